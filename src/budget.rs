@@ -1,0 +1,253 @@
+//! Limits on time, memory and work, and the view that a caller has of a run in progress.
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Instant;
+
+/// Why work ended before its answer was proved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Stop {
+    /// The deadline passed.
+    Time,
+    /// Going on would have passed the memory limit.
+    Memory,
+    /// [`Watch::interrupt`] was called.
+    Interrupted,
+    /// An optional step used up its fixed allowance of work.
+    Work,
+}
+
+impl fmt::Display for Stop {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Stop::Time => "the time limit was reached",
+            Stop::Memory => "the memory limit was reached",
+            Stop::Interrupted => "interrupted",
+            Stop::Work => "the work budget ran out",
+        })
+    }
+}
+
+/// How long a run may take and how much memory its tables may use.
+///
+/// The default is no deadline and 4 GiB. Clones draw on one pool of memory. Threads come from the
+/// current rayon pool.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    deadline: Option<Instant>,
+    memory: u64,
+    watch: Watch,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Limits { deadline: None, memory: 4 << 30, watch: Watch(Arc::default()) }
+    }
+}
+
+impl Limits {
+    /// Stops all work at `deadline`.
+    #[must_use]
+    pub fn deadline(mut self, deadline: Instant) -> Self {
+        self.deadline = Some(deadline);
+        self
+    }
+
+    /// Stops work whose tables would take more than `bytes`.
+    #[must_use]
+    pub fn memory(mut self, bytes: u64) -> Self {
+        self.memory = bytes;
+        self
+    }
+
+    /// A handle through which another thread can follow or interrupt work under these limits.
+    pub fn watch(&self) -> Watch {
+        self.watch.clone()
+    }
+}
+
+/// Follows or interrupts a run from another thread.
+#[derive(Clone, Debug)]
+pub struct Watch(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    interrupted: AtomicBool,
+    memory_used: AtomicU64,
+    /// The best cost plus one, so that zero means none.
+    best: AtomicU64,
+    lower_bound: AtomicU64,
+}
+
+impl Watch {
+    /// Makes the run stop soon, with [`Stop::Interrupted`].
+    pub fn interrupt(&self) {
+        self.0.interrupted.store(true, Relaxed);
+    }
+
+    /// Whether [`Watch::interrupt`] was called.
+    pub fn is_interrupted(&self) -> bool {
+        self.0.interrupted.load(Relaxed)
+    }
+
+    /// The cost of the best solution so far, in the latest long search.
+    pub fn best_cost(&self) -> Option<u64> {
+        self.0.best.load(Relaxed).checked_sub(1)
+    }
+
+    /// The cost below which that search has ruled out any solution.
+    pub fn lower_bound(&self) -> u64 {
+        self.0.lower_bound.load(Relaxed)
+    }
+}
+
+/// The limits of one task, and the work it has done. A unit of work is about one state visited.
+#[derive(Debug)]
+pub(crate) struct Budget {
+    limits: Limits,
+    allowance: Option<u64>,
+    spent: AtomicU64,
+}
+
+impl Budget {
+    pub fn new(limits: &Limits) -> Self {
+        Budget { limits: limits.clone(), allowance: None, spent: AtomicU64::new(0) }
+    }
+
+    /// A budget under the same limits that also ends after `work`.
+    pub fn allowing(&self, work: u64) -> Self {
+        Budget { allowance: Some(work), ..Budget::new(&self.limits) }
+    }
+
+    /// Work is counted exactly only on one thread, so a task with an allowance must stay on one.
+    pub fn may_use_threads(&self) -> bool {
+        self.allowance.is_none()
+    }
+
+    pub fn spent(&self) -> u64 {
+        self.spent.load(Relaxed)
+    }
+
+    /// Fails once the deadline has passed or the run was interrupted.
+    pub fn check(&self) -> Result<(), Stop> {
+        if self.limits.watch.is_interrupted() {
+            Err(Stop::Interrupted)
+        } else if self.limits.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            Err(Stop::Time)
+        } else {
+            Ok(())
+        }
+    }
+
+    pub fn spend(&self, work: u64) -> Result<(), Stop> {
+        self.check()?;
+        match self.allowance {
+            Some(allowance) if self.spent.fetch_add(work, Relaxed).saturating_add(work) > allowance => Err(Stop::Work),
+            _ => Ok(()),
+        }
+    }
+
+    pub fn meter(&self) -> Meter<'_> {
+        Meter { budget: self, pending: 0 }
+    }
+
+    /// Claims memory before it is allocated.
+    pub fn reserve(&self, bytes: usize) -> Result<Reservation, Stop> {
+        let mut reservation = self.empty_reservation();
+        reservation.grow(bytes)?;
+        Ok(reservation)
+    }
+
+    pub fn empty_reservation(&self) -> Reservation {
+        Reservation { watch: self.limits.watch(), limit: self.limits.memory, bytes: 0 }
+    }
+
+    pub fn report(&self, best: Option<u64>, lower_bound: u64) {
+        let shared = &self.limits.watch.0;
+        shared.best.store(best.map_or(0, |cost| cost.saturating_add(1)), Relaxed);
+        shared.lower_bound.store(lower_bound, Relaxed);
+    }
+}
+
+/// Counts one thread's work, and consults the budget only now and then.
+pub(crate) struct Meter<'a> {
+    budget: &'a Budget,
+    pending: u64,
+}
+
+impl Meter<'_> {
+    const INTERVAL: u64 = 1 << 13;
+
+    #[inline]
+    pub fn tick(&mut self, work: usize) -> Result<(), Stop> {
+        self.pending += work as u64;
+        if self.pending < Self::INTERVAL {
+            return Ok(());
+        }
+        self.budget.spend(std::mem::take(&mut self.pending))
+    }
+}
+
+impl Drop for Meter<'_> {
+    fn drop(&mut self) {
+        if self.budget.allowance.is_some() {
+            self.budget.spent.fetch_add(self.pending, Relaxed);
+        }
+    }
+}
+
+/// A claim on part of the memory limit, given back when dropped.
+#[derive(Debug)]
+pub(crate) struct Reservation {
+    watch: Watch,
+    limit: u64,
+    bytes: u64,
+}
+
+impl Reservation {
+    pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
+        let bytes = bytes as u64;
+        let within_limit = |used: u64| used.checked_add(bytes).filter(|&total| total <= self.limit);
+        self.watch.0.memory_used.fetch_update(Relaxed, Relaxed, within_limit).or(Err(Stop::Memory))?;
+        self.bytes += bytes;
+        Ok(())
+    }
+
+    /// Raises the claim to `bytes`, if it is lower.
+    #[inline]
+    pub fn cover(&mut self, bytes: usize) -> Result<(), Stop> {
+        match bytes.checked_sub(self.bytes as usize) {
+            None | Some(0) => Ok(()),
+            Some(missing) => self.grow(missing),
+        }
+    }
+}
+
+impl Drop for Reservation {
+    fn drop(&mut self) {
+        self.watch.0.memory_used.fetch_sub(self.bytes, Relaxed);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_comes_back_when_a_reservation_is_dropped() {
+        let budget = Budget::new(&Limits::default().memory(100));
+        let held = budget.reserve(60);
+        assert_eq!(budget.allowing(1).reserve(60).err(), Some(Stop::Memory));
+        drop(held);
+        assert!(budget.reserve(100).is_ok());
+    }
+
+    #[test]
+    fn an_allowance_counts_the_work_of_dropped_meters() {
+        let budget = Budget::new(&Limits::default()).allowing(10);
+        assert_eq!(budget.meter().tick(8), Ok(()));
+        assert_eq!(budget.spend(3), Err(Stop::Work));
+    }
+}

@@ -1,0 +1,182 @@
+//! Messages about input, and the library's error type.
+
+use std::fmt;
+use std::ops::Range;
+
+use crate::budget::Stop;
+
+/// Everything that can go wrong. An unsolvable start is an [`Outcome`](crate::Outcome) instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input is wrong or past a limit. Independent faults are listed together.
+    #[error("{}", .0.iter().map(Diagnostic::to_string).collect::<Vec<_>>().join("\n"))]
+    Invalid(Vec<Diagnostic>),
+    /// A limit ended work that has no partial result.
+    #[error("stopped: {0}")]
+    Stopped(Stop),
+    /// Engines disagreed, or an answer failed its replay. The text holds the answers.
+    #[error("{0}")]
+    Bug(String),
+    /// The caller's reader or writer failed.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl From<Diagnostic> for Error {
+    fn from(diagnostic: Diagnostic) -> Self {
+        Error::Invalid(vec![diagnostic])
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        Error::Stopped(stop)
+    }
+}
+
+/// How much a [`Diagnostic`] matters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Severity {
+    /// Legal, but probably not what was meant.
+    Warning,
+    /// Bad input, or an assertion that failed or could not be decided.
+    Error,
+}
+
+/// A message about one spot in the input.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic(Box<Details>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Details {
+    severity: Severity,
+    code: &'static str,
+    message: String,
+    help: Option<String>,
+    span: Option<Range<usize>>,
+    line_and_column: Option<(usize, usize)>,
+}
+
+impl Diagnostic {
+    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+        Diagnostic(Box::new(Details {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            help: None,
+            span: None,
+            line_and_column: None,
+        }))
+    }
+
+    pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
+        let mut diagnostic = Diagnostic::error(code, message);
+        diagnostic.0.severity = Severity::Warning;
+        diagnostic
+    }
+
+    pub(crate) fn advise(mut self, help: impl Into<String>) -> Self {
+        self.0.help = Some(help.into());
+        self
+    }
+
+    /// Advises the choice nearest to `word`, or else lists the choices if they are few.
+    pub(crate) fn suggest<S: AsRef<str>>(self, word: &str, choices: &[S]) -> Self {
+        let word = word.to_lowercase();
+        let likeness = |choice: &str| strsim::normalized_damerau_levenshtein(&word, &choice.to_lowercase());
+        let choices = choices.iter().map(S::as_ref);
+        // Edit distance is quadratic, and a long word is no slip of the finger.
+        let nearest = (word.len() <= 64)
+            .then(|| choices.clone().rev().map(|choice| (likeness(choice), choice)))
+            .and_then(|scored| scored.max_by(|a, b| a.0.total_cmp(&b.0)));
+        match nearest {
+            Some((score, choice)) if score > 0.55 => self.advise(format!("did you mean `{choice}`?")),
+            _ if (1..=20).contains(&choices.len()) => {
+                let listed: Vec<String> = choices.map(|choice| format!("`{choice}`")).collect();
+                self.advise(format!("expected one of {}", listed.join(", ")))
+            }
+            _ => self,
+        }
+    }
+
+    pub(crate) fn at(mut self, span: Range<usize>) -> Self {
+        self.0.span = Some(span);
+        self
+    }
+
+    pub(crate) fn on_line(mut self, line: usize, column: usize) -> Self {
+        self.0.line_and_column = Some((line, column));
+        self
+    }
+
+    /// Whether this is an error or a warning.
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// A stable name for the kind of fault, such as `unknown-key`.
+    pub fn code(&self) -> &str {
+        self.0.code
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.0.message
+    }
+
+    /// How to mend it, or the evidence for it.
+    pub fn help(&self) -> Option<&str> {
+        self.0.help.as_deref()
+    }
+
+    /// The bytes at fault, in the text that was parsed.
+    pub fn span(&self) -> Option<Range<usize>> {
+        self.0.span.clone()
+    }
+
+    /// The line at fault, counted from 1.
+    pub fn line(&self) -> Option<usize> {
+        self.0.line_and_column.map(|(line, _)| line)
+    }
+
+    /// The column at fault, in characters counted from 1.
+    pub fn column(&self) -> Option<usize> {
+        self.0.line_and_column.map(|(_, column)| column)
+    }
+}
+
+impl fmt::Display for Diagnostic {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line() {
+            write!(formatter, "line {line}: ")?;
+        }
+        formatter.write_str(self.message())?;
+        self.help().map_or(Ok(()), |help| write!(formatter, " ({help})"))
+    }
+}
+
+/// Users' text made fit for a message: in backquotes, short, and without control characters.
+pub(crate) fn quoted(text: &str) -> String {
+    const LONGEST: usize = 40;
+    let mut shown = String::from("`");
+    for character in text.chars().take(LONGEST) {
+        if character.is_control() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{feff}') {
+            shown.extend(character.escape_unicode());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+}
+
+/// `1 clock`, `2 clocks`, `2 switches`.
+pub(crate) fn counted(count: usize, noun: &str) -> String {
+    let ending = match count {
+        1 => "",
+        _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}

@@ -1,0 +1,183 @@
+//! The clocks of a puzzle: their moduli, names, faces and places on a board.
+
+use std::borrow::Cow;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{Diagnostic, quoted};
+
+/// The most clocks, and the most switches, in a puzzle.
+pub(crate) const MAX_COUNT: usize = 2_000_000;
+
+/// Whether a character parts the faces of a written state.
+pub(crate) fn is_separator(character: char) -> bool {
+    character.is_whitespace() || ",;/|[](){}".contains(character)
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Clocks {
+    pub moduli: Vec<u32>,
+    /// Empty where clocks go by number or by cell.
+    pub names: Vec<String>,
+    /// Empty for plain positions; else one list for all clocks, or one each.
+    pub faces: Vec<FaceList>,
+    pub board: Option<Board>,
+    pub first_id: usize,
+}
+
+/// Where clocks lie, in reading order.
+#[derive(Clone, Debug)]
+pub(crate) struct Board {
+    /// Row and column of each clock.
+    pub places: Vec<(u32, u32)>,
+    /// Clocks in each row that has any.
+    pub row_widths: Vec<usize>,
+    /// A grid names its clocks after their cells.
+    pub is_grid: bool,
+}
+
+impl Board {
+    pub fn new(places: Vec<(u32, u32)>, is_grid: bool) -> Self {
+        let row_widths = places.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).collect();
+        Board { places, row_widths, is_grid }
+    }
+
+    pub fn in_rows(clock_count: usize, columns: usize) -> Self {
+        let place = |clock| ((clock / columns) as u32, (clock % columns) as u32);
+        Board::new((0..clock_count).map(place).collect(), false)
+    }
+}
+
+/// What a clock's positions are called.
+#[derive(Clone, Debug)]
+pub(crate) struct FaceList {
+    pub names: Vec<String>,
+    exact: FxHashMap<String, u32>,
+    /// `None` where two faces differ only in letter case.
+    folded: FxHashMap<String, Option<u32>>,
+}
+
+impl FaceList {
+    pub fn new(names: Vec<String>) -> Self {
+        let (mut exact, mut folded) = (FxHashMap::default(), FxHashMap::default());
+        for (position, name) in (0..).zip(&names) {
+            exact.entry(name.clone()).or_insert(position);
+            folded.entry(Self::fold(name)).and_modify(|seen| *seen = None).or_insert(Some(position));
+        }
+        FaceList { names, exact, folded }
+    }
+
+    /// Drops letter case, and the invisible mark that keyboards add to some emoji.
+    pub fn fold(text: &str) -> String {
+        text.to_lowercase().replace('\u{fe0f}', "")
+    }
+
+    pub fn position(&self, text: &str) -> Option<u32> {
+        self.exact.get(text).copied().or_else(|| *self.folded.get(&Self::fold(text))?)
+    }
+
+    fn fault(&self, position: usize) -> Option<Diagnostic> {
+        let name = &self.names[position];
+        let reason = if name.is_empty() {
+            "a face can't be empty"
+        } else if name.chars().any(char::is_control) {
+            "it holds a control character"
+        } else if name.chars().any(is_separator) {
+            "white space, brackets and , ; / | separate the faces of a state"
+        } else if name == "?" || name.eq_ignore_ascii_case("same") {
+            "`?` and `same` belong to targets"
+        } else if self.exact[name] as usize != position {
+            "it is listed twice"
+        } else {
+            return None;
+        };
+        let message = format!("{} can't be a face: {reason}", quoted(name));
+        Some(Diagnostic::error("bad-face", message).advise("give this position another name"))
+    }
+}
+
+/// The part of [`Clocks`] that a diagnostic is about.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum ClockFault {
+    Name(usize),
+    Face { list: usize, position: usize },
+}
+
+/// Why `name` can't name a clock or a switch, given whether it is taken.
+pub(super) fn name_fault(name: &str, kind: &str, is_taken: bool) -> Option<Diagnostic> {
+    let shown = quoted(name);
+    Some(if name.trim().is_empty() {
+        Diagnostic::error("bad-name", format!("the name of a {kind} can't be empty"))
+    } else if name.chars().any(char::is_control) {
+        Diagnostic::error("bad-name", format!("the name {shown} holds a control character"))
+    } else if is_taken {
+        Diagnostic::error("duplicate-name", format!("another {kind} is already called {shown}"))
+            .advise("names must be unique")
+    } else {
+        return None;
+    })
+}
+
+impl Clocks {
+    pub fn check_modulus(modulus: i64) -> Result<u32, Diagnostic> {
+        match i32::try_from(modulus) {
+            Ok(2..) => Ok(modulus as u32),
+            _ if modulus < 2 => {
+                Err(Diagnostic::error("bad-modulus", format!("a clock needs at least 2 positions, not {modulus}")))
+            }
+            _ => Err(Diagnostic::error("limit", format!("a modulus must be below 2^31, not {modulus}"))),
+        }
+    }
+
+    pub fn faults(&self) -> Vec<(ClockFault, Diagnostic)> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let mut faults = Vec::new();
+        for (clock, name) in self.names.iter().enumerate() {
+            let fault = name_fault(name, "clock", !seen.insert(name));
+            faults.extend(fault.map(|fault| (ClockFault::Name(clock), fault)));
+        }
+        for (list, faces) in self.faces.iter().enumerate() {
+            for position in 0..faces.names.len() {
+                let fault = faces.fault(position);
+                faults.extend(fault.map(|fault| (ClockFault::Face { list, position }, fault)));
+            }
+        }
+        faults
+    }
+
+    pub fn count(&self) -> usize {
+        self.moduli.len()
+    }
+
+    pub fn faces_of(&self, clock: usize) -> Option<&FaceList> {
+        self.faces.get(clock).or(self.faces.first())
+    }
+
+    pub fn face(&self, clock: usize, position: u32) -> Cow<'_, str> {
+        match self.faces_of(clock).and_then(|faces| faces.names.get(position as usize)) {
+            Some(name) => name.into(),
+            None => position.to_string().into(),
+        }
+    }
+
+    /// The name of a clock's cell, on a grid.
+    pub fn cell_name(&self, clock: usize) -> Option<String> {
+        let (row, column) = self.board.as_ref().filter(|board| board.is_grid)?.places[clock];
+        Some(format!("r{}c{}", row as usize + self.first_id, column as usize + self.first_id))
+    }
+
+    pub fn name(&self, clock: usize) -> Cow<'_, str> {
+        match self.names.get(clock) {
+            Some(name) => name.into(),
+            None => self.cell_name(clock).unwrap_or_else(|| (clock + self.first_id).to_string()).into(),
+        }
+    }
+
+    /// The target `"same"` means something only if all clocks have the same faces.
+    pub fn check_same(&self) -> Result<(), Diagnostic> {
+        let alike = self.moduli.windows(2).all(|pair| pair[0] == pair[1])
+            && self.faces.windows(2).all(|pair| pair[0].names == pair[1].names);
+        let message = "the target `same` needs all clocks to have the same faces";
+        if alike { Ok(()) } else { Err(Diagnostic::error("bad-state", message)) }
+    }
+}

@@ -1,0 +1,146 @@
+//! What a search for the cheapest solution can end in.
+
+use crate::budget::Stop;
+
+/// How the search for a cheapest solution ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// A solution, proved cheapest.
+    Solved(Solution),
+    /// No solution exists. Without a certificate, the proof is a search that ran out of options.
+    Unsolvable(Option<Certificate>),
+    /// A limit ended the search first.
+    Stopped(Unproved),
+}
+
+impl Outcome {
+    /// The least cost, if it was proved.
+    pub fn cost(&self) -> Option<u64> {
+        match self {
+            Outcome::Solved(solution) => Some(solution.cost),
+            _ => None,
+        }
+    }
+
+    /// The best solution known, proved cheapest or not.
+    pub fn best(&self) -> Option<&Solution> {
+        match self {
+            Outcome::Solved(solution) => Some(solution),
+            Outcome::Unsolvable(_) => None,
+            Outcome::Stopped(unproved) => unproved.best.as_ref(),
+        }
+    }
+
+    pub(crate) fn stopped(reason: Stop, best: Option<Solution>, lower_bound: u64) -> Self {
+        Outcome::Stopped(Unproved { reason, best, lower_bound })
+    }
+
+    /// The outcome of a search that ran to its end.
+    pub(crate) fn exhausted(best: Option<Solution>) -> Self {
+        best.map_or(Outcome::Unsolvable(None), Outcome::Solved)
+    }
+}
+
+/// Presses that take a start to its target.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Solution {
+    pub(crate) cost: u64,
+    pub(crate) presses: Vec<i64>,
+    pub(crate) sequence: Option<Vec<Move>>,
+}
+
+impl Solution {
+    pub(crate) fn from_counts(cost: u64, presses: Vec<i64>) -> Self {
+        Solution { cost, presses, sequence: None }
+    }
+
+    /// Joins a run of presses of one switch in one direction into one move.
+    pub(crate) fn from_sequence(cost: u64, switch_count: usize, moves: &[Move]) -> Self {
+        let mut presses = vec![0; switch_count];
+        let runs = moves.chunk_by(|a, b| a.switch == b.switch && a.times.signum() == b.times.signum());
+        let sequence = runs.map(|run| {
+            let joined = Move::new(run[0].switch, run.iter().map(|press| press.times).sum());
+            presses[joined.switch] += joined.times;
+            joined
+        });
+        let sequence = Some(sequence.collect());
+        Solution { cost, presses, sequence }
+    }
+
+    /// The total cost.
+    pub fn cost(&self) -> u64 {
+        self.cost
+    }
+
+    /// The net count of each switch, negative for backwards.
+    pub fn presses(&self) -> &[i64] {
+        &self.presses
+    }
+
+    /// The moves in an order that works. Where clocks wrap, any other order does too.
+    pub fn moves(&self) -> Vec<Move> {
+        self.sequence.clone().unwrap_or_else(|| {
+            let pressed = self.presses.iter().enumerate().filter(|(_, count)| **count != 0);
+            pressed.map(|(switch, &count)| Move::new(switch, count)).collect()
+        })
+    }
+}
+
+/// Presses of one switch in a row.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Move {
+    /// The switch's index.
+    pub switch: usize,
+    /// How often it is pressed, negative for backwards.
+    pub times: i64,
+}
+
+impl Move {
+    /// `times` presses of `switch`.
+    pub fn new(switch: usize, times: i64) -> Self {
+        Move { switch, times }
+    }
+}
+
+/// A weighted sum of positions that no press changes.
+///
+/// Where it differs between start and target, it proves that there is no solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Certificate {
+    pub(crate) modulus: u32,
+    pub(crate) weights: Vec<u32>,
+}
+
+impl Certificate {
+    /// The modulus of the sum.
+    pub fn modulus(&self) -> u32 {
+        self.modulus
+    }
+
+    /// The weight of each clock's position.
+    pub fn weights(&self) -> &[u32] {
+        &self.weights
+    }
+}
+
+/// What was known when a limit ended the search. [`Outcome::best`] has the best solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Unproved {
+    reason: Stop,
+    best: Option<Solution>,
+    lower_bound: u64,
+}
+
+impl Unproved {
+    /// Which limit it was.
+    pub fn reason(&self) -> Stop {
+        self.reason
+    }
+
+    /// No solution costs less than this.
+    pub fn lower_bound(&self) -> u64 {
+        self.lower_bound
+    }
+}

@@ -1,0 +1,97 @@
+//! How a switch may be pressed, and what that costs.
+
+/// Which presses a switch allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Turn {
+    /// Each press goes forwards and is paid for.
+    #[default]
+    Forward,
+    /// A press may also go backwards, at the same cost.
+    Both,
+    /// Any amount, either way, is one move.
+    Any,
+}
+
+/// What happens at the ends of a clock.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Overflow {
+    /// The last position is followed by the first.
+    #[default]
+    Wrap,
+    /// A press that would push a clock past either end is not allowed, so order matters.
+    Block,
+}
+
+/// Everything about a switch but its name and wires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Rule {
+    pub turn: Turn,
+    pub cost: u64,
+    pub max_presses: Option<u64>,
+    /// With wrapping, the number of presses that change nothing. With blocking, one more than the
+    /// longest run of presses that fits on the clocks.
+    pub period: u64,
+}
+
+impl Rule {
+    pub fn new(turn: Turn) -> Self {
+        Rule { turn, cost: 1, max_presses: None, period: 1 }
+    }
+
+    /// The way that a residue modulo the period is written.
+    #[inline]
+    pub fn count(&self, residue: u64) -> i64 {
+        if self.turn != Turn::Forward && residue > self.period / 2 {
+            residue as i64 - self.period as i64
+        } else {
+            residue as i64
+        }
+    }
+
+    /// The cost of a residue, or `None` if the cap forbids it.
+    #[inline]
+    pub fn price(&self, residue: u64) -> Option<u64> {
+        let presses = self.count(residue).unsigned_abs();
+        let moves = if self.turn == Turn::Any { presses.min(1) } else { presses };
+        self.max_presses.is_none_or(|cap| presses <= cap).then(|| moves * self.cost)
+    }
+
+    /// The most presses in a written count, caps aside.
+    fn longest_count(&self) -> u64 {
+        if self.turn == Turn::Forward { self.period - 1 } else { self.period / 2 }
+    }
+
+    /// The most presses in a written count that the cap allows.
+    pub fn most_presses(&self) -> u64 {
+        self.longest_count().min(self.max_presses.unwrap_or(u64::MAX))
+    }
+
+    /// Whether the cap forbids some residue.
+    pub fn is_capped(&self) -> bool {
+        self.most_presses() < self.longest_count()
+    }
+
+    /// How many residues the cap allows.
+    pub fn choice_count(&self) -> u64 {
+        let ways = if self.turn == Turn::Forward { 1 } else { 2 };
+        (1 + ways * self.most_presses()).min(self.period)
+    }
+
+    /// The allowed residues by rising cost, for `index` below [`Rule::choice_count`]: 0, 1, 2, … or
+    /// 0, 1, −1, 2, ….
+    pub fn choice(&self, index: u64) -> u64 {
+        match self.turn {
+            Turn::Forward => index,
+            _ if index % 2 == 1 || index == 0 => index.div_ceil(2),
+            _ => self.period - index / 2,
+        }
+    }
+
+    /// The cost of the dearest allowed residue, saturating.
+    pub fn dearest(&self) -> u64 {
+        let most_moves = if self.turn == Turn::Any { 1 } else { u64::MAX };
+        self.most_presses().min(most_moves).saturating_mul(self.cost)
+    }
+}

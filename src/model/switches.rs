@@ -1,0 +1,171 @@
+//! The one list of switches that every form of wiring lowers to.
+
+use std::borrow::Cow;
+
+use num_integer::Integer;
+use rustc_hash::FxHashMap;
+
+use super::clocks::{Clocks, MAX_COUNT, name_fault};
+use super::rule::{Overflow, Rule, Turn};
+use crate::diagnostic::Diagnostic;
+
+/// The most wires in a puzzle.
+pub(crate) const MAX_WIRES: usize = 50_000_000;
+const MAX_PERIOD: u64 = 1 << 40;
+
+/// The error for a puzzle with more of something than `limit`.
+pub(crate) fn too_many(things: &str, limit: usize) -> Diagnostic {
+    let message = format!("a puzzle can have at most {} million {things}", limit / 1_000_000);
+    Diagnostic::error("limit", message)
+}
+
+/// What one press does to one clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Wire {
+    pub clock: u32,
+    pub step: i32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Switches {
+    pub overflow: Overflow,
+    pub rules: Vec<Rule>,
+    wires: Vec<Wire>,
+    wire_ends: Vec<u32>,
+    /// For each generated switch, the clock that it sits on. Generated switches come first.
+    pub homes: Vec<u32>,
+    pub names: FxHashMap<usize, String>,
+}
+
+/// The part of [`Switches`] that a diagnostic is about.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum SwitchFault {
+    Whole(usize),
+    Name(usize),
+    Wire { switch: usize, index: usize },
+}
+
+impl Switches {
+    pub fn new(overflow: Overflow) -> Self {
+        Switches { overflow, ..Switches::default() }
+    }
+
+    pub fn count(&self) -> usize {
+        self.rules.len()
+    }
+
+    pub fn wire_count(&self) -> usize {
+        self.wires.len()
+    }
+
+    #[inline]
+    pub fn wires(&self, switch: usize) -> &[Wire] {
+        let start = if switch == 0 { 0 } else { self.wire_ends[switch - 1] };
+        &self.wires[start as usize..self.wire_ends[switch] as usize]
+    }
+
+    /// Adds a switch, given as clocks that exist and their steps.
+    pub fn push(&mut self, clocks: &Clocks, wires: impl IntoIterator<Item = (usize, i64)>, rule: Rule) {
+        let overflow = self.overflow;
+        self.wires.extend(wires.into_iter().map(|(clock, step)| {
+            // A step past 31 bits acts as its residue does when clocks wrap, and like any other
+            // step that doesn't fit the clock when they block.
+            let step = i32::try_from(step).unwrap_or_else(|_| match overflow {
+                Overflow::Wrap => (step % i64::from(clocks.moduli[clock])) as i32,
+                Overflow::Block => i32::MAX * step.signum() as i32,
+            });
+            Wire { clock: clock as u32, step }
+        }));
+        self.wire_ends.push(self.wires.len() as u32);
+        let period = self.period(clocks, self.rules.len());
+        self.rules.push(Rule { period, ..rule });
+    }
+
+    /// Saturates just past the limit.
+    fn period(&self, clocks: &Clocks, switch: usize) -> u64 {
+        let turning = self
+            .wires(switch)
+            .iter()
+            .filter(|wire| wire.step != 0)
+            .map(|wire| (u64::from(clocks.moduli[wire.clock as usize]), u64::from(wire.step.unsigned_abs())));
+        match self.overflow {
+            Overflow::Block => turning.map(|(modulus, step)| (modulus - 1) / step + 1).min().unwrap_or(1),
+            Overflow::Wrap => turning.fold(1, |period: u64, (modulus, step)| {
+                if period == modulus || period > MAX_PERIOD {
+                    return period;
+                }
+                let own = modulus / modulus.gcd(&step);
+                (period / period.gcd(&own)).saturating_mul(own).min(MAX_PERIOD + 1)
+            }),
+        }
+    }
+
+    /// The name of a switch that was given none.
+    fn implied_name<'a>(&self, clocks: &'a Clocks, switch: usize) -> Cow<'a, str> {
+        match self.homes.get(switch).map(|&home| home as usize) {
+            Some(home) => clocks.cell_name(home).map_or_else(|| clocks.name(home), Cow::Owned),
+            None => (switch + clocks.first_id).to_string().into(),
+        }
+    }
+
+    pub fn name<'a>(&'a self, clocks: &'a Clocks, switch: usize) -> Cow<'a, str> {
+        self.names.get(&switch).map_or_else(|| self.implied_name(clocks, switch), Cow::from)
+    }
+
+    pub fn faults(&self, clocks: &Clocks) -> Vec<(SwitchFault, Diagnostic)> {
+        for (count, things, limit) in [(self.count(), "switches", MAX_COUNT), (self.wire_count(), "wires", MAX_WIRES)] {
+            if count > limit {
+                return vec![(SwitchFault::Whole(self.count() - 1), too_many(things, limit))];
+            }
+        }
+        let mut faults = self.name_faults(clocks);
+        let mut last_switch_of = vec![u32::MAX; clocks.count()];
+        let mut dearest_solution: u64 = 0;
+        for (switch, rule) in self.rules.iter().enumerate() {
+            for (index, wire) in self.wires(switch).iter().enumerate() {
+                let clock = wire.clock as usize;
+                if std::mem::replace(&mut last_switch_of[clock], switch as u32) == switch as u32 {
+                    let message = format!("clock {} is listed twice in one switch", clocks.name(clock));
+                    let fault = Diagnostic::error("repeated-clock", message)
+                        .advise("list it once; `step = 2` in a [[switch]] turns a clock twice");
+                    faults.push((SwitchFault::Wire { switch, index }, fault));
+                }
+            }
+            let fitted = i64::try_from(dearest_solution).is_ok();
+            dearest_solution = dearest_solution.saturating_add(rule.dearest());
+            let (code, problem) = if rule.cost == 0 {
+                ("bad-value", "must cost at least 1")
+            } else if rule.turn == Turn::Any && rule.max_presses.is_some() {
+                ("conflict", "can't have `max_presses` with turn \"any\", where any amount is one move")
+            } else if rule.period > MAX_PERIOD {
+                ("limit", "has a period over 2^40: it takes more presses than that to come full circle")
+            } else if fitted && i64::try_from(dearest_solution).is_err() {
+                ("limit", "costs too much: the dearest solution must cost less than 2^63")
+            } else {
+                continue;
+            };
+            let message = format!("switch {} {problem}", self.name(clocks, switch));
+            faults.push((SwitchFault::Whole(switch), Diagnostic::error(code, message)));
+        }
+        faults
+    }
+
+    /// Generated switches can't clash among themselves, so only listed ones are suspects.
+    fn name_faults(&self, clocks: &Clocks) -> Vec<(SwitchFault, Diagnostic)> {
+        let all_numbered = self.names.is_empty() && self.homes.is_empty();
+        if all_numbered || self.homes.len() == self.count() {
+            return Vec::new();
+        }
+        let mut seen = rustc_hash::FxHashSet::default();
+        let unnamed_first = [false, true]
+            .into_iter()
+            .flat_map(|named| (0..self.count()).filter(move |switch| self.names.contains_key(switch) == named));
+        unnamed_first
+            .filter_map(|switch| {
+                let name = self.name(clocks, switch);
+                let fault = name_fault(&name, "switch", !seen.insert(name.clone()))?;
+                (switch >= self.homes.len()).then_some((SwitchFault::Name(switch), fault))
+            })
+            .collect()
+    }
+}

@@ -1,0 +1,94 @@
+//! Read-only views of one clock or switch.
+
+use std::borrow::Cow;
+
+use super::puzzle::Puzzle;
+use super::rule::Turn;
+
+impl Puzzle {
+    /// The clocks, in order.
+    pub fn clocks(&self) -> impl ExactSizeIterator<Item = Clock<'_>> + Clone {
+        (0..self.clocks.count()).map(|index| Clock { puzzle: self, index })
+    }
+
+    /// The switches, in order.
+    pub fn switches(&self) -> impl ExactSizeIterator<Item = Switch<'_>> + Clone {
+        (0..self.switches.count()).map(|index| Switch { puzzle: self, index })
+    }
+}
+
+/// One clock of a [`Puzzle`].
+#[derive(Clone, Copy, Debug)]
+pub struct Clock<'a> {
+    puzzle: &'a Puzzle,
+    index: usize,
+}
+
+impl<'a> Clock<'a> {
+    /// Its name, or else its number as the puzzle's file counts.
+    pub fn name(&self) -> Cow<'a, str> {
+        self.puzzle.clocks.name(self.index)
+    }
+
+    /// How many positions it has.
+    pub fn modulus(&self) -> u32 {
+        self.puzzle.moduli()[self.index]
+    }
+
+    /// What a position is called.
+    pub fn face(&self, position: u32) -> Cow<'a, str> {
+        self.puzzle.clocks.face(self.index, position)
+    }
+
+    /// Its row and column, from 0. Without a board, all clocks are in row 0.
+    pub fn place(&self) -> (usize, usize) {
+        self.puzzle.clocks.board.as_ref().map_or((0, self.index), |board| {
+            let (row, column) = board.places[self.index];
+            (row as usize, column as usize)
+        })
+    }
+}
+
+/// One switch of a [`Puzzle`].
+#[derive(Clone, Copy, Debug)]
+pub struct Switch<'a> {
+    puzzle: &'a Puzzle,
+    index: usize,
+}
+
+impl<'a> Switch<'a> {
+    /// Its name, or else its number as the puzzle's file counts.
+    pub fn name(&self) -> Cow<'a, str> {
+        self.puzzle.switches.name(&self.puzzle.clocks, self.index)
+    }
+
+    /// The clocks that it turns, each with its step.
+    pub fn wires(&self) -> impl ExactSizeIterator<Item = (usize, i64)> + use<'a> {
+        self.puzzle.wires(self.index).iter().map(|wire| (wire.clock as usize, wire.step.into()))
+    }
+
+    /// Which presses it allows.
+    pub fn turn(&self) -> Turn {
+        self.puzzle.rules()[self.index].turn
+    }
+
+    /// The cost of one move.
+    pub fn cost(&self) -> u64 {
+        self.puzzle.rules()[self.index].cost
+    }
+
+    /// The cap on its presses, counting both directions.
+    pub fn max_presses(&self) -> Option<u64> {
+        self.puzzle.rules()[self.index].max_presses
+    }
+
+    /// The number of presses that change nothing; `None` where clocks block.
+    pub fn period(&self) -> Option<u64> {
+        self.puzzle.wraps().then(|| self.puzzle.rules()[self.index].period)
+    }
+
+    /// The clock that it sits on, if a grid or a graph made it.
+    pub fn home(&self) -> Option<usize> {
+        self.puzzle.switches.homes.get(self.index).map(|&clock| clock as usize)
+    }
+}

@@ -1,0 +1,106 @@
+//! Checks a proof that a start is unsolvable, and puts it into words.
+
+use super::residue;
+use crate::model::{Certificate, Puzzle, State, Target};
+
+/// Σ weight × value, modulo the certificate's modulus.
+#[inline]
+fn weighted_sum(certificate: &Certificate, terms: impl Iterator<Item = (usize, i64)>) -> u32 {
+    let products = terms.map(|(clock, value)| i128::from(i64::from(certificate.weights[clock]) * value));
+    let sum: i128 = products.sum();
+    let narrowed = i64::try_from(sum).unwrap_or_else(|_| (sum % i128::from(certificate.modulus)) as i64);
+    residue(narrowed, certificate.modulus)
+}
+
+fn sums_at_start_and_target(certificate: &Certificate, start: &[u32], target: &Target) -> (u32, u32) {
+    let clocks = 0..start.len();
+    (
+        weighted_sum(certificate, clocks.clone().map(|clock| (clock, start[clock].into()))),
+        weighted_sum(certificate, clocks.map(|clock| (clock, target.position_or_zero(clock).into()))),
+    )
+}
+
+pub(super) fn check(
+    puzzle: &Puzzle,
+    certificate: &Certificate,
+    start: &[u32],
+    target: &Target,
+) -> Result<(), &'static str> {
+    let Certificate { modulus, weights } = certificate;
+    if weights.len() != start.len() || *modulus < 2 {
+        return Err("the certificate is malformed");
+    }
+    let mut wraps = weights.iter().zip(puzzle.moduli());
+    if wraps.any(|(&weight, &own)| residue(i64::from(weight) * i64::from(own), *modulus) != 0) {
+        return Err("the certificate's sum changes when a clock wraps");
+    }
+    for switch in 0..puzzle.rules().len() {
+        let steps = puzzle.wires(switch).iter().map(|wire| (wire.clock as usize, wire.step.into()));
+        if weighted_sum(certificate, steps) != 0 {
+            return Err("a switch changes the certificate's sum");
+        }
+    }
+    let varies = match target.positions() {
+        Some(wanted) => wanted.iter().zip(weights).any(|(wanted, &weight)| wanted.is_none() && weight != 0),
+        None => weighted_sum(certificate, (0..start.len()).map(|clock| (clock, 1))) != 0,
+    };
+    if varies {
+        return Err("the certificate's sum differs between states that meet the target");
+    }
+    let (at_start, at_target) = sums_at_start_and_target(certificate, start, target);
+    if at_start == at_target { Err("the certificate's sum is the same at start and target") } else { Ok(()) }
+}
+
+impl Certificate {
+    /// The proof as a sentence that a player can check by hand; `None` if it doesn't prove that
+    /// `start` can't reach `target`.
+    pub fn explain(&self, puzzle: &Puzzle, start: &State, target: &Target) -> Option<String> {
+        puzzle.check_state(start).and(puzzle.check_target(target)).ok()?;
+        check(puzzle, self, start.positions(), target).ok()?;
+        let (at_start, at_target) = sums_at_start_and_target(self, start.positions(), target);
+        let mut sentence = format!(
+            "No press changes this sum of positions, modulo {}: {}. It is {at_start} at the start and {at_target} at the target.",
+            self.modulus,
+            self.formula(puzzle),
+        );
+        if let [faces] = &puzzle.clocks.faces[..]
+            && faces.names.len() <= 12
+        {
+            let legend: Vec<_> =
+                faces.names.iter().enumerate().map(|(position, face)| format!("{face} as {position}")).collect();
+            sentence += &format!(" (Count {}.)", legend.join(", "));
+        } else if !puzzle.clocks.faces.is_empty() {
+            sentence += " (Count each clock's first face as 0, its second as 1, and so on.)";
+        }
+        Some(sentence)
+    }
+
+    /// The sum written out, such as `clock 8 - clock 12`. A long one is cut short.
+    pub fn formula(&self, puzzle: &Puzzle) -> String {
+        const MOST_TERMS: usize = 60;
+        let mut terms = puzzle.clocks().zip(&self.weights).filter(|(_, weight)| **weight != 0);
+        let mut formula = String::new();
+        for (clock, &weight) in terms.by_ref().take(MOST_TERMS) {
+            let is_negative = weight > self.modulus / 2;
+            formula += match (formula.is_empty(), is_negative) {
+                (true, false) => "",
+                (true, true) => "-",
+                (false, false) => " + ",
+                (false, true) => " - ",
+            };
+            let size = if is_negative { self.modulus - weight } else { weight };
+            if size != 1 {
+                formula += &format!("{size} × ");
+            }
+            let name = clock.name();
+            if name.starts_with(|first: char| !first.is_alphabetic()) {
+                formula += "clock ";
+            }
+            formula += &name;
+        }
+        match terms.count() {
+            0 => formula,
+            more => format!("{formula} + … ({more} more clocks)"),
+        }
+    }
+}

@@ -1,0 +1,140 @@
+//! Naive checks of answers against the puzzle as written. Nothing here is shared with an engine.
+
+mod certificate;
+mod replay;
+
+use crate::model::{Goal, Outcome, Puzzle, Solution, Target, Turn};
+pub use replay::Replay;
+
+fn is_reached(target: &Target, positions: &[u32]) -> bool {
+    match target.goal() {
+        Goal::Same => positions.windows(2).all(|pair| pair[0] == pair[1]),
+        Goal::Positions(wanted) => {
+            wanted.iter().zip(positions).all(|(wanted, &at)| wanted.is_none_or(|wanted| wanted == at))
+        }
+    }
+}
+
+/// Checks engines' answers. It keeps its scratch space from one to the next.
+pub(crate) struct Checker<'a> {
+    puzzle: &'a Puzzle,
+    totals: Vec<i64>,
+    positions: Vec<u32>,
+}
+
+impl<'a> Checker<'a> {
+    pub fn new(puzzle: &'a Puzzle) -> Self {
+        Checker { puzzle, totals: Vec::new(), positions: Vec::new() }
+    }
+
+    /// Checks all that an outcome shows: its solution, its cost or its certificate.
+    pub fn check(&mut self, start: &[u32], target: &Target, outcome: &Outcome) -> Result<(), &'static str> {
+        match (outcome, outcome.best()) {
+            (Outcome::Unsolvable(Some(proof)), _) => certificate::check(self.puzzle, proof, start, target),
+            (Outcome::Stopped(unproved), Some(best)) if unproved.lower_bound() > best.cost() => {
+                Err("the lower bound is above the cost of a solution")
+            }
+            (_, Some(solution)) => self.check_solution(start, target, solution),
+            (_, None) => Ok(()),
+        }
+    }
+
+    pub fn check_solution(&mut self, start: &[u32], target: &Target, solution: &Solution) -> Result<(), &'static str> {
+        if solution.presses().len() != self.puzzle.rules().len() {
+            return Err("there is not one count per switch");
+        }
+        let cost = if self.puzzle.wraps() {
+            self.add_counts(start, solution.presses())?
+        } else {
+            self.follow_sequence(start, solution)?
+        };
+        if !is_reached(target, &self.positions) {
+            Err("the presses miss the target")
+        } else if cost != solution.cost() {
+            Err("the presses don't cost what was claimed")
+        } else {
+            Ok(())
+        }
+    }
+
+    fn add_counts(&mut self, start: &[u32], counts: &[i64]) -> Result<u64, &'static str> {
+        let moduli = self.puzzle.moduli();
+        self.totals.clear();
+        self.totals.extend(start.iter().map(|&position| i64::from(position)));
+        let mut cost: u64 = 0;
+        for (switch, (&count, rule)) in counts.iter().zip(self.puzzle.rules()).enumerate() {
+            let presses = count.unsigned_abs();
+            if (rule.turn == Turn::Forward && count < 0) || presses > rule.max_presses.unwrap_or(u64::MAX) {
+                return Err("a count is not allowed");
+            }
+            let moves = if rule.turn == Turn::Any { presses.min(1) } else { presses };
+            cost = cost.saturating_add(moves.saturating_mul(rule.cost));
+            let wires = self.puzzle.wires(switch);
+            // Two million switches, each adding under 2^10 × 2^31, stay within 63 bits.
+            if presses < 1 << 10 {
+                for wire in wires {
+                    self.totals[wire.clock as usize] += count * i64::from(wire.step);
+                }
+            } else {
+                for wire in wires {
+                    let modulus = i64::from(moduli[wire.clock as usize]);
+                    self.totals[wire.clock as usize] += count % modulus * i64::from(wire.step) % modulus;
+                }
+            }
+        }
+        self.positions.clear();
+        self.positions.extend(self.totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus)));
+        Ok(cost)
+    }
+
+    fn follow_sequence(&mut self, start: &[u32], solution: &Solution) -> Result<u64, &'static str> {
+        let mut replay = Replay::unchecked(self.puzzle, start);
+        let mut net = vec![0; solution.presses().len()];
+        for step in solution.moves() {
+            replay.press(step).or(Err("a move is not allowed"))?;
+            net[step.switch] += step.times;
+        }
+        self.positions = replay.state().positions().to_vec();
+        if net == solution.presses() { Ok(replay.cost()) } else { Err("the counts are not those of the moves") }
+    }
+}
+
+/// `value` modulo `modulus`, without a division where a mask will do.
+#[inline]
+fn residue(value: i64, modulus: u32) -> u32 {
+    if modulus & (modulus - 1) == 0 { value as u32 & (modulus - 1) } else { value.rem_euclid(modulus.into()) as u32 }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::model::{Certificate, SwitchBuilder};
+
+    fn check(start: [u32; 2], target: &Target, outcome: Outcome) -> Result<(), &'static str> {
+        let switch = SwitchBuilder::new([0, 1]).max_presses(5);
+        let puzzle = Puzzle::builder([4, 4]).switch(switch).build().unwrap();
+        Checker::new(&puzzle).check(&start, target, &outcome)
+    }
+
+    #[test]
+    fn a_solution_must_be_legal_arrive_and_cost_what_it_claims() {
+        let solved = |cost, count| Outcome::Solved(Solution::from_counts(cost, vec![count]));
+        let target = Target::new([0, 0]);
+        assert_eq!(check([1, 1], &target, solved(3, 3)), Ok(()));
+        for wrong in [solved(2, 2), solved(2, 3), solved(1, -1), solved(7, 7)] {
+            assert!(check([1, 1], &target, wrong).is_err());
+        }
+    }
+
+    #[test]
+    fn a_certificate_must_meet_every_condition() {
+        let proof =
+            |modulus, weights: [u32; 2]| Outcome::Unsolvable(Some(Certificate { modulus, weights: weights.into() }));
+        let target = Target::new([0, 0]);
+        assert_eq!(check([1, 0], &target, proof(4, [1, 3])), Ok(()));
+        assert!(check([1, 1], &target, proof(4, [1, 3])).is_err(), "the sums are equal");
+        assert!(check([1, 0], &target, proof(4, [1, 1])).is_err(), "the switch changes the sum");
+        assert!(check([1, 0], &target, proof(3, [1, 2])).is_err(), "wrapping changes the sum");
+        assert!(check([1, 0], &Target::new([Some(0), None]), proof(4, [1, 3])).is_err());
+    }
+}
