@@ -1,0 +1,18 @@
+//! Linear algebra over the integers modulo a prime power. It knows nothing of puzzles.
+
+mod chase;
+mod dense;
+mod factored;
+mod lighten;
+mod markowitz;
+mod matrix;
+mod ring;
+mod row;
+mod subgroup;
+mod system;
+
+pub(crate) use factored::{Condition, Factored};
+pub(crate) use lighten::lighten;
+pub(crate) use ring::{Ring, add_mod, inverse, mul_mod, prime_powers};
+pub(crate) use subgroup::{Generator, Subgroup, add_multiple};
+pub(crate) use system::System;

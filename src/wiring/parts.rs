@@ -1,0 +1,89 @@
+//! The independent parts of a wiring: its connected components.
+
+use petgraph::unionfind::UnionFind;
+
+use crate::model::{Goal, Puzzle, Target};
+
+/// Which part each clock belongs to. A clock that the target leaves free connects nothing.
+pub(crate) struct Parts {
+    /// The clocks of each part, rising, with parts in the order of their first clocks.
+    pub clocks: Lists,
+    /// The switches of each part. One that turns no clock of any part is in none.
+    pub switches: Lists,
+}
+
+/// Many short lists in one allocation.
+pub(crate) struct Lists {
+    items: Vec<u32>,
+    starts: Vec<u32>,
+}
+
+impl Lists {
+    /// Lists each index under its label.
+    fn by_label(labels: &[Option<u32>], count: usize) -> Self {
+        let mut starts = vec![0; count + 1];
+        labels.iter().flatten().for_each(|&label| starts[label as usize] += 1);
+        (1..=count).for_each(|label| starts[label] += starts[label - 1]);
+        let mut items = vec![0; starts[count] as usize];
+        for (index, label) in labels.iter().enumerate().rev() {
+            if let &Some(label) = label {
+                starts[label as usize] -= 1;
+                items[starts[label as usize] as usize] = index as u32;
+            }
+        }
+        Lists { items, starts }
+    }
+
+    pub fn count(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    pub fn get(&self, list: usize) -> &[u32] {
+        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+    }
+}
+
+/// The sets of a union-find, without the items that `is_member` rejects, and each item's set.
+pub(crate) fn group_by_root(sets: UnionFind<u32>, is_member: impl Fn(usize) -> bool) -> (Lists, Vec<Option<u32>>) {
+    let roots = sets.into_labeling();
+    let mut label_of_root = vec![None; roots.len()];
+    let mut count = 0;
+    let label = |(item, &root): (usize, &u32)| {
+        is_member(item).then(|| {
+            *label_of_root[root as usize].get_or_insert_with(|| {
+                count += 1;
+                count - 1
+            })
+        })
+    };
+    let labels: Vec<Option<u32>> = roots.iter().enumerate().map(label).collect();
+    (Lists::by_label(&labels, count as usize), labels)
+}
+
+impl Parts {
+    pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
+        let clock_count = puzzle.clocks.count();
+        let mut sets = UnionFind::new(clock_count);
+        if *target.goal() == Goal::Same {
+            for clock in 1..clock_count as u32 {
+                sets.union(0, clock);
+            }
+        }
+        // Where clocks block, even a free one limits the presses of its switches.
+        let counts = |clock: usize| !puzzle.wraps() || !target.leaves_free(clock);
+        let first_clocks: Vec<Option<u32>> = (0..puzzle.rules().len())
+            .map(|switch| {
+                let wires = puzzle.wires(switch).iter().filter(|&&wire| puzzle.residue(wire) != 0);
+                let mut clocks = wires.map(|wire| wire.clock).filter(|&clock| counts(clock as usize));
+                let first = clocks.next()?;
+                for clock in clocks {
+                    sets.union(first, clock);
+                }
+                Some(first)
+            })
+            .collect();
+        let (clocks, labels) = group_by_root(sets, counts);
+        let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock? as usize]).collect();
+        Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
+    }
+}
