@@ -1,0 +1,203 @@
+//! The state graph as petgraph sees it, for moves of unequal cost.
+//!
+//! petgraph wants `Copy` node ids and takes no budget. So nodes are numbered as they are met, and
+//! once a limit is reached the graph has no more edges, which ends any search.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+
+use petgraph::algo::{astar, dijkstra};
+use petgraph::visit::{Data, EdgeRef, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable};
+use rustc_hash::FxHashMap;
+
+use super::packing::Words;
+use super::space::{Edge, Space};
+use crate::budget::{Budget, Reservation, Stop};
+use crate::model::Move;
+
+/// Leads to every root for free, so that a search can have several.
+const SOURCE: u32 = u32::MAX;
+
+/// How much more work an edge is here than in a breadth-first sweep.
+pub(crate) const SLOWDOWN: usize = 8;
+
+/// The least cost of each node.
+pub(super) type Costs<W> = FxHashMap<W, u64>;
+
+pub(super) struct StateGraph<'a, W> {
+    space: &'a Space<W>,
+    edges: &'a [Edge<W>],
+    roots: Vec<W>,
+    most_nodes: usize,
+    budget: &'a Budget,
+    met: RefCell<Met<W>>,
+    stop: Cell<Option<Stop>>,
+}
+
+struct Met<W> {
+    nodes: Vec<W>,
+    ids: FxHashMap<W, u32>,
+    memory: Reservation,
+}
+
+/// A sum of costs that saturates instead of overflowing.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) struct Cost(u64);
+
+impl std::ops::Add for Cost {
+    type Output = Cost;
+
+    fn add(self, other: Cost) -> Cost {
+        Cost(self.0.saturating_add(other.0))
+    }
+}
+
+impl<'a, W: Words> StateGraph<'a, W> {
+    pub fn new(
+        space: &'a Space<W>,
+        edges: &'a [Edge<W>],
+        roots: Vec<W>,
+        most_nodes: usize,
+        budget: &'a Budget,
+    ) -> Self {
+        let met = Met { nodes: Vec::new(), ids: FxHashMap::default(), memory: budget.empty_reservation() };
+        let most_nodes = most_nodes.min(i32::MAX as usize);
+        StateGraph { space, edges, roots, most_nodes, budget, met: RefCell::new(met), stop: Cell::new(None) }
+    }
+
+    pub fn nodes_met(&self) -> usize {
+        self.met.borrow().nodes.len()
+    }
+
+    /// The cheapest path from a root to a goal.
+    pub fn cheapest_path(&self) -> Result<Option<Vec<Move>>, Stop> {
+        let ends = |id: u32| {
+            self.stop.get().is_some()
+                || self.met.borrow().nodes.get(id as usize).is_some_and(|node| self.space.shape.is_goal(node.as_ref()))
+        };
+        let found = astar(self, SOURCE, ends, |link| link.cost, |_| Cost(0));
+        self.stop.get().map_or(Ok(()), Err)?;
+        let nodes = &self.met.borrow().nodes;
+        let cheapest_move = |pair: &[u32]| {
+            let joins = |edge: &&Edge<W>| {
+                self.space.follow(&nodes[pair[0] as usize], edge).as_ref() == Some(&nodes[pair[1] as usize])
+            };
+            self.edges.iter().filter(joins).min_by_key(|edge| edge.cost).map(|edge| edge.played)
+        };
+        Ok(found.map(|(_, path)| path[1..].windows(2).filter_map(cheapest_move).collect()))
+    }
+
+    /// The cost from the roots to every node that they reach, and the memory claimed for it.
+    pub fn all_costs(self) -> Result<(Costs<W>, Reservation), Stop> {
+        let costs = dijkstra(&self, SOURCE, None, |link| link.cost);
+        self.stop.get().map_or(Ok(()), Err)?;
+        let Met { ids, memory, .. } = self.met.into_inner();
+        Ok((ids.into_iter().map(|(node, id)| (node, costs[&id].0)).collect(), memory))
+    }
+
+    fn links(&self, from: u32) -> Result<Vec<Link>, Stop> {
+        self.stop.get().map_or(Ok(()), Err)?;
+        self.budget.spend((SLOWDOWN * self.edges.len() * self.space.shape.packing.words) as u64)?;
+        let Met { nodes, ids, memory } = &mut *self.met.borrow_mut();
+        let reached: Vec<(W, u64)> = match nodes.get(from as usize) {
+            Some(node) => {
+                self.edges.iter().filter_map(|edge| Some((self.space.follow(node, edge)?, edge.cost))).collect()
+            }
+            None => self.roots.iter().map(|root| (root.clone(), 0)).collect(),
+        };
+        if nodes.len() > self.most_nodes {
+            return Err(Stop::Work);
+        }
+        // petgraph's own tables take most of this.
+        memory.cover((nodes.len() + reached.len()) * (200 + 5 * self.space.node_bytes()))?;
+        let links = reached.into_iter().map(|(node, cost)| {
+            let to = *ids.entry(node).or_insert_with_key(|node| {
+                nodes.push(node.clone());
+                nodes.len() as u32 - 1
+            });
+            Link { from, to, cost: Cost(cost) }
+        });
+        Ok(links.collect())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Link {
+    from: u32,
+    to: u32,
+    cost: Cost,
+}
+
+impl EdgeRef for Link {
+    type NodeId = u32;
+    type EdgeId = (u32, u32);
+    type Weight = Cost;
+
+    fn source(&self) -> u32 {
+        self.from
+    }
+
+    fn target(&self) -> u32 {
+        self.to
+    }
+
+    fn weight(&self) -> &Cost {
+        &self.cost
+    }
+
+    fn id(&self) -> (u32, u32) {
+        (self.from, self.to)
+    }
+}
+
+impl<W> GraphBase for StateGraph<'_, W> {
+    type NodeId = u32;
+    type EdgeId = (u32, u32);
+}
+
+impl<W> Data for StateGraph<'_, W> {
+    type NodeWeight = W;
+    type EdgeWeight = Cost;
+}
+
+impl<W> Visitable for StateGraph<'_, W> {
+    type Map = HashSet<u32>;
+
+    fn visit_map(&self) -> HashSet<u32> {
+        HashSet::new()
+    }
+
+    fn reset_map(&self, map: &mut HashSet<u32>) {
+        map.clear();
+    }
+}
+
+impl<W: Words> IntoEdges for &StateGraph<'_, W> {
+    type Edges = std::vec::IntoIter<Link>;
+
+    fn edges(self, from: u32) -> Self::Edges {
+        self.links(from).inspect_err(|&stop| self.stop.set(Some(stop))).unwrap_or_default().into_iter()
+    }
+}
+
+impl<W: Words> IntoNeighbors for &StateGraph<'_, W> {
+    type Neighbors = std::iter::Map<std::vec::IntoIter<Link>, fn(Link) -> u32>;
+
+    fn neighbors(self, from: u32) -> Self::Neighbors {
+        self.edges(from).map(|link| link.to)
+    }
+}
+
+impl<W: Words> IntoEdgeReferences for &StateGraph<'_, W>
+where
+    Self: GraphRef<NodeId = u32, EdgeId = (u32, u32)>,
+{
+    type EdgeRef = Link;
+    type EdgeReferences = std::vec::IntoIter<Link>;
+
+    /// The edges out of the nodes met so far.
+    fn edge_references(self) -> Self::EdgeReferences {
+        let ids = (0..self.nodes_met() as u32).chain([SOURCE]);
+        ids.flat_map(|id| self.edges(id)).collect::<Vec<_>>().into_iter()
+    }
+}

@@ -1,0 +1,136 @@
+//! Nodes as fields of equal width in 32-bit words, all added at once.
+
+use std::hash::Hash;
+
+/// The storage of one node.
+pub(super) trait Words: Clone + Eq + Hash + AsRef<[u32]> + AsMut<[u32]> + Send + Sync + 'static {
+    fn zeros(words: usize) -> Self;
+
+    /// The memory that one node takes.
+    fn bytes(_words: usize) -> usize {
+        size_of::<Self>()
+    }
+}
+
+impl<const N: usize> Words for [u32; N] {
+    fn zeros(_: usize) -> Self {
+        [0; N]
+    }
+}
+
+impl Words for Box<[u32]> {
+    fn zeros(words: usize) -> Self {
+        vec![0; words].into()
+    }
+
+    fn bytes(words: usize) -> usize {
+        32 + 4 * words
+    }
+}
+
+/// Evaluates `$body` with `$node` as the smallest storage for `$words` words.
+macro_rules! with_words {
+    ($words:expr, $node:ident => $body:expr) => {
+        match $words {
+            1 => {
+                type $node = [u32; 1];
+                $body
+            }
+            2..=4 => {
+                type $node = [u32; 4];
+                $body
+            }
+            _ => {
+                type $node = Box<[u32]>;
+                $body
+            }
+        }
+    };
+}
+pub(super) use with_words;
+
+#[derive(Clone)]
+pub(super) struct Packing {
+    /// How many values each field takes.
+    pub sizes: Vec<u32>,
+    pub words: usize,
+    width: u32,
+    per_word: usize,
+    /// Whether fields have a spare top bit. They need none if they all wrap at one power of two.
+    is_guarded: bool,
+}
+
+impl Packing {
+    pub fn new(sizes: Vec<u32>, all_wrap: bool) -> Self {
+        let largest = sizes.iter().copied().fold(2, u32::max);
+        let is_guarded = !(all_wrap && largest.is_power_of_two() && sizes.iter().all(|&size| size == largest));
+        let width = (largest - 1).ilog2() + 1 + u32::from(is_guarded);
+        let per_word = (32 / width) as usize;
+        Packing { words: sizes.len().div_ceil(per_word).max(1), sizes, width, per_word, is_guarded }
+    }
+
+    pub fn bits(&self) -> usize {
+        self.sizes.len() * self.width as usize
+    }
+
+    pub fn pack<W: Words>(&self, fields: impl IntoIterator<Item = (usize, u32)>) -> W {
+        let mut node = W::zeros(self.words);
+        for (field, value) in fields {
+            node.as_mut()[field / self.per_word] |= value << ((field % self.per_word) as u32 * self.width);
+        }
+        node
+    }
+
+    #[inline]
+    pub fn get(&self, node: &[u32], field: usize) -> u32 {
+        node[field / self.per_word] >> ((field % self.per_word) as u32 * self.width) & (u32::MAX >> (32 - self.width))
+    }
+
+    /// The top bits of `fields`.
+    pub fn flags<W: Words>(&self, fields: impl IntoIterator<Item = usize>) -> W {
+        self.pack(fields.into_iter().map(|field| (field, 1 << (self.width - 1))))
+    }
+
+    /// An adder for which the fields from `first_bounded` on have ends.
+    pub fn adder<W: Words>(&self, first_bounded: usize) -> Adder<W> {
+        let sizes = self.sizes.iter().copied().enumerate().filter(|_| self.is_guarded);
+        Adder {
+            tops: self.flags(0..self.sizes.len()),
+            bounded: self.flags(first_bounded..self.sizes.len()),
+            sizes: self.pack(sizes),
+            shift: self.width - 1,
+            is_guarded: self.is_guarded,
+        }
+    }
+}
+
+pub(super) struct Adder<W> {
+    tops: W,
+    bounded: W,
+    sizes: W,
+    shift: u32,
+    is_guarded: bool,
+}
+
+impl<W: Words> Adder<W> {
+    /// The sum of each pair of fields modulo its size, and whether the bounded fields that wrapped
+    /// are exactly `expected`. A step down is added as its complement, so it stays within its ends
+    /// just when it does wrap, and a step up when it doesn't.
+    #[inline(always)]
+    pub fn add(&self, node: &W, delta: &W, expected: &W) -> (W, bool) {
+        let mut result = node.clone();
+        let mut strays = 0;
+        for (index, word) in result.as_mut().iter_mut().enumerate() {
+            let (addend, tops, sizes) = (delta.as_ref()[index], self.tops.as_ref()[index], self.sizes.as_ref()[index]);
+            if self.is_guarded {
+                let sum = *word + addend;
+                let wrapped = (sum + (tops - sizes)) & tops;
+                *word = sum - (sizes & (wrapped | (wrapped - (wrapped >> self.shift))));
+                strays |= (wrapped & self.bounded.as_ref()[index]) ^ expected.as_ref()[index];
+            } else {
+                *word = ((*word & !tops) + (addend & !tops)) ^ ((*word ^ addend) & tops);
+            }
+        }
+        (result, strays == 0)
+    }
+}

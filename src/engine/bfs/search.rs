@@ -1,0 +1,142 @@
+//! The shortest path from one start after another.
+
+use super::graph::{Costs, StateGraph};
+use super::packing::Words;
+use super::shape::Shape;
+use super::space::Space;
+use super::sweep::Sweep;
+use crate::budget::{Budget, Reservation, Stop};
+use crate::model::{Move, Outcome, Puzzle, Solution, Target};
+
+/// With more goals than this, the search runs forwards only.
+const MOST_GOALS: usize = 1 << 16;
+
+/// [`Search`] without its type of node.
+pub(super) trait Solve: Send + Sync {
+    fn solve(&mut self, start: &[u32], target: &Target, budget: &Budget) -> Outcome;
+}
+
+pub(super) struct Search<'a, W> {
+    puzzle: &'a Puzzle,
+    space: Space<W>,
+    /// Grown from the goals and shared by all starts.
+    around_goals: Option<Sweep<W>>,
+    /// The same for unequal costs, once it is worth having whole.
+    costs_to_goal: Option<(Costs<W>, Reservation)>,
+    /// Nodes visited from starts so far. No later start gains from them.
+    spent_forwards: usize,
+    lower_bound: u64,
+}
+
+type Path = Result<Option<Vec<Move>>, Stop>;
+
+impl<W: Words> Solve for Search<'_, W> {
+    fn solve(&mut self, start: &[u32], target: &Target, budget: &Budget) -> Outcome {
+        let from = self.space.shape.node(start, target);
+        self.lower_bound = 0;
+        let path = budget.spend(start.len() as u64).and_then(|()| match self.space.uniform_cost() {
+            Some(cost) => self.breadth_first(from, cost, budget),
+            None => self.cheapest_first(from, budget),
+        });
+        match path {
+            Ok(moves) => Outcome::exhausted(moves.map(|moves| self.solution(&moves))),
+            Err(stop) => {
+                self.around_goals = None;
+                Outcome::stopped(stop, None, self.lower_bound)
+            }
+        }
+    }
+}
+
+impl<'a, W: Words> Search<'a, W> {
+    pub fn new(puzzle: &'a Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
+        let space = Space::new(puzzle, shape, budget)?;
+        Ok(Search { puzzle, space, around_goals: None, costs_to_goal: None, spent_forwards: 0, lower_bound: 0 })
+    }
+
+    /// Counters make the two directions disagree about what a node is.
+    fn can_run_backwards(&self) -> bool {
+        !self.space.shape.has_counters() && self.space.shape.goal_count() <= MOST_GOALS
+    }
+
+    /// While the two sweeps share no node, every path is longer than their depths together. So the
+    /// first node that one adds and the other has seen lies on a shortest path.
+    fn breadth_first(&mut self, from: W, cost: u64, budget: &Budget) -> Path {
+        if self.around_goals.is_none() && self.can_run_backwards() {
+            self.around_goals = Some(Sweep::new(&self.space, self.space.shape.goals(), true, budget)?);
+        }
+        let (space, mut meter) = (&self.space, budget.meter());
+        let mut ahead = Sweep::new(space, vec![from], false, budget)?;
+        let mut behind_moved = false;
+        loop {
+            let behind = self.around_goals.as_ref();
+            let meeting = match behind {
+                Some(behind) if behind_moved => behind.frontier.iter().find(|node| ahead.has_seen(node)),
+                Some(behind) => ahead.frontier.iter().find(|node| behind.has_seen(node)),
+                None => ahead.frontier.iter().find(|node| space.shape.is_goal(node.as_ref())),
+            };
+            if let Some(node) = meeting {
+                let rest = behind.map(|behind| behind.path(space, node)).unwrap_or_default();
+                return Ok(Some([ahead.path(space, node), rest].concat()));
+            }
+            if ahead.frontier.is_empty() || behind.is_some_and(|behind| behind.frontier.is_empty()) {
+                return Ok(None);
+            }
+            self.lower_bound = cost.saturating_mul(ahead.depth + behind.map_or(0, |behind| behind.depth) + 1);
+            budget.report(None, self.lower_bound);
+            // Work behind serves every later start, so it may match all that was spent ahead. Past
+            // a fair share of the graph, finishing it beats exploring it twice.
+            let spent = self.spent_forwards + ahead.frontier.len();
+            let is_due = |behind: &&mut Sweep<W>| behind.seen <= spent || 32.0 * spent as f64 > space.shape.most_nodes;
+            let behind = self.around_goals.as_mut().filter(is_due);
+            behind_moved = behind.is_some();
+            if let Some(behind) = behind {
+                behind.advance(space, &mut meter)?;
+            } else {
+                self.spent_forwards = spent;
+                ahead.advance(space, &mut meter)?;
+            }
+        }
+    }
+
+    fn cheapest_first(&mut self, mut node: W, budget: &Budget) -> Path {
+        let space = &self.space;
+        if self.costs_to_goal.is_none()
+            && self.can_run_backwards()
+            && self.spent_forwards as f64 >= space.shape.most_nodes
+        {
+            let graph = StateGraph::new(space, &space.backwards, space.shape.goals(), usize::MAX, budget);
+            self.costs_to_goal = Some(graph.all_costs()?);
+        }
+        let Some((costs, _)) = &self.costs_to_goal else {
+            let graph = StateGraph::new(space, &space.forwards, vec![node], usize::MAX, budget);
+            let path = graph.cheapest_path();
+            self.spent_forwards += graph.nodes_met();
+            return path;
+        };
+        let Some(mut left) = costs.get(&node).copied() else { return Ok(None) };
+        let mut moves = Vec::new();
+        while let Some((next, edge)) = space.forwards.iter().find_map(|edge| {
+            let next = space.follow(&node, edge)?;
+            (*costs.get(&next)? == left.checked_sub(edge.cost)?).then_some((next, edge))
+        }) {
+            (node, left) = (next, left - edge.cost);
+            moves.push(edge.played);
+        }
+        Ok(Some(moves))
+    }
+
+    fn solution(&self, moves: &[Move]) -> Solution {
+        let rules = self.puzzle.rules();
+        let cost = moves.iter().map(|step| rules[step.switch].cost).fold(0, u64::saturating_add);
+        let solution = Solution::from_sequence(cost, rules.len(), moves);
+        if !self.puzzle.wraps() {
+            return solution;
+        }
+        let nets = solution.presses().iter().zip(rules);
+        Solution::from_counts(
+            cost,
+            nets.map(|(net, rule)| rule.count(net.rem_euclid(rule.period as i64) as u64)).collect(),
+        )
+    }
+}

@@ -1,0 +1,98 @@
+//! The edges of the state graph, which is never built: each is an addition on a packed node.
+
+use super::packing::{Adder, Words};
+use super::shape::Shape;
+use crate::budget::{Budget, Reservation, Stop};
+use crate::model::{Move, Puzzle, Rule, Turn};
+
+pub(super) struct Edge<W> {
+    /// The move as a player makes it, also on an edge that runs backwards.
+    pub played: Move,
+    pub cost: u64,
+    delta: W,
+    /// The bounded fields that `delta` steps down.
+    descents: W,
+    undo: W,
+}
+
+pub(super) struct Space<W> {
+    pub shape: Shape,
+    pub forwards: Vec<Edge<W>>,
+    /// The same edges from head to tail. Counters still count up.
+    pub backwards: Vec<Edge<W>>,
+    adder: Adder<W>,
+    _memory: Reservation,
+}
+
+/// The amounts that one move of a switch can be: from 1 up to the first, and −1 down to the second.
+fn amounts(rule: &Rule, wraps: bool) -> (i64, i64) {
+    let period = rule.period as i64;
+    let (ahead, back) = if wraps { (period / 2, (period - 1) / 2) } else { (period - 1, period - 1) };
+    match rule.turn {
+        _ if rule.max_presses == Some(0) => (0, 0),
+        Turn::Forward => (ahead.min(1), 0),
+        Turn::Both => (ahead.min(1), back.min(1)),
+        Turn::Any => (ahead, back),
+    }
+}
+
+impl<W: Words> Space<W> {
+    pub fn new(puzzle: &Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
+        let ranges = puzzle.rules().iter().map(|rule| amounts(rule, puzzle.wraps()));
+        let edge_count: usize = ranges.clone().map(|(ahead, back)| (ahead + back) as usize).sum();
+        let memory = budget.reserve(edge_count.saturating_mul(48 + 6 * W::bytes(shape.packing.words)))?;
+        let adder = shape.packing.adder(if shape.wraps { shape.clocks.len() } else { 0 });
+        let mut space = Space { shape, forwards: Vec::new(), backwards: Vec::new(), adder, _memory: memory };
+        let mut meter = budget.meter();
+        for (switch, (ahead, back)) in ranges.enumerate() {
+            for times in (1..=ahead).chain((-back..0).rev()) {
+                meter.tick(space.shape.clocks.len())?;
+                space.forwards.push(space.edge(puzzle, Move::new(switch, times), 1));
+                space.backwards.push(space.edge(puzzle, Move::new(switch, times), -1));
+            }
+        }
+        Ok(space)
+    }
+
+    fn edge(&self, puzzle: &Puzzle, played: Move, direction: i64) -> Edge<W> {
+        let Shape { packing, clocks, counters, wraps, .. } = &self.shape;
+        let mut steps = vec![0_i64; puzzle.clocks.count()];
+        for wire in puzzle.wires(played.switch) {
+            let modulus = i64::from(puzzle.moduli()[wire.clock as usize]);
+            steps[wire.clock as usize] = direction * (played.times % modulus) * i64::from(wire.step) % modulus;
+        }
+        let reference = if self.shape.is_relative() { steps[0] } else { 0 };
+        let turned = clocks.iter().map(|&clock| steps[clock] - reference).enumerate();
+        let changes = turned.chain(counters[played.switch].map(|field| (field, 1)));
+        let scaled = |sign: i64| {
+            let residue = move |(field, step): (usize, i64)| {
+                (field, (sign * step).rem_euclid(packing.sizes[field].into()) as u32)
+            };
+            packing.pack(changes.clone().map(residue))
+        };
+        let descents = packing.flags(changes.clone().filter(|&(_, step)| step < 0 && !wraps).map(|(field, _)| field));
+        Edge { played, cost: puzzle.rules()[played.switch].cost, delta: scaled(1), descents, undo: scaled(-1) }
+    }
+
+    /// The cost of every move, if they are all the same.
+    pub fn uniform_cost(&self) -> Option<u64> {
+        let cost = self.forwards.first().map_or(1, |edge| edge.cost);
+        self.forwards.iter().all(|edge| edge.cost == cost).then_some(cost)
+    }
+
+    /// Where `edge` leads from `node`, if it is allowed there.
+    #[inline(always)]
+    pub fn follow(&self, node: &W, edge: &Edge<W>) -> Option<W> {
+        let (next, is_allowed) = self.adder.add(node, &edge.delta, &edge.descents);
+        is_allowed.then_some(next)
+    }
+
+    /// Where `edge` came from.
+    pub fn retrace(&self, node: &W, edge: &Edge<W>) -> W {
+        self.adder.add(node, &edge.undo, &edge.descents).0
+    }
+
+    pub fn node_bytes(&self) -> usize {
+        W::bytes(self.shape.packing.words)
+    }
+}

@@ -1,0 +1,82 @@
+//! Breadth-first search, one depth at a time.
+//!
+//! With wrapping, moves commute, so only paths whose edges come in rising order need be followed.
+//! A depth is expanded edge by edge, which labels each new node with the least last edge of any
+//! shortest path to it. Taking that edge off leaves a path to a node whose label is no larger. So
+//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier.
+
+use super::packing::Words;
+use super::space::{Edge, Space};
+use super::table::Table;
+use crate::budget::{Budget, Meter, Reservation, Stop};
+use crate::model::Move;
+
+const ROOT: u32 = 1;
+const FIRST_EDGE: u32 = 2;
+
+pub(super) struct Sweep<W> {
+    /// The nodes at `depth`.
+    pub frontier: Vec<W>,
+    pub depth: u64,
+    pub seen: usize,
+    is_backwards: bool,
+    table: Table<W>,
+    /// How much of the frontier each edge must be tried on.
+    prefixes: Vec<usize>,
+    memory: Reservation,
+}
+
+impl<W: Words> Sweep<W> {
+    pub fn new(space: &Space<W>, roots: Vec<W>, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
+        let mut table = Table::new(space, budget);
+        table.make_room(roots.len())?;
+        for root in &roots {
+            table.insert(root, ROOT);
+        }
+        let (seen, memory) = (roots.len(), budget.empty_reservation());
+        let prefixes = vec![seen; space.forwards.len()];
+        Ok(Sweep { frontier: roots, depth: 0, seen, is_backwards, table, prefixes, memory })
+    }
+
+    fn edges<'s>(&self, space: &'s Space<W>) -> &'s [Edge<W>] {
+        if self.is_backwards { &space.backwards } else { &space.forwards }
+    }
+
+    /// Goes one deeper. After an error the sweep is of no further use.
+    pub fn advance(&mut self, space: &Space<W>, meter: &mut Meter) -> Result<(), Stop> {
+        let mut next = Vec::new();
+        for (index, edge) in self.edges(space).iter().enumerate() {
+            let prefix = if space.shape.wraps { self.prefixes[index] } else { self.frontier.len() };
+            for nodes in self.frontier[..prefix].chunks(1024) {
+                meter.tick(nodes.len() * space.shape.packing.words)?;
+                self.table.make_room(nodes.len())?;
+                self.memory.cover((self.frontier.len() + 2 * (next.len() + nodes.len())) * space.node_bytes())?;
+                let reached = nodes.iter().filter_map(|node| space.follow(node, edge));
+                next.extend(reached.filter(|node| self.table.insert(node, FIRST_EDGE + index as u32)));
+            }
+            self.prefixes[index] = next.len();
+        }
+        self.seen += next.len();
+        self.frontier = next;
+        self.depth += 1;
+        Ok(())
+    }
+
+    pub fn has_seen(&self, node: &W) -> bool {
+        self.table.get(node).is_some()
+    }
+
+    /// The moves between a root and a node that was seen, in the order of play.
+    pub fn path(&self, space: &Space<W>, node: &W) -> Vec<Move> {
+        let (mut node, mut moves) = (node.clone(), Vec::new());
+        while let Some(index) = self.table.get(&node).and_then(|label| label.checked_sub(FIRST_EDGE)) {
+            let edge = &self.edges(space)[index as usize];
+            moves.push(edge.played);
+            node = space.retrace(&node, edge);
+        }
+        if !self.is_backwards {
+            moves.reverse();
+        }
+        moves
+    }
+}
