@@ -1,0 +1,138 @@
+//! Replays each engine's outcome, and holds it against the others.
+
+use super::answer::{Answer, Engine, EngineStatus, Skip};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::model::{Outcome, Solution, Target};
+use crate::verify::Checker;
+
+/// One start and its target.
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub start: &'a [u32],
+    pub target: &'a Target,
+}
+
+/// What one engine said: its outcome, and its list of cheapest solutions.
+pub(super) type Report = (Outcome, Vec<Solution>);
+
+/// The answer so far, and the engine that it came from.
+pub(super) struct CrossCheck {
+    pub answer: Answer,
+    leader: Engine,
+}
+
+fn status_of(outcome: &Outcome) -> EngineStatus {
+    match outcome {
+        Outcome::Stopped(unproved) => EngineStatus::Stopped(unproved.reason()),
+        _ => EngineStatus::Agreed,
+    }
+}
+
+/// The range in which an outcome puts the least cost, with `u64::MAX` for unsolvable.
+fn claim(outcome: &Outcome) -> (u64, u64) {
+    let best = outcome.best().map_or(u64::MAX, Solution::cost);
+    match outcome {
+        Outcome::Stopped(unproved) => (unproved.lower_bound(), best),
+        _ => (best, best),
+    }
+}
+
+impl Question<'_> {
+    #[cold]
+    fn bug(&self, problem: &str, outcomes: &[(Engine, &Outcome)]) -> Error {
+        let version = env!("CARGO_PKG_VERSION");
+        let mut text = format!("{problem}\nclocksolve {version}\nstart: {:?}\ntarget: {:?}", self.start, self.target);
+        for (engine, outcome) in outcomes {
+            text += &format!("\n{}: {outcome:?}", engine.name());
+        }
+        Error::Bug(text)
+    }
+
+    #[inline]
+    fn replay(&self, checker: &mut Checker, engine: Engine, (outcome, listed): &Report) -> Result<(), Error> {
+        if outcome.best().is_some_and(|best| i64::try_from(best.cost()).is_err()) {
+            return Err(Diagnostic::error("limit", "the cheapest solution costs 2^63 or more").into());
+        }
+        let failed = |reason| self.bug(&format!("an answer failed its replay: {reason}"), &[(engine, outcome)]);
+        checker.check(self.start, self.target, outcome).map_err(failed)?;
+        listed.iter().try_for_each(|solution| checker.check_solution(self.start, self.target, solution).map_err(failed))
+    }
+}
+
+impl CrossCheck {
+    #[inline]
+    pub fn new(question: Question, checker: &mut Checker, leader: Engine, report: Report) -> Result<Self, Error> {
+        question.replay(checker, leader, &report)?;
+        let mut statuses = [EngineStatus::Skipped(Skip::NotChosen); 3];
+        statuses[leader as usize] = status_of(&report.0);
+        Ok(CrossCheck { answer: Answer { outcome: report.0, statuses, solutions: report.1 }, leader })
+    }
+
+    pub fn skip(&mut self, engine: Engine, reason: Skip) {
+        self.answer.statuses[engine as usize] = EngineStatus::Skipped(reason);
+    }
+
+    /// Compares verdict and cost, never counts: there may be many cheapest solutions. Even a
+    /// stopped engine's bounds must leave room for the other's answer.
+    pub fn add(
+        &mut self,
+        question: Question,
+        checker: &mut Checker,
+        engine: Engine,
+        report: Report,
+    ) -> Result<(), Error> {
+        question.replay(checker, engine, &report)?;
+        let (outcome, listed) = report;
+        let (ours, theirs) = (claim(&self.answer.outcome), claim(&outcome));
+        if ours.0.max(theirs.0) > ours.1.min(theirs.1) {
+            return Err(
+                question.bug("the engines disagree", &[(self.leader, &self.answer.outcome), (engine, &outcome)])
+            );
+        }
+        self.answer.statuses[engine as usize] = status_of(&outcome);
+        if !listed.is_empty() {
+            self.answer.solutions = listed;
+        }
+        if matches!(self.answer.outcome, Outcome::Stopped(_)) && !matches!(outcome, Outcome::Stopped(_)) {
+            (self.answer.outcome, self.leader) = (outcome, engine);
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::Stop;
+    use crate::model::{Puzzle, SwitchBuilder};
+
+    /// Two lit lamps, a switch for each and one for both: the least cost is 1.
+    fn cross_check(second: Outcome) -> Result<(), Error> {
+        let switches = [vec![0], vec![1], vec![0, 1]].map(SwitchBuilder::new);
+        let puzzle =
+            switches.into_iter().fold(Puzzle::builder([2, 2]), |puzzle, switch| puzzle.switch(switch)).build()?;
+        let (question, mut checker) =
+            (Question { start: &[1, 1], target: &Target::new([0, 0]) }, Checker::new(&puzzle));
+        let mut check = CrossCheck::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()))?;
+        check.add(question, &mut checker, Engine::Bfs, (second, Vec::new()))
+    }
+
+    fn solved(cost: u64, counts: [i64; 3]) -> Outcome {
+        Outcome::Solved(Solution::from_counts(cost, counts.into()))
+    }
+
+    #[test]
+    fn a_valid_solution_that_is_not_cheapest_is_caught_with_both_answers() {
+        let Err(Error::Bug(text)) = cross_check(solved(2, [1, 1, 0])) else { panic!("not caught") };
+        assert!(text.contains("disagree") && text.contains("[0, 0, 1]") && text.contains("[1, 1, 0]"), "{text}");
+    }
+
+    #[test]
+    fn wrong_verdicts_bounds_and_presses_are_caught() {
+        for wrong in [Outcome::Unsolvable(None), Outcome::stopped(Stop::Time, None, 2), solved(1, [1, 0, 0])] {
+            assert!(matches!(cross_check(wrong), Err(Error::Bug(_))));
+        }
+        assert!(cross_check(solved(1, [0, 0, 1])).is_ok());
+        assert!(cross_check(Outcome::stopped(Stop::Time, None, 1)).is_ok());
+    }
+}
