@@ -82,23 +82,21 @@ impl Diagnostic {
         self
     }
 
-    /// Advises the choice nearest to `word`, or else lists the choices if they are few.
-    pub(crate) fn suggest<S: AsRef<str>>(self, word: &str, choices: &[S]) -> Self {
-        let word = word.to_lowercase();
-        let likeness = |choice: &str| strsim::normalized_damerau_levenshtein(&word, &choice.to_lowercase());
-        let choices = choices.iter().map(S::as_ref);
-        // Edit distance is quadratic, and a long word is no slip of the finger.
-        let nearest = (word.len() <= 64)
-            .then(|| choices.clone().rev().map(|choice| (likeness(choice), choice)))
-            .and_then(|scored| scored.max_by(|a, b| a.0.total_cmp(&b.0)));
-        match nearest {
-            Some((score, choice)) if score > 0.55 => self.advise(format!("did you mean `{choice}`?")),
-            _ if (1..=20).contains(&choices.len()) => {
-                let listed: Vec<String> = choices.map(|choice| format!("`{choice}`")).collect();
-                self.advise(format!("expected one of {}", listed.join(", ")))
-            }
-            _ => self,
+    /// Advises the choice nearest to `word`, if any is near.
+    pub(crate) fn suggest_nearest<S: AsRef<str>>(self, word: &str, choices: &[S]) -> Self {
+        match nearest(word, choices) {
+            Some(choice) => self.advise(format!("did you mean `{}`?", choice.as_ref())),
+            None => self,
         }
+    }
+
+    /// Advises the choice nearest to `word`, or else lists the choices if they are few.
+    pub(crate) fn suggest<S: AsRef<str>>(mut self, word: &str, choices: &[S]) -> Self {
+        if (1..=20).contains(&choices.len()) {
+            let listed: Vec<String> = choices.iter().map(|choice| format!("`{}`", choice.as_ref())).collect();
+            self = self.advise(format!("expected one of {}", listed.join(", ")));
+        }
+        self.suggest_nearest(word, choices)
     }
 
     pub(crate) fn at(mut self, span: Range<usize>) -> Self {
@@ -155,6 +153,15 @@ impl fmt::Display for Diagnostic {
         formatter.write_str(self.message())?;
         self.help().map_or(Ok(()), |help| write!(formatter, " ({help})"))
     }
+}
+
+/// The choice that `word` is most likely a slip for.
+pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, choices: &'a [S]) -> Option<&'a S> {
+    // Edit distance is quadratic, and a long word is no slip of the finger.
+    let word = (word.len() <= 64).then(|| word.to_lowercase())?;
+    let likeness = |choice: &S| strsim::normalized_damerau_levenshtein(&word, &choice.as_ref().to_lowercase());
+    let scored = choices.iter().rev().map(|choice| (likeness(choice), choice));
+    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.55).map(|best| best.1)
 }
 
 /// Users' text made fit for a message: in backquotes, short, and without control characters.

@@ -1,15 +1,96 @@
-//! Proved cheapest solutions for puzzles in which switches turn clocks.
+//! Proved cheapest solutions for puzzles in which switches turn clocks: CLOCKSYNC, Lights Out,
+//! Rubik's Clock, dial locks.
+//!
+//! A **clock** has positions 0 to modulus − 1. One **press** of a **switch** adds its **step** to
+//! each clock that it is wired to. A **solution** takes a **start** to a **target** at the least
+//! total **cost**.
+//!
+//! # Solving
+//!
+//! Build a [`Puzzle`], and ask a [`Solver`]. It answers with one engine, cross-checks with the
+//! others, and replays the answer before it returns.
+//!
+//! ```
+//! use clocksolve::{Outcome, Puzzle, Solver, State, SwitchBuilder, Target};
+//!
+//! // Three clocks of four positions. Each switch turns two of them.
+//! let puzzle = Puzzle::builder([4, 4, 4])
+//!     .switch(SwitchBuilder::new([0, 1]))
+//!     .switch(SwitchBuilder::new([1, 2]).cost(5))
+//!     .build()?;
+//! let target = Target::new([0, 0, 0]);
+//! let mut solver = Solver::new(&puzzle);
+//!
+//! let answer = solver.solve(&State::new([2, 1, 3]), &target)?;
+//! let Outcome::Solved(solution) = answer.outcome() else { panic!("it has a solution") };
+//! assert_eq!((solution.presses(), solution.cost()), (&[2, 1][..], 7));
+//!
+//! // An unsolvable start is no error. It comes with a proof.
+//! let start = State::new([1, 0, 0]);
+//! let answer = solver.solve(&start, &target)?;
+//! let Outcome::Unsolvable(Some(proof)) = answer.outcome() else { panic!("it has none") };
+//! println!("{}", proof.explain(&puzzle, &start, &target).unwrap());
+//! # Ok::<(), clocksolve::Error>(())
+//! ```
+//!
+//! # Files, limits and analysis
+//!
+//! A [`PuzzleFile`] describes a puzzle in TOML. Work that reaches its [`Limits`] ends as
+//! [`Outcome::Stopped`], with the best solution so far and a lower bound. An [`Analysis`] describes
+//! all starts at once.
+//!
+//! ```
+//! use std::time::{Duration, Instant};
+//!
+//! use clocksolve::{Analysis, Effort, Limits, PuzzleFile, Solver};
+//!
+//! let file = PuzzleFile::parse("modulus = 2\n[grid]\nrows = 5\ncolumns = 5")?;
+//! let (lights_out, all_off) = (file.puzzle(), file.target());
+//! let limits = Limits::default().deadline(Instant::now() + Duration::from_secs(60));
+//!
+//! let all_lit = lights_out.parse_state("1")?;
+//! let answer = Solver::new(lights_out).limits(&limits).solve(&all_lit, all_off)?;
+//! assert_eq!(answer.outcome().cost(), Some(15));
+//!
+//! let analysis = Analysis::new(lights_out, all_off, Effort::Quick, &limits)?;
+//! assert_eq!(analysis.solvable_states.unwrap().to_u64(), Some(1 << 23));
+//! # Ok::<(), clocksolve::Error>(())
+//! ```
+//!
+//! [`PuzzleFile::check`] holds a file to its assertions, [`LevelRequest`] makes levels, [`Batch`]
+//! streams states from text, and [`Replay`] plays somebody's moves.
+//!
+//! The library never prints, and uses the current rayon thread pool. Turn off the default `cli`
+//! feature to leave out all that only the command-line tool needs.
+
+// Lets unit tests share the integration tests' naive oracle.
+#[cfg(test)]
+extern crate self as clocksolve;
+
 mod algebra;
 mod analysis;
+mod batch;
 mod budget;
+mod check;
 mod diagnostic;
 mod engine;
+mod file;
 mod generate;
 mod model;
 mod solve;
 mod verify;
 mod wiring;
-pub use budget::*;
-pub use diagnostic::*;
-pub use model::*;
-pub use verify::*;
+
+pub use analysis::{Analysis, Count, Effort};
+pub use batch::Batch;
+pub use budget::{Limits, Stop, Watch};
+pub use check::{CaseReport, Report, Verdict};
+pub use diagnostic::{Diagnostic, Error, Severity};
+pub use file::{Case, PuzzleFile};
+pub use generate::{LevelRequest, Levels};
+pub use model::{
+    Certificate, Clock, Move, Outcome, Overflow, Puzzle, PuzzleBuilder, Solution, State, Switch, SwitchBuilder, Target,
+    Turn, Unproved,
+};
+pub use solve::{Answer, Engine, EngineStatus, Skip, Solver, Strategy};
+pub use verify::Replay;

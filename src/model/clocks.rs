@@ -68,12 +68,16 @@ impl FaceList {
     }
 
     /// Drops letter case, and the invisible mark that keyboards add to some emoji.
-    pub fn fold(text: &str) -> String {
+    fn fold(text: &str) -> String {
         text.to_lowercase().replace('\u{fe0f}', "")
     }
 
     pub fn position(&self, text: &str) -> Option<u32> {
         self.exact.get(text).copied().or_else(|| *self.folded.get(&Self::fold(text))?)
+    }
+
+    pub fn has_in_some_case(&self, text: &str) -> bool {
+        self.exact.contains_key(text) || self.folded.contains_key(&Self::fold(text))
     }
 
     fn fault(&self, position: usize) -> Option<Diagnostic> {
@@ -103,8 +107,8 @@ pub(crate) enum ClockFault {
     Face { list: usize, position: usize },
 }
 
-/// Why `name` can't name a clock or a switch, given whether it is taken.
-pub(super) fn name_fault(name: &str, kind: &str, is_taken: bool) -> Option<Diagnostic> {
+/// Why `name` can't name a `kind` of thing, given whether it is taken.
+pub(crate) fn name_fault(name: &str, kind: &str, is_taken: bool) -> Option<Diagnostic> {
     let shown = quoted(name);
     Some(if name.trim().is_empty() {
         Diagnostic::error("bad-name", format!("the name of a {kind} can't be empty"))

@@ -10,7 +10,7 @@ mod switches;
 mod view;
 
 pub use builder::{PuzzleBuilder, SwitchBuilder};
-pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator};
+pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
 pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;

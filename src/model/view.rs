@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use super::puzzle::Puzzle;
 use super::rule::Turn;
+use super::state::State;
 
 impl Puzzle {
     /// The clocks, in order.
@@ -11,9 +12,26 @@ impl Puzzle {
         (0..self.clocks.count()).map(|index| Clock { puzzle: self, index })
     }
 
+    /// The clock with this index.
+    pub fn clock(&self, index: usize) -> Option<Clock<'_>> {
+        (index < self.clocks.count()).then_some(Clock { puzzle: self, index })
+    }
+
+    /// The switch with this index.
+    pub fn switch(&self, index: usize) -> Option<Switch<'_>> {
+        (index < self.switches.count()).then_some(Switch { puzzle: self, index })
+    }
+
     /// The switches, in order.
     pub fn switches(&self) -> impl ExactSizeIterator<Item = Switch<'_>> + Clone {
         (0..self.switches.count()).map(|index| Switch { puzzle: self, index })
+    }
+
+    /// A state as its faces, parted by spaces. [`Puzzle::parse_state`] reads it back.
+    pub fn format_state(&self, state: &State) -> String {
+        let faces: Vec<_> =
+            self.clocks().zip(state.positions()).map(|(clock, &position)| clock.face(position)).collect();
+        faces.join(" ")
     }
 }
 

@@ -97,6 +97,10 @@ impl Answer {
         &self.outcome
     }
 
+    pub(crate) fn into_outcome(self) -> Outcome {
+        self.outcome
+    }
+
     /// What became of each engine.
     pub fn engines(&self) -> impl Iterator<Item = (Engine, EngineStatus)> + Clone {
         [Engine::Exhaustive, Engine::Bfs, Engine::Linear].into_iter().zip(self.statuses)

@@ -7,7 +7,7 @@ use crate::model::Puzzle;
 
 /// A DOT `label` attribute that shows `text` as it is. Graphviz reads escapes and HTML entities in
 /// labels, and petgraph guards only against the former.
-pub(crate) fn label(text: &str) -> String {
+pub(super) fn label(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n");
     format!("label = \"{escaped}\"")
 }
@@ -27,7 +27,13 @@ impl Puzzle {
                 graph.add_edge(node, clocks[clock], shown);
             }
         }
-        let plain = [Config::NodeNoLabel, Config::EdgeNoLabel];
-        Dot::with_attr_getters(&graph, &plain, &|_, edge| edge.weight().clone(), &|_, node| node.1.clone()).to_string()
+        render(&graph, "rankdir = LR")
     }
+}
+
+/// A graph whose weights are DOT attributes, under some settings for the whole.
+pub(super) fn render(graph: &Graph<String, String>, settings: &str) -> String {
+    let bare = [Config::NodeNoLabel, Config::EdgeNoLabel, Config::GraphContentOnly];
+    let content = Dot::with_attr_getters(graph, &bare, &|_, edge| edge.weight().clone(), &|_, node| node.1.clone());
+    format!("digraph {{\n    {settings}\n{content}}}\n")
 }

@@ -3,7 +3,7 @@
 mod dot;
 mod lints;
 mod parts;
+mod states_dot;
 
-pub(crate) use dot::label;
 pub(crate) use lints::{Lint, lints};
 pub(crate) use parts::{Parts, group_by_root};

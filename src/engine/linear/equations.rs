@@ -23,7 +23,6 @@ pub(crate) struct Equations<'a> {
     pub(super) pieces: Vec<Piece>,
     /// Each switch's period on the clocks that the target fixes.
     pub(super) periods: Vec<u64>,
-    pub part_count: usize,
 }
 
 impl<'a> Equations<'a> {
@@ -31,8 +30,7 @@ impl<'a> Equations<'a> {
         let _memory = budget.reserve(32 * (puzzle.clocks.count() + puzzle.rules().len()))?;
         let parts = Parts::new(puzzle, target);
         let part_count = parts.clocks.count();
-        let mut equations =
-            Equations { puzzle, pieces: Vec::new(), periods: vec![1; puzzle.rules().len()], part_count };
+        let mut equations = Equations { puzzle, pieces: Vec::new(), periods: vec![1; puzzle.rules().len()] };
         let mut factorisations = FxHashMap::default();
         let mut equation_of = vec![NO_EQUATION; puzzle.clocks.count()];
         let (mut clocks, mut switches) = (Vec::new(), Vec::new());
@@ -122,6 +120,16 @@ impl<'a> Equations<'a> {
         }
         invariants.sort_by_cached_key(|certificate| clocks_named(&certificate.weights));
         Ok(invariants)
+    }
+
+    /// Any one invariant, unless every start is solvable without caps.
+    pub fn some_invariant(&self) -> Option<Certificate> {
+        self.pieces.iter().find_map(|piece| {
+            let mut invariants =
+                piece.factored.conditions().into_iter().map(|condition| piece.factored.weights(condition));
+            let weights = invariants.find(|weights| clocks_named(weights) > 0)?;
+            Some(piece.certificate(&weights, self.puzzle.clocks.count()))
+        })
     }
 
     /// Numbers whose product counts the solvable ways to set the clocks that the target fixes.

@@ -1,0 +1,60 @@
+//! Hands out whole lines as soon as they have arrived, many at a time.
+
+use std::io::{ErrorKind, Read};
+
+use crate::diagnostic::{Diagnostic, Error};
+
+const CHUNK: usize = 1 << 20;
+const LONGEST_LINE: usize = 16 << 20;
+
+pub(super) struct LineBuffer<R> {
+    input: R,
+    bytes: Vec<u8>,
+    /// The part of `bytes` that has been read and not handed out.
+    waiting: std::ops::Range<usize>,
+    /// Whether the last lines ended in a CR, whose LF may be still to come.
+    after_return: bool,
+}
+
+impl<R: Read> LineBuffer<R> {
+    pub fn new(input: R) -> Self {
+        LineBuffer { input, bytes: vec![0; CHUNK], waiting: 0..0, after_return: false }
+    }
+
+    /// Lines that each end in LF, CR LF or CR; `None` at the end of the input.
+    pub fn next_lines(&mut self) -> Result<Option<&[u8]>, Error> {
+        self.bytes.copy_within(self.waiting.clone(), 0);
+        let mut filled = self.waiting.len();
+        loop {
+            self.bytes.resize(self.bytes.len().max(filled + CHUNK / 2), 0);
+            let room = self.bytes.len().min(filled + CHUNK).min(LONGEST_LINE + 1);
+            if filled == room {
+                return Err(Diagnostic::error("limit", "a line can have at most 16 MiB").into());
+            }
+            let count = match self.input.read(&mut self.bytes[filled..room]) {
+                Ok(0) if filled == 0 => return Ok(None),
+                Ok(0) => {
+                    self.bytes[filled] = b'\n';
+                    1
+                }
+                Ok(count) => count,
+                Err(error) if error.kind() == ErrorKind::Interrupted => continue,
+                Err(error) => return Err(error.into()),
+            };
+            filled += count;
+            if let Some(last) = memchr::memrchr2(b'\n', b'\r', &self.bytes[filled - count..filled]) {
+                let end = filled - count + last + 1;
+                let start = usize::from(self.after_return && self.bytes[0] == b'\n');
+                (self.waiting, self.after_return) = (end..filled, self.bytes[end - 1] == b'\r');
+                return Ok(Some(&self.bytes[start..end]));
+            }
+        }
+    }
+}
+
+/// The first line of whole `lines`, and the rest of them.
+#[inline]
+pub(super) fn split_line(lines: &[u8]) -> Option<(&[u8], &[u8])> {
+    let end = memchr::memchr2(b'\n', b'\r', lines)?;
+    Some((&lines[..end], &lines[end + if lines[end..].starts_with(b"\r\n") { 2 } else { 1 }..]))
+}

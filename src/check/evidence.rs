@@ -1,0 +1,44 @@
+//! Puts the evidence for a failed assertion into words.
+
+use crate::budget::Stop;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Certificate, Move, Puzzle, State, Target};
+
+/// Longer evidence is cut short.
+const MOST_ITEMS: usize = 400;
+
+/// The code of an assertion that is neither proved nor refuted.
+pub(super) const UNDECIDED: &str = "undecided";
+
+pub(super) fn undecided(subject: &str, stop: Stop) -> Diagnostic {
+    let fault = Diagnostic::error(UNDECIDED, format!("{subject} could not be decided: {stop}"));
+    match stop {
+        Stop::Time => fault.advise("raise the time limit"),
+        Stop::Memory => fault.advise("raise the memory limit"),
+        _ => fault,
+    }
+}
+
+fn cut_short(mut items: impl Iterator<Item = String>, separator: &str) -> String {
+    let shown: Vec<String> = items.by_ref().take(MOST_ITEMS).collect();
+    shown.join(separator) + if items.next().is_some() { " …" } else { "" }
+}
+
+/// Moves as `verify --sequence` takes them.
+pub(super) fn moves(puzzle: &Puzzle, moves: impl IntoIterator<Item = Move>) -> String {
+    let written = moves.into_iter().filter(|step| step.times != 0).map(|Move { switch, times }| {
+        let name = puzzle.switches.name(&puzzle.clocks, switch);
+        if times == 1 { name.into_owned() } else { format!("{name}*{times}") }
+    });
+    Some(cut_short(written, ", ")).filter(|text| !text.is_empty()).unwrap_or("nothing".into())
+}
+
+pub(super) fn state(puzzle: &Puzzle, state: &State) -> String {
+    let faces = puzzle.clocks().zip(state.positions()).map(|(clock, &position)| clock.face(position).into_owned());
+    format!("\"{}\"", cut_short(faces, " "))
+}
+
+pub(super) fn why_unsolvable(puzzle: &Puzzle, start: &State, target: &Target, proof: Option<&Certificate>) -> String {
+    let explained = proof.and_then(|proof| proof.explain(puzzle, start, target));
+    explained.unwrap_or("Every way of pressing that the rules allow has been ruled out.".into())
+}

@@ -1,0 +1,107 @@
+//! Decides `[require]`, by algebra where that is enough and from all least costs otherwise.
+
+use std::cell::OnceCell;
+
+use super::evidence;
+use crate::analysis::{Costs, Effort, Survey, confirm_worst_case, quiet_basis, start_solved_by};
+use crate::budget::{Budget, Limits, Stop};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::file::PuzzleFile;
+use crate::model::{Move, Outcome, Puzzle, State, Target};
+use crate::solve::{Size, Solver};
+
+struct Judge<'a> {
+    puzzle: &'a Puzzle,
+    target: &'a Target,
+    limits: &'a Limits,
+    budget: &'a Budget,
+    survey: OnceCell<Result<Survey<'a>, Stop>>,
+    costs: OnceCell<Result<Costs, Stop>>,
+}
+
+type Ruling = Result<Option<Diagnostic>, Error>;
+
+pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnostic>, Error> {
+    let (required, budget) = (file.requirements.clone(), Budget::new(limits));
+    let judge = Judge {
+        puzzle: file.puzzle(),
+        target: file.target(),
+        limits,
+        budget: &budget,
+        survey: OnceCell::new(),
+        costs: OnceCell::new(),
+    };
+    let rulings = [
+        required.unique_solution.map(|span| ("`unique_solution`", span, judge.unique_solution())),
+        required.always_solvable.map(|span| ("`always_solvable`", span, judge.always_solvable())),
+        required.worst_case.map(|(most, span)| ("`worst_case`", span, judge.worst_case(most))),
+    ];
+    let placed = rulings.into_iter().flatten().filter_map(|(key, span, ruling)| match ruling {
+        Err(Error::Stopped(stop)) => Some(Ok(evidence::undecided(key, stop).at(span))),
+        ruling => ruling.transpose().map(|fault| Ok(fault?.at(span))),
+    });
+    placed.collect()
+}
+
+impl Judge<'_> {
+    fn survey(&self) -> Result<&Survey<'_>, Stop> {
+        self.survey
+            .get_or_init(|| Survey::new(self.puzzle, self.target, Effort::Full, self.budget))
+            .as_ref()
+            .map_err(|&stop| stop)
+    }
+
+    fn costs(&self) -> Result<&Costs, Stop> {
+        self.costs.get_or_init(|| self.survey()?.costs(0)).as_ref().map_err(|&stop| stop)
+    }
+
+    fn unique_solution(&self) -> Ruling {
+        let Some(quiet) = self.survey()?.quiet() else { return Ok(None) };
+        Ok(quiet_basis(self.puzzle, quiet?, 1, self.budget)?.pop().map(|counts| {
+            let presses = evidence::moves(
+                self.puzzle,
+                counts.into_iter().enumerate().map(|(switch, times)| Move::new(switch, times)),
+            );
+            Diagnostic::error("quiet-pattern", "solutions are not unique: the wiring has a quiet pattern")
+                .advise(format!("these presses can be added to any solution: {presses}"))
+        }))
+    }
+
+    fn always_solvable(&self) -> Ruling {
+        let (puzzle, equations) = (self.puzzle, self.survey()?.equations.as_ref());
+        let start = match equations.and_then(|equations| equations.some_invariant()) {
+            // One step of a clock that an invariant weighs changes its sum.
+            Some(invariant) => {
+                let mut positions = start_solved_by(puzzle, self.target, &[], |_| 0).positions().to_vec();
+                let clock = invariant.weights().iter().position(|&weight| weight != 0).unwrap_or(0);
+                positions[clock] = (positions[clock] + 1) % puzzle.moduli()[clock];
+                Some(State::new(positions))
+            }
+            None if equations.is_some() && !Size::of(puzzle).has_caps => None,
+            None => self.costs()?.unsolvable.clone(),
+        };
+        let Some(start) = start else { return Ok(None) };
+        let why = match Solver::new(puzzle).limits(self.limits).solve(&start, self.target)?.outcome() {
+            Outcome::Unsolvable(proof) => evidence::why_unsolvable(puzzle, &start, self.target, proof.as_ref()),
+            Outcome::Stopped(unproved) => return Err(unproved.reason().into()),
+            solved => return Err(Error::Bug(format!("{start:?} is unsolvable by analysis, but gives {solved:?}"))),
+        };
+        let help = format!("the start {} can't. {why}", evidence::state(puzzle, &start));
+        Ok(Some(Diagnostic::error("not-always-solvable", "not every state can reach the target").advise(help)))
+    }
+
+    fn worst_case(&self, most: u64) -> Ruling {
+        if self.puzzle.wraps() && self.puzzle.rules().iter().map(|rule| rule.dearest()).sum::<u64>() <= most {
+            return Ok(None);
+        }
+        let costs = self.costs()?;
+        confirm_worst_case(self.puzzle, self.target, costs, self.limits)?;
+        Ok((costs.worst > most).then(|| {
+            Diagnostic::error(
+                "worst-case",
+                format!("no start should cost more than {most}, but the worst case is {}", costs.worst),
+            )
+            .advise(format!("the start {} costs that much", evidence::state(self.puzzle, &costs.hardest)))
+        }))
+    }
+}

@@ -1,0 +1,193 @@
+//! Reads states and targets, from text or from a file's lists.
+
+use std::ops::Range;
+
+use super::node::Node;
+use super::notation::{Notation, Word, Written};
+use crate::diagnostic::{Diagnostic, Error, counted, quoted};
+use crate::model::{Puzzle, State, Target};
+
+impl Puzzle {
+    /// Reads a state as a player would type it: `"12 9 3 12"`, `"0110/1001"`, or one face for all
+    /// clocks.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], with a span in `text`.
+    pub fn parse_state(&self, text: &str) -> Result<State, Error> {
+        let notation = Notation::new(&self.clocks);
+        Ok(notation.state(&notation.of_text(text))?)
+    }
+
+    /// Reads a target: a state in which `?` leaves a clock free, or `"same"`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], with a span in `text`.
+    pub fn parse_target(&self, text: &str) -> Result<Target, Error> {
+        let notation = Notation::new(&self.clocks);
+        Ok(notation.target(&notation.of_text(text))?)
+    }
+}
+
+/// A whole state, as written.
+pub(super) struct Phrase<'t> {
+    written: Written<'t>,
+    span: Range<usize>,
+    /// Whether a lone face may stand for every clock.
+    may_spread: bool,
+    is_same: bool,
+}
+
+fn bad_state(message: String, span: Range<usize>) -> Diagnostic {
+    Diagnostic::error("bad-state", message).at(span)
+}
+
+impl Notation<'_> {
+    fn of_text<'t>(&self, text: &'t str) -> Phrase<'t> {
+        let separated = self.separate(text);
+        let is_same = matches!(&separated.words[..], [word] if word.text.eq_ignore_ascii_case("same"));
+        let written = if is_same { separated } else { self.spell_out(separated) };
+        Phrase { written, span: 0..text.len(), may_spread: !text.contains(['[', '(', '{']), is_same }
+    }
+
+    pub(super) fn of_node<'t>(&self, node: Node<'t>) -> Result<Phrase<'t>, Diagnostic> {
+        if let Some(text) = node.as_text() {
+            let (mut phrase, locate) = (self.of_text(text), node.locator());
+            phrase.written.words.iter_mut().for_each(|word| word.span = locate(word.span.clone()));
+            return Ok(Phrase { span: node.span(), ..phrase });
+        }
+        let mut written = Written::default();
+        self.gather(node, 0, &mut written)?;
+        written.end_row();
+        Ok(Phrase { written, span: node.span(), may_spread: node.as_list().is_none(), is_same: false })
+    }
+
+    fn gather<'t>(&self, node: Node<'t>, depth: usize, written: &mut Written<'t>) -> Result<(), Diagnostic> {
+        if let Some(items) = node.as_list().filter(|_| depth < 2) {
+            written.end_row();
+            // One face too many is enough to tell that the count is wrong.
+            for item in items.take(2 * self.clocks.count() + 64) {
+                self.gather(item, depth + 1, written)?;
+            }
+            written.end_row();
+        } else if node.as_list().is_some() || node.as_table().is_some() {
+            return Err(node.expected(if depth == 0 { "a state" } else { "a face" }));
+        } else if let Some(text) = node.as_text() {
+            self.gather_string(node, text, depth, written);
+        } else {
+            let digits = node.raw();
+            let is_run = self.runs_together && digits.len() > 1 && digits.bytes().all(|digit| digit.is_ascii_digit());
+            if is_run && depth == 0 {
+                let fault =
+                    bad_state(format!("{} is read as one number, which is not a face", quoted(digits)), node.span());
+                return Err(
+                    fault.advise(format!("if these are faces run together, put them in quotes: \"{digits:.60}\""))
+                );
+            }
+            written.words.push(Word { text: digits, span: node.span() });
+        }
+        Ok(())
+    }
+
+    /// A string in a list is one face or, if it holds several, a row.
+    fn gather_string<'t>(&self, node: Node<'t>, text: &'t str, depth: usize, written: &mut Written<'t>) {
+        let words = self.spell_out(self.separate(text)).words;
+        let is_row = depth == 1 && words.len() > 1;
+        if is_row {
+            written.end_row();
+        }
+        let locate = node.locator();
+        written.words.extend(words.into_iter().map(|word| Word { span: locate(word.span), ..word }));
+        if is_row {
+            written.end_row();
+        }
+    }
+
+    pub(super) fn state(&self, phrase: &Phrase) -> Result<State, Diagnostic> {
+        Ok(State::new(self.each_clock(phrase, false, |clock, word| self.read_face(clock, word))?))
+    }
+
+    pub(super) fn target(&self, phrase: &Phrase) -> Result<Target, Diagnostic> {
+        if phrase.is_same {
+            return self.clocks.check_same().map(|()| Target::same()).map_err(|fault| fault.at(phrase.span.clone()));
+        }
+        let read = |clock, word: &Word| (word.text != "?").then(|| self.read_face(clock, word)).transpose();
+        Ok(Target::new(self.each_clock(phrase, true, read)?))
+    }
+
+    fn each_clock<T>(
+        &self,
+        phrase: &Phrase,
+        is_target: bool,
+        read: impl Fn(usize, &Word) -> Result<T, Diagnostic>,
+    ) -> Result<Vec<T>, Diagnostic> {
+        let count = self.clocks.count();
+        match &phrase.written.words[..] {
+            // `0001` is more likely faces run together than the number 1.
+            [word] if phrase.may_spread && self.is_plainly_one_face(word.text) => {
+                (0..count).map(|clock| read(clock, word)).collect()
+            }
+            words => {
+                self.check_shape(&phrase.written, is_target, phrase.span.clone())?;
+                words.iter().enumerate().map(|(clock, word)| read(clock, word)).collect()
+            }
+        }
+    }
+
+    fn is_plainly_one_face(&self, text: &str) -> bool {
+        let is_named = self.clocks.faces.first().is_some_and(|faces| faces.position(text).is_some());
+        is_named || !(text.starts_with('0') && text[1..].starts_with(|next: char| next.is_ascii_digit()))
+    }
+
+    /// Checks that there is a word for each clock, in rows of the right widths.
+    pub(crate) fn check_shape(&self, written: &Written, is_target: bool, span: Range<usize>) -> Result<(), Diagnostic> {
+        let (words, count) = (&written.words, self.clocks.count());
+        let widths = self.clocks.board.as_ref().map(|board| &board.row_widths).filter(|_| written.row_ends.len() > 1);
+        let starts = [0].into_iter().chain(written.row_ends.iter().copied());
+        let mut rows = starts.zip(&written.row_ends).zip(widths.into_iter().flatten()).enumerate();
+        let wrong_row = rows.find(|&(_, ((start, end), &width))| end - start != width);
+        if wrong_row.is_none() && words.len() == count {
+            return Ok(());
+        }
+        self.check_words(written, is_target)?;
+        if let Some((row, ((start, &end), &width))) = wrong_row {
+            let message = format!("row {} has {}, but should have {width}", row + 1, counted(end - start, "face"));
+            return Err(bad_state(message, words[start].span.start..words[end - 1].span.end));
+        }
+        let found = if words.len() >= 2 * count + 64 { "far more".into() } else { words.len().to_string() };
+        let fault = bad_state(format!("expected {}, one for each clock, found {found}", counted(count, "face")), span);
+        Err(match &words[..] {
+            [word] if word.text.chars().count() > 1 && word.text.starts_with('0') => fault.advise(SEPARATE),
+            [_] => fault.advise("one face stands for every clock only on its own: not in a list, and not in a batch"),
+            _ => fault,
+        })
+    }
+
+    /// A word that is no face at all explains a wrong count better than the count does.
+    pub(crate) fn check_words(&self, written: &Written, is_target: bool) -> Result<(), Diagnostic> {
+        let is_known = |word: &Word| self.is_face(word.text) || (is_target && word.text == "?");
+        written.words.iter().find(|word| !is_known(word)).map_or(Ok(()), |word| Err(self.no_face(None, word)))
+    }
+
+    pub(crate) fn read_face(&self, clock: usize, word: &Word) -> Result<u32, Diagnostic> {
+        self.position(clock, word.text).ok_or_else(|| self.no_face(Some(clock), word))
+    }
+
+    fn no_face(&self, clock: Option<usize>, Word { text, span }: &Word) -> Diagnostic {
+        let owner = clock.map_or(String::new(), |clock| format!(" of clock {}", self.clocks.name(clock)));
+        let fault = bad_state(format!("{} is not a face{owner}", quoted(text)), span.clone());
+        let is_grid = self.clocks.board.as_ref().is_some_and(|board| board.is_grid);
+        let modulus = clock.map_or(self.largest_modulus, |clock| self.clocks.moduli[clock]);
+        match self.clocks.faces_of(clock.unwrap_or(0)) {
+            _ if *text == "?" || text.eq_ignore_ascii_case("same") => {
+                fault.advise("`?` and a lone `same` belong to targets alone")
+            }
+            _ if *text == "." && is_grid => fault.advise("holes are not written in states"),
+            _ if !self.runs_together && text.chars().count() == self.clocks.count().max(4) => fault.advise(SEPARATE),
+            Some(faces) if faces.names.len() <= 20 => fault.advise(format!("the faces are {}", faces.names.join(", "))),
+            Some(faces) => fault.suggest(text, &faces.names),
+            None => fault.advise(format!("the faces are the numbers 0 to {}", modulus - 1)),
+        }
+    }
+}
+
+const SEPARATE: &str = "separate the faces with spaces: they run together only where each is one character";

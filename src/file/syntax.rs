@@ -1,0 +1,49 @@
+//! Errors of TOML syntax, with hints for the slips that puzzles invite.
+
+use crate::diagnostic::Diagnostic;
+
+/// One error per line. An unclosed bracket or quote upsets all that follows, so only lines that
+/// make sense alone are added to the first.
+pub(super) fn faults(text: &str, mut errors: Vec<toml::de::Error>) -> Vec<Diagnostic> {
+    errors.sort_by_key(|error| error.span().map(|span| span.start));
+    let mut faults = Vec::new();
+    let mut reported_up_to = None;
+    for error in &errors {
+        let span = error.span().unwrap_or(0..0);
+        let at = text.floor_char_boundary(span.start);
+        if reported_up_to.is_some_and(|end| at <= end) {
+            continue;
+        }
+        let start = text[..at].rfind('\n').map_or(0, |before| before + 1);
+        let end = text[at..].find('\n').map_or(text.len(), |length| at + length);
+        reported_up_to = Some(end);
+        let fault = Diagnostic::error("syntax", error.message()).at(span);
+        match hint(&text[start..end]) {
+            Some(hint) => faults.push(fault.advise(hint)),
+            None if faults.is_empty() => faults.push(fault),
+            None => break,
+        }
+    }
+    faults
+}
+
+fn hint(line: &str) -> Option<String> {
+    if line.contains(['“', '”', '‘', '’']) {
+        return Some("TOML needs straight quotes, \" or ', not curly ones".into());
+    }
+    let (key, value) = line.split_once('=')?;
+    let (key, value) = (key.trim(), value.split(" #").next()?.trim());
+    let is_bare = !value.is_empty() && !value.starts_with(['"', '\'', '[', '{']) && !value.contains(char::is_control);
+    let takes_text = ["start", "target", "name", "description", "turn", "overflow", "pattern", "expect"].contains(&key);
+    if is_bare && takes_text {
+        Some(if value.len() <= 60 {
+            format!("put it in quotes: {key} = \"{value}\"")
+        } else {
+            "put it in quotes".into()
+        })
+    } else if ["true", "false"].iter().any(|word| value != *word && value.eq_ignore_ascii_case(word)) {
+        Some(format!("write it in small letters: {}", value.to_lowercase()))
+    } else {
+        None
+    }
+}
