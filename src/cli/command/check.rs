@@ -1,0 +1,139 @@
+//! `check`: holds files to their assertions.
+
+use std::io::{ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::anyhow;
+use clap::ValueEnum;
+use clocksolve::{Error, PuzzleFile, Severity, Verdict};
+
+use crate::cli::args::EngineArg;
+use crate::cli::context::{Context, print, stdout};
+use crate::cli::exit::Exit;
+use crate::cli::format::checked::{Checked, Finding};
+use crate::cli::format::{diagnostic, github, json, junit};
+use crate::cli::input::{Source, origin_of};
+use crate::cli::progress::watching;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Files, folders of .toml files, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    #[command(flatten)]
+    engine: EngineArg,
+    /// How to print results
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A JUnit XML report
+    Junit,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
+    let mut all = Vec::new();
+    for (path, trouble) in args.paths.iter().flat_map(|path| files_under(path)) {
+        let source = trouble.map_or_else(|| if path.exists() { Source::read(&path) } else { Source::find(&path) }, Err);
+        let checked = match &source {
+            Ok(source) => check(source, args, context),
+            Err(error) => Checked::broken(
+                origin_of(&path),
+                Exit::BadInput,
+                vec![Finding::plain("unreadable", format!("{error:#}"))],
+            ),
+        };
+        unless_closed(match args.format {
+            Format::Text => {
+                let text = source.as_ref().ok().map(|source| &*source.text);
+                diagnostic::print_findings(&checked.findings, &checked.file, text);
+                let mut out = stdout();
+                checked.write_summary(&mut out).and_then(|()| out.flush())
+            }
+            Format::Json => print(json::line(&json::Check::new(&checked))),
+            Format::Github => print(github::annotations(&checked)),
+            Format::Junit => Ok(()),
+        })?;
+        all.push(checked);
+        if context.is_interrupted() {
+            break;
+        }
+    }
+    let passed = all.iter().filter(|checked| checked.exit == Exit::Done).count();
+    unless_closed(match args.format {
+        Format::Junit => print(junit::report(&all)?),
+        Format::Json => Ok(()),
+        Format::Text if all.len() == 1 => Ok(()),
+        Format::Text | Format::Github => print(format!("{passed} of {} files passed\n", all.len())),
+    })?;
+    Ok(all.iter().map(|checked| checked.exit).max().unwrap_or(Exit::Done))
+}
+
+/// A closed pipe must not turn a failure into a pass, so checking goes on without it.
+fn unless_closed(written: std::io::Result<()>) -> std::io::Result<()> {
+    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+}
+
+/// Each file to check, with the reason if it can't be.
+fn files_under(path: &Path) -> Vec<(PathBuf, Option<anyhow::Error>)> {
+    if !path.is_dir() {
+        return vec![(path.into(), None)];
+    }
+    let is_toml = |path: &Path| path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    let entries = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+    let found = entries.filter_map(|entry| match entry {
+        Ok(entry) => (!entry.file_type().is_dir() && is_toml(entry.path())).then(|| (entry.into_path(), None)),
+        Err(error) if error.loop_ancestor().is_some() => None,
+        Err(error) => {
+            let at = error.path().unwrap_or(path).to_owned();
+            (is_toml(&at) || at.is_dir()).then(|| (at, Some(anyhow!("{error}"))))
+        }
+    });
+    let files: Vec<_> = found.collect();
+    if files.is_empty() {
+        vec![(path.into(), Some(anyhow!("there is no .toml file under {}", path.display())))]
+    } else {
+        files
+    }
+}
+
+fn check(source: &Source, args: &Args, context: &Context) -> Checked {
+    let file = source.origin.clone();
+    let work = || PuzzleFile::parse(&source.text)?.check(args.engine.strategy(), &context.limits);
+    let report = match watching(&context.limits, "Checking", work) {
+        Ok(report) => report,
+        Err(Error::Invalid(faults)) => {
+            return Checked::broken(file, Exit::BadInput, faults.iter().map(Finding::from).collect());
+        }
+        Err(error) => {
+            return Checked::broken(
+                file,
+                Exit::Bug,
+                vec![Finding::plain("bug", format!("this is a bug in clocksolve: {error}"))],
+            );
+        }
+    };
+    let has_warnings = report.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Warning);
+    let exit = match report.verdict {
+        _ if has_warnings && args.deny_warnings => Exit::No,
+        Verdict::Passed => Exit::Done,
+        Verdict::Failed => Exit::No,
+        _ => Exit::Stopped,
+    };
+    Checked {
+        file,
+        exit,
+        denies_warnings: args.deny_warnings,
+        findings: report.diagnostics.iter().map(Finding::from).collect(),
+        cases: report.cases,
+    }
+}

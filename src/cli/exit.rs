@@ -1,0 +1,86 @@
+//! Exit codes, and the last words that go with an error.
+
+use std::io::ErrorKind;
+
+use clocksolve::{Error, Outcome};
+
+use super::format::diagnostic::{self, Located};
+
+/// In rising order of precedence.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Exit {
+    Done,
+    Stopped,
+    No,
+    BadInput,
+    Interrupted,
+    Bug,
+}
+
+impl Exit {
+    pub fn code(self) -> u8 {
+        match self {
+            Exit::Done => 0,
+            Exit::No => 1,
+            Exit::BadInput => 2,
+            Exit::Stopped => 3,
+            Exit::Bug => 4,
+            Exit::Interrupted => 130,
+        }
+    }
+
+    pub fn of(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Solved(_) => Exit::Done,
+            Outcome::Unsolvable(_) => Exit::No,
+            _ => Exit::Stopped,
+        }
+    }
+}
+
+impl From<Exit> for std::process::ExitCode {
+    fn from(exit: Exit) -> Self {
+        exit.code().into()
+    }
+}
+
+/// Prints an error, and says what it means for the exit code.
+pub fn report(error: &anyhow::Error) -> Exit {
+    if let Some(located) = error.downcast_ref::<Located>() {
+        located.print();
+        return Exit::BadInput;
+    }
+    let (message, exit) = match (error.downcast_ref::<Error>(), error.downcast_ref::<std::io::Error>()) {
+        (Some(Error::Io(error)), _) | (_, Some(error)) if error.kind() == ErrorKind::BrokenPipe => return Exit::Done,
+        (Some(Error::Invalid(faults)), _) => {
+            faults.iter().for_each(|fault| diagnostic::print(fault, None, None));
+            return Exit::BadInput;
+        }
+        (Some(Error::Stopped(stop)), _) => {
+            diagnostic::note(&format!("stopped: {stop}"));
+            return Exit::Stopped;
+        }
+        (Some(Error::Bug(details)), _) => {
+            let command: Vec<_> = std::env::args_os().collect();
+            let plea = "This is a bug in clocksolve. Please report it with this text and the puzzle file.";
+            (format!("{details}\ncommand: {command:?}\n{plea}"), Exit::Bug)
+        }
+        _ => (format!("{error:#}"), Exit::BadInput),
+    };
+    diagnostic::error(&message);
+    exit
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_disagreement_is_exit_4_and_outranks_everything() {
+        let exit = report(&Error::Bug("the engines disagree".into()).into());
+        assert_eq!(exit.code(), 4);
+        let mut all = [Exit::No, exit, Exit::Done, Exit::BadInput, Exit::Stopped];
+        all.sort();
+        assert_eq!(all.map(Exit::code), [0, 3, 1, 2, 4]);
+    }
+}

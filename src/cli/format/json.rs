@@ -1,0 +1,213 @@
+//! The JSON output. Scripts depend on it: fields may be added, but never changed.
+
+use std::borrow::Cow;
+
+use clocksolve::{Count, EngineStatus, Outcome, Overflow, Puzzle, Solution, Verdict};
+use serde::{Serialize, Serializer};
+
+use super::checked::{Checked, Finding};
+use crate::cli::exit::Exit;
+
+#[derive(Serialize)]
+struct Versioned<'a, T> {
+    schema: u32,
+    #[serde(flatten)]
+    fields: &'a T,
+}
+
+/// Appends an object as one line.
+pub fn append(fields: &impl Serialize, text: &mut Vec<u8>) {
+    serde_json::to_writer(&mut *text, &Versioned { schema: 1, fields })
+        .expect("these types always serialise, and memory takes any write");
+    text.push(b'\n');
+}
+
+pub fn line(fields: &impl Serialize) -> Vec<u8> {
+    let mut text = Vec::new();
+    append(fields, &mut text);
+    text
+}
+
+fn outcome_name(outcome: &Outcome) -> &'static str {
+    match outcome {
+        Outcome::Solved(_) => "solved",
+        Outcome::Unsolvable(_) => "unsolvable",
+        _ => "stopped",
+    }
+}
+
+pub fn status_name(status: EngineStatus) -> &'static str {
+    match status {
+        EngineStatus::Agreed => "agreed",
+        EngineStatus::Stopped(_) => "stopped",
+        _ => "skipped",
+    }
+}
+
+/// An object whose fields keep their order.
+struct Pairs<T>(Vec<(&'static str, T)>);
+
+impl<T: Serialize> Serialize for Pairs<T> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}
+
+#[derive(Serialize)]
+struct Move<'a> {
+    switch: Cow<'a, str>,
+    times: i64,
+}
+
+#[derive(Serialize)]
+struct Certificate<'a> {
+    modulus: u32,
+    weights: &'a [u32],
+}
+
+impl<'a> From<&'a clocksolve::Certificate> for Certificate<'a> {
+    fn from(certificate: &'a clocksolve::Certificate) -> Self {
+        Certificate { modulus: certificate.modulus(), weights: certificate.weights() }
+    }
+}
+
+/// A field of two `Option`s is left out where it doesn't apply, and null where it has no value.
+#[derive(Serialize)]
+pub struct Answer<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    case: Option<&'a str>,
+    status: &'static str,
+    cost: Option<u64>,
+    presses: Option<&'a [i64]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    lower_bound: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sequence: Option<Option<Vec<Move<'a>>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solutions: Option<Vec<&'a [i64]>>,
+    engines: Pairs<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reasons: Option<Pairs<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    certificate: Option<Option<Certificate<'a>>>,
+}
+
+impl<'a> Answer<'a> {
+    pub fn new(
+        puzzle: &'a Puzzle,
+        answer: &'a clocksolve::Answer,
+        case: Option<&'a str>,
+        lists_solutions: bool,
+    ) -> Self {
+        let (outcome, best) = (answer.outcome(), answer.solutions().first().or(answer.outcome().best()));
+        let named =
+            |step: clocksolve::Move| Some(Move { switch: puzzle.switch(step.switch)?.name(), times: step.times });
+        let others = answer.engines().filter(|(_, status)| *status != EngineStatus::Agreed);
+        let reasons: Vec<_> = others.map(|(engine, status)| (engine.name(), status.to_string())).collect();
+        Answer {
+            case,
+            status: outcome_name(outcome),
+            cost: best.map(Solution::cost),
+            presses: best.map(Solution::presses),
+            lower_bound: if let Outcome::Stopped(unproved) = outcome { Some(unproved.lower_bound()) } else { None },
+            sequence: (puzzle.overflow() == Overflow::Block).then(|| best?.moves().into_iter().map(named).collect()),
+            solutions: lists_solutions.then(|| answer.solutions().iter().map(Solution::presses).collect()),
+            engines: Pairs(answer.engines().map(|(engine, status)| (engine.name(), status_name(status))).collect()),
+            reasons: (!reasons.is_empty()).then_some(Pairs(reasons)),
+            certificate: if let Outcome::Unsolvable(proof) = outcome {
+                Some(proof.as_ref().map(Certificate::from))
+            } else {
+                None
+            },
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Analysis<'a> {
+    states: String,
+    solvable_states: Option<String>,
+    quiet_patterns: Option<String>,
+    always_solvable: Option<bool>,
+    parts: usize,
+    worst_case: Option<u64>,
+    hardest_start: Option<String>,
+    histogram: Option<Vec<String>>,
+    quiet_basis: Option<&'a [Vec<i64>]>,
+    invariants: Option<Vec<Certificate<'a>>>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(puzzle: &Puzzle, analysis: &'a clocksolve::Analysis) -> Self {
+        Analysis {
+            states: analysis.states.to_string(),
+            solvable_states: analysis.solvable_states.as_ref().map(Count::to_string),
+            quiet_patterns: analysis.quiet_patterns.as_ref().map(Count::to_string),
+            always_solvable: analysis.always_solvable,
+            parts: analysis.parts,
+            worst_case: analysis.worst_case,
+            hardest_start: analysis.hardest_start.as_ref().map(|start| puzzle.format_state(start)),
+            histogram: analysis.histogram.as_ref().map(|counts| counts.iter().map(Count::to_string).collect()),
+            quiet_basis: analysis.quiet_basis.as_deref(),
+            invariants: analysis.invariants.as_ref().map(|all| all.iter().map(Certificate::from).collect()),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Case<'a> {
+    name: &'a str,
+    ok: bool,
+    status: &'static str,
+    cost: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Check<'a> {
+    file: &'a str,
+    ok: bool,
+    diagnostics: &'a [Finding],
+    cases: Vec<Case<'a>>,
+}
+
+impl<'a> Check<'a> {
+    pub fn new(checked: &'a Checked) -> Self {
+        let cases = checked.cases.iter().map(|case| Case {
+            name: &case.name,
+            ok: case.verdict == Verdict::Passed,
+            status: outcome_name(&case.outcome),
+            cost: case.outcome.best().map(Solution::cost),
+        });
+        Check {
+            file: &checked.file,
+            ok: checked.exit == Exit::Done,
+            diagnostics: &checked.findings,
+            cases: cases.collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Verification {
+    pub state: String,
+    pub legal: bool,
+    pub reaches_target: bool,
+    pub cost: u64,
+    pub least_cost: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+#[derive(Serialize)]
+pub struct Level {
+    pub start: String,
+    pub cost: Option<u64>,
+}
+
+#[derive(Serialize)]
+pub struct Bundled<'a> {
+    pub name: &'a str,
+    pub description: &'a str,
+    pub clocks: usize,
+    pub switches: usize,
+}
