@@ -1,30 +1,35 @@
 /* CLOCKSYNC solved for its own wiring alone, with buffered input and no validation. */
 #include <stdio.h>
+#include <string.h>
 
 static char input[1 << 16];
-static size_t at, end;
+static const char *at = input, *end = input;
 
-static inline int next_byte(void) {
-    if (at == end) {
-        end = fread(input, 1, sizeof input, stdin);
-        at = 0;
-        if (end == 0) return -1;
-    }
-    return input[at++];
-}
-
-static inline int next_number(void) {
-    int byte, number = 0;
-    while ((byte = next_byte()) >= 0 && byte < '0') {}
-    for (; byte >= '0'; byte = next_byte()) number = 10 * number + byte - '0';
-    return number;
+/* Keeps at least a whole line ahead. */
+static void refill(void) {
+    size_t left = end - at;
+    if (left >= 256 || feof(stdin)) return;
+    memmove(input, at, left);
+    size_t filled = left + fread(input + left, 1, sizeof input - 1 - left, stdin);
+    input[filled] = 0;
+    at = input;
+    end = input + filled;
 }
 
 int main(void) {
-    for (int states = next_number(); states > 0; states--) {
+    int states;
+    if (scanf("%d ", &states) != 1) return 1;
+    while (states--) {
         /* d: how far each clock has to go. x: the presses. Both count modulo 4. */
         unsigned d[16], x[10], total = 0;
-        for (int clock = 0; clock < 16; clock++) d[clock] = 4 - next_number() / 3;
+        refill();
+        const char *next = at;
+        for (int clock = 0; clock < 16; clock++) {
+            /* The first digit tells 12, 3, 6 and 9 apart, and there is one separator. */
+            d[clock] = 4 - (*next - '0') / 3;
+            next += 2 + (*next == '1');
+        }
+        at = next;
         x[1] = d[11];
         x[4] = d[8];
         x[9] = d[13];

@@ -3,7 +3,7 @@
 use rayon::prelude::*;
 
 use super::buffer::split_line;
-use super::quick::{Keys, QuickReader};
+use super::quick::QuickReader;
 use crate::diagnostic::{Diagnostic, Error, counted, quoted};
 use crate::file::{Notation, Written, whole_number};
 use crate::model::Clocks;
@@ -79,40 +79,64 @@ impl<'a> StateReader<'a> {
             let beyond = rest.get(PIECE..).and_then(split_line).map_or(0, |(_, beyond)| beyond.len());
             rest.split_off(..rest.len() - beyond).filter(|piece| !piece.is_empty())
         });
-        let pieces: Vec<&[u8]> = pieces.collect();
-        let results: Vec<_> = pieces.par_iter().map(|piece| self.read_piece(piece)).collect();
+        // Each piece gets room for a state per line. A state takes a byte or more per clock.
+        let clock_count = self.notation.clocks.count();
+        let line_end = if memchr::memchr(b'\n', lines).is_some() { b'\n' } else { b'\r' };
+        let room = |piece| memchr::memchr_iter(line_end, piece).count().min(<[u8]>::len(piece) / clock_count);
+        let pieces: Vec<(&[u8], usize)> = pieces.map(|piece| (piece, room(piece) * clock_count)).collect();
+        let mut positions = std::mem::take(&mut self.positions);
+        let (mut filled, mut room_start) = (positions.len(), positions.len());
+        positions.resize(filled + pieces.iter().map(|piece| piece.1).sum::<usize>(), 0);
+        let mut rooms = &mut positions[filled..];
+        let tasks: Vec<_> = pieces.iter().map(|&(piece, room)| (piece, rooms.split_off_mut(..room))).collect();
+        let results: Vec<_> =
+            tasks.into_par_iter().map(|(piece, room)| self.read_piece(piece, room.unwrap_or_default())).collect();
+
         let mut done = 0;
-        for (piece, (positions, line_count, unread)) in pieces.into_iter().zip(results) {
-            let states = self.states_read + (positions.len() / self.notation.clocks.count()) as u64;
-            if self.count.is_some_and(|(count, _)| states > count) {
+        for ((piece, room), (states, line_count, unread)) in pieces.into_iter().zip(results) {
+            if self.count.is_some_and(|(count, _)| self.states_read + states as u64 > count) {
                 break;
             }
-            self.positions.extend_from_slice(&positions);
-            (self.states_read, self.lines_read, done) =
-                (states, self.lines_read + line_count, done + piece.len() - unread);
+            if filled < room_start {
+                positions.copy_within(room_start..room_start + states * clock_count, filled);
+            }
+            (filled, room_start, done) =
+                (filled + states * clock_count, room_start + room, done + piece.len() - unread);
+            self.states_read += states as u64;
+            self.lines_read += line_count;
             if unread > 0 {
                 break;
             }
         }
+        positions.truncate(filled);
+        self.positions = positions;
         &lines[done..]
     }
 
-    /// The positions, the number of lines read, and the number of bytes left.
-    fn read_piece(&self, mut lines: &[u8]) -> (Vec<u32>, usize, usize) {
-        let (mut positions, mut line_count, mut keys): (_, _, Keys) = (Vec::with_capacity(lines.len() / 2), 0, [0; _]);
+    /// Returns the numbers of states and of lines that were read, and of bytes that were not.
+    fn read_piece(&self, mut lines: &[u8], room: &mut [u32]) -> (usize, usize, usize) {
+        let (clock_count, mut states, mut line_count) = (self.notation.clocks.count(), 0, 0);
         while let Some((line, rest)) = split_line(lines) {
-            if !self.quick.as_ref().is_some_and(|quick| quick.read(line, &mut keys, &mut positions)) {
+            let mut state = room.get_mut(states * clock_count..(states + 1) * clock_count);
+            if self
+                .quick
+                .as_ref()
+                .zip(state.as_mut())
+                .is_some_and(|(quick, state)| quick.read(lines, line.len(), state))
+            {
+                states += 1;
+            } else {
                 let text = String::from_utf8_lossy(line);
                 let written = self.notation.spell_out(self.notation.separate(&text));
-                match self.whole_state(&written, text.len()) {
-                    Ok(state) => positions.extend(state),
-                    Err(_) if written.words.is_empty() => {}
-                    Err(_) => break,
+                if !written.words.is_empty() {
+                    let (Ok(positions), Some(state)) = (self.whole_state(&written, text.len()), state) else { break };
+                    state.copy_from_slice(&positions);
+                    states += 1;
                 }
             }
             (lines, line_count) = (rest, line_count + 1);
         }
-        (positions, line_count, lines.len())
+        (states, line_count, lines.len())
     }
 
     fn whole_state(&self, written: &Written, length: usize) -> Result<Vec<u32>, Diagnostic> {

@@ -116,6 +116,24 @@ impl<'a> Node<'a> {
         self.as_integer().ok_or_else(|| self.expected_bare("an integer"))
     }
 
+    /// A list of integers. A blanked one is read in one pass, since a matrix has millions.
+    pub fn integers(self, what: &str) -> Result<Vec<i64>, Diagnostic> {
+        let items = self.list(what)?;
+        let inside = &self.raw().as_bytes()[1..];
+        if self.parsed.is_some() || memchr::memchr(b'[', inside).is_some() {
+            return items.map(Node::integer).collect();
+        }
+        let (mut integers, mut sign, mut size) = (Vec::with_capacity(inside.len() / 2), 1, None);
+        for &byte in inside {
+            match byte {
+                b'0'..=b'9' => size = Some(10 * size.unwrap_or(0) + i64::from(byte - b'0')),
+                b'-' => sign = -1,
+                _ => integers.extend(size.take().map(|size| std::mem::replace(&mut sign, 1) * size)),
+            }
+        }
+        Ok(integers)
+    }
+
     pub fn at_least(self, least: u64) -> Result<u64, Diagnostic> {
         let value = u64::try_from(self.integer()?).ok().filter(|&value| value >= least);
         value.ok_or_else(|| self.expected(&format!("an integer of at least {least}")))

@@ -37,7 +37,8 @@ pub(super) fn skim(text: &str) -> Result<Cow<'_, str>, Diagnostic> {
                 continue 'resume;
             }
         }
-        return Ok(if blanked.is_empty() { text.into() } else { (blanked.clone() + &text[blanked.len()..]).into() });
+        let rest = &text[blanked.len()..];
+        return Ok(if blanked.is_empty() { text.into() } else { (blanked + rest).into() });
     }
 }
 

@@ -167,8 +167,7 @@ impl<'a> Wiring<'a, '_> {
     fn add_matrix(&mut self, node: Node<'a>) {
         let rows = self.rows(node, "a row of steps for each switch, such as [[1, 0], [1, 1]]");
         for row in self.faults.keep(rows).into_iter().flatten() {
-            let steps = row.list("a row of steps").and_then(|steps| {
-                let steps: Vec<i64> = steps.map(Node::integer).collect::<Result<_, _>>()?;
+            let steps = row.integers("a row of steps").and_then(|steps| {
                 if steps.len() == self.clocks.count() {
                     return Ok(steps);
                 }
@@ -199,8 +198,7 @@ impl<'a> Wiring<'a, '_> {
         }
         let (clocks, count) = (self.clock_list(list), list.as_list().map_or(0, Iterator::count));
         let steps = self.faults.read(table, "step", |node| {
-            let Some(steps) = node.as_list() else { return Ok(vec![node.integer()?; count]) };
-            let steps: Vec<i64> = steps.map(Node::integer).collect::<Result<_, _>>()?;
+            let steps = if node.as_list().is_some() { node.integers("steps")? } else { vec![node.integer()?; count] };
             let message = format!("this switch lists {} but {}", counted(count, "clock"), counted(steps.len(), "step"));
             let fault = Diagnostic::error("conflict", message).advise("give one step for all, or one for each");
             if steps.len() == count { Ok(steps) } else { Err(fault.at(node.span())) }

@@ -37,12 +37,7 @@ impl Maker<'_> {
                 continue;
             }
             if cheapest.cost() >= height {
-                residues = cheapest
-                    .presses()
-                    .iter()
-                    .zip(rules)
-                    .map(|(count, rule)| count.rem_euclid(rule.period as i64) as u64)
-                    .collect();
+                residues = cheapest.presses().iter().zip(rules).map(|(&count, rule)| rule.residue(count)).collect();
                 height = cheapest.cost();
             }
             // Part of a cheapest solution is itself cheapest, so the height stays exact.

@@ -12,6 +12,7 @@ mod view;
 pub use builder::{PuzzleBuilder, SwitchBuilder};
 pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
+pub(crate) use outcome::{GROUP, GroupCounts};
 pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;
 pub use rule::{Overflow, Turn};

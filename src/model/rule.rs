@@ -50,6 +50,15 @@ impl Rule {
         }
     }
 
+    /// The residue of a count.
+    #[inline]
+    pub fn residue(&self, count: i64) -> u64 {
+        u64::try_from(count)
+            .ok()
+            .filter(|&count| count < self.period)
+            .unwrap_or_else(|| count.rem_euclid(self.period as i64) as u64)
+    }
+
     /// The cost of a residue, or `None` if the cap forbids it.
     #[inline]
     pub fn price(&self, residue: u64) -> Option<u64> {

@@ -15,6 +15,8 @@ pub(super) struct Question<'a> {
 /// What one engine said: its outcome, and its list of cheapest solutions.
 pub(super) type Report = (Outcome, Vec<Solution>);
 
+pub(super) const NOT_CHOSEN: [EngineStatus; 3] = [EngineStatus::Skipped(Skip::NotChosen); 3];
+
 /// The answer so far, and the engine that it came from.
 pub(super) struct CrossCheck {
     pub answer: Answer,
@@ -49,21 +51,32 @@ impl Question<'_> {
     }
 
     #[inline]
-    fn replay(&self, checker: &mut Checker, engine: Engine, (outcome, listed): &Report) -> Result<(), Error> {
+    pub fn replay(
+        &self,
+        checker: &mut Checker,
+        engine: Engine,
+        outcome: &Outcome,
+        listed: &[Solution],
+    ) -> Result<(), Error> {
         if outcome.best().is_some_and(|best| i64::try_from(best.cost()).is_err()) {
             return Err(Diagnostic::error("limit", "the cheapest solution costs 2^63 or more").into());
         }
         let failed = |reason| self.bug(&format!("an answer failed its replay: {reason}"), &[(engine, outcome)]);
-        checker.check(self.start, self.target, outcome).map_err(failed)?;
-        listed.iter().try_for_each(|solution| checker.check_solution(self.start, self.target, solution).map_err(failed))
+        checker.check(self.start, outcome).map_err(failed)?;
+        listed.iter().try_for_each(|solution| checker.check_solution(self.start, solution).map_err(failed))
     }
 }
 
 impl CrossCheck {
     #[inline]
-    pub fn new(question: Question, checker: &mut Checker, leader: Engine, report: Report) -> Result<Self, Error> {
-        question.replay(checker, leader, &report)?;
-        let mut statuses = [EngineStatus::Skipped(Skip::NotChosen); 3];
+    pub fn new(
+        question: Question,
+        checker: &mut Checker,
+        leader: Engine,
+        report: Report,
+        mut statuses: [EngineStatus; 3],
+    ) -> Result<Self, Error> {
+        question.replay(checker, leader, &report.0, &report.1)?;
         statuses[leader as usize] = status_of(&report.0);
         Ok(CrossCheck { answer: Answer { outcome: report.0, statuses, solutions: report.1 }, leader })
     }
@@ -81,7 +94,7 @@ impl CrossCheck {
         engine: Engine,
         report: Report,
     ) -> Result<(), Error> {
-        question.replay(checker, engine, &report)?;
+        question.replay(checker, engine, &report.0, &report.1)?;
         let (outcome, listed) = report;
         let (ours, theirs) = (claim(&self.answer.outcome), claim(&outcome));
         if ours.0.max(theirs.0) > ours.1.min(theirs.1) {
@@ -111,9 +124,10 @@ mod tests {
         let switches = [vec![0], vec![1], vec![0, 1]].map(SwitchBuilder::new);
         let puzzle =
             switches.into_iter().fold(Puzzle::builder([2, 2]), |puzzle, switch| puzzle.switch(switch)).build()?;
-        let (question, mut checker) =
-            (Question { start: &[1, 1], target: &Target::new([0, 0]) }, Checker::new(&puzzle));
-        let mut check = CrossCheck::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()))?;
+        let target = &Target::new([0, 0]);
+        let (question, mut checker) = (Question { start: &[1, 1], target }, Checker::new(&puzzle, target));
+        let mut check =
+            CrossCheck::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()), NOT_CHOSEN)?;
         check.add(question, &mut checker, Engine::Bfs, (second, Vec::new()))
     }
 

@@ -4,6 +4,7 @@ mod answer;
 mod cross_check;
 mod engines;
 mod estimate;
+mod groups;
 mod many;
 
 use crate::budget::{Budget, Limits};
@@ -11,7 +12,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Outcome, Puzzle, State, Target};
 use crate::verify::Checker;
 pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
-use cross_check::{CrossCheck, Question};
+use cross_check::{CrossCheck, NOT_CHOSEN, Question};
 use engines::Engines;
 pub(crate) use estimate::Size;
 
@@ -109,8 +110,9 @@ impl<'a> Solver<'a> {
     pub fn solve(&mut self, start: &State, target: &Target) -> Result<Answer, Error> {
         self.puzzle.check_state(start)?;
         self.prepare(target)?;
-        let (question, mut checker) = (Question { start: start.positions(), target }, Checker::new(self.puzzle));
-        let check = self.lead(question, &mut checker)?;
+        let (question, mut checker) =
+            (Question { start: start.positions(), target }, Checker::new(self.puzzle, target));
+        let check = self.lead(question, &mut checker, NOT_CHOSEN)?;
         self.follow(check, question, &mut checker)
     }
 
@@ -160,9 +162,15 @@ impl<'a> Solver<'a> {
     }
 
     #[inline]
-    fn lead(&self, question: Question, checker: &mut Checker) -> Result<CrossCheck, Error> {
+    fn lead(
+        &self,
+        question: Question,
+        checker: &mut Checker,
+        statuses: [EngineStatus; 3],
+    ) -> Result<CrossCheck, Error> {
         let leader = self.leader();
-        CrossCheck::new(question, checker, leader, self.prepared[0].run(leader, question, self.listed, &self.budget))
+        let report = self.prepared[0].run(leader, question, self.listed, &self.budget);
+        CrossCheck::new(question, checker, leader, report, statuses)
     }
 
     fn follow(&mut self, mut check: CrossCheck, question: Question, checker: &mut Checker) -> Result<Answer, Error> {

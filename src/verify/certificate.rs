@@ -5,29 +5,54 @@ use crate::model::{Certificate, Puzzle, State, Target};
 
 /// Σ weight × value, modulo the certificate's modulus.
 #[inline]
-fn weighted_sum(certificate: &Certificate, terms: impl Iterator<Item = (usize, i64)>) -> u32 {
-    let products = terms.map(|(clock, value)| i128::from(i64::from(certificate.weights[clock]) * value));
-    let sum: i128 = products.sum();
+fn weighted_sum(certificate: &Certificate, terms: impl Iterator<Item = (u32, i64)>) -> u32 {
+    let sum: i128 = terms.map(|(weight, value)| i128::from(i64::from(weight) * value)).sum();
     let narrowed = i64::try_from(sum).unwrap_or_else(|_| (sum % i128::from(certificate.modulus)) as i64);
     residue(narrowed, certificate.modulus)
 }
 
-fn sums_at_start_and_target(certificate: &Certificate, start: &[u32], target: &Target) -> (u32, u32) {
-    let clocks = 0..start.len();
-    (
-        weighted_sum(certificate, clocks.clone().map(|clock| (clock, start[clock].into()))),
-        weighted_sum(certificate, clocks.map(|clock| (clock, target.position_or_zero(clock).into()))),
-    )
+#[inline]
+fn sum_at(certificate: &Certificate, positions: impl Iterator<Item = u32>) -> u32 {
+    weighted_sum(certificate, certificate.weights.iter().copied().zip(positions.map(i64::from)))
 }
 
-pub(super) fn check(
-    puzzle: &Puzzle,
-    certificate: &Certificate,
-    start: &[u32],
-    target: &Target,
-) -> Result<(), &'static str> {
+/// Checks certificates for one target. A batch meets the same few again and again, so those found
+/// invariant are remembered, each with its sum at the target.
+#[derive(Default)]
+pub(super) struct Invariants(Vec<(Certificate, u32)>);
+
+impl Invariants {
+    const MOST_KEPT: usize = 16;
+
+    /// The sums at the start and at the target, if they prove that there is no solution.
+    #[inline]
+    pub fn check(
+        &mut self,
+        puzzle: &Puzzle,
+        certificate: &Certificate,
+        start: &[u32],
+        target: &Target,
+    ) -> Result<(u32, u32), &'static str> {
+        let at_target = match self.0.iter().find(|known| known.0 == *certificate) {
+            Some(known) => known.1,
+            None => {
+                let at_target = invariant_sum(puzzle, certificate, target)?;
+                self.0.truncate(Self::MOST_KEPT - 1);
+                self.0.push((certificate.clone(), at_target));
+                at_target
+            }
+        };
+        match sum_at(certificate, start.iter().copied()) {
+            at_start if at_start == at_target => Err("the certificate's sum is the same at start and target"),
+            at_start => Ok((at_start, at_target)),
+        }
+    }
+}
+
+/// The sum at the target, if no press changes it.
+fn invariant_sum(puzzle: &Puzzle, certificate: &Certificate, target: &Target) -> Result<u32, &'static str> {
     let Certificate { modulus, weights } = certificate;
-    if weights.len() != start.len() || *modulus < 2 {
+    if weights.len() != puzzle.moduli().len() || *modulus < 2 {
         return Err("the certificate is malformed");
     }
     let mut wraps = weights.iter().zip(puzzle.moduli());
@@ -35,20 +60,19 @@ pub(super) fn check(
         return Err("the certificate's sum changes when a clock wraps");
     }
     for switch in 0..puzzle.rules().len() {
-        let steps = puzzle.wires(switch).iter().map(|wire| (wire.clock as usize, wire.step.into()));
+        let steps = puzzle.wires(switch).iter().map(|wire| (weights[wire.clock as usize], wire.step.into()));
         if weighted_sum(certificate, steps) != 0 {
             return Err("a switch changes the certificate's sum");
         }
     }
     let varies = match target.positions() {
         Some(wanted) => wanted.iter().zip(weights).any(|(wanted, &weight)| wanted.is_none() && weight != 0),
-        None => weighted_sum(certificate, (0..start.len()).map(|clock| (clock, 1))) != 0,
+        None => sum_at(certificate, std::iter::repeat(1)) != 0,
     };
     if varies {
         return Err("the certificate's sum differs between states that meet the target");
     }
-    let (at_start, at_target) = sums_at_start_and_target(certificate, start, target);
-    if at_start == at_target { Err("the certificate's sum is the same at start and target") } else { Ok(()) }
+    Ok(sum_at(certificate, (0..weights.len()).map(|clock| target.position_or_zero(clock))))
 }
 
 impl Certificate {
@@ -56,8 +80,7 @@ impl Certificate {
     /// `start` can't reach `target`.
     pub fn explain(&self, puzzle: &Puzzle, start: &State, target: &Target) -> Option<String> {
         puzzle.check_state(start).and(puzzle.check_target(target)).ok()?;
-        check(puzzle, self, start.positions(), target).ok()?;
-        let (at_start, at_target) = sums_at_start_and_target(self, start.positions(), target);
+        let (at_start, at_target) = Invariants::default().check(puzzle, self, start.positions(), target).ok()?;
         let mut sentence = format!(
             "No press changes this sum of positions, modulo {}: {}. It is {at_start} at the start and {at_target} at the target.",
             self.modulus,

@@ -1,54 +1,67 @@
 //! Naive checks of answers against the puzzle as written. Nothing here is shared with an engine.
 
 mod certificate;
+mod group;
 mod replay;
 
-use crate::model::{Goal, Outcome, Puzzle, Solution, Target, Turn};
+use crate::model::{GROUP, Goal, GroupCounts, Outcome, Puzzle, Solution, Target, Turn};
+use certificate::Invariants;
 pub use replay::Replay;
 
-fn is_reached(target: &Target, positions: &[u32]) -> bool {
+#[inline]
+fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool {
     match target.goal() {
-        Goal::Same => positions.windows(2).all(|pair| pair[0] == pair[1]),
+        Goal::Same => positions.next().is_none_or(|first| positions.all(|at| at == first)),
         Goal::Positions(wanted) => {
-            wanted.iter().zip(positions).all(|(wanted, &at)| wanted.is_none_or(|wanted| wanted == at))
+            wanted.iter().zip(positions).all(|(wanted, at)| wanted.is_none_or(|wanted| wanted == at))
         }
     }
 }
 
-/// Checks engines' answers. It keeps its scratch space from one to the next.
+/// Checks engines' answers for one target. It keeps its scratch space from one to the next.
 pub(crate) struct Checker<'a> {
     puzzle: &'a Puzzle,
+    target: &'a Target,
+    invariants: Invariants,
     totals: Vec<i64>,
-    positions: Vec<u32>,
+    group_totals: Vec<[i32; GROUP]>,
 }
 
 impl<'a> Checker<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        Checker { puzzle, totals: Vec::new(), positions: Vec::new() }
+    pub fn new(puzzle: &'a Puzzle, target: &'a Target) -> Self {
+        Checker { puzzle, target, invariants: Invariants::default(), totals: Vec::new(), group_totals: Vec::new() }
     }
 
     /// Checks all that an outcome shows: its solution, its cost or its certificate.
-    pub fn check(&mut self, start: &[u32], target: &Target, outcome: &Outcome) -> Result<(), &'static str> {
+    #[inline]
+    pub fn check(&mut self, start: &[u32], outcome: &Outcome) -> Result<(), &'static str> {
         match (outcome, outcome.best()) {
-            (Outcome::Unsolvable(Some(proof)), _) => certificate::check(self.puzzle, proof, start, target),
+            (Outcome::Unsolvable(Some(proof)), _) => {
+                self.invariants.check(self.puzzle, proof, start, self.target).map(drop)
+            }
             (Outcome::Stopped(unproved), Some(best)) if unproved.lower_bound() > best.cost() => {
                 Err("the lower bound is above the cost of a solution")
             }
-            (_, Some(solution)) => self.check_solution(start, target, solution),
+            (_, Some(solution)) => self.check_solution(start, solution),
             (_, None) => Ok(()),
         }
     }
 
-    pub fn check_solution(&mut self, start: &[u32], target: &Target, solution: &Solution) -> Result<(), &'static str> {
+    /// Which of a group's solutions are known to be right. [`Checker::check`] must judge the others.
+    pub fn check_group(&mut self, starts: &[u32], claimed: &GroupCounts) -> [bool; GROUP] {
+        group::check(self.puzzle, starts, self.target, claimed, &mut self.group_totals)
+    }
+
+    pub fn check_solution(&mut self, start: &[u32], solution: &Solution) -> Result<(), &'static str> {
         if solution.presses().len() != self.puzzle.rules().len() {
             return Err("there is not one count per switch");
         }
-        let cost = if self.puzzle.wraps() {
+        let (cost, arrives) = if self.puzzle.wraps() {
             self.add_counts(start, solution.presses())?
         } else {
             self.follow_sequence(start, solution)?
         };
-        if !is_reached(target, &self.positions) {
+        if !arrives {
             Err("the presses miss the target")
         } else if cost != solution.cost() {
             Err("the presses don't cost what was claimed")
@@ -57,11 +70,12 @@ impl<'a> Checker<'a> {
         }
     }
 
-    fn add_counts(&mut self, start: &[u32], counts: &[i64]) -> Result<u64, &'static str> {
+    /// The cost, and whether the target is reached.
+    fn add_counts(&mut self, start: &[u32], counts: &[i64]) -> Result<(u64, bool), &'static str> {
         let moduli = self.puzzle.moduli();
         self.totals.clear();
         self.totals.extend(start.iter().map(|&position| i64::from(position)));
-        let mut cost: u64 = 0;
+        let (totals, mut cost) = (&mut self.totals[..], 0_u64);
         for (switch, (&count, rule)) in counts.iter().zip(self.puzzle.rules()).enumerate() {
             let presses = count.unsigned_abs();
             if (rule.turn == Turn::Forward && count < 0) || presses > rule.max_presses.unwrap_or(u64::MAX) {
@@ -73,29 +87,30 @@ impl<'a> Checker<'a> {
             // Two million switches, each adding under 2^10 × 2^31, stay within 63 bits.
             if presses < 1 << 10 {
                 for wire in wires {
-                    self.totals[wire.clock as usize] += count * i64::from(wire.step);
+                    totals[wire.clock as usize] += count * i64::from(wire.step);
                 }
             } else {
                 for wire in wires {
                     let modulus = i64::from(moduli[wire.clock as usize]);
-                    self.totals[wire.clock as usize] += count % modulus * i64::from(wire.step) % modulus;
+                    totals[wire.clock as usize] += count % modulus * i64::from(wire.step) % modulus;
                 }
             }
         }
-        self.positions.clear();
-        self.positions.extend(self.totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus)));
-        Ok(cost)
+        let positions = totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus));
+        Ok((cost, is_reached(self.target, positions)))
     }
 
-    fn follow_sequence(&mut self, start: &[u32], solution: &Solution) -> Result<u64, &'static str> {
+    fn follow_sequence(&self, start: &[u32], solution: &Solution) -> Result<(u64, bool), &'static str> {
         let mut replay = Replay::unchecked(self.puzzle, start);
         let mut net = vec![0; solution.presses().len()];
         for step in solution.moves() {
             replay.press(step).or(Err("a move is not allowed"))?;
             net[step.switch] += step.times;
         }
-        self.positions = replay.state().positions().to_vec();
-        if net == solution.presses() { Ok(replay.cost()) } else { Err("the counts are not those of the moves") }
+        if net != solution.presses() {
+            return Err("the counts are not those of the moves");
+        }
+        Ok((replay.cost(), replay.has_reached(self.target)))
     }
 }
 
@@ -113,7 +128,7 @@ mod tests {
     fn check(start: [u32; 2], target: &Target, outcome: Outcome) -> Result<(), &'static str> {
         let switch = SwitchBuilder::new([0, 1]).max_presses(5);
         let puzzle = Puzzle::builder([4, 4]).switch(switch).build().unwrap();
-        Checker::new(&puzzle).check(&start, target, &outcome)
+        Checker::new(&puzzle, target).check(&start, &outcome)
     }
 
     #[test]

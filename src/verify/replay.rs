@@ -78,6 +78,6 @@ impl<'a> Replay<'a> {
 
     /// Whether the clocks now meet `target`.
     pub fn has_reached(&self, target: &Target) -> bool {
-        self.puzzle.check_target(target).is_ok() && is_reached(target, &self.positions)
+        self.puzzle.check_target(target).is_ok() && is_reached(target, self.positions.iter().copied())
     }
 }

@@ -4,6 +4,7 @@
 mod census;
 mod graph;
 mod packing;
+mod pages;
 mod search;
 mod shape;
 mod space;

@@ -60,7 +60,8 @@ impl<'a, W: Words> Search<'a, W> {
     }
 
     /// While the two sweeps share no node, every path is longer than their depths together. So the
-    /// first node that one adds and the other has seen lies on a shortest path.
+    /// first node that one adds and the other has seen lies on a shortest path, and in both
+    /// frontiers.
     fn breadth_first(&mut self, from: W, cost: u64, budget: &Budget) -> Path {
         if self.around_goals.is_none() && self.can_run_backwards() {
             self.around_goals = Some(Sweep::new(&self.space, self.space.shape.goals(), true, budget)?);
@@ -71,7 +72,9 @@ impl<'a, W: Words> Search<'a, W> {
         loop {
             let behind = self.around_goals.as_ref();
             let meeting = match behind {
-                Some(behind) if behind_moved => behind.frontier.iter().find(|node| ahead.has_seen(node)),
+                Some(behind) if behind_moved && behind.frontier.len() < ahead.frontier.len() => {
+                    behind.frontier.iter().find(|node| ahead.has_seen(node))
+                }
                 Some(behind) => ahead.frontier.iter().find(|node| behind.has_seen(node)),
                 None => ahead.frontier.iter().find(|node| space.shape.is_goal(node.as_ref())),
             };
@@ -134,9 +137,6 @@ impl<'a, W: Words> Search<'a, W> {
             return solution;
         }
         let nets = solution.presses().iter().zip(rules);
-        Solution::from_counts(
-            cost,
-            nets.map(|(net, rule)| rule.count(net.rem_euclid(rule.period as i64) as u64)).collect(),
-        )
+        Solution::from_counts(cost, nets.map(|(net, rule)| rule.count(rule.residue(*net))).collect())
     }
 }

@@ -27,12 +27,9 @@ pub(super) struct Sweep<W> {
 }
 
 impl<W: Words> Sweep<W> {
-    pub fn new(space: &Space<W>, roots: Vec<W>, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(space: &Space<W>, mut roots: Vec<W>, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
         let mut table = Table::new(space, budget);
-        table.make_room(roots.len())?;
-        for root in &roots {
-            table.insert(root, ROOT);
-        }
+        table.keep_new(&mut roots, ROOT)?;
         let (seen, memory) = (roots.len(), budget.empty_reservation());
         let prefixes = vec![seen; space.forwards.len()];
         Ok(Sweep { frontier: roots, depth: 0, seen, is_backwards, table, prefixes, memory })
@@ -44,15 +41,15 @@ impl<W: Words> Sweep<W> {
 
     /// Goes one deeper. After an error the sweep is of no further use.
     pub fn advance(&mut self, space: &Space<W>, meter: &mut Meter) -> Result<(), Stop> {
-        let mut next = Vec::new();
+        let (mut next, mut reached) = (Vec::new(), Vec::new());
         for (index, edge) in self.edges(space).iter().enumerate() {
             let prefix = if space.shape.wraps { self.prefixes[index] } else { self.frontier.len() };
-            for nodes in self.frontier[..prefix].chunks(1024) {
+            for nodes in self.frontier[..prefix].chunks(256) {
                 meter.tick(nodes.len() * space.shape.packing.words)?;
-                self.table.make_room(nodes.len())?;
                 self.memory.cover((self.frontier.len() + 2 * (next.len() + nodes.len())) * space.node_bytes())?;
-                let reached = nodes.iter().filter_map(|node| space.follow(node, edge));
-                next.extend(reached.filter(|node| self.table.insert(node, FIRST_EDGE + index as u32)));
+                reached.extend(nodes.iter().filter_map(|node| space.follow(node, edge)));
+                self.table.keep_new(&mut reached, FIRST_EDGE + index as u32)?;
+                next.append(&mut reached);
             }
             self.prefixes[index] = next.len();
         }

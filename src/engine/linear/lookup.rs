@@ -1,87 +1,133 @@
-//! Elimination as table look-ups, for small wirings with many starts.
+//! Elimination as one fixed matrix, for small wirings with many starts.
 //!
 //! When all pivots are units, the solution and the invariants are linear in the clocks' distances.
-//! So they are the sum of one precomputed row per clock.
+//! So each is a weighted sum of them, which is worked out for a group of starts side by side.
+
+use multiversion::multiversion;
 
 use super::equations::{Equations, PROOFS_COMPARED, distance};
 use crate::budget::{Budget, Limits};
-use crate::model::{Certificate, Puzzle, Target};
+use crate::model::{Certificate, GROUP, GroupCounts, Puzzle, Rule, Target, Turn};
 
-const LANES: usize = 32;
-const MOST_LANES: usize = 8 * LANES;
-/// Two residues must add up within a byte.
+/// With these limits a sum stays below 2^22.
+const MOST_CLOCKS_AND_SWITCHES: usize = 256;
 const LARGEST_MODULUS: u64 = 128;
 
-pub(super) struct Lookup {
-    /// A lane for each switch's count, then one for each invariant's sum.
-    lane_moduli: Vec<[u8; LANES]>,
-    /// For each group of lanes, a row for each clock and distance.
-    rows: Vec<Vec<[u8; LANES]>>,
-    /// Each clock's first row, and its modulus.
-    clocks: Vec<(u32, u32)>,
-    switch_count: usize,
-    invariants: Vec<Certificate>,
+/// Clocks with their weights, and a modulus.
+struct Sum {
+    terms: Vec<(usize, u32)>,
+    modulus: u32,
+}
+
+pub(crate) struct Lookup {
+    /// Each switch's residue.
+    residues: Vec<Sum>,
+    /// Each of the invariants.
+    sums: Vec<Sum>,
+    pub invariants: Vec<Certificate>,
+}
+
+/// What [`Equations::solve`] gives, for each of a group of starts.
+#[derive(Default)]
+pub(crate) struct Particular {
+    pub solutions: GroupCounts,
+    /// The index of the first invariant that a start breaks; or else one past the last.
+    pub broken: [u32; GROUP],
+    distances: Vec<[u32; GROUP]>,
 }
 
 impl Lookup {
-    pub fn new(puzzle: &Puzzle, equations: &Equations) -> Option<Self> {
-        let moduli = puzzle.moduli();
-        let sizes = moduli.iter().map(|&modulus| modulus.into()).chain(equations.periods.iter().copied());
-        let is_small = moduli.len() + equations.periods.len() <= MOST_LANES && sizes.max()? <= LARGEST_MODULUS;
-        let is_exact = || {
-            equations.pieces.len() <= PROOFS_COMPARED && equations.pieces.iter().all(|piece| piece.factored.is_linear())
-        };
-        if !is_small || !is_exact() {
-            return None;
-        }
-        let invariants = equations.invariants(&Budget::new(&Limits::default())).ok()?;
-        let switch_count = equations.periods.len();
-        let sums = invariants.iter().map(|invariant| invariant.modulus.into());
-        let lane_moduli: Vec<u64> = equations.periods.iter().copied().chain(sums).collect();
-        if lane_moduli.len() > MOST_LANES {
-            return None;
-        }
-        let mut rows = vec![Vec::new(); lane_moduli.len().div_ceil(LANES)];
-        let mut clocks = Vec::new();
-        for (clock, &modulus) in moduli.iter().enumerate() {
-            clocks.push((moduli[..clock].iter().sum(), modulus));
-            for gap in 0..modulus {
-                let mut lanes = vec![0; switch_count];
-                for piece in &equations.pieces {
-                    let right = piece.right(|other| if other == clock { gap } else { 0 });
-                    equations.add_lifted(piece, &piece.factored.solve_regardless(&right), &mut lanes);
-                }
-                lanes.extend(
-                    invariants.iter().map(|invariant| u64::from(invariant.weights[clock] * gap % invariant.modulus)),
-                );
-                rows.iter_mut().zip(in_groups(&lanes)).for_each(|(rows, row)| rows.push(row));
+    pub(super) fn new(puzzle: &Puzzle, equations: &Equations) -> Option<Self> {
+        let (moduli, periods) = (puzzle.moduli(), &equations.periods);
+        let largest = moduli.iter().map(|&modulus| modulus.into()).chain(puzzle.rules().iter().map(|rule| rule.period));
+        let applies = moduli.len() + periods.len() <= MOST_CLOCKS_AND_SWITCHES
+            && largest.max()? <= LARGEST_MODULUS
+            && equations.pieces.len() <= PROOFS_COMPARED
+            && equations.pieces.iter().all(|piece| piece.factored.is_linear());
+        let invariants = applies.then(|| equations.invariants(&Budget::new(&Limits::default())))?.ok()?;
+        let mut weights = vec![Vec::new(); periods.len()];
+        for clock in 0..moduli.len() {
+            let mut residues = vec![0; periods.len()];
+            for piece in &equations.pieces {
+                let right = piece.right(|other| u32::from(other == clock));
+                equations.add_lifted(piece, &piece.factored.solve_regardless(&right), &mut residues);
             }
+            weights.iter_mut().zip(residues).for_each(|(weights, residue)| weights.push(residue as u32));
         }
-        Some(Lookup { lane_moduli: in_groups(&lane_moduli).collect(), rows, clocks, switch_count, invariants })
+        Some(Lookup {
+            residues: weights.iter().zip(periods).map(|(weights, &period)| Sum::new(weights, period as u32)).collect(),
+            sums: invariants.iter().map(|invariant| Sum::new(&invariant.weights, invariant.modulus)).collect(),
+            invariants,
+        })
     }
 
-    /// The same as [`Equations::solve`].
-    pub fn solve(&self, start: &[u32], target: &Target) -> Result<Vec<u64>, Certificate> {
-        let mut sums = [[0; LANES]; MOST_LANES / LANES];
-        for ((group, rows), moduli) in sums.iter_mut().zip(&self.rows).zip(&self.lane_moduli) {
-            let mut sum = [0_u8; LANES];
-            for (clock, (&position, &(first_row, modulus))) in start.iter().zip(&self.clocks).enumerate() {
-                let row = &rows[(first_row + distance(position, target.position_or_zero(clock), modulus)) as usize];
-                for lane in 0..LANES {
-                    let total = sum[lane].wrapping_add(row[lane]);
-                    sum[lane] = total.min(total.wrapping_sub(moduli[lane]));
-                }
-            }
-            *group = sum;
+    /// `starts` are at most [`GROUP`] states, one after another.
+    pub fn solve(&self, puzzle: &Puzzle, starts: &[u32], target: &Target, found: &mut Particular) {
+        solve_group(self, puzzle, starts, target, found);
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn solve_group(lookup: &Lookup, puzzle: &Puzzle, starts: &[u32], target: &Target, found: &mut Particular) {
+    let Particular { solutions, broken, distances } = found;
+    let moduli = puzzle.moduli();
+    distances.resize(moduli.len(), [0; GROUP]);
+    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(moduli.len())) {
+        for (lanes, &position) in distances.iter_mut().zip(start) {
+            lanes[lane] = position;
         }
-        let (counts, invariants) = sums.as_flattened().split_at(self.switch_count);
-        match invariants.iter().zip(&self.invariants).find(|(sum, _)| **sum != 0) {
-            Some((_, invariant)) => Err(invariant.clone()),
-            None => Ok(counts.iter().map(|&count| count.into()).collect()),
+    }
+    for (clock, lanes) in distances.iter_mut().enumerate() {
+        let (wanted, modulus) = (target.position_or_zero(clock), moduli[clock]);
+        for lane in lanes {
+            *lane = distance(*lane, wanted, modulus);
+        }
+    }
+    *broken = [lookup.sums.len() as u32; GROUP];
+    for (index, sum) in lookup.sums.iter().enumerate().rev() {
+        let totals = sum.of(distances);
+        for lane in 0..GROUP {
+            broken[lane] = if totals[lane] == 0 { broken[lane] } else { index as u32 };
+        }
+    }
+    solutions.counts.resize(lookup.residues.len(), [0; GROUP]);
+    solutions.costs = [0; GROUP];
+    for ((sum, counts), &Rule { turn, cost, period, .. }) in
+        lookup.residues.iter().zip(&mut solutions.counts).zip(puzzle.rules())
+    {
+        let (residues, period) = (sum.of(distances), period as i32);
+        let longest = if turn == Turn::Forward { period } else { period / 2 };
+        let most_moves = if turn == Turn::Any { 1 } else { u32::MAX };
+        for lane in 0..GROUP {
+            let residue = residues[lane] as i32;
+            counts[lane] = if residue > longest { residue - period } else { residue };
+            // Only a count that its cap forbids can overflow.
+            let price = u64::from(counts[lane].unsigned_abs().min(most_moves)).wrapping_mul(cost);
+            solutions.costs[lane] = solutions.costs[lane].wrapping_add(price);
         }
     }
 }
 
-fn in_groups(lanes: &[u64]) -> impl Iterator<Item = [u8; LANES]> {
-    lanes.chunks(LANES).map(|group| std::array::from_fn(|lane| group.get(lane).map_or(0, |&value| value as u8)))
+impl Sum {
+    fn new(weights: &[u32], modulus: u32) -> Self {
+        Sum { terms: weights.iter().copied().enumerate().filter(|term| term.1 != 0).collect(), modulus }
+    }
+
+    #[inline(always)]
+    fn of(&self, distances: &[[u32; GROUP]]) -> [u32; GROUP] {
+        let mut totals = [0_u32; GROUP];
+        for &(clock, weight) in &self.terms {
+            let lanes = &distances[clock];
+            for lane in 0..GROUP {
+                totals[lane] = totals[lane].wrapping_add(weight.wrapping_mul(lanes[lane]));
+            }
+        }
+        // The low bits of total × 2^32 / modulus are the fraction remainder / modulus. Rounded up to
+        // 16 bits it is too large by under 2^-9, which is less than 1 / modulus.
+        let reciprocal = (u32::MAX / self.modulus).wrapping_add(1);
+        for total in &mut totals {
+            *total = (((total.wrapping_mul(reciprocal) >> 16) + 1) * self.modulus) >> 16;
+        }
+        totals
+    }
 }

@@ -13,7 +13,7 @@ use std::sync::OnceLock;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Outcome, Puzzle, Solution, Target};
 pub(crate) use equations::Equations;
-use lookup::Lookup;
+pub(crate) use lookup::{Lookup, Particular};
 use minimise::{Found, Minimiser};
 pub(crate) use quiet::{Block, Quiet};
 
@@ -56,9 +56,14 @@ impl<'a> Linear<'a> {
         Ok(Linear { puzzle, equations, minimisers: OnceLock::new(), lookup: OnceLock::new() })
     }
 
-    /// Does the one-off work that only many starts repay. Answers stay the same.
-    pub fn expect_many(&self) {
-        self.lookup.get_or_init(|| Lookup::new(self.puzzle, &self.equations));
+    /// A quicker way to the same particular solutions, which only many starts repay.
+    pub fn lookup(&self) -> Option<&Lookup> {
+        self.lookup.get_or_init(|| Lookup::new(self.puzzle, &self.equations)).as_ref()
+    }
+
+    /// Whether it is known that no start has two solutions.
+    pub fn has_no_quiet_pattern(&self, budget: &Budget) -> bool {
+        self.minimisers(budget).is_ok_and(<[_]>::is_empty)
     }
 
     fn minimisers(&self, budget: &Budget) -> Result<&[Minimiser], Stop> {
@@ -77,14 +82,14 @@ impl<'a> Linear<'a> {
         listed: Option<usize>,
         budget: &Budget,
     ) -> (Outcome, Vec<Solution>) {
-        let particular = match self.lookup.get() {
-            Some(Some(lookup)) => lookup.solve(start, target),
-            _ => self.equations.solve(start, target),
-        };
-        let mut residues = match particular {
-            Ok(residues) => residues,
-            Err(certificate) => return (Outcome::Unsolvable(Some(certificate)), Vec::new()),
-        };
+        match self.equations.solve(start, target) {
+            Ok(residues) => self.cheapest(residues, listed, budget),
+            Err(certificate) => (Outcome::Unsolvable(Some(certificate)), Vec::new()),
+        }
+    }
+
+    /// The same, given any solution of the equations.
+    pub fn cheapest(&self, mut residues: Vec<u64>, listed: Option<usize>, budget: &Budget) -> (Outcome, Vec<Solution>) {
         let rules = self.puzzle.rules();
         let mut total = Total::default();
         rules.iter().zip(&residues).for_each(|(rule, &residue)| total.count_in(rule.price(residue)));
