@@ -15,6 +15,12 @@ pub(super) struct Edge<W> {
     undo: W,
 }
 
+impl<W: Words> Edge<W> {
+    pub fn undoes_itself(&self) -> bool {
+        self.delta == self.undo
+    }
+}
+
 pub(super) struct Space<W> {
     pub shape: Shape,
     pub forwards: Vec<Edge<W>>,

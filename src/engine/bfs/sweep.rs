@@ -3,7 +3,8 @@
 //! With wrapping, moves commute, so only paths whose edges come in rising order need be followed.
 //! A depth is expanded edge by edge, which labels each new node with the least last edge of any
 //! shortest path to it. Taking that edge off leaves a path to a node whose label is no larger. So
-//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier.
+//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. An edge that
+//! undoes itself can skip those labelled `k` too.
 
 use super::packing::Words;
 use super::space::{Edge, Space};
@@ -21,7 +22,7 @@ pub(super) struct Sweep<W> {
     pub seen: usize,
     is_backwards: bool,
     table: Table<W>,
-    /// How much of the frontier each edge must be tried on.
+    /// For each edge, how many nodes of the frontier are labelled up to it.
     prefixes: Vec<usize>,
     memory: Reservation,
 }
@@ -42,8 +43,15 @@ impl<W: Words> Sweep<W> {
     /// Goes one deeper. After an error the sweep is of no further use.
     pub fn advance(&mut self, space: &Space<W>, meter: &mut Meter) -> Result<(), Stop> {
         let (mut next, mut reached) = (Vec::new(), Vec::new());
+        // Roots have no last edge, so they come before those of any edge.
+        let mut earlier = if self.depth == 0 { self.frontier.len() } else { 0 };
         for (index, edge) in self.edges(space).iter().enumerate() {
-            let prefix = if space.shape.wraps { self.prefixes[index] } else { self.frontier.len() };
+            let own = std::mem::replace(&mut earlier, self.prefixes[index])..self.prefixes[index];
+            let prefix = match (space.shape.wraps, edge.undoes_itself()) {
+                (true, true) => own.start,
+                (true, false) => own.end,
+                (false, _) => self.frontier.len(),
+            };
             for nodes in self.frontier[..prefix].chunks(256) {
                 meter.tick(nodes.len() * space.shape.packing.words)?;
                 self.memory.cover((self.frontier.len() + 2 * (next.len() + nodes.len())) * space.node_bytes())?;
@@ -59,6 +67,7 @@ impl<W: Words> Sweep<W> {
         Ok(())
     }
 
+    #[inline(always)]
     pub fn has_seen(&self, node: &W) -> bool {
         self.table.get(node).is_some()
     }

@@ -131,7 +131,7 @@ impl<W: Words> Table<W> {
         is_new
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, node: &W) -> Option<u32> {
         let label = if self.is_direct {
             self.pages.cells::<u8>()[node.as_ref()[0] as usize].into()

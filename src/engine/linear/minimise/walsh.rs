@@ -20,7 +20,8 @@ use crate::budget::Stop;
 
 const LANES: usize = 16;
 const ROWS: usize = 1024;
-const LOW_BITS: u32 = (LANES * ROWS).ilog2();
+const CELLS: usize = LANES * ROWS;
+const LOW_BITS: u32 = CELLS.ilog2();
 const MOST_GENERATORS: usize = 62;
 
 trait Score: PrimInt + WrappingAdd + WrappingSub + WrappingMul + AsPrimitive<i64> + Send + Sync {}
@@ -28,9 +29,8 @@ impl Score for i16 {}
 impl Score for i32 {}
 
 /// Aligned so that no vector straddles two cache lines.
-#[derive(Clone, Copy)]
 #[repr(align(32))]
-struct Row<S>([S; LANES]);
+struct Table<S>([S; CELLS]);
 
 /// The switches that share a column.
 struct Class<S> {
@@ -111,23 +111,23 @@ where
     let classes: Vec<Class<S>> = scores.iter().filter(|(_, score)| **score != 0).map(class).collect();
     // The transform of a single 1, within a row.
     let sign = |a: usize, b: usize| (1 - 2 * i64::from((a & b).count_ones() % 2)).as_();
-    let signs: [Row<S>; LANES] = from_fn(|lane| Row(from_fn(|other| sign(lane, other))));
+    let signs = from_fn(|lane| from_fn(|other| sign(lane, other)));
     let total: i64 = incumbent.block.rules.iter().map(|rule| rule.cost as i64).sum();
     let cost_of = |score: S| (total - score.as_()) as u64 / 2;
     let combinations = 1_u64 << generators.len();
     let tables = combinations.div_ceil(1 << LOW_BITS);
     let per_task = tables.min(256).max(tables >> 24);
     incumbent.run_tasks((tables / per_task) as usize, |index, task| {
-        let mut table = vec![Row([S::zero(); LANES]); ROWS];
+        let mut table = Table([S::zero(); CELLS]);
         let mut meter = incumbent.budget.meter();
         for high in index as u64 * per_task..(index as u64 + 1) * per_task {
             meter.tick(ROWS + classes.len())?;
             if cost_of(transform(&classes, &signs, high, &mut table)) >= incumbent.ceiling(task) {
                 continue;
             }
-            let (first, second) = table.split_at_mut(ROWS / 2);
+            let (first, second) = table.0.split_at_mut(CELLS / 2);
             first.iter_mut().zip(second).for_each(|(a, b)| (*a, *b) = butterfly(*a, *b));
-            for (combination, score) in (high << LOW_BITS..combinations).zip(table.iter().flat_map(|row| row.0)) {
+            for (combination, &score) in (high << LOW_BITS..combinations).zip(&table.0) {
                 if cost_of(score) < incumbent.ceiling(task) {
                     let mut residues = offset.to_vec();
                     for (bit, generator) in generators.iter().enumerate() {
@@ -148,55 +148,48 @@ where
 }
 
 #[inline(always)]
-fn butterfly<S: Score>(a: Row<S>, b: Row<S>) -> (Row<S>, Row<S>) {
-    let (mut sum, mut difference) = (a, a);
-    for lane in 0..LANES {
-        sum.0[lane] = a.0[lane].wrapping_add(&b.0[lane]);
-        difference.0[lane] = a.0[lane].wrapping_sub(&b.0[lane]);
-    }
-    (sum, difference)
+fn butterfly<S: Score>(a: S, b: S) -> (S, S) {
+    (a.wrapping_add(&b), a.wrapping_sub(&b))
 }
 
-/// Three stages of the transform at once, on rows `STRIDE` apart.
+/// Three stages of the transform at once, on cells `STRIDE` apart.
 #[inline(always)]
-fn three_stages<S: Score, const STRIDE: usize>(table: &mut [Row<S>]) {
-    for rows in table.chunks_exact_mut(8 * STRIDE) {
+fn three_stages<S: Score, const STRIDE: usize>(table: &mut [S]) {
+    for cells in table.chunks_exact_mut(8 * STRIDE) {
         for first in 0..STRIDE {
-            let (a, b) = butterfly(rows[first], rows[first + STRIDE]);
-            let (c, d) = butterfly(rows[first + 2 * STRIDE], rows[first + 3 * STRIDE]);
-            let (e, f) = butterfly(rows[first + 4 * STRIDE], rows[first + 5 * STRIDE]);
-            let (g, h) = butterfly(rows[first + 6 * STRIDE], rows[first + 7 * STRIDE]);
+            let (a, b) = butterfly(cells[first], cells[first + STRIDE]);
+            let (c, d) = butterfly(cells[first + 2 * STRIDE], cells[first + 3 * STRIDE]);
+            let (e, f) = butterfly(cells[first + 4 * STRIDE], cells[first + 5 * STRIDE]);
+            let (g, h) = butterfly(cells[first + 6 * STRIDE], cells[first + 7 * STRIDE]);
             let ((a, c), (b, d), (e, g), (f, h)) = (butterfly(a, c), butterfly(b, d), butterfly(e, g), butterfly(f, h));
-            (rows[first], rows[first + 4 * STRIDE]) = butterfly(a, e);
-            (rows[first + STRIDE], rows[first + 5 * STRIDE]) = butterfly(b, f);
-            (rows[first + 2 * STRIDE], rows[first + 6 * STRIDE]) = butterfly(c, g);
-            (rows[first + 3 * STRIDE], rows[first + 7 * STRIDE]) = butterfly(d, h);
+            (cells[first], cells[first + 4 * STRIDE]) = butterfly(a, e);
+            (cells[first + STRIDE], cells[first + 5 * STRIDE]) = butterfly(b, f);
+            (cells[first + 2 * STRIDE], cells[first + 6 * STRIDE]) = butterfly(c, g);
+            (cells[first + 3 * STRIDE], cells[first + 7 * STRIDE]) = butterfly(d, h);
         }
     }
 }
 
 /// The highest total for one value of the high bits. `table` is left one stage short of the totals.
 #[multiversion(targets("x86_64+avx2+popcnt"))]
-fn transform<S: Score>(classes: &[Class<S>], signs: &[Row<S>; LANES], high: u64, table: &mut [Row<S>]) -> S {
-    let table = &mut table[..ROWS];
-    table.fill(Row([S::zero(); LANES]));
+fn transform<S: Score>(classes: &[Class<S>], signs: &[[S; LANES]; LANES], high: u64, table: &mut Table<S>) -> S {
+    let table = &mut table.0;
+    table.fill(S::zero());
     for class in classes {
         let score = class.scores[(class.high & high).count_ones() as usize % 2];
-        let (row, signs) = (&mut table[class.row as usize % ROWS], signs[class.lane as usize % LANES]);
-        for lane in 0..LANES {
-            row.0[lane] = row.0[lane].wrapping_add(&score.wrapping_mul(&signs.0[lane]));
+        let row = &mut table[class.row as usize % ROWS * LANES..][..LANES];
+        for (cell, sign) in row.iter_mut().zip(&signs[class.lane as usize % LANES]) {
+            *cell = cell.wrapping_add(&score.wrapping_mul(sign));
         }
     }
-    three_stages::<S, 1>(table);
-    three_stages::<S, 8>(table);
-    three_stages::<S, 64>(table);
-    let mut highest = [S::min_value(); LANES];
-    let (first, second) = table.split_at(ROWS / 2);
+    three_stages::<S, LANES>(table);
+    three_stages::<S, { 8 * LANES }>(table);
+    three_stages::<S, { 64 * LANES }>(table);
+    let mut highest = S::min_value();
+    let (first, second) = table.split_at(CELLS / 2);
     for (&a, &b) in first.iter().zip(second) {
         let (sum, difference) = butterfly(a, b);
-        for lane in 0..LANES {
-            highest[lane] = highest[lane].max(sum.0[lane].max(difference.0[lane]));
-        }
+        highest = highest.max(sum.max(difference));
     }
-    highest.into_iter().fold(S::min_value(), S::max)
+    highest
 }
