@@ -1,0 +1,85 @@
+//! The analysis against brute force over every start.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clocksolve::{Analysis, Count, Effort, Limits};
+
+use crate::oracle::{Spec, all_lists, seeded};
+
+/// The least cost of every solvable start, and whether it has just one cheapest solution.
+pub fn solvable_starts(spec: &Spec) -> BTreeMap<Vec<u32>, (u64, bool)> {
+    let states = all_lists(spec.moduli.iter().map(|&modulus| 0..modulus)).into_iter();
+    states.filter_map(|start| spec.cheapest(&start).map(|(cost, lists)| (start, (cost, lists.len() == 1)))).collect()
+}
+
+pub fn quiet_patterns(spec: &Spec) -> BTreeSet<Vec<i64>> {
+    let mut unmoved = spec.clone();
+    unmoved.wanted.iter_mut().flatten().flatten().for_each(|position| *position = 0);
+    let is_quiet = |counts: &Vec<i64>| unmoved.is_goal(&spec.after(&vec![0; spec.moduli.len()], counts));
+    spec.all_counts().into_iter().filter(is_quiet).collect()
+}
+
+/// All sums of `basis`, as residues.
+fn span(spec: &Spec, basis: &[Vec<i64>]) -> BTreeSet<Vec<i64>> {
+    let periods: Vec<i64> = spec.switches.iter().map(|switch| spec.period(switch)).collect();
+    let (mut span, mut open) = (BTreeSet::new(), vec![vec![0; periods.len()]]);
+    while let Some(sum) = open.pop() {
+        if span.insert(sum.clone()) {
+            let plus =
+                |counts: &Vec<i64>| (0..sum.len()).map(|at| (sum[at] + counts[at]).rem_euclid(periods[at])).collect();
+            open.extend(basis.iter().map(plus));
+        }
+    }
+    span
+}
+
+#[test]
+fn every_figure_matches_brute_force_under_every_rule() {
+    let mut random = seeded(1);
+    for round in 0..900 {
+        let spec =
+            if round % 3 == 0 { Spec::random(true, 60, &mut random) } else { Spec::random(false, 300, &mut random) };
+        let analysis = Analysis::new(&spec.puzzle(), &spec.target(), Effort::Quick, &Limits::default()).unwrap();
+        let (starts, states) = (solvable_starts(&spec), u64::from(spec.moduli.iter().product::<u32>()));
+        let worst = starts.values().map(|least| least.0).max().unwrap();
+        let mut histogram = vec![0; worst as usize + 1];
+        starts.values().for_each(|least| histogram[least.0 as usize] += 1);
+
+        let number = |count: &Count| count.to_u64().unwrap();
+        assert_eq!(number(&analysis.states), states);
+        assert_eq!(analysis.solvable_states.as_ref().map(number), Some(starts.len() as u64), "{spec:?}");
+        assert_eq!(analysis.always_solvable, Some(starts.len() as u64 == states), "{spec:?}");
+        assert_eq!(analysis.worst_case, Some(worst), "{spec:?}");
+        assert_eq!(starts[analysis.hardest_start.unwrap().positions()].0, worst, "{spec:?}");
+        let found = analysis.histogram.map(|counts| counts.iter().map(number).collect::<Vec<_>>());
+        assert_eq!(found, (worst < 1000).then_some(histogram), "{spec:?}");
+        if spec.blocks {
+            assert!(analysis.quiet_patterns.is_none());
+            continue;
+        }
+        let quiet = Vec::from_iter(quiet_patterns(&spec));
+        assert_eq!(analysis.quiet_patterns.as_ref().map(number), Some(quiet.len() as u64), "{spec:?}");
+        assert_eq!(span(&spec, &analysis.quiet_basis.unwrap()), span(&spec, &quiet), "{spec:?}");
+
+        // Without caps, a start is solvable just when it keeps every invariant.
+        let mut uncapped = spec.clone();
+        uncapped.switches.iter_mut().for_each(|switch| switch.cap = None);
+        let (invariants, goal) = (analysis.invariants.unwrap(), spec.scrambled(&mut random));
+        let sums = |state: &[u32]| -> Vec<u32> {
+            let sum = |weights: &[u32]| weights.iter().zip(state).map(|(weight, at)| weight * at).sum::<u32>();
+            invariants.iter().map(|invariant| sum(invariant.weights()) % invariant.modulus()).collect()
+        };
+        for start in (0..10).map(|_| spec.any_state(&mut random)) {
+            assert_eq!(sums(&start) == sums(&goal), uncapped.cheapest(&start).is_some(), "{spec:?} from {start:?}");
+        }
+    }
+}
+
+#[test]
+fn what_is_too_much_work_is_left_undetermined() {
+    let file = crate::lit_board(19, 2);
+    let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
+    assert_eq!((analysis.worst_case, analysis.histogram, analysis.stopped), (None, None, None));
+    let insisted = Analysis::new(file.puzzle(), file.target(), Effort::Full, &Limits::default()).unwrap();
+    assert!(insisted.worst_case.is_none() && insisted.stopped.is_some());
+}

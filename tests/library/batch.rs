@@ -1,0 +1,154 @@
+//! Streams of written states.
+
+use std::io::Read;
+
+use clocksolve::{Answer, Batch, Engine, Error, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
+use rand::RngExt;
+
+use crate::oracle::{Spec, one_of, seeded};
+use crate::{bundled, on_threads, parse};
+
+/// The samples of Algospot's CLOCKSYNC, which cost 2 and 9.
+const TWO: &str = "12 6 6 6 6 6 12 12 12 12 12 12 12 12 12 12";
+const NINE: &str = "12 9 3 12 6 6 9 3 12 9 12 9 12 12 6 6";
+
+/// Hands over a few bytes at a time, as a pipe may.
+struct Trickle<'a>(&'a [u8], usize);
+
+impl Read for Trickle<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> std::io::Result<usize> {
+        (&mut self.0).take(self.1 as u64).read(buffer)
+    }
+}
+
+/// The costs, and then the line of the error if there is one.
+fn costs(file: &PuzzleFile, input: impl AsRef<[u8]>) -> String {
+    let run = |at_a_time| {
+        let render = |answer: &Answer, text: &mut Vec<u8>| {
+            text.extend(format!("{} ", answer.outcome().cost().map_or(-1, |cost| cost as i64)).bytes());
+        };
+        let (mut solver, mut output) =
+            (Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear)), Vec::new());
+        let ended = Batch::new(file.target()).run(&mut solver, Trickle(input.as_ref(), at_a_time), &mut output, render);
+        let error = match ended {
+            Ok(()) => String::new(),
+            Err(Error::Invalid(faults)) => format!("error on line {}", faults[0].line().unwrap()),
+            Err(other) => panic!("{other}"),
+        };
+        (String::from_utf8(output).unwrap() + &error).trim().to_owned()
+    };
+    let whole = run(usize::MAX);
+    assert_eq!(run(if input.as_ref().len() < 1000 { 1 } else { 9973 }), whole);
+    whole
+}
+
+#[test]
+fn input_as_people_and_programs_save_it_gives_the_same_answers() {
+    let (file, clean) = (bundled("clocksync"), format!("2\n{TWO}\n{NINE}\n"));
+    let in_rows = |state: &str| {
+        state.split(' ').collect::<Vec<_>>().chunks(4).map(|row| row.join(" ") + "\n").collect::<String>()
+    };
+    let variants = [
+        clean.clone(),
+        clean.trim().into(),
+        clean[2..].into(),
+        clean.replace('\n', "\r\n"),
+        clean.replace('\n', "\r"),
+        clean.replace('\n', " \n\n;;;\n"),
+        clean.replace(' ', "\t"),
+        clean.replace(' ', ", "),
+        clean.replace(' ', ";").replacen('\n', ";;;;\n", 1),
+        clean.replace(' ', "\u{a0}"),
+        clean.replace(" 6 ", " \"6\" ").replace(" 9 ", " 9.0 ").replace(" 3 ", " 03 "),
+        format!("\u{feff}{clean}"),
+        format!("My clocks\nfirst,second,third\n{clean}"),
+        format!("[{TWO}]\n[{NINE}]"),
+        format!("2\n{}\n{}", in_rows(TWO), in_rows(NINE)),
+    ];
+    for variant in variants {
+        assert_eq!(costs(&file, &variant), "2 9", "{variant:?}");
+    }
+    let utf16: Vec<u8> = format!("\u{feff}{clean}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(costs(&file, utf16), "2 9");
+}
+
+#[test]
+fn a_bad_line_ends_the_run_after_the_answers_before_it() {
+    let file = bundled("clocksync");
+    for (input, expected) in [
+        (format!("{TWO}\n\n{NINE} 3\n{TWO}"), "2 error on line 3"),
+        (format!("{TWO}\n12\n"), "2 error on line 2"),
+        (format!("{TWO}\nthe end\n"), "2 error on line 2"),
+        (TWO.replace('6', "7"), "error on line 1"),
+        (format!("3\n{TWO}\n{NINE}"), "2 9 error on line 1"),
+        (format!("1\n{TWO}\n{NINE}"), "2 error on line 3"),
+        ("12 6 6 6\n6 6 12\n".into(), "error on line 2"),
+        ("12 6 6 6\n".into(), "error on line 1"),
+        ("only a title\n".into(), "error on line 1"),
+        (String::new(), ""),
+    ] {
+        assert_eq!(costs(&file, &input), expected, "{input:?}");
+    }
+}
+
+#[test]
+fn long_input_is_read_as_strictly_as_short_input() {
+    let mut random = seeded(1);
+    for faces in [["0", "1", "2"], ["7", "70", "x"], ["↑", "→", "↓"], ["north", "northeast", "n"]] {
+        // A switch for each clock, so that the cost tells how the line was read.
+        let switches: Vec<_> = (0..30).map(|clock| [clock]).collect();
+        let file = parse(&format!("clocks = 30\nfaces = {faces:?}\ntarget = '{}'\nswitches = {switches:?}", faces[0]));
+        let (mut lines, mut expected) = (Vec::new(), Vec::new());
+        for _ in 0..2000 {
+            let positions: Vec<usize> = (0..30).map(|_| random.random_range(0..3)).collect();
+            let separator = one_of(&[" ", " ", ",", ", ", "\t", " / "], &mut random);
+            let line = positions.iter().map(|&position| faces[position]).collect::<Vec<_>>().join(separator);
+            lines.push(line + one_of(&["\n", "\n", "\r\n", " \n"], &mut random));
+            expected.push(format!("{} ", positions.iter().map(|position| (3 - position) % 3).sum::<usize>()));
+        }
+        assert_eq!(costs(&file, lines.join("\n")), expected.concat().trim());
+        let good = lines[1500].clone();
+        let glued = [faces[1], "0"].concat();
+        for bad in [
+            format!("{} {good}", faces[0]),
+            format!("\0{good}"),
+            good.replacen(faces[1], &glued, 1),
+            good.replacen(faces[1], "", 1),
+        ] {
+            lines[1500] = bad;
+            assert_eq!(
+                costs(&file, lines.concat()),
+                expected[..1500].concat() + "error on line 1501",
+                "{:?}",
+                lines[1500]
+            );
+        }
+    }
+}
+
+fn outcomes(puzzle: &Puzzle, target: &Target, strategy: Strategy, input: &str) -> String {
+    let (mut solver, mut output) = (Solver::new(puzzle).strategy(strategy), Vec::new());
+    let render = |answer: &Answer, text: &mut Vec<u8>| text.extend(format!("{answer:?}\n").bytes());
+    Batch::new(target).count_line(true).run(&mut solver, input.as_bytes(), &mut output, render).unwrap();
+    String::from_utf8(output).unwrap()
+}
+
+#[test]
+fn a_batch_gives_the_same_answers_as_one_start_at_a_time() {
+    let mut random = seeded(2);
+    for round in 0..400 {
+        let spec = Spec::random(round % 8 == 0, 2000, &mut random);
+        let (puzzle, target) = (spec.puzzle(), spec.target());
+        let strategy = if round % 4 == 0 { Strategy::Auto } else { Strategy::Only(Engine::Linear) };
+        let start =
+            |index| State::new(if index % 2 == 0 { spec.scrambled(&mut random) } else { spec.any_state(&mut random) });
+        let starts: Vec<State> = (0..300).map(start).collect();
+        let input = starts.iter().fold("300\n".to_owned(), |input, start| input + &puzzle.format_state(start) + "\n");
+        let mut solver = Solver::new(&puzzle).strategy(strategy);
+        let batch = on_threads(1 + round % 3, || outcomes(&puzzle, &target, strategy, &input));
+        assert_eq!(batch.lines().count(), starts.len());
+        for (line, start) in batch.lines().zip(&starts) {
+            assert_eq!(line, format!("{:?}", solver.solve(start, &target).unwrap()), "{spec:?} from {start:?}");
+        }
+    }
+}

@@ -1,0 +1,68 @@
+//! Generated levels against brute force.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clocksolve::{Engine, LevelRequest, Limits, PuzzleFile, State};
+use rand::RngExt;
+
+use crate::analysis::solvable_starts;
+use crate::oracle::{Spec, seeded};
+use crate::{bundled, lit_board, on_threads, solve_by};
+
+fn starts(file: &PuzzleFile, request: &LevelRequest) -> Vec<State> {
+    let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
+    assert_eq!(levels.stopped, None);
+    levels.starts.into_iter().map(|level| level.0).collect()
+}
+
+#[test]
+fn asking_for_too_many_levels_gives_each_that_exists_once() {
+    let mut random = seeded(1);
+    for round in 0..400 {
+        let spec = Spec::random(round % 3 == 0, 80, &mut random);
+        let (least, is_unique) = (random.random_range(0..4), random.random_bool(0.3));
+        let costs = if round % 4 == 0 { 0..=u64::MAX } else { least..=least + random.random_range(0..4) };
+        let request = LevelRequest::new(1000).cost(costs.clone()).unique(is_unique).seed(round);
+        let levels = request.generate(&spec.puzzle(), &spec.target(), &Limits::default()).unwrap();
+        let mut made: Vec<_> =
+            levels.starts.iter().map(|(start, cost)| (start.positions().to_vec(), cost.unwrap())).collect();
+        made.sort();
+        let fitting =
+            solvable_starts(&spec).into_iter().filter(|(_, least)| costs.contains(&least.0) && (least.1 || !is_unique));
+        assert_eq!(made, fitting.map(|(start, least)| (start, least.0)).collect::<Vec<_>>(), "{spec:?}");
+    }
+}
+
+#[test]
+fn the_rarest_cost_of_lights_out_is_reached_and_none_beyond() {
+    let file = bundled("lights-out");
+    let levels = starts(&file, &LevelRequest::new(40).cost(15..=15));
+    assert_eq!(BTreeSet::from_iter(&levels).len(), 40);
+    assert!(
+        levels.iter().all(|start| solve_by(Engine::Exhaustive, file.puzzle(), start, file.target()).cost() == Some(15))
+    );
+    assert_eq!(starts(&file, &LevelRequest::new(1).cost(16..=99)), []);
+    assert_eq!(starts(&file, &LevelRequest::new(30).cost(1..=1)).len(), 25);
+}
+
+#[test]
+fn without_a_cost_every_solvable_start_is_equally_likely() {
+    // A small board is drawn from a list, and a large one by random presses. Either way, the first
+    // three lamps take each of their eight settings equally often.
+    for side in [4, 5] {
+        let mut counts: BTreeMap<Vec<u32>, i32> = BTreeMap::new();
+        for start in starts(&lit_board(side, 2), &LevelRequest::new(2000)) {
+            *counts.entry(start.positions()[..3].to_vec()).or_default() += 1;
+        }
+        // Four standard deviations.
+        assert!(counts.len() == 8 && counts.values().all(|count| (count - 250).abs() < 60), "{counts:?}");
+    }
+}
+
+#[test]
+fn the_seed_alone_decides_the_levels() {
+    let (file, request) = (lit_board(9, 2), LevelRequest::new(5).cost(20..=24).seed(7));
+    let levels = on_threads(1, || starts(&file, &request));
+    assert_eq!(on_threads(3, || starts(&file, &request)), levels);
+    assert_ne!(starts(&file, &request.seed(8)), levels);
+}

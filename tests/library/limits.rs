@@ -1,0 +1,83 @@
+//! Input past a stated limit is refused, and work past a set one stops honestly.
+
+use std::time::Instant;
+
+use clocksolve::{Engine, Limits, Outcome, PuzzleFile, Solver, State, Stop, Strategy};
+
+use crate::oracle::{Spec, seeded};
+use crate::{bundled, codes, lit_board};
+
+#[test]
+fn input_past_a_limit_is_refused() {
+    let many_switches = format!("clocks = 1\nmodulus = 2\nswitches = [{}]", "[0],".repeat(2_000_001));
+    for text in [
+        &" ".repeat(PuzzleFile::MAX_BYTES + 1),
+        &many_switches,
+        "clocks = 2000001\nmodulus = 2\nswitches = [[0]]",
+        "modulus = 2\n[grid]\nrows = 4294967296\ncolumns = 4294967296",
+        "modulus = 2\n[grid]\nrows = 400\ncolumns = 400\npattern = 'row-column'",
+        "modulus = 2147483648\nmatrix = [[1]]",
+        "modulus = [2147483647, 1021]\nmatrix = [[1, 1]]",
+        "clocks = 1\nmodulus = 3\n[[switch]]\nclocks = [0]\ncost = 4611686018427387904",
+    ] {
+        assert_eq!(codes(PuzzleFile::parse(text)), ["limit"], "{text:.80}");
+    }
+}
+
+fn stop_of(outcome: &Outcome) -> Option<Stop> {
+    if let Outcome::Stopped(unproved) = outcome { Some(unproved.reason()) } else { None }
+}
+
+#[test]
+fn every_engine_stops_at_each_kind_of_limit() {
+    let (file, interrupted) = (bundled("clocksync"), Limits::default());
+    interrupted.watch().interrupt();
+    let limits = [
+        (Limits::default().deadline(Instant::now()), Stop::Time),
+        (Limits::default().memory(64), Stop::Memory),
+        (interrupted, Stop::Interrupted),
+    ];
+    for (limits, stop) in limits {
+        for engine in [Engine::Exhaustive, Engine::Bfs, Engine::Linear] {
+            let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
+            assert_eq!(stop_of(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome()), Some(stop));
+        }
+    }
+}
+
+#[test]
+fn whatever_memory_there_is_the_bounds_hold_the_least_cost() {
+    let (mut random, mut stopped) = (seeded(1), 0);
+    for round in 0..300 {
+        let spec = Spec::random(round % 3 == 0, 500, &mut random);
+        let (puzzle, start) = (spec.puzzle(), spec.scrambled(&mut random));
+        let least = spec.cheapest(&start).map(|found| found.0);
+        for bytes in (6..16).map(|power| 1 << power) {
+            let mut solver = Solver::new(&puzzle).strategy(Strategy::All).limits(&Limits::default().memory(bytes));
+            match solver.solve(&State::new(start.clone()), &spec.target()).unwrap().outcome() {
+                Outcome::Stopped(unproved) => {
+                    assert!(unproved.lower_bound() <= least.unwrap_or(u64::MAX), "{spec:?} from {start:?}");
+                    stopped += 1;
+                }
+                proved => assert_eq!(proved.cost(), least, "{spec:?} from {start:?}"),
+            }
+        }
+    }
+    assert!(stopped > 300);
+}
+
+#[test]
+fn an_interrupted_search_of_2_to_the_80_solutions_leaves_one_and_a_bound() {
+    let (file, limits) = (lit_board(123, 2), Limits::default());
+    let watch = limits.watch();
+    std::thread::spawn(move || {
+        while watch.best_cost().is_none() || watch.lower_bound() == 0 {
+            std::thread::sleep(std::time::Duration::from_millis(5));
+        }
+        watch.interrupt();
+    });
+    let answer = Solver::new(file.puzzle()).limits(&limits).solve(file.start().unwrap(), file.target()).unwrap();
+    let Outcome::Stopped(unproved) = answer.outcome() else { panic!("it can't have been proved") };
+    assert_eq!((unproved.reason(), answer.outcome().cost()), (Stop::Interrupted, None));
+    assert!((1..answer.outcome().best().unwrap().cost()).contains(&unproved.lower_bound()));
+}

@@ -1,0 +1,214 @@
+//! Random puzzles, and their answers by the most naive means. Nothing here is computed by the
+//! library, which is used only to hand a puzzle over.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use clocksolve::{Overflow, Puzzle, SwitchBuilder, Target, Turn};
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+pub use rand_pcg::Pcg64 as Random;
+
+pub fn seeded(seed: u64) -> Random {
+    Random::seed_from_u64(seed)
+}
+
+pub fn one_of<T: Copy>(choices: &[T], random: &mut Random) -> T {
+    *choices.choose(random).unwrap()
+}
+
+#[derive(Clone, Debug)]
+pub struct Switch {
+    /// One for each clock.
+    pub steps: Vec<i64>,
+    pub turn: Turn,
+    pub cost: u64,
+    pub cap: Option<u64>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    pub moduli: Vec<u32>,
+    pub switches: Vec<Switch>,
+    pub blocks: bool,
+    /// `None` for "same".
+    pub wanted: Option<Vec<Option<u32>>>,
+}
+
+/// The least cost, and every list of counts that has it, in order.
+pub type Cheapest = Option<(u64, Vec<Vec<i64>>)>;
+
+impl Switch {
+    pub fn plain(steps: Vec<i64>) -> Self {
+        Switch { steps, turn: Turn::Forward, cost: 1, cap: None }
+    }
+
+    /// Gives it a random turn, cost and cap.
+    pub fn vary(mut self, random: &mut Random) -> Self {
+        self.turn = one_of(&[Turn::Forward, Turn::Forward, Turn::Both, Turn::Any], random);
+        self.cost = one_of(&[1, 1, 2, 3, 7], random);
+        self.cap = (self.turn != Turn::Any && random.random_ratio(1, 4)).then(|| random.random_range(0..4));
+        self
+    }
+
+    fn price(&self, count: i64) -> u64 {
+        self.cost * if self.turn == Turn::Any { u64::from(count != 0) } else { count.unsigned_abs() }
+    }
+}
+
+impl Spec {
+    /// A wrapping puzzle whose target is all zeros.
+    pub fn plain(moduli: Vec<u32>, switches: Vec<Switch>) -> Self {
+        Spec { wanted: Some(vec![Some(0); moduli.len()]), moduli, switches, blocks: false }
+    }
+
+    /// A puzzle that mixes every rule, with at most `size` states and as many lists of counts.
+    pub fn random(blocks: bool, size: usize, random: &mut Random) -> Self {
+        loop {
+            let choices: &[u32] = if blocks { &[2, 3, 4, 5, 7] } else { &[2, 2, 3, 4, 4, 5, 6, 8, 9, 12] };
+            let common = random.random_bool(0.5).then(|| one_of(choices, random));
+            let moduli: Vec<u32> =
+                (0..random.random_range(1..=5)).map(|_| common.unwrap_or_else(|| one_of(choices, random))).collect();
+            let steps: &[i64] =
+                if blocks { &[0, 0, 0, 1, 1, -1, 2, -3] } else { &[0, 0, 0, 1, 1, -1, 2, 3, -4, 6, 13] };
+            let is_varied = random.random_ratio(2, 3);
+            let switches = (0..random.random_range(0..=if blocks { 4 } else { 7 })).map(|_| {
+                let switch = Switch::plain(moduli.iter().map(|_| one_of(steps, random)).collect());
+                if is_varied { switch.vary(random) } else { switch }
+            });
+            let mut spec = Spec { switches: switches.collect(), moduli, blocks, wanted: None };
+            if common.is_none() || random.random_ratio(2, 3) {
+                let positions = spec.any_state(random).into_iter();
+                spec.wanted = Some(positions.map(|position| random.random_ratio(5, 6).then_some(position)).collect());
+            }
+            let lists: u64 = spec.switches.iter().map(|switch| spec.period(switch) as u64).product();
+            if spec.moduli.iter().product::<u32>() as usize <= size && (blocks || lists <= size as u64) {
+                return spec;
+            }
+        }
+    }
+
+    pub fn puzzle(&self) -> Puzzle {
+        let overflow = if self.blocks { Overflow::Block } else { Overflow::Wrap };
+        let switches = self.switches.iter().map(|switch| {
+            let wires = switch.steps.iter().copied().enumerate().filter(|wire| wire.1 != 0);
+            let built = SwitchBuilder::with_steps(wires).turn(switch.turn).cost(switch.cost);
+            switch.cap.into_iter().fold(built, SwitchBuilder::max_presses)
+        });
+        let puzzle = Puzzle::builder(self.moduli.clone()).overflow(overflow);
+        switches.fold(puzzle, |puzzle, switch| puzzle.switch(switch)).build().unwrap()
+    }
+
+    pub fn target(&self) -> Target {
+        self.wanted.clone().map_or(Target::same(), Target::new)
+    }
+
+    pub fn is_goal(&self, state: &[u32]) -> bool {
+        match &self.wanted {
+            None => state.iter().all(|&position| position == state[0]),
+            Some(wanted) => wanted.iter().zip(state).all(|(wanted, &at)| wanted.unwrap_or(at) == at),
+        }
+    }
+
+    pub fn any_state(&self, random: &mut Random) -> Vec<u32> {
+        self.moduli.iter().map(|&modulus| random.random_range(0..modulus)).collect()
+    }
+
+    /// A start that is solvable if clocks wrap and caps allow.
+    pub fn scrambled(&self, random: &mut Random) -> Vec<u32> {
+        let any = self.any_state(random);
+        let goal = match &self.wanted {
+            None => vec![any[0]; any.len()],
+            Some(wanted) => wanted.iter().zip(any).map(|(wanted, any)| wanted.unwrap_or(any)).collect(),
+        };
+        let counts: Vec<i64> = self.switches.iter().map(|_| -random.random_range(0..360)).collect();
+        self.after(&goal, &counts)
+    }
+
+    /// Where counts lead if clocks wrap.
+    pub fn after(&self, start: &[u32], counts: &[i64]) -> Vec<u32> {
+        let position = |clock: usize| {
+            let turns = self.switches.iter().zip(counts).map(|(switch, count)| switch.steps[clock] * count);
+            (i64::from(start[clock]) + turns.sum::<i64>()).rem_euclid(self.moduli[clock].into()) as u32
+        };
+        (0..start.len()).map(position).collect()
+    }
+
+    pub fn period(&self, switch: &Switch) -> i64 {
+        let steps = || switch.steps.iter().zip(&self.moduli);
+        (1..).find(|presses| steps().all(|(step, &modulus)| presses * step % i64::from(modulus) == 0)).unwrap()
+    }
+
+    /// Every list of counts as they are written, in order, caps aside.
+    pub fn all_counts(&self) -> Vec<Vec<i64>> {
+        all_lists(self.switches.iter().map(|switch| {
+            let period = self.period(switch);
+            let first = if switch.turn == Turn::Forward { 0 } else { period / 2 + 1 - period };
+            first..first + period
+        }))
+    }
+
+    /// The cost of counts, if the caps allow them.
+    pub fn price(&self, counts: &[i64]) -> Option<u64> {
+        let price = |(switch, &count): (&Switch, &i64)| {
+            (count.unsigned_abs() <= switch.cap.unwrap_or(u64::MAX)).then(|| switch.price(count))
+        };
+        self.switches.iter().zip(counts).map(price).sum()
+    }
+
+    pub fn cheapest(&self, start: &[u32]) -> Cheapest {
+        if self.blocks {
+            let least = self.play(start, None).first()?.0;
+            let lists: BTreeSet<_> = self.play(start, Some(least)).into_iter().map(|(_, counts)| counts).collect();
+            return Some((least, lists.into_iter().collect()));
+        }
+        let mut by_cost: BTreeMap<u64, Vec<Vec<i64>>> = BTreeMap::new();
+        for counts in self.all_counts().into_iter().filter(|counts| self.is_goal(&self.after(start, counts))) {
+            self.price(&counts).into_iter().for_each(|cost| by_cost.entry(cost).or_default().push(counts.clone()));
+        }
+        by_cost.pop_first()
+    }
+
+    /// Plays every legal sequence on clocks that block, cheapest first, and lists the cost and net
+    /// counts at each goal. Counts are kept only up to a `most` cost, since they have no end.
+    fn play(&self, start: &[u32], most: Option<u64>) -> Vec<(u64, Vec<i64>)> {
+        let zeros = vec![0_i64; self.switches.len()];
+        let mut open = BTreeSet::from([(0, (start.to_vec(), zeros.clone(), zeros))]);
+        let (mut seen, mut goals) = (BTreeSet::new(), Vec::new());
+        while let Some((cost, game)) = open.pop_first().filter(|next| next.0 <= most.unwrap_or(u64::MAX)) {
+            if !seen.insert(game.clone()) {
+                continue;
+            }
+            if self.is_goal(&game.0) {
+                goals.push((cost, game.2.clone()));
+            }
+            for (index, switch) in self.switches.iter().enumerate() {
+                let amounts = match switch.turn {
+                    Turn::Forward => 1..=1,
+                    Turn::Both => -1..=1,
+                    _ => -8..=8,
+                };
+                for times in amounts {
+                    let (state, mut used, mut net) = game.clone();
+                    let moved = state.iter().zip(&switch.steps).zip(&self.moduli).map(|((&at, step), &modulus)| {
+                        u32::try_from(i64::from(at) + times * step).ok().filter(|&at| at < modulus)
+                    });
+                    used[index] += switch.cap.map_or(0, |_| times.abs());
+                    net[index] += most.map_or(0, |_| times);
+                    if let Some(state) = moved.collect::<Option<Vec<u32>>>()
+                        && used[index] as u64 <= switch.cap.unwrap_or(0)
+                    {
+                        open.insert((cost + switch.price(times), (state, used, net)));
+                    }
+                }
+            }
+        }
+        goals
+    }
+}
+
+/// Every way to take one item from each range, in lexicographic order.
+pub fn all_lists<T: Copy, R: Iterator<Item = T> + Clone>(ranges: impl Iterator<Item = R>) -> Vec<Vec<T>> {
+    ranges.fold(vec![Vec::new()], |lists, range| {
+        lists.iter().flat_map(|list| range.clone().map(move |item| [&list[..], &[item]].concat())).collect()
+    })
+}
