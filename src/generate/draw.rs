@@ -16,6 +16,8 @@ impl Maker<'_> {
             |cost: u64| census.levels.iter().filter(|level| level.0 < cost).map(|level| level.1).sum::<usize>() as u32;
         let in_range = nodes_below(*self.costs.start())..nodes_below(self.costs.end().saturating_add(1));
         let _memory = self.budget.reserve(4 * in_range.len())?;
+        // Nothing is built on a solution here, so it doesn't matter which is found.
+        self.solver.set_listed(if self.unique { 2 } else { 0 });
         let mut open: Vec<u32> = in_range.collect();
         let (mut drawn, mut drawn_of_node) = (rustc_hash::FxHashSet::default(), rustc_hash::FxHashMap::default());
         while !self.is_done() && !open.is_empty() {

@@ -137,7 +137,9 @@ impl Maker<'_> {
             .unwrap_or_else(|| product(puzzle.moduli().iter().copied()))
             .to_f64()
             .unwrap_or(f64::INFINITY);
-        if nodes <= SMALL_GRAPH {
+        // Near the target even a vast graph is small, and only a list shows when it has no more.
+        let positions_near = size.nodes_within(*self.costs.end()) * puzzle.clocks.count() as f64;
+        if nodes <= SMALL_GRAPH || (puzzle.wraps() && positions_near <= 16.0 * SMALL_GRAPH) {
             return self.draw_from_census();
         }
         if has_cost && puzzle.wraps() {

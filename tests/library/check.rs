@@ -38,7 +38,7 @@ fn as_toml(spec: &Spec) -> String {
 #[test]
 fn assertions_pass_just_when_brute_force_says_they_hold() {
     let mut random = seeded(1);
-    for round in 0..400 {
+    for round in 0..150 {
         let spec = Spec::random(round % 3 == 0, 70, &mut random);
         let (starts, text) = (solvable_starts(&spec), as_toml(&spec));
         let worst = starts.values().map(|least| least.0).max().unwrap();

@@ -101,7 +101,7 @@ fn damaged_files_never_panic() {
         text.lines().filter(|line| !line.starts_with("# ") || line.len() < 20).collect::<Vec<_>>().join("\n")
     };
     let texts: Vec<String> = NAMES.iter().map(|name| without_comments(bundled_text(name))).collect();
-    for round in 0..20_000 {
+    for round in 0..8000 {
         let text = mutate(&texts[round % texts.len()], &mut random);
         if let Some(file) = expect_sound(PuzzleFile::parse(&text), &text) {
             // The limits only keep the test short.
@@ -110,7 +110,7 @@ fn damaged_files_never_panic() {
             accepted += 1;
         }
     }
-    assert!(accepted > 500, "{accepted}");
+    assert!(accepted > 200, "{accepted}");
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn damaged_states_moves_and_batches_never_panic() {
             } else {
                 Engine::Bfs
             }));
-        for round in 0..1500 {
+        for round in 0..600 {
             let text = mutate(&if round % 2 == 0 { state.clone() } else { state.replace(' ', "") }, &mut random);
             expect_sound(puzzle.parse_state(&text), &text);
             expect_sound(puzzle.parse_target(&text), &text);

@@ -83,6 +83,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let found = words::counted(levels.starts.len(), "such level");
     let (note, exit) = match levels.stopped {
         Some(stop) => (format!("stopped after {found} of {}: {stop}; more may exist", args.count), Exit::Stopped),
+        None if levels.starts.is_empty() && args.count > 0 => ("the puzzle has no such level".into(), Exit::No),
         None if levels.starts.len() < args.count => {
             (format!("too few: the puzzle has only {found}, not {}", args.count), Exit::No)
         }
