@@ -30,7 +30,10 @@ pub(super) fn moves(puzzle: &Puzzle, moves: impl IntoIterator<Item = Move>) -> S
         let name = puzzle.switches.name(&puzzle.clocks, switch);
         if times == 1 { name.into_owned() } else { format!("{name}*{times}") }
     });
-    Some(cut_short(written, ", ")).filter(|text| !text.is_empty()).unwrap_or("nothing".into())
+    match cut_short(written, ", ") {
+        text if text.is_empty() => "the empty sequence".into(),
+        text => format!("the sequence \"{text}\""),
+    }
 }
 
 pub(super) fn state(puzzle: &Puzzle, state: &State) -> String {

@@ -92,7 +92,7 @@ fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option
     let Some(expected) = &case.expect else {
         return Some(
             failure("solvable", format!("should be unsolvable, but has a solution of cost {cost}"))
-                .advise(format!("press {}", presses())),
+                .advise(format!("{} solves it", presses())),
         );
     };
     let (&least, &most) = (expected.start(), expected.end());
@@ -105,10 +105,10 @@ fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option
     if cost < least {
         Some(
             failure("wrong-cost", format!("should cost {wanted}, but has a solution of cost {cost}"))
-                .advise(format!("press {}", presses())),
+                .advise(format!("{} solves it", presses())),
         )
     } else if lower_bound > most {
-        let help = format!("the cheapest solution found costs {cost}: press {}", presses());
+        let help = format!("the cheapest solution found costs {cost}: {}", presses());
         Some(
             failure("wrong-cost", format!("should cost {wanted}, but no solution costs less than {lower_bound}"))
                 .advise(help),
@@ -116,7 +116,7 @@ fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option
     } else if let (Some(span), [first, second, ..]) = (&case.unique, answer.solutions()) {
         let [first, second] = [first, second].map(|solution| evidence::moves(puzzle, solution.moves()));
         let fault = failure("not-unique", format!("has more than one cheapest solution, of cost {cost}"));
-        Some(fault.advise(format!("press {first}; or press {second}")).at(span.clone()))
+        Some(fault.advise(format!("{first} solves it, and so does {second}")).at(span.clone()))
     } else {
         undecided.filter(|_| lower_bound < least || cost > most || case.unique.is_some())
     }

@@ -63,7 +63,7 @@ impl Judge<'_> {
                 counts.into_iter().enumerate().map(|(switch, times)| Move::new(switch, times)),
             );
             Diagnostic::error("quiet-pattern", "solutions are not unique: the wiring has a quiet pattern")
-                .advise(format!("these presses can be added to any solution: {presses}"))
+                .advise(format!("{presses} can be added to any solution"))
         }))
     }
 

@@ -18,7 +18,7 @@ use exit::Exit;
 
 pub fn run() -> Exit {
     let cli = Cli::parse();
-    let ended = Context::new(&cli.options).and_then(|context| {
+    let ended = Context::new(&cli.options).map(|context| {
         let ended = match &cli.command {
             Command::Solve(args) => command::solve::run(args, &context),
             Command::Batch(args) => command::batch::run(args, &context),
@@ -33,7 +33,7 @@ pub fn run() -> Exit {
             Command::Completions(args) => command::completions::run(args),
         };
         let exit = ended.unwrap_or_else(|error| exit::report(&error));
-        Ok(if context.is_interrupted() { exit.max(Exit::Interrupted) } else { exit })
+        if context.is_interrupted() { exit.max(Exit::Interrupted) } else { exit }
     });
     ended.unwrap_or_else(|error| exit::report(&error))
 }

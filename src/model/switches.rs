@@ -136,7 +136,10 @@ impl Switches {
             let (code, problem) = if rule.cost == 0 {
                 ("bad-value", "must cost at least 1")
             } else if rule.turn == Turn::Any && rule.max_presses.is_some() {
-                ("conflict", "can't have `max_presses` with turn \"any\", where any amount is one move")
+                (
+                    "conflict",
+                    "can't have `max_presses` with turn \"any\", where any amount is one move; drop one of them",
+                )
             } else if rule.period > MAX_PERIOD {
                 ("limit", "has a period over 2^40: it takes more presses than that to come full circle")
             } else if fitted && i64::try_from(dearest_solution).is_err() {

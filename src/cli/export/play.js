@@ -5,7 +5,7 @@ const { blocks, clocks, switches, levels } = JSON.parse(byId("game").dataset.puz
 const cells = [...document.querySelectorAll(".clock")];
 const buttons = [...document.querySelectorAll("[data-switch]")];
 const abs = (number) => (number < 0n ? -number : number);
-const face = (clock, position) => clocks[clock].faces?.[position] ?? String(position);
+const face = (clock, position) => (clocks[clock].faces ?? (clocks[clock].modulus === 2 ? ["off", "on"] : []))[position] ?? String(position);
 let level, history;
 
 // The game after `times` presses of a switch, or the reason why they are not allowed.

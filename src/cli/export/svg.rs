@@ -47,7 +47,7 @@ impl Block {
     /// A drawing around the origin for each clock, in the board's shape.
     fn board(puzzle: &Puzzle, cell: impl Fn(usize) -> Markup) -> Self {
         let (is_one_row, shows_names) = (board::size(puzzle).0 == 1, dial::shows_names(puzzle));
-        let row_height = CELL + if shows_names { 14 } else { 0 };
+        let row_height = CELL + if shows_names { 22 } else { 0 };
         let mut whole = Block { markup: html! {}, width: 0, height: 0 };
         for (index, clock) in puzzle.clocks().enumerate() {
             let (row, column) = if is_one_row { (index / LONGEST_ROW, index % LONGEST_ROW) } else { clock.place() };
@@ -149,7 +149,7 @@ fn presses(puzzle: &Puzzle, solution: &Solution, height: usize) -> Vec<Block> {
     let (mut lines, mut columns) = (lines.peekable(), Vec::new());
     while lines.peek().is_some() {
         let (labels, amounts): (Vec<_>, Vec<_>) = lines.by_ref().take((height / LINE).max(10)).unzip();
-        columns.push(Block::stack([labels, amounts].map(|column| Block::stack(column, false, 0)), true, 8));
+        columns.push(Block::stack([labels, amounts].map(|column| Block::stack(column, false, 0)), true, 16));
     }
     let list = (!listed.is_empty()).then(|| {
         Block::stack(columns, true, MARGIN).titled(if is_ordered {
@@ -158,7 +158,7 @@ fn presses(puzzle: &Puzzle, solution: &Solution, height: usize) -> Vec<Block> {
             "PRESS, IN ANY ORDER"
         })
     });
-    let list = list.map(|list| Block { width: list.width.max(165), ..list });
+    let list = list.map(|list| Block { width: (list.width + 12).max(165), ..list });
     on_board.map(|board| board.titled("PRESSES")).into_iter().chain(list).collect()
 }
 

@@ -1,0 +1,57 @@
+//! `check`: folders, exit codes and formats.
+
+use serde_json::json;
+
+use crate::{AWKWARD_NAMES, in_project, run_in, run_with};
+
+const SOUND: &str = "modulus = 4\nmatrix = [[1]]\n[[case]]\nname = 'one'\nstart = 3\nexpect = 1";
+
+#[test]
+fn the_bundled_puzzles_pass_without_warnings() {
+    run_in(&in_project(""), "check puzzles --deny-warnings").exits(0);
+}
+
+#[test]
+fn one_bad_file_hides_no_other_and_the_worst_decides_the_exit_code() {
+    let folder = tempfile::tempdir().unwrap();
+    let add = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
+    let check = |options: &str| run_in(folder.path(), &format!("check . --format json{options}"));
+    check("").exits(2);
+    std::fs::create_dir(folder.path().join("pack")).unwrap();
+    add("notes.txt", "not a puzzle");
+    add("pack/sound.TOML", SOUND);
+    check("").exits(0);
+    check(" --time-limit 0s").exits(3);
+    add("lint.toml", "modulus = 4\nmatrix = [[1, 0]]");
+    check("").exits(0);
+    check(" --deny-warnings --time-limit 0s").exits(1);
+    add("failing.toml", &SOUND.replace("expect = 1", "expect = 2"));
+    check("").exits(1);
+    add("broken.toml", "modulus = ");
+    let files = check("").exits(2).objects();
+    assert_eq!(files.iter().map(|file| file["ok"] == true).collect::<Vec<_>>(), [false, false, true, true]);
+    assert_eq!(files[1]["cases"], json!([{ "name": "one", "ok": false, "status": "solved", "cost": 1 }]));
+    let fault = &files[1]["diagnostics"][0];
+    assert_eq!(
+        json!([fault["severity"], fault["code"], fault["line"], fault["column"]]),
+        json!(["error", "wrong-cost", 6, 10])
+    );
+}
+
+#[test]
+fn a_github_annotation_stays_one_command() {
+    let output = run_with(AWKWARD_NAMES, "check - --format github").exits(1).stdout;
+    let [annotation, "0 of 1 files passed"] = output.lines().collect::<Vec<_>>()[..] else { panic!("{output}") };
+    assert!(annotation.starts_with("::error file=<stdin>,line=16,col=10,title=wrong-cost::"), "{annotation}");
+    assert!(annotation.contains("100%250A"), "{annotation}");
+}
+
+#[test]
+fn junit_has_a_test_for_each_case_under_its_own_name() {
+    let output = run_with(AWKWARD_NAMES, "check - --format junit").exits(1).stdout;
+    let report = roxmltree::Document::parse(&output).unwrap();
+    let tests = report.descendants().filter(|node| node.has_tag_name("testcase"));
+    let has_failed = |test: roxmltree::Node| test.children().any(|child| child.has_tag_name("failure"));
+    let results: Vec<_> = tests.map(|test| (test.attribute("name").unwrap(), has_failed(test))).collect();
+    assert_eq!(results, [("(file)", false), ("::error::</title>, 100%0A", true)]);
+}

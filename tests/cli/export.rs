@@ -1,0 +1,60 @@
+//! `export`. What needs a browser, Graphviz or HiGHS is tested in `tests/exports/`.
+
+use crate::{AWKWARD_NAMES, run, run_in, run_with};
+
+fn awkward(kind: &str) -> String {
+    run_with(AWKWARD_NAMES, &format!("export - --to {kind}")).exits(0).stdout
+}
+
+#[test]
+fn names_stay_text_in_a_picture() {
+    let svg = awkward("svg");
+    let picture = roxmltree::Document::parse(&svg).unwrap();
+    let texts: Vec<&str> = picture.descendants().filter_map(|node| node.text()).collect();
+    for name in ["</script><b>시계</b> & \"co\"", "</script><script>alert(1)</script>", "say \"hi\" \\", "&amp", "c\\n"]
+    {
+        assert!(texts.contains(&name), "{name}");
+    }
+}
+
+#[test]
+fn a_page_has_one_script_and_fetches_nothing() {
+    let page = awkward("html");
+    assert_eq!(["<script", "</script", "<b>", "<!--", "://"].map(|text| page.matches(text).count()), [1, 1, 0, 0, 0]);
+}
+
+#[test]
+fn names_stand_only_in_the_comments_of_a_model() {
+    let model = awkward("lp");
+    assert!(model.contains("스위치"));
+    let is_plain = |line: &str| line.chars().all(|mark| mark.is_ascii_alphanumeric() || " +-<=:".contains(mark));
+    assert!(model.lines().all(|line| line.starts_with("\\ ") || is_plain(line)), "{model}");
+}
+
+#[test]
+fn what_cannot_be_exported_is_refused_with_the_reason() {
+    run("export sliding-lock --to lp").complains_of("order of presses");
+    run("export clocksync --to states-dot").complains_of("too big to draw");
+    run_with(crate::lit_board(200), "export - --to svg").complains_of("too big to draw");
+}
+
+#[test]
+fn an_output_file_is_written_whole_or_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, run) = (folder.path().join("out"), |line| run_in(folder.path(), line));
+    std::fs::write(&path, "modulus = 2\nstart = 1\nmatrix = [[1]]").unwrap();
+    run("export out --to svg -o ./out").complains_of("the puzzle file itself");
+    run("export sliding-lock --to lp -o out").exits(2);
+    run("export --to svg -o absent/out").complains_of("can't write");
+    run("check out").exits(0);
+    run("export --to svg -o out").exits(0);
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), run("export --to svg").stdout);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn the_picture_in_the_readme_is_what_the_tool_makes() {
+    let picture =
+        snapbox::Data::read_from(&crate::in_project("docs/clocksync.svg"), Some(snapbox::data::DataFormat::Text));
+    snapbox::assert_data_eq!(run("export --to svg").stdout, picture.raw());
+}

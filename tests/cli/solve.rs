@@ -1,0 +1,118 @@
+//! `solve`, and what all commands share: inputs, limits and exit codes.
+
+use serde_json::json;
+
+use crate::{lit_board, run, run_with};
+
+/// The first sample of Algospot's CLOCKSYNC is undone by two presses of switch 8.
+#[test]
+fn json_has_the_documented_form() {
+    let expected = json!({
+        "schema": 1, "status": "solved", "cost": 2, "presses": [0, 0, 0, 0, 0, 0, 0, 0, 2, 0],
+        "engines": { "exhaustive": "agreed", "bfs": "agreed", "linear": "agreed" },
+    });
+    assert_eq!(
+        run("solve --start 12_6_6_6_6_6_12_12_12_12_12_12_12_12_12_12 --format json").exits(0).object(),
+        expected
+    );
+}
+
+#[test]
+fn an_unsolvable_start_is_exit_1_with_a_certificate_unless_caps_are_the_cause() {
+    let answer = run_with("modulus = 4\nmatrix = [[2]]", "solve - --start 1 --format json").exits(1).object();
+    assert_eq!((&answer["status"], &answer["cost"]), (&json!("unsolvable"), &json!(null)));
+    assert_eq!(answer["certificate"], json!({ "modulus": 2, "weights": [1] }));
+
+    let capped = "clocks = 1\nmodulus = 4\n[[switch]]\nclocks = [0]\nmax_presses = 2";
+    assert_eq!(
+        run_with(capped, "solve - --start 1 --format json").exits(1).object().get("certificate"),
+        Some(&json!(null))
+    );
+}
+
+#[test]
+fn blocking_clocks_give_a_sequence_and_refuse_the_linear_engine() {
+    // The first switch can't move until the second has made room.
+    let lock =
+        "modulus = 3\noverflow = 'block'\nturn = 'both'\nmatrix = [[-1, 1], [0, 2]]\nstart = '12'\ntarget = '01'";
+    let answer = run_with(lock, "solve - --format json").exits(0).object();
+    assert_eq!(answer["sequence"], json!([{ "switch": "1", "times": -1 }, { "switch": "0", "times": 1 }]));
+    assert_eq!(answer["engines"], json!({ "exhaustive": "agreed", "bfs": "agreed", "linear": "skipped" }));
+    run_with(lock, "solve - --engine linear").complains_of("doesn't apply");
+}
+
+#[test]
+fn the_start_comes_from_the_option_the_case_the_file_or_else_every_case() {
+    let cases = "[[case]]\nname = 'a'\nstart = 7\n[[case]]\nname = 'b'\nstart = 6\ntarget = 1";
+    let costs = |top: &str, options: &str| {
+        let run = run_with(
+            format!("modulus = 9\nmatrix = [[1]]\n{top}\n{cases}"),
+            &format!("solve - --format json{options}"),
+        );
+        run.exits(0).objects().iter().map(|answer| answer["cost"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    assert_eq!(costs("", ""), [2, 4]);
+    assert_eq!(costs("start = 8", ""), [1]);
+    assert_eq!(costs("start = 8", " --case B"), [4]);
+    assert_eq!(costs("start = 8", " --case a --start 4"), [5]);
+    assert_eq!(costs("start = 8", " --target 2"), [3]);
+    run_with("modulus = 9\nmatrix = [[1]]", "solve -").complains_of("--start");
+    run("solve --case two_preses").complains_of("did you mean `two presses`?");
+}
+
+#[test]
+fn a_mistyped_or_absent_puzzle_gets_a_suggestion() {
+    run("solve lightsout").complains_of("`lights-out`");
+    run("solve clocksync.toml").complains_of("bundled puzzle `clocksync`");
+    run("new merlyn").complains_of("`merlin`");
+}
+
+#[test]
+fn a_file_in_utf_16_is_read_and_one_in_a_legacy_encoding_is_refused() {
+    let text = "\u{feff}name = 'Schloß'\nmodulus = 3\nstart = 1\nmatrix = [[1]]";
+    let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert_eq!(run_with(utf16, "solve -"), run_with(text, "solve -").exits(0));
+    run_with(b"modulus = 3\nname = 'Schlo\xdf'", "solve -").complains_of("line 2");
+}
+
+#[test]
+fn a_limit_is_exit_3_and_nothing_is_called_proved() {
+    for limit in ["--time-limit 0s", "--memory-limit 100B"] {
+        let answer = run(&format!("solve --format json {limit}")).exits(3).object();
+        assert!(answer["status"] == "stopped" && answer["lower_bound"].as_u64().unwrap() <= 9, "{answer}");
+        assert!(!run(&format!("solve {limit}")).exits(3).stdout.contains("proved cheapest"));
+    }
+    run("analyze lights-out --full --time-limit 0s").exits(3);
+}
+
+#[test]
+fn wide_faces_stay_in_their_columns_and_colour_comes_only_on_request() {
+    let file = "clocks = 4\ncolumns = 2\nfaces = ['동', 'x']\ntarget = 'x'\nstart = '동x/x동'\nswitches = [[0, 3]]";
+    let plain = run_with(file, "solve -").exits(0).stdout;
+    assert!(plain.contains("\n동  x    x x\n x 동    x x\n") && !plain.contains('\x1b'), "{plain}");
+    assert!(run_with(file, "solve - --color always").stdout.contains('\x1b'));
+}
+
+#[test]
+fn a_huge_board_gets_a_summary() {
+    let text = run_with(lit_board(100), "solve -").exits(0).stdout;
+    assert!(text.contains("100 by 100") && text.lines().count() < 12, "{text}");
+}
+
+#[cfg(unix)]
+#[test]
+fn ctrl_c_prints_the_answer_as_stopped() {
+    use std::io::{BufRead, BufReader, Write};
+
+    // The first case's answer shows that the second, with its 2^80 solutions, is under way.
+    let cases = "[[case]]\nstart = 0\n[[case]]\nstart = 1";
+    let mut child = crate::spawn("solve - --format json");
+    child.stdin.take().unwrap().write_all((lit_board(123).replace("start = 1", "") + cases).as_bytes()).unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.next().unwrap().contains("\"solved\""));
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    let signal = format!("kill -INT {}", child.id());
+    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
+    assert!(lines.next().unwrap().contains("\"status\":\"stopped\""));
+    crate::Run::of(child).exits(130);
+}

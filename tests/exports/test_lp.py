@@ -1,0 +1,46 @@
+"""HiGHS, which shares nothing with clocksolve, finds the same least costs in the LP export."""
+
+import random
+import tempfile
+import unittest
+
+import highspy
+from tool import AWKWARD, export, solve
+
+
+def least_cost(puzzle: str, *options: str) -> int | None:
+    highs = highspy.Highs()
+    highs.silent()
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".lp") as model:
+        print(export(puzzle, "lp", *options), file=model, flush=True)
+        assert highs.readModel(model.name) == highspy.HighsStatus.kOk
+    highs.run()
+    if highs.getModelStatus() == highspy.HighsModelStatus.kInfeasible:
+        return None
+    assert highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
+    return round(highs.getObjectiveValue())
+
+
+def random_puzzle(rng: random.Random) -> str:
+    is_same = rng.random() < 0.25
+    moduli = [rng.choice([2, 3, 4, 6])] * 3 if is_same else rng.choices([2, 3, 4, 6], k=3)
+    target = "same" if is_same else " ".join(rng.choice("01?") for _ in moduli)
+    text = f'clocks = 3\nmodulus = {moduli}\nstart = {[rng.randrange(size) for size in moduli]}\ntarget = "{target}"\n'
+    for _ in range(rng.randint(1, 5)):
+        turn, steps = rng.choice(["forward", "both", "any"]), rng.choices(range(-3, 8), k=3)
+        text += f'[[switch]]\nclocks = [0, 1, 2]\nstep = {steps}\nturn = "{turn}"\ncost = {rng.randint(1, 4)}\n'
+        if turn != "any" and rng.random() < 0.3:
+            text += f"max_presses = {rng.randrange(3)}\n"
+    return text
+
+
+class Lp(unittest.TestCase):
+    def test_the_classics_have_their_published_costs(self):
+        for puzzle, cost in [("clocksync", 9), ("ioi-clocks", 4), ("geared-lock", 9), ("flip-game", 4)]:
+            self.assertEqual(least_cost(puzzle), cost, puzzle)
+        self.assertEqual(least_cost("lights-out", "--case", "all lit"), 15)
+
+    def test_every_rule_is_modelled(self):
+        rng = random.Random(1)
+        for puzzle in [AWKWARD, *(random_puzzle(rng) for _ in range(200))]:
+            self.assertEqual(least_cost(puzzle), solve(puzzle)["cost"], puzzle)
