@@ -71,7 +71,7 @@ def print_row(work: str, ours: Run, peer: str, seconds: float, is_finished: bool
 
 def compare_judge() -> None:
     for count, name, program, engines in [
-        (30, "plain search", "plain_search", ["auto", "exhaustive", "bfs"]),
+        (30, "plain search", "plain_search", ["auto"]),
         (1_000_000, "back-substitution", "back_substitution", ["linear", "auto"]),
     ]:
         states = instances.judge_input(count, options.seed)
