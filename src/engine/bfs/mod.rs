@@ -3,6 +3,7 @@
 
 mod census;
 mod graph;
+mod hashed;
 mod packing;
 mod pages;
 mod search;

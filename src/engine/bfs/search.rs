@@ -72,10 +72,8 @@ impl<'a, W: Words> Search<'a, W> {
         loop {
             let behind = self.around_goals.as_ref();
             let meeting = match behind {
-                Some(behind) if behind_moved && behind.frontier.len() < ahead.frontier.len() => {
-                    behind.frontier.iter().find(|node| ahead.has_seen(node))
-                }
-                Some(behind) => ahead.frontier.iter().find(|node| behind.has_seen(node)),
+                Some(behind) if behind_moved && behind.frontier.len() < ahead.frontier.len() => ahead.meets(behind),
+                Some(behind) => behind.meets(&ahead),
                 None => ahead.frontier.iter().find(|node| space.shape.is_goal(node.as_ref())),
             };
             if let Some(node) = meeting {
@@ -90,7 +88,7 @@ impl<'a, W: Words> Search<'a, W> {
             // Work behind serves every later start, so it may match all that was spent ahead. Past
             // a fair share of the graph, finishing it beats exploring it twice.
             let spent = self.spent_forwards + ahead.frontier.len();
-            let is_due = |behind: &&mut Sweep<W>| behind.seen <= spent || 32.0 * spent as f64 > space.shape.most_nodes;
+            let is_due = |behind: &&mut Sweep<W>| behind.seen <= spent || 64.0 * spent as f64 > space.shape.most_nodes;
             let behind = self.around_goals.as_mut().filter(is_due);
             behind_moved = behind.is_some();
             if let Some(behind) = behind {

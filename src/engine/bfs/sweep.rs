@@ -67,9 +67,9 @@ impl<W: Words> Sweep<W> {
         Ok(())
     }
 
-    #[inline(always)]
-    pub fn has_seen(&self, node: &W) -> bool {
-        self.table.get(node).is_some()
+    /// The first node of another sweep's frontier that this one has seen.
+    pub fn meets<'s>(&self, other: &'s Sweep<W>) -> Option<&'s W> {
+        self.table.first_known(&other.frontier)
     }
 
     /// The moves between a root and a node that was seen, in the order of play.
