@@ -19,6 +19,8 @@ use reader::StateReader;
 /// as they are found, and quick ones share the cost of waking threads.
 const QUICK_BLOCK: Duration = Duration::from_millis(50);
 const LARGEST_BLOCK: usize = 1 << 15;
+/// So little input is not worth sharing out for reading.
+const FEW_BYTES: usize = 1 << 13;
 
 /// Solves a stream of written states, such as a judge's input.
 ///
@@ -56,7 +58,8 @@ impl<'a> Batch<'a> {
     }
 
     /// Reads `input` to its end, and writes to `output` the bytes that `render` appends for each
-    /// answer. `input` is UTF-8, or UTF-16 with a byte order mark.
+    /// answer. `input` is UTF-8, or UTF-16 with a byte order mark. `render` runs on any thread, in
+    /// any order, and may see an answer twice.
     ///
     /// # Errors
     /// [`Error::Invalid`] at the first bad line, after the answers before it have been written.
@@ -82,25 +85,40 @@ impl<'a> Batch<'a> {
             }
             render(answer, text);
         };
-        let (mut text, mut block) = (Vec::new(), rayon::current_num_threads());
-        while let Some(lines) = buffer.next_lines().map_err(|error| reader.on_next_line(error))? {
+        let mut write = |text: &mut Vec<u8>, solver: &Solver| {
+            output.write_all(text).and_then(|()| output.flush())?;
+            text.clear();
+            solver
+                .budget()
+                .check()
+                .or_else(|stop| if stop == Stop::Interrupted { Err(Error::from(stop)) } else { Ok(()) })
+        };
+        let (mut text, mut block, mut quick_bytes) = (Vec::new(), rayon::current_num_threads(), 0);
+        while let Some(mut lines) = buffer.next_lines().map_err(|error| reader.on_next_line(error))? {
+            let (length, arrived) = (lines.len(), Instant::now());
+            // When the last lines were quick, these can be read and solved in one go.
+            if (FEW_BYTES..quick_bytes).contains(&length)
+                && let Some(apart) = solver.apart(self.target, length / (2 * clocks.count()))
+            {
+                let all = reader.read_on_all_threads(&mut lines, |starts| apart.solve(starts, &render));
+                let solved = all.into_iter().try_for_each(|(part, ended)| {
+                    text.extend_from_slice(&part);
+                    ended
+                });
+                solved.and(write(&mut text, solver))?;
+            }
             let read = reader.read(lines, &mut self.on_note);
             let mut starts = reader.states();
             while !starts.is_empty() {
                 let (now, later) = starts.split_at(starts.len().min(block * clocks.count()));
                 let began = Instant::now();
-                let solved = solver.solve_many(now, self.target, &render, &mut text);
-                output.write_all(&text).and_then(|()| output.flush())?;
-                solved?;
-                if solver.budget().check() == Err(Stop::Interrupted) {
-                    return Err(Stop::Interrupted.into());
-                }
+                solver.solve_many(now, self.target, &render, &mut text).and(write(&mut text, solver))?;
                 let next_block = if began.elapsed() < QUICK_BLOCK { 4 * now.len() / clocks.count() } else { block / 2 };
                 block = next_block.clamp(rayon::current_num_threads().min(LARGEST_BLOCK), LARGEST_BLOCK);
                 starts = later;
-                text.clear();
             }
             read?;
+            quick_bytes = if arrived.elapsed() < QUICK_BLOCK { 4 * length } else { 0 };
         }
         reader.finish()?;
         first_stop.get().map_or(Ok(()), |&stop| Err(stop.into()))

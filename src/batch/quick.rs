@@ -15,6 +15,7 @@ const STRIDE: usize = WINDOW - 8;
 
 pub(super) struct QuickReader<'a> {
     moduli: &'a [u32],
+    least_modulus: u32,
     faces: Faces,
     is_bytewise: bool,
 }
@@ -70,7 +71,8 @@ impl<'a> QuickReader<'a> {
             }
             Faces::Long(slots)
         };
-        Some(QuickReader { moduli: &clocks.moduli, faces, is_bytewise })
+        let least_modulus = *clocks.moduli.iter().min()?;
+        Some(QuickReader { moduli: &clocks.moduli, least_modulus, faces, is_bytewise })
     }
 
     /// Fills in `state` from the first line of `text`, which is `length` long, if that is plainly
@@ -89,14 +91,17 @@ fn gaps(window: &[u8; WINDOW]) -> u64 {
         *flag = u8::from(GAPS.iter().fold(false, |is_gap, &gap| is_gap | (byte == gap)));
     }
     // The product gathers the low bits of eight bytes in its top byte.
-    let gather = |flags: &[u8; 8]| (u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-    u64::from_le_bytes(std::array::from_fn(|index| gather(&flags.as_chunks().0[index])))
+    let mut gaps = 0;
+    for (index, flags) in flags.as_chunks().0.iter().enumerate() {
+        gaps |= u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
+    }
+    gaps
 }
 
 /// No branch depends on the length of a word, which would be mispredicted.
 #[multiversion(targets("x86_64+avx2+popcnt+bmi1+bmi2"))]
 fn read_line(reader: &QuickReader, text: &[u8], length: usize, state: &mut [u32]) -> bool {
-    let (mut from, mut was_in_word, mut unread) = (0, 0, &mut *state);
+    let (mut from, mut was_in_word, mut highest, mut unread) = (0, 0, 0, &mut *state);
     while from < length {
         let Some(window) = text[from..].first_chunk::<WINDOW>() else { return false };
         let gaps = gaps(window);
@@ -114,17 +119,19 @@ fn read_line(reader: &QuickReader, text: &[u8], length: usize, state: &mut [u32]
             Faces::Short(pairs) => {
                 for position in positions {
                     *position = pairs[u64::from_le_bytes(next_word().1) as u16 as usize].into();
+                    highest = highest.max(*position);
                 }
             }
             Faces::Long(slots) => {
                 for position in positions {
                     let (at, bytes) = next_word();
                     *position = slots[find(slots, key(bytes, (gaps >> at).trailing_zeros()))].1;
+                    highest = highest.max(*position);
                 }
             }
         }
         (from, was_in_word) = (from + STRIDE, in_word >> (STRIDE - 1));
     }
     unread.is_empty()
-        && state.iter().zip(reader.moduli).fold(0, |faults, (at, modulus)| faults | u32::from(at >= modulus)) == 0
+        && (highest < reader.least_modulus || state.iter().zip(reader.moduli).all(|(at, modulus)| at < modulus))
 }

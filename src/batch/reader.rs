@@ -26,6 +26,13 @@ pub(super) struct StateReader<'a> {
     count: Option<(u64, usize)>,
 }
 
+/// How much was read of some lines that hold whole states.
+struct Piece {
+    states: u64,
+    lines: usize,
+    bytes: usize,
+}
+
 fn bad_input(message: String) -> Diagnostic {
     Diagnostic::error("bad-input", message)
 }
@@ -54,10 +61,15 @@ impl<'a> StateReader<'a> {
     /// Reads whole lines, up to the first bad one.
     pub fn read(&mut self, mut lines: &[u8], on_note: &mut dyn FnMut(Diagnostic)) -> Result<(), Diagnostic> {
         self.positions.drain(..self.states().len());
-        let mut may_share = lines.len() > PIECE / 4 && memchr::memchr(0, lines).is_none();
+        let mut may_be_plain = true;
         while let Some((line, rest)) = split_line(lines) {
-            if may_share && self.leading.is_none() && self.rows_read == 0 {
-                (lines, may_share) = (self.read_on_all_threads(lines), false);
+            if may_be_plain && self.is_between_states() {
+                let (positions, piece) = self.read_piece(lines);
+                if self.accept(&piece) {
+                    self.positions.extend(positions);
+                    lines = &lines[piece.bytes..];
+                }
+                may_be_plain = false;
                 continue;
             }
             self.lines_read += 1;
@@ -72,71 +84,72 @@ impl<'a> StateReader<'a> {
         Ok(())
     }
 
-    /// Reads for as long as each line is blank or a whole state, and returns the other lines.
-    fn read_on_all_threads<'l>(&mut self, lines: &'l [u8]) -> &'l [u8] {
-        let mut rest = lines;
-        let pieces = std::iter::from_fn(|| {
-            let beyond = rest.get(PIECE..).and_then(split_line).map_or(0, |(_, beyond)| beyond.len());
-            rest.split_off(..rest.len() - beyond).filter(|piece| !piece.is_empty())
-        });
-        // Each piece gets room for a state per line. A state takes a byte or more per clock.
-        let clock_count = self.notation.clocks.count();
-        let line_end = if memchr::memchr(b'\n', lines).is_some() { b'\n' } else { b'\r' };
-        let room = |piece| memchr::memchr_iter(line_end, piece).count().min(<[u8]>::len(piece) / clock_count);
-        let pieces: Vec<(&[u8], usize)> = pieces.map(|piece| (piece, room(piece) * clock_count)).collect();
-        let mut positions = std::mem::take(&mut self.positions);
-        let (mut filled, mut room_start) = (positions.len(), positions.len());
-        positions.resize(filled + pieces.iter().map(|piece| piece.1).sum::<usize>(), 0);
-        let mut rooms = &mut positions[filled..];
-        let tasks: Vec<_> = pieces.iter().map(|&(piece, room)| (piece, rooms.split_off_mut(..room))).collect();
-        let results: Vec<_> =
-            tasks.into_par_iter().map(|(piece, room)| self.read_piece(piece, room.unwrap_or_default())).collect();
+    fn is_between_states(&self) -> bool {
+        self.leading.is_none() && self.rows_read == 0
+    }
 
-        let mut done = 0;
-        for ((piece, room), (states, line_count, unread)) in pieces.into_iter().zip(results) {
-            if self.count.is_some_and(|(count, _)| self.states_read + states as u64 > count) {
+    /// Reads for as long as each line is blank or a whole state, and moves `lines` past those. Each
+    /// thread hands its states to `work` while they are still in its cache.
+    pub fn read_on_all_threads<T: Send>(&mut self, lines: &mut &[u8], work: impl Fn(&[u32]) -> T + Sync) -> Vec<T> {
+        let mut rest = if self.is_between_states() { *lines } else { &[] };
+        let texts = std::iter::from_fn(|| {
+            let beyond = rest.get(PIECE..).and_then(split_line).map_or(0, |(_, beyond)| beyond.len());
+            rest.split_off(..rest.len() - beyond).filter(|text| !text.is_empty())
+        });
+        let read_and_work = |text: &[u8]| {
+            let (positions, piece) = self.read_piece(text);
+            (work(&positions), piece.bytes == text.len(), piece)
+        };
+        let pieces: Vec<_> = texts.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(read_and_work).collect();
+        let mut results = Vec::new();
+        for (result, is_whole, piece) in pieces {
+            if !self.accept(&piece) {
                 break;
             }
-            if filled < room_start {
-                positions.copy_within(room_start..room_start + states * clock_count, filled);
-            }
-            (filled, room_start, done) =
-                (filled + states * clock_count, room_start + room, done + piece.len() - unread);
-            self.states_read += states as u64;
-            self.lines_read += line_count;
-            if unread > 0 {
+            results.push(result);
+            *lines = &lines[piece.bytes..];
+            if !is_whole {
                 break;
             }
         }
-        positions.truncate(filled);
-        self.positions = positions;
-        &lines[done..]
+        results
     }
 
-    /// Returns the numbers of states and of lines that were read, and of bytes that were not.
-    fn read_piece(&self, mut lines: &[u8], room: &mut [u32]) -> (usize, usize, usize) {
-        let (clock_count, mut states, mut line_count) = (self.notation.clocks.count(), 0, 0);
+    /// Counts a piece as read, unless it has more states than were announced.
+    fn accept(&mut self, piece: &Piece) -> bool {
+        let fits = self.count.is_none_or(|(count, _)| self.states_read + piece.states <= count);
+        if fits {
+            (self.states_read, self.lines_read) = (self.states_read + piece.states, self.lines_read + piece.lines);
+        }
+        fits
+    }
+
+    /// The states on the first lines of `text`, up to one that is neither blank nor a whole state.
+    fn read_piece(&self, text: &[u8]) -> (Vec<u32>, Piece) {
+        let quick = self.quick.as_ref().filter(|_| memchr::memchr(0, text).is_none());
+        let (clock_count, mut lines, mut line_count) = (self.notation.clocks.count(), text, 0);
+        // A state takes a byte or more per clock, and usually two.
+        let (mut positions, mut filled) = (vec![0; text.len() / 2], 0);
         while let Some((line, rest)) = split_line(lines) {
-            let mut state = room.get_mut(states * clock_count..(states + 1) * clock_count);
-            if self
-                .quick
-                .as_ref()
-                .zip(state.as_mut())
-                .is_some_and(|(quick, state)| quick.read(lines, line.len(), state))
-            {
-                states += 1;
+            if positions.len() < filled + clock_count {
+                positions.resize(2 * filled + clock_count, 0);
+            }
+            let state = &mut positions[filled..filled + clock_count];
+            if quick.is_some_and(|quick| quick.read(lines, line.len(), state)) {
+                filled += clock_count;
             } else {
                 let text = String::from_utf8_lossy(line);
                 let written = self.notation.spell_out(self.notation.separate(&text));
                 if !written.words.is_empty() {
-                    let (Ok(positions), Some(state)) = (self.whole_state(&written, text.len()), state) else { break };
-                    state.copy_from_slice(&positions);
-                    states += 1;
+                    let Ok(read) = self.whole_state(&written, text.len()) else { break };
+                    state.copy_from_slice(&read);
+                    filled += clock_count;
                 }
             }
             (lines, line_count) = (rest, line_count + 1);
         }
-        (states, line_count, lines.len())
+        positions.truncate(filled);
+        (positions, Piece { states: (filled / clock_count) as u64, lines: line_count, bytes: text.len() - lines.len() })
     }
 
     fn whole_state(&self, written: &Written, length: usize) -> Result<Vec<u32>, Diagnostic> {

@@ -5,8 +5,8 @@ use super::cross_check::{CrossCheck, Question};
 use crate::budget::Budget;
 use crate::diagnostic::Error;
 use crate::engine::linear::{Linear, Lookup, Particular};
-use crate::model::{GROUP, Outcome, Puzzle, Solution, Target};
-use crate::verify::Checker;
+use crate::model::{Certificate, GROUP, Outcome, Puzzle, Solution, Target};
+use crate::verify::{Checker, Invariant};
 
 pub(super) struct Groups<'a> {
     pub puzzle: &'a Puzzle,
@@ -27,8 +27,10 @@ impl Groups<'_> {
         let &Groups { puzzle, target, linear, lookup, budget } = self;
         statuses[Engine::Linear as usize] = EngineStatus::Agreed;
         let answer = |outcome| Answer { outcome, statuses, solutions: Vec::new() };
-        let refuted: Vec<Answer> =
-            lookup.invariants.iter().map(|proof| answer(Outcome::Unsolvable(Some(proof.clone())))).collect();
+        let refutation = |proof: &Certificate| {
+            (Invariant::new(puzzle, proof, target).ok(), answer(Outcome::Unsolvable(Some(proof.clone()))))
+        };
+        let refutations: Vec<_> = lookup.invariants.iter().map(refutation).collect();
         let mut solved = answer(Outcome::Solved(Solution::from_counts(0, vec![0; puzzle.rules().len()])));
         let (mut checker, mut found) = (Checker::new(puzzle, target), Particular::default());
         let (clock_count, is_unique) = (puzzle.clocks.count(), linear.has_no_quiet_pattern(budget));
@@ -38,8 +40,11 @@ impl Groups<'_> {
             for (lane, start) in (0..GROUP).zip(group.chunks_exact(clock_count)) {
                 let question = Question { start, target };
                 let counts = found.solutions.counts.iter().map(|counts| i64::from(counts[lane]));
-                if let Some(answer) = refuted.get(found.broken[lane] as usize) {
-                    question.replay(&mut checker, Engine::Linear, &answer.outcome, &[])?;
+                if let Some((invariant, answer)) = refutations.get(found.broken[lane] as usize) {
+                    // The full replay fails just the same, and says why.
+                    if invariant.as_ref().is_none_or(|invariant| invariant.refute(start).is_err()) {
+                        question.replay(&mut checker, Engine::Linear, &answer.outcome, &[])?;
+                    }
                     emit(answer);
                 } else if let (true, Outcome::Solved(solution)) = (is_final[lane], &mut solved.outcome) {
                     solution.cost = found.solutions.costs[lane];

@@ -6,13 +6,60 @@ use super::cross_check::{NOT_CHOSEN, Question};
 use super::groups::Groups;
 use super::{Answer, Engine, EngineStatus, Role, Solver};
 use crate::diagnostic::Error;
+use crate::engine::linear::Linear;
 use crate::model::Target;
 use crate::verify::Checker;
 
 /// With this many starts, tables that speed up each one repay their making.
 const MANY: usize = 64;
 
-impl Solver<'_> {
+/// The answers to some starts as text, and the error that cut them short, if any did.
+type Rendered = (Vec<u8>, Result<(), Error>);
+
+/// A solver's way with starts whose answers don't depend on one another, for any thread to use.
+pub(crate) struct Apart<'a, 'p> {
+    solver: &'a Solver<'p>,
+    target: &'a Target,
+    /// Those of the engines that are skipped.
+    statuses: [EngineStatus; 3],
+    groups: Option<Groups<'a>>,
+}
+
+impl Apart<'_, '_> {
+    pub fn solve(&self, starts: &[u32], render: &impl Fn(&Answer, &mut Vec<u8>)) -> Rendered {
+        let &Apart { solver, target, statuses, .. } = self;
+        let (mut checker, mut text) = (Checker::new(solver.puzzle, target), Vec::new());
+        let ended = match self.groups.as_ref().filter(|_| solver.budget.check().is_ok()) {
+            Some(groups) => groups.solve(starts, statuses, |answer| render(answer, &mut text)),
+            None => starts.chunks_exact(solver.puzzle.clocks.count()).try_for_each(|start| {
+                render(&solver.lead(Question { start, target }, &mut checker, statuses)?.answer, &mut text);
+                Ok(())
+            }),
+        };
+        (text, ended)
+    }
+}
+
+impl<'p> Solver<'p> {
+    /// Factors the wiring, if that is needed, before any parallel loop begins.
+    fn leading_linear(&self) -> Option<&Linear<'p>> {
+        (self.leader() == Engine::Linear).then(|| self.prepared[0].linear(&self.budget).ok())?
+    }
+
+    /// For about `count` starts and the target last prepared; unless they must come in order,
+    /// because they share BFS's table or the allowances for cross-checks.
+    pub(crate) fn apart<'a>(&'a self, target: &'a Target, count: usize) -> Option<Apart<'a, 'p>> {
+        let mut statuses = NOT_CHOSEN;
+        for engine in self.followers() {
+            let Role::Skipped(reason) = self.role(engine) else { return None };
+            statuses[engine as usize] = EngineStatus::Skipped(reason);
+        }
+        let groups = self.leading_linear().filter(|_| count >= MANY && self.listed.is_none()).and_then(|linear| {
+            Some(Groups { puzzle: self.puzzle, target, linear, lookup: linear.lookup()?, budget: &self.budget })
+        });
+        (self.leader() != Engine::Bfs).then_some(Apart { solver: self, target, statuses, groups })
+    }
+
     /// Appends the text that `render` makes of each answer to `out`, in order. `starts` are valid
     /// states, one after another. After an error, `out` has the answers before it.
     pub(crate) fn solve_many(
@@ -23,40 +70,16 @@ impl Solver<'_> {
         out: &mut Vec<u8>,
     ) -> Result<(), Error> {
         self.prepare(target)?;
+        self.leading_linear();
         let (puzzle, clock_count) = (self.puzzle, self.puzzle.clocks.count());
         let count = starts.len() / clock_count;
-        let linear = (self.leader() == Engine::Linear).then(|| self.prepared[0].linear(&self.budget).ok()).flatten();
         // BFS's starts share a table that grows as they come, so their order matters.
-        let per_task = if self.leader() == Engine::Bfs {
-            count.max(1)
-        } else {
-            count.div_ceil(8 * rayon::current_num_threads()).max(1)
-        };
-        let tasks = starts.par_chunks(per_task * clock_count);
+        let task_count = if self.leader() == Engine::Bfs { 1 } else { 8 * rayon::current_num_threads() };
+        let tasks = starts.par_chunks(count.div_ceil(task_count).max(1) * clock_count);
         let question = |start| Question { start, target };
-        let all_skipped = self.followers().try_fold(NOT_CHOSEN, |mut statuses, engine| {
-            let Role::Skipped(reason) = self.role(engine) else { return None };
-            statuses[engine as usize] = EngineStatus::Skipped(reason);
-            Some(statuses)
-        });
-
-        if let Some(statuses) = all_skipped {
-            let groups = linear.filter(|_| count >= MANY && self.listed.is_none()).and_then(|linear| {
-                Some(Groups { puzzle, target, linear, lookup: linear.lookup()?, budget: &self.budget })
-            });
-            let solve_task = |starts: &[u32]| {
-                let (mut checker, mut text) = (Checker::new(puzzle, target), Vec::new());
-                let ended = match groups.as_ref().filter(|_| self.budget.check().is_ok()) {
-                    Some(groups) => groups.solve(starts, statuses, |answer| render(answer, &mut text)),
-                    None => starts.chunks_exact(clock_count).try_for_each(|start| {
-                        let check = self.lead(Question { start, target }, &mut checker, statuses)?;
-                        render(&check.answer, &mut text);
-                        Ok(())
-                    }),
-                };
-                (text, ended)
-            };
-            return tasks.map(solve_task).collect::<Vec<_>>().into_iter().try_for_each(|(text, ended)| {
+        if let Some(apart) = self.apart(target, count) {
+            let all: Vec<Rendered> = tasks.map(|starts| apart.solve(starts, render)).collect();
+            return all.into_iter().try_for_each(|(text, ended)| {
                 out.extend_from_slice(&text);
                 ended
             });

@@ -4,47 +4,38 @@ use super::residue;
 use crate::model::{Certificate, Puzzle, State, Target};
 
 /// Σ weight × value, modulo the certificate's modulus.
-#[inline]
 fn weighted_sum(certificate: &Certificate, terms: impl Iterator<Item = (u32, i64)>) -> u32 {
     let sum: i128 = terms.map(|(weight, value)| i128::from(i64::from(weight) * value)).sum();
-    let narrowed = i64::try_from(sum).unwrap_or_else(|_| (sum % i128::from(certificate.modulus)) as i64);
-    residue(narrowed, certificate.modulus)
+    sum.rem_euclid(certificate.modulus.into()) as u32
 }
 
-#[inline]
 fn sum_at(certificate: &Certificate, positions: impl Iterator<Item = u32>) -> u32 {
     weighted_sum(certificate, certificate.weights.iter().copied().zip(positions.map(i64::from)))
 }
 
-/// Checks certificates for one target. A batch meets the same few again and again, so those found
-/// invariant are remembered, each with its sum at the target.
-#[derive(Default)]
-pub(super) struct Invariants(Vec<(Certificate, u32)>);
+/// A certificate's sum, once it is known that no press changes it.
+pub(crate) struct Invariant {
+    modulus: u32,
+    /// The clocks that it weighs, with their weights.
+    terms: Vec<(usize, u32)>,
+    at_target: u32,
+}
 
-impl Invariants {
-    const MOST_KEPT: usize = 16;
+impl Invariant {
+    pub fn new(puzzle: &Puzzle, certificate: &Certificate, target: &Target) -> Result<Self, &'static str> {
+        let terms = certificate.weights.iter().copied().enumerate().filter(|term| term.1 != 0).collect();
+        Ok(Invariant { modulus: certificate.modulus, terms, at_target: invariant_sum(puzzle, certificate, target)? })
+    }
 
     /// The sums at the start and at the target, if they prove that there is no solution.
     #[inline]
-    pub fn check(
-        &mut self,
-        puzzle: &Puzzle,
-        certificate: &Certificate,
-        start: &[u32],
-        target: &Target,
-    ) -> Result<(u32, u32), &'static str> {
-        let at_target = match self.0.iter().find(|known| known.0 == *certificate) {
-            Some(known) => known.1,
-            None => {
-                let at_target = invariant_sum(puzzle, certificate, target)?;
-                self.0.truncate(Self::MOST_KEPT - 1);
-                self.0.push((certificate.clone(), at_target));
-                at_target
-            }
+    pub fn refute(&self, start: &[u32]) -> Result<(u32, u32), &'static str> {
+        let add = |sum, &(clock, weight): &(usize, u32)| {
+            residue(i64::from(sum) + i64::from(weight) * i64::from(start[clock]), self.modulus)
         };
-        match sum_at(certificate, start.iter().copied()) {
-            at_start if at_start == at_target => Err("the certificate's sum is the same at start and target"),
-            at_start => Ok((at_start, at_target)),
+        match self.terms.iter().fold(0, add) {
+            at_start if at_start == self.at_target => Err("the certificate's sum is the same at start and target"),
+            at_start => Ok((at_start, self.at_target)),
         }
     }
 }
@@ -80,7 +71,7 @@ impl Certificate {
     /// `start` can't reach `target`.
     pub fn explain(&self, puzzle: &Puzzle, start: &State, target: &Target) -> Option<String> {
         puzzle.check_state(start).and(puzzle.check_target(target)).ok()?;
-        let (at_start, at_target) = Invariants::default().check(puzzle, self, start.positions(), target).ok()?;
+        let (at_start, at_target) = Invariant::new(puzzle, self, target).ok()?.refute(start.positions()).ok()?;
         let mut sentence = format!(
             "No press changes this sum of positions, modulo {}: {}. It is {at_start} at the start and {at_target} at the target.",
             self.modulus,

@@ -5,7 +5,7 @@ mod group;
 mod replay;
 
 use crate::model::{GROUP, Goal, GroupCounts, Outcome, Puzzle, Solution, Target, Turn};
-use certificate::Invariants;
+pub(crate) use certificate::Invariant;
 pub use replay::Replay;
 
 #[inline]
@@ -22,14 +22,13 @@ fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool
 pub(crate) struct Checker<'a> {
     puzzle: &'a Puzzle,
     target: &'a Target,
-    invariants: Invariants,
     totals: Vec<i64>,
     group_totals: Vec<[i32; GROUP]>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(puzzle: &'a Puzzle, target: &'a Target) -> Self {
-        Checker { puzzle, target, invariants: Invariants::default(), totals: Vec::new(), group_totals: Vec::new() }
+        Checker { puzzle, target, totals: Vec::new(), group_totals: Vec::new() }
     }
 
     /// Checks all that an outcome shows: its solution, its cost or its certificate.
@@ -37,7 +36,7 @@ impl<'a> Checker<'a> {
     pub fn check(&mut self, start: &[u32], outcome: &Outcome) -> Result<(), &'static str> {
         match (outcome, outcome.best()) {
             (Outcome::Unsolvable(Some(proof)), _) => {
-                self.invariants.check(self.puzzle, proof, start, self.target).map(drop)
+                Invariant::new(self.puzzle, proof, self.target)?.refute(start).map(drop)
             }
             (Outcome::Stopped(unproved), Some(best)) if unproved.lower_bound() > best.cost() => {
                 Err("the lower bound is above the cost of a solution")

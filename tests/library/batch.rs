@@ -38,7 +38,10 @@ fn costs(file: &PuzzleFile, input: impl AsRef<[u8]>) -> String {
         (String::from_utf8(output).unwrap() + &error).trim().to_owned()
     };
     let whole = run(usize::MAX);
-    assert_eq!(run(if input.as_ref().len() < 1000 { 1 } else { 9973 }), whole);
+    // Later reads of a long input are shared between threads.
+    for at_a_time in if input.as_ref().len() < 1000 { [1, 7] } else { [9973, 70_001] } {
+        assert_eq!(run(at_a_time), whole);
+    }
     whole
 }
 
@@ -107,6 +110,7 @@ fn long_input_is_read_as_strictly_as_short_input() {
             expected.push(format!("{} ", positions.iter().map(|position| (3 - position) % 3).sum::<usize>()));
         }
         assert_eq!(costs(&file, lines.join("\n")), expected.concat().trim());
+        assert_eq!(costs(&file, format!("1800\n{}", lines.concat())), expected[..1800].concat() + "error on line 1802");
         let good = lines[1500].clone();
         let glued = [faces[1], "0"].concat();
         for bad in [
