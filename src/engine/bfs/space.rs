@@ -26,6 +26,8 @@ pub(super) struct Space<W> {
     pub forwards: Vec<Edge<W>>,
     /// The same edges from head to tail. Counters still count up.
     pub backwards: Vec<Edge<W>>,
+    /// Whether every edge is known to have an opposite among the edges.
+    pub is_symmetric: bool,
     adder: Adder<W>,
     _memory: Reservation,
 }
@@ -48,7 +50,10 @@ impl<W: Words> Space<W> {
         let edge_count: usize = ranges.clone().map(|(ahead, back)| (ahead + back) as usize).sum();
         let memory = budget.reserve(edge_count.saturating_mul(48 + 6 * W::bytes(shape.packing.words)))?;
         let adder = shape.packing.adder(if shape.wraps { shape.clocks.len() } else { 0 });
-        let mut space = Space { shape, forwards: Vec::new(), backwards: Vec::new(), adder, _memory: memory };
+        let goes_both_ways = |rule: &Rule| rule.period <= 2 || rule.turn != Turn::Forward;
+        let is_symmetric = shape.wraps && !shape.has_counters() && puzzle.rules().iter().all(goes_both_ways);
+        let mut space =
+            Space { shape, forwards: Vec::new(), backwards: Vec::new(), is_symmetric, adder, _memory: memory };
         let mut meter = budget.meter();
         for (switch, (ahead, back)) in ranges.enumerate() {
             for times in (1..=ahead).chain((-back..0).rev()) {

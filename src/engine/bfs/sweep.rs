@@ -5,6 +5,9 @@
 //! shortest path to it. Taking that edge off leaves a path to a node whose label is no larger. So
 //! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. An edge that
 //! undoes itself can skip those labelled `k` too.
+//!
+//! The table keeps that label, to retrace paths. Where every edge has an opposite, a neighbour's
+//! depth differs by one at most, so the depth modulo 3 does as well, in two bits.
 
 use super::packing::Words;
 use super::space::{Edge, Space};
@@ -21,7 +24,11 @@ pub(super) struct Sweep<W> {
     pub depth: u64,
     pub seen: usize,
     is_backwards: bool,
+    /// Whether the table holds `ROOT` plus the depth modulo 3, instead of the edge.
+    keeps_depths: bool,
     table: Table<W>,
+    /// The last frontier's memory, for the next.
+    spare: Vec<W>,
     /// For each edge, how many nodes of the frontier are labelled up to it.
     prefixes: Vec<usize>,
     memory: Reservation,
@@ -29,11 +36,23 @@ pub(super) struct Sweep<W> {
 
 impl<W: Words> Sweep<W> {
     pub fn new(space: &Space<W>, mut roots: Vec<W>, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
-        let mut table = Table::new(space, budget);
+        let keeps_depths = space.is_symmetric && space.shape.packing.words == 1;
+        let highest_label = if keeps_depths { ROOT + 2 } else { FIRST_EDGE + space.forwards.len() as u32 };
+        let mut table = Table::new(space, highest_label, budget);
         table.keep_new(&mut roots, ROOT)?;
         let (seen, memory) = (roots.len(), budget.empty_reservation());
         let prefixes = vec![seen; space.forwards.len()];
-        Ok(Sweep { frontier: roots, depth: 0, seen, is_backwards, table, prefixes, memory })
+        Ok(Sweep {
+            frontier: roots,
+            depth: 0,
+            seen,
+            is_backwards,
+            keeps_depths,
+            table,
+            spare: Vec::new(),
+            prefixes,
+            memory,
+        })
     }
 
     fn edges<'s>(&self, space: &'s Space<W>) -> &'s [Edge<W>] {
@@ -42,7 +61,8 @@ impl<W: Words> Sweep<W> {
 
     /// Goes one deeper. After an error the sweep is of no further use.
     pub fn advance(&mut self, space: &Space<W>, meter: &mut Meter) -> Result<(), Stop> {
-        let (mut next, mut reached) = (Vec::new(), Vec::new());
+        let (mut next, mut reached) = (std::mem::take(&mut self.spare), Vec::new());
+        next.clear();
         // Roots have no last edge, so they come before those of any edge.
         let mut earlier = if self.depth == 0 { self.frontier.len() } else { 0 };
         for (index, edge) in self.edges(space).iter().enumerate() {
@@ -52,17 +72,21 @@ impl<W: Words> Sweep<W> {
                 (true, false) => own.end,
                 (false, _) => self.frontier.len(),
             };
+            let label = if self.keeps_depths { ROOT + (self.depth as u32 + 1) % 3 } else { FIRST_EDGE + index as u32 };
             for nodes in self.frontier[..prefix].chunks(256) {
                 meter.tick(nodes.len() * space.shape.packing.words)?;
-                self.memory.cover((self.frontier.len() + 2 * (next.len() + nodes.len())) * space.node_bytes())?;
+                self.memory.cover(
+                    (self.frontier.capacity() + next.capacity().max(2 * (next.len() + nodes.len())))
+                        * space.node_bytes(),
+                )?;
                 reached.extend(nodes.iter().filter_map(|node| space.follow(node, edge)));
-                self.table.keep_new(&mut reached, FIRST_EDGE + index as u32)?;
+                self.table.keep_new(&mut reached, label)?;
                 next.append(&mut reached);
             }
             self.prefixes[index] = next.len();
         }
         self.seen += next.len();
-        self.frontier = next;
+        self.spare = std::mem::replace(&mut self.frontier, next);
         self.depth += 1;
         Ok(())
     }
@@ -72,11 +96,21 @@ impl<W: Words> Sweep<W> {
         self.table.first_known(&other.frontier)
     }
 
+    /// The end of a shortest path to a node that was seen, unless it is a root.
+    fn last_edge<'s>(&self, space: &'s Space<W>, node: &W) -> Option<&'s Edge<W>> {
+        let (label, edges) = (self.table.get(node)?, self.edges(space));
+        if self.keeps_depths {
+            let earlier = Some(ROOT + (label - ROOT + 2) % 3);
+            edges.iter().find(|edge| self.table.get(&space.retrace(node, edge)) == earlier)
+        } else {
+            edges.get(label.checked_sub(FIRST_EDGE)? as usize)
+        }
+    }
+
     /// The moves between a root and a node that was seen, in the order of play.
     pub fn path(&self, space: &Space<W>, node: &W) -> Vec<Move> {
         let (mut node, mut moves) = (node.clone(), Vec::new());
-        while let Some(index) = self.table.get(&node).and_then(|label| label.checked_sub(FIRST_EDGE)) {
-            let edge = &self.edges(space)[index as usize];
+        while let Some(edge) = self.last_edge(space, &node) {
             moves.push(edge.played);
             node = space.retrace(&node, edge);
         }

@@ -10,7 +10,7 @@ use crate::budget::{Budget, Reservation, Stop};
 enum Layout {
     Slots,
     Buckets,
-    /// A byte for every possible node.
+    /// A label for every possible node.
     Direct,
 }
 
@@ -23,23 +23,28 @@ pub(super) struct Table<W> {
     filled: usize,
     /// No sweep from one node sees more than this.
     most_nodes: usize,
-    /// The number of possible nodes, if the table can turn direct.
-    direct_length: Option<usize>,
+    /// The size of the direct layout, if the table can take it.
+    direct_bytes: Option<usize>,
+    /// A power of two.
+    label_bits: u32,
     blank: W,
     memory: Reservation,
 }
 
 impl<W: Words> Table<W> {
-    pub fn new(space: &Space<W>, budget: &Budget) -> Self {
-        let packing = &space.shape.packing;
-        let is_narrow = packing.words == 1 && space.forwards.len() < 250;
+    pub fn new(space: &Space<W>, highest_label: u32, budget: &Budget) -> Self {
+        let (packing, label_bits) = (&space.shape.packing, (highest_label.ilog2() + 1).next_power_of_two());
+        let is_narrow = packing.words == 1 && label_bits <= 8;
         Table {
             layout: if is_narrow { Layout::Buckets } else { Layout::Slots },
             pages: Pages::Few(Vec::new()),
             places: 0,
             filled: 0,
             most_nodes: space.shape.most_nodes as usize,
-            direct_length: (is_narrow && packing.bits() <= 30).then(|| 1 << packing.bits()),
+            direct_bytes: is_narrow
+                .then(|| (u64::from(label_bits) << packing.bits()).div_ceil(8))
+                .and_then(|bytes| usize::try_from(bytes).ok()),
+            label_bits,
             blank: W::zeros(packing.words),
             memory: budget.empty_reservation(),
         }
@@ -80,7 +85,7 @@ impl<W: Words> Table<W> {
             }
             Layout::Direct => {
                 let labels = self.pages.cells::<u8>();
-                all.fold(0, |any, words| any | u32::from(labels[words[0] as usize]))
+                all.fold(0, |any, words| any | u32::from(labels[self.direct_place(words).0]))
             }
         });
     }
@@ -102,7 +107,7 @@ impl<W: Words> Table<W> {
         let places = (room + 16).div_ceil(ways);
         // While the table grows, the old and the new one both exist.
         let hashed_bytes = place_bytes * (self.places + places);
-        let bytes = match self.direct_length.filter(|&length| length <= 16 * hashed_bytes) {
+        let bytes = match self.direct_bytes.filter(|&length| length <= 8 * hashed_bytes) {
             Some(length) if self.memory.grow(length).is_ok() => {
                 self.layout = Layout::Direct;
                 length
@@ -124,6 +129,13 @@ impl<W: Words> Table<W> {
             }
         }
         Ok(())
+    }
+
+    /// The byte that holds a node's label in the direct layout, and the label's shift and mask.
+    #[inline(always)]
+    fn direct_place(&self, words: &[u32]) -> (usize, u32, u8) {
+        let bit = u64::from(words[0]) * u64::from(self.label_bits);
+        ((bit / 8) as usize, bit as u32 % 8, u8::MAX >> (8 - self.label_bits))
     }
 
     /// Returns whether the node was new.
@@ -149,7 +161,13 @@ impl<W: Words> Table<W> {
                 bucket.filled = bucket.filled.max(way as u32 + 1);
                 keep_first(&mut bucket.labels[way], label as u8)
             }
-            Layout::Direct => keep_first(&mut self.pages.cells_mut()[words[0] as usize], label as u8),
+            Layout::Direct => {
+                let (at, shift, mask) = self.direct_place(words);
+                let byte = &mut self.pages.cells_mut::<u8>()[at];
+                let is_new = *byte >> shift & mask == 0;
+                *byte |= (u8::from(is_new) * label as u8) << shift;
+                is_new
+            }
         }
     }
 
@@ -162,7 +180,10 @@ impl<W: Words> Table<W> {
                 let (at, way) = find_way(self.pages.cells(), self.places, words[0]);
                 self.pages.cells::<Bucket>()[at].labels[way].into()
             }
-            Layout::Direct => self.pages.cells::<u8>()[words[0] as usize].into(),
+            Layout::Direct => {
+                let (at, shift, mask) = self.direct_place(words);
+                (self.pages.cells::<u8>()[at] >> shift & mask).into()
+            }
         };
         (label != 0).then_some(label)
     }
