@@ -195,6 +195,10 @@ impl<'a> StateReader<'a> {
             return Ok(());
         }
         if self.leading.is_some() && self.is_title(&separated) {
+            if self.is_shuffled_header(&separated) {
+                let fault = bad_input("this header lists the clocks in another order than the puzzle does".into());
+                return Err(fault.advise("columns are read in the puzzle's order: rearrange them"));
+            }
             let note =
                 Diagnostic::warning("skipped-line", format!("skipped {}, which holds no face", quoted(text.trim())));
             on_note(note.on_line(self.lines_read, 1));
@@ -231,6 +235,24 @@ impl<'a> StateReader<'a> {
             && !words.all(|word| {
                 word.parse::<f64>().is_ok_and(f64::is_finite) || word.bytes().all(|byte| byte.is_ascii_digit())
             })
+    }
+
+    /// Whether a title has the clocks' names, or one label with their numbers, but out of order.
+    fn is_shuffled_header(&self, title: &Written) -> bool {
+        let clocks = self.notation.clocks;
+        if title.words.len() != clocks.count() {
+            return false;
+        }
+        let mut labels: Vec<String> = title.words.iter().map(|word| word.text.to_lowercase()).collect();
+        let mut names: Vec<String> = (0..clocks.count()).map(|clock| clocks.name(clock).to_lowercase()).collect();
+        if labels == names {
+            return false;
+        }
+        let stem = labels[0].trim_end_matches(|last: char| last.is_ascii_digit());
+        let numbers: Option<Vec<u32>> = labels.iter().map(|label| label.strip_prefix(stem)?.parse().ok()).collect();
+        labels.sort_unstable();
+        names.sort_unstable();
+        labels == names || numbers.is_some_and(|numbers| !numbers.is_sorted())
     }
 
     /// Places an error that came up while the next line was being fetched.

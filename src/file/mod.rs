@@ -12,6 +12,7 @@ mod notation;
 mod skim;
 mod state;
 mod syntax;
+mod tally;
 mod wiring;
 
 use std::ops::Range;

@@ -9,8 +9,8 @@ use std::borrow::Cow;
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
+use super::tally::Tally;
 use crate::diagnostic::Diagnostic;
-use crate::model::{MAX_COUNT, too_many};
 
 /// A shorter list is left to the parser.
 pub(super) const SHORTEST_BLANKED: usize = 128;
@@ -18,16 +18,12 @@ pub(super) const SHORTEST_BLANKED: usize = 128;
 /// `text` with the same length and spans, but with nothing inside its long plain lists.
 pub(super) fn skim(text: &str) -> Result<Cow<'_, str>, Diagnostic> {
     let mut blanked = String::new();
-    let (mut from, mut switch_tables) = (0, 0);
+    let (mut from, mut tally) = (0, Tally::default());
     'resume: loop {
         for token in Source::new(&text[from..]).lex() {
             let (start, end) = (from + token.span().start(), from + token.span().end());
-            if token.kind() == TokenKind::Atom && &text[start..end] == "switch" && text[..start].ends_with("[[") {
-                switch_tables += 1;
-                if switch_tables > MAX_COUNT {
-                    return Err(too_many("switches", MAX_COUNT).at(start..end));
-                }
-            } else if token.kind() == TokenKind::LeftSquareBracket
+            tally.count(token.kind(), &text[start..end]).map_err(|fault| fault.at(start..end))?;
+            if token.kind() == TokenKind::LeftSquareBracket
                 && let Some(after) = plain_list_end(text.as_bytes(), start, true)
                 && after - start >= SHORTEST_BLANKED
             {

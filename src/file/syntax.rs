@@ -28,8 +28,15 @@ pub(super) fn faults(text: &str, mut errors: Vec<toml::de::Error>) -> Vec<Diagno
 }
 
 fn hint(line: &str) -> Option<String> {
-    if line.contains(['“', '”', '‘', '’']) {
-        return Some("TOML needs straight quotes, \" or ', not curly ones".into());
+    let is_odd_space = |character: char| character.is_whitespace() && !character.is_ascii();
+    let slips = [
+        (line.trim_end().contains('\r'), "lines end in a lone CR here; save the file with LF or CR LF line ends"),
+        (line.trim_start().starts_with("```"), "this is a Markdown fence: remove the line"),
+        (line.contains(['“', '”', '‘', '’']), "TOML needs straight quotes, \" or ', not curly ones"),
+        (line.contains(is_odd_space), "this line holds a no-break or wide space; type a plain one"),
+    ];
+    if let Some((_, hint)) = slips.into_iter().find(|slip| slip.0) {
+        return Some(hint.into());
     }
     let (key, value) = line.split_once('=')?;
     let (key, value) = (key.trim(), value.split(" #").next()?.trim());

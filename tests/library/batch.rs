@@ -95,6 +95,20 @@ fn a_bad_line_ends_the_run_after_the_answers_before_it() {
 }
 
 #[test]
+fn a_header_with_the_clocks_out_of_order_is_refused() {
+    let file = parse("clocks = ['left', 'right']\nmodulus = 3\nswitches = [[0], [1]]");
+    for (header, expected) in [
+        ("Left,Right", "2"),
+        ("c1,c2", "2"),
+        ("my lock", "2"),
+        ("Right,Left", "error on line 1"),
+        ("c2,c1", "error on line 1"),
+    ] {
+        assert_eq!(costs(&file, format!("{header}\n1,0")), expected, "{header}");
+    }
+}
+
+#[test]
 fn long_input_is_read_as_strictly_as_short_input() {
     let mut random = seeded(1);
     for faces in [["0", "1", "2"], ["7", "70", "x"], ["↑", "→", "↓"], ["north", "northeast", "n"]] {
