@@ -15,7 +15,7 @@ pub enum Stop {
     Memory,
     /// [`Watch::interrupt`] was called.
     Interrupted,
-    /// An optional step used up its fixed allowance of work.
+    /// A fixed allowance of work ran out, as for a cross-check or a search for rare levels.
     Work,
 }
 
@@ -32,8 +32,8 @@ impl fmt::Display for Stop {
 
 /// How long a run may take and how much memory its tables may use.
 ///
-/// The default is no deadline and 4 GiB. Clones draw on one pool of memory. Threads come from the
-/// current rayon pool.
+/// The default is no deadline and 4 GiB. Clones draw on one pool of memory and share one [`Watch`],
+/// so an interrupt ends all work under them for good. Threads come from the current rayon pool.
 #[derive(Clone, Debug)]
 pub struct Limits {
     deadline: Option<Instant>,
@@ -76,6 +76,8 @@ pub struct Watch(Arc<Shared>);
 struct Shared {
     interrupted: AtomicBool,
     memory_used: AtomicU64,
+    /// How many claims on memory were refused.
+    shortages: AtomicU64,
     /// The best cost plus one, so that zero means none.
     best: AtomicU64,
     lower_bound: AtomicU64,
@@ -121,9 +123,13 @@ impl Budget {
         Budget { allowance: Some(work), ..Budget::new(&self.limits) }
     }
 
+    pub fn has_allowance(&self) -> bool {
+        self.allowance.is_some()
+    }
+
     /// Work is counted exactly only on one thread, so a task with an allowance must stay on one.
     pub fn may_use_threads(&self) -> bool {
-        self.allowance.is_none()
+        !self.has_allowance()
     }
 
     pub fn spent(&self) -> u64 {
@@ -158,6 +164,14 @@ impl Budget {
         let mut reservation = self.empty_reservation();
         reservation.grow(bytes)?;
         Ok(reservation)
+    }
+
+    /// Runs `work` on up to `task_count` tasks at once. If memory ran short, they may only have
+    /// crowded one another out, so it runs again as one. The result then doesn't depend on threads.
+    pub fn sharing_memory<T>(&self, task_count: usize, work: impl Fn(usize) -> T) -> T {
+        let shortages = || self.limits.watch.0.shortages.load(Relaxed);
+        let (before, result) = (shortages(), work(task_count));
+        if task_count > 1 && shortages() > before { work(1) } else { result }
     }
 
     pub fn empty_reservation(&self) -> Reservation {
@@ -210,7 +224,10 @@ impl Reservation {
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
         let bytes = bytes as u64;
         let within_limit = |used: u64| used.checked_add(bytes).filter(|&total| total <= self.limit);
-        self.watch.0.memory_used.fetch_update(Relaxed, Relaxed, within_limit).or(Err(Stop::Memory))?;
+        self.watch.0.memory_used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| {
+            self.watch.0.shortages.fetch_add(1, Relaxed);
+            Stop::Memory
+        })?;
         self.bytes += bytes;
         Ok(())
     }

@@ -64,7 +64,7 @@ impl Diagnostic {
         Diagnostic(Box::new(Details {
             severity: Severity::Error,
             code,
-            message: message.into(),
+            message: printable(&message.into()),
             help: None,
             span: None,
             line_and_column: None,
@@ -78,7 +78,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn advise(mut self, help: impl Into<String>) -> Self {
-        self.0.help = Some(help.into());
+        self.0.help = Some(printable(&help.into()));
         self
     }
 
@@ -164,18 +164,20 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, choices: &'a [S]) -> Option
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.55).map(|best| best.1)
 }
 
-/// Users' text made fit for a message: in backquotes, short, and without control characters.
+/// Users' text must not steer a terminal, or hide in a message.
+fn printable(text: &str) -> String {
+    let is_unseen = |character: char| {
+        character.is_control() || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
+    };
+    text.chars()
+        .map(|character| if is_unseen(character) { character.escape_unicode().to_string() } else { character.into() })
+        .collect()
+}
+
+/// Users' text for a message: in backquotes, and short.
 pub(crate) fn quoted(text: &str) -> String {
     const LONGEST: usize = 40;
-    let mut shown = String::from("`");
-    for character in text.chars().take(LONGEST) {
-        if character.is_control() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{feff}') {
-            shown.extend(character.escape_unicode());
-        } else {
-            shown.push(character);
-        }
-    }
-    shown + if text.chars().nth(LONGEST).is_some() { "…`" } else { "`" }
+    format!("`{text:.LONGEST$}{}`", if text.chars().nth(LONGEST).is_some() { "…" } else { "" })
 }
 
 /// `1 clock`, `2 clocks`, `2 switches`.

@@ -53,7 +53,7 @@
 //! assert_eq!(answer.outcome().cost(), Some(15));
 //!
 //! let analysis = Analysis::new(lights_out, all_off, Effort::Quick, &limits)?;
-//! assert_eq!(analysis.solvable_states.unwrap().to_u64(), Some(1 << 23));
+//! assert_eq!(analysis.solvable_states().unwrap().to_u64(), Some(1 << 23));
 //! # Ok::<(), clocksolve::Error>(())
 //! ```
 //!
@@ -87,7 +87,7 @@ pub use budget::{Limits, Stop, Watch};
 pub use check::{CaseReport, Report, Verdict};
 pub use diagnostic::{Diagnostic, Error, Severity};
 pub use file::{Case, PuzzleFile};
-pub use generate::{LevelRequest, Levels};
+pub use generate::{Level, LevelRequest, Levels};
 pub use model::{
     Certificate, Clock, Move, Outcome, Overflow, Puzzle, PuzzleBuilder, Solution, State, Switch, SwitchBuilder, Target,
     Turn, Unproved,

@@ -29,7 +29,7 @@ pub fn run(name: &str) -> (f64, String) {
         ("hash-map-sweep", _) => hash_map_sweep(),
         ("histogram", _) => histogram(),
         ("check", _) => {
-            assert_eq!(parse(&input).check(Strategy::Auto, &Limits::default()).unwrap().verdict, Verdict::Passed)
+            assert_eq!(parse(&input).check(Strategy::Auto, &Limits::default()).unwrap().verdict(), Verdict::Passed)
         }
         ("load", _) => assert!(parse(&input).start().is_some()),
         _ => panic!("no work is called {name}"),
@@ -102,15 +102,15 @@ fn hash_map_sweep() {
 fn histogram() {
     let file = parse(LIGHTS_OUT);
     let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
-    assert_eq!(analysis.histogram.unwrap().len(), 16);
+    assert_eq!(analysis.histogram().unwrap().len(), 16);
 }
 
 /// Solvable levels of a 9×9 board.
 fn level_pack(count: usize) -> String {
     let (mut text, file) = (lit_board(9), parse(&lit_board(9)));
     let levels = LevelRequest::new(count).generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
-    for (start, _) in &levels.starts {
-        text += &format!("[[case]]\nstart = '{}'\n", file.puzzle().format_state(start));
+    for level in levels.found() {
+        text += &format!("[[case]]\nstart = '{}'\n", file.puzzle().format_state(level.start()));
     }
     text
 }

@@ -6,6 +6,7 @@ mod factored;
 mod lighten;
 mod markowitz;
 mod matrix;
+mod quotient;
 mod ring;
 mod row;
 mod subgroup;
@@ -13,6 +14,7 @@ mod system;
 
 pub(crate) use factored::{Condition, Factored};
 pub(crate) use lighten::lighten;
+pub(crate) use quotient::Quotient;
 pub(crate) use ring::{Ring, add_mod, inverse, mul_mod, prime_powers};
 pub(crate) use subgroup::{Generator, Subgroup, add_multiple};
 pub(crate) use system::System;

@@ -11,8 +11,9 @@ use crate::engine::linear::{Equations, Quiet};
 use crate::model::{Goal, Puzzle, State, Target};
 use crate::solve::Size;
 
-/// The default budget: nodes of the state graph, and work on classes.
+/// The default budget: nodes of the state graph, work on its edges, and work on classes.
 const DEFAULT_NODES: usize = 1 << 21;
+const DEFAULT_GRAPH_WORK: u64 = 1 << 29;
 const DEFAULT_CLASS_WORK: f64 = (1 << 25) as f64;
 /// The default budget for listing quiet patterns, and for listing invariants.
 pub(super) const DEFAULT_BASIS_WORK: u64 = 1 << 26;
@@ -79,15 +80,16 @@ impl<'a> Survey<'a> {
         Ok(Survey { puzzle, target, effort, budget, equations, quiet: std::cell::OnceCell::new() })
     }
 
-    /// Runs `step` under the default budget for a basis, unless the effort is full.
-    pub fn within_basis_budget<T>(&self, step: impl FnOnce(&Budget) -> T) -> T {
-        if self.effort == Effort::Full { step(self.budget) } else { step(&self.budget.allowing(DEFAULT_BASIS_WORK)) }
+    /// Runs `step` with an allowance of `work`, unless the effort is full.
+    pub fn within<T>(&self, work: u64, step: impl FnOnce(&Budget) -> T) -> T {
+        if self.effort == Effort::Full { step(self.budget) } else { step(&self.budget.allowing(work)) }
     }
 
     pub fn quiet(&self) -> Option<Result<&Quiet, Stop>> {
         let equations = self.equations.as_ref()?;
-        let quiet =
-            self.quiet.get_or_init(|| self.within_basis_budget(|budget| Quiet::new(self.puzzle, equations, budget)));
+        let quiet = self
+            .quiet
+            .get_or_init(|| self.within(DEFAULT_BASIS_WORK, |budget| Quiet::new(self.puzzle, equations, budget)));
         Some(quiet.as_ref().map_err(|&stop| stop))
     }
 
@@ -182,10 +184,12 @@ impl<'a> Survey<'a> {
             done => return done,
         }
         let most_nodes = if self.effort == Effort::Full { i32::MAX as usize } else { DEFAULT_NODES };
-        if !size.has_caps && effects.is_some_and(|effects| effects > most_nodes as f64) {
+        if !self.puzzle.has_caps() && effects.is_some_and(|effects| effects > most_nodes as f64) {
             return Err(if self.effort == Effort::Full { Stop::Memory } else { Stop::Work });
         }
-        let census = Census::take(self.puzzle, self.target, u64::MAX, most_nodes, self.budget)?;
+        let census = self.within(DEFAULT_GRAPH_WORK, |budget| {
+            Census::take(self.puzzle, self.target, u64::MAX, most_nodes, budget)
+        })?;
         let per_node = product(census.hidden_clocks().into_iter().map(|clock| self.puzzle.moduli()[clock]));
         let (worst, solvable) = (census.levels.last().map_or(0, |level| level.0), &per_node * census.node_count());
         let histogram = self.reserve_histogram(worst, longest_histogram, &solvable).map(|_| {

@@ -5,13 +5,12 @@ mod quick;
 mod reader;
 
 use std::io::{Read, Write};
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::model::{Outcome, Target};
-use crate::solve::{Answer, Solver};
+use crate::model::Target;
+use crate::solve::{Answer, Rendered, Solver};
 use buffer::LineBuffer;
 use reader::StateReader;
 
@@ -58,8 +57,8 @@ impl<'a> Batch<'a> {
     }
 
     /// Reads `input` to its end, and writes to `output` the bytes that `render` appends for each
-    /// answer. `input` is UTF-8, or UTF-16 with a byte order mark. `render` runs on any thread, in
-    /// any order, and may see an answer twice.
+    /// answer. `input` is UTF-8, or UTF-16 with a byte order mark. `render` should do nothing but
+    /// append: it runs on any thread, and not all of its work is kept.
     ///
     /// # Errors
     /// [`Error::Invalid`] at the first bad line, after the answers before it have been written.
@@ -78,49 +77,36 @@ impl<'a> Batch<'a> {
         let mut buffer = LineBuffer::new(
             encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
         );
-        let first_stop = OnceLock::new();
-        let render = |answer: &Answer, text: &mut Vec<u8>| {
-            if let Outcome::Stopped(unproved) = answer.outcome() {
-                first_stop.get_or_init(|| unproved.reason());
-            }
-            render(answer, text);
+        let mut first_stop = None;
+        let mut write = |Rendered { text, stop, error }, solver: &Solver| {
+            let written = output.write_all(&text).and_then(|()| output.flush());
+            first_stop = first_stop.or(stop);
+            let interrupt = solver.budget().check().err().filter(|&stop| stop == Stop::Interrupted);
+            error.or(written.err().map(Error::from)).or(interrupt.map(Error::from)).map_or(Ok(()), Err)
         };
-        let mut write = |text: &mut Vec<u8>, solver: &Solver| {
-            output.write_all(text).and_then(|()| output.flush())?;
-            text.clear();
-            solver
-                .budget()
-                .check()
-                .or_else(|stop| if stop == Stop::Interrupted { Err(Error::from(stop)) } else { Ok(()) })
-        };
-        let (mut text, mut block, mut quick_bytes) = (Vec::new(), rayon::current_num_threads(), 0);
+        let mut block = rayon::current_num_threads();
         while let Some(mut lines) = buffer.next_lines().map_err(|error| reader.on_next_line(error))? {
-            let (length, arrived) = (lines.len(), Instant::now());
-            // When the last lines were quick, these can be read and solved in one go.
-            if (FEW_BYTES..quick_bytes).contains(&length)
-                && let Some(apart) = solver.apart(self.target, length / (2 * clocks.count()))
+            // Answers that take no search are quick, so they can be read and solved in one go.
+            if lines.len() > FEW_BYTES
+                && let Some(apart) =
+                    solver.apart(self.target, lines.len() / clocks.count()).filter(|apart| apart.is_direct())
             {
-                let all = reader.read_on_all_threads(&mut lines, |starts| apart.solve(starts, &render));
-                let solved = all.into_iter().try_for_each(|(part, ended)| {
-                    text.extend_from_slice(&part);
-                    ended
-                });
-                solved.and(write(&mut text, solver))?;
+                let parts = reader.read_on_all_threads(&mut lines, |starts| apart.solve(starts, &render));
+                write(Rendered::join(parts), solver)?;
             }
             let read = reader.read(lines, &mut self.on_note);
             let mut starts = reader.states();
             while !starts.is_empty() {
                 let (now, later) = starts.split_at(starts.len().min(block * clocks.count()));
                 let began = Instant::now();
-                solver.solve_many(now, self.target, &render, &mut text).and(write(&mut text, solver))?;
+                write(solver.solve_many(now, self.target, &render), solver)?;
                 let next_block = if began.elapsed() < QUICK_BLOCK { 4 * now.len() / clocks.count() } else { block / 2 };
                 block = next_block.clamp(rayon::current_num_threads().min(LARGEST_BLOCK), LARGEST_BLOCK);
                 starts = later;
             }
             read?;
-            quick_bytes = if arrived.elapsed() < QUICK_BLOCK { 4 * length } else { 0 };
         }
         reader.finish()?;
-        first_stop.get().map_or(Ok(()), |&stop| Err(stop.into()))
+        first_stop.map_or(Ok(()), |stop| Err(stop.into()))
     }
 }

@@ -272,9 +272,14 @@ impl<'a> StateReader<'a> {
             _ if self.rows_read > 0 => {
                 (format!("the input ends after {} of a state", counted(self.rows_read, "row")), self.lines_read)
             }
-            (_, Some((count, line))) if count != self.states_read => {
-                (format!("this line announces {count} states, but the input has {}", self.states_read), line)
-            }
+            (_, Some((count, line))) if count != self.states_read => (
+                format!(
+                    "this line announces {}, but the input has {}",
+                    counted(count as usize, "state"),
+                    self.states_read
+                ),
+                line,
+            ),
             _ => return Ok(()),
         };
         let fault = bad_input(message).on_line(line, 1);

@@ -4,18 +4,13 @@ mod evidence;
 mod report;
 mod require;
 
-use rustc_hash::FxHashMap;
-
-use crate::budget::Limits;
+use crate::budget::{Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error, Severity, quoted};
 use crate::file::{Case, PuzzleFile};
 use crate::model::{Outcome, Puzzle};
 use crate::solve::{Answer, Solver, Strategy};
 use crate::wiring::{Lint, lints};
 pub use report::{CaseReport, Report, Verdict};
-
-/// One slip can trip a lint on a million clocks.
-const MOST_LINTS_OF_A_KIND: usize = 100;
 
 fn verdict_of(diagnostic: &Diagnostic) -> Verdict {
     match diagnostic.severity() {
@@ -39,14 +34,12 @@ impl PuzzleFile {
         if let Some((start, span)) = &self.start {
             let (name, start, target) = (String::new(), start.clone(), self.target().clone());
             let case = Case { name, start, target, expect: Some(0..=u64::MAX), span: span.clone(), unique: None };
-            diagnostics.extend(judge(puzzle, "the start", &case, &solver.solve(&case.start, &case.target)?));
+            diagnostics.extend(decide(&mut solver, "the start", &case)?.1);
         }
         let mut cases = Vec::new();
         for case in self.cases() {
-            solver.set_listed(if case.unique.is_some() { 2 } else { 0 });
-            let answer = solver.solve(&case.start, &case.target)?;
-            let diagnostic = judge(puzzle, &format!("case {}", quoted(&case.name)), case, &answer)
-                .map(|fault| self.lines.locate(fault));
+            let (answer, diagnostic) = decide(&mut solver, &format!("case {}", quoted(&case.name)), case)?;
+            let diagnostic = diagnostic.map(|fault| self.lines.locate(fault));
             diagnostics.extend(diagnostic.clone());
             let verdict = diagnostic.as_ref().map_or(Verdict::Passed, verdict_of);
             cases.push(CaseReport { name: case.name.clone(), verdict, outcome: answer.into_outcome(), diagnostic });
@@ -54,7 +47,8 @@ impl PuzzleFile {
         drop(solver);
         diagnostics.extend(require::decide(self, limits)?);
         diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
-        let verdict = diagnostics.iter().map(verdict_of).max().unwrap_or(Verdict::Passed);
+        let occurs = |verdict: &Verdict| diagnostics.iter().any(|diagnostic| verdict_of(diagnostic) == *verdict);
+        let verdict = [Verdict::Failed, Verdict::Undecided].into_iter().find(occurs).unwrap_or(Verdict::Passed);
         Ok(Report {
             verdict,
             diagnostics: diagnostics.into_iter().map(|diagnostic| self.lines.locate(diagnostic)).collect(),
@@ -63,14 +57,29 @@ impl PuzzleFile {
     }
 
     fn lints(&self) -> Vec<Diagnostic> {
-        let mut counts: FxHashMap<String, usize> = FxHashMap::default();
-        let placed = lints(self.puzzle()).into_iter().filter_map(|Lint { switch, diagnostic }| {
-            let count = counts.entry(diagnostic.code().into()).or_default();
-            *count += 1;
-            let span = switch.map_or(self.clocks_span.clone(), |switch| self.switch_spans.of(switch));
-            (*count <= MOST_LINTS_OF_A_KIND).then(|| diagnostic.at(span))
-        });
-        placed.collect()
+        let placed = |Lint { switch, diagnostic }| {
+            diagnostic.at(switch.map_or(self.clocks_span.clone(), |switch| self.switch_spans.of(switch)))
+        };
+        lints(self.puzzle()).into_iter().map(placed).collect()
+    }
+}
+
+/// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait.
+fn decide(solver: &mut Solver, subject: &str, case: &Case) -> Result<(Answer, Option<Diagnostic>), Error> {
+    solver.set_listed(if case.unique.is_some() { 2 } else { 0 });
+    let mut attempt = |is_hasty| {
+        solver.set_hasty(is_hasty);
+        let answer = solver.solve(&case.start, &case.target)?;
+        let fault = judge(solver.puzzle(), subject, case, &answer);
+        Ok((answer, fault))
+    };
+    let needs_minimum = case.unique.is_some() || case.expect.as_ref().is_some_and(|costs| *costs.start() > 0);
+    let gave_up = |outcome: &Outcome| matches!(outcome, Outcome::Stopped(left) if left.reason() == Stop::Work);
+    match attempt(!needs_minimum)? {
+        (answer, Some(fault)) if verdict_of(&fault) == Verdict::Undecided && gave_up(answer.outcome()) => {
+            attempt(false)
+        }
+        decided => Ok(decided),
     }
 }
 

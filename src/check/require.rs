@@ -8,7 +8,7 @@ use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::{Move, Outcome, Puzzle, State, Target};
-use crate::solve::{Size, Solver};
+use crate::solve::Solver;
 
 struct Judge<'a> {
     puzzle: &'a Puzzle,
@@ -77,7 +77,7 @@ impl Judge<'_> {
                 positions[clock] = (positions[clock] + 1) % puzzle.moduli()[clock];
                 Some(State::new(positions))
             }
-            None if equations.is_some() && !Size::of(puzzle).has_caps => None,
+            None if equations.is_some() && !puzzle.has_caps() => None,
             None => self.costs()?.unsolvable.clone(),
         };
         let Some(start) = start else { return Ok(None) };

@@ -83,7 +83,7 @@ Example:
 #[derive(Args)]
 #[command(next_help_heading = "Limits and display")]
 pub struct Options {
-    /// Stop the whole run after this long, such as 10s or 2m
+    /// Stop searching this long after the run began, such as 10s or 2m
     #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
     pub time_limit: Option<Duration>,
     /// Stop a search whose tables would take more than this

@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Read, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use clocksolve::{Limits, Puzzle, Solver, Strategy};
 
@@ -11,6 +11,7 @@ use super::exit::Exit;
 
 /// Whether the program is waiting for input. It has nothing to report then, so Ctrl-C can end it.
 static IS_WAITING: AtomicBool = AtomicBool::new(false);
+static IS_OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
 pub struct Context {
     pub limits: Limits,
@@ -29,10 +30,12 @@ impl Context {
             limits = limits.deadline(deadline);
         }
         let watch = limits.watch();
+        let mut first = None;
         ctrlc::set_handler(move || {
-            let is_second = watch.is_interrupted();
+            // A wrapper such as `timeout` may deliver one interrupt twice.
+            let insists = first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(200);
             watch.interrupt();
-            if is_second || IS_WAITING.load(SeqCst) {
+            if insists || IS_WAITING.load(SeqCst) {
                 std::process::exit(Exit::Interrupted.code().into());
             }
         })?;
@@ -64,13 +67,39 @@ impl<R: Read> Read for Awaited<R> {
     }
 }
 
+/// Whether the reader of standard output has gone, so that further answers are of no use.
+pub fn is_output_closed() -> bool {
+    IS_OUTPUT_CLOSED.load(SeqCst)
+}
+
+/// Output that may lose its reader. That is no error: it must not turn a "no" into a success.
+struct Unheeded<W>(W);
+
+impl<W> Unheeded<W> {
+    fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
+        let is_closed = result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
+        IS_OUTPUT_CLOSED.fetch_or(is_closed, SeqCst);
+        if is_closed { Ok(instead) } else { result }
+    }
+}
+
+impl<W: Write> Write for Unheeded<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        Self::unless_closed(self.0.write_all(bytes).map(|()| bytes.len()), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Self::unless_closed(self.0.flush(), ())
+    }
+}
+
 /// Standard output for text with styles, which are dropped where colour is off. Flush it.
 pub fn stdout() -> impl Write {
-    BufWriter::with_capacity(1 << 16, anstream::stdout())
+    BufWriter::with_capacity(1 << 16, Unheeded(anstream::stdout()))
 }
 
 /// Prints text as it is.
 pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut out = io::stdout().lock();
+    let mut out = Unheeded(io::stdout().lock());
     out.write_all(text.as_ref()).and_then(|()| out.flush())
 }

@@ -50,17 +50,17 @@ pub fn report(error: &anyhow::Error) -> Exit {
         located.print();
         return Exit::BadInput;
     }
-    let (message, exit) = match (error.downcast_ref::<Error>(), error.downcast_ref::<std::io::Error>()) {
-        (Some(Error::Io(error)), _) | (_, Some(error)) if error.kind() == ErrorKind::BrokenPipe => return Exit::Done,
-        (Some(Error::Invalid(faults)), _) => {
+    let (message, exit) = match error.downcast_ref::<Error>() {
+        Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => return Exit::Done,
+        Some(Error::Invalid(faults)) => {
             faults.iter().for_each(|fault| diagnostic::print(fault, None, None));
             return Exit::BadInput;
         }
-        (Some(Error::Stopped(stop)), _) => {
+        Some(Error::Stopped(stop)) => {
             diagnostic::note(&format!("stopped: {stop}"));
             return Exit::Stopped;
         }
-        (Some(Error::Bug(details)), _) => {
+        Some(Error::Bug(details)) => {
             let command: Vec<_> = std::env::args_os().collect();
             let plea = "This is a bug in clocksolve. Please report it with this text and the puzzle file.";
             (format!("{details}\ncommand: {command:?}\n{plea}"), Exit::Bug)

@@ -8,7 +8,10 @@ use super::faults::Faults;
 use super::node::{Node, Table};
 use super::notation::Notation;
 use crate::diagnostic::Diagnostic;
-use crate::model::{State, Target, name_fault};
+use crate::model::{State, Target, name_fault, too_many};
+
+/// More than a file could spell out, but one face can stand for millions of clocks.
+const MOST_POSITIONS: usize = 100_000_000;
 
 /// A level: one `[[case]]` of a [`PuzzleFile`](crate::PuzzleFile).
 #[derive(Clone, Debug)]
@@ -77,6 +80,10 @@ pub(super) fn cases(
 ) -> Vec<Case> {
     let mut names = FxHashSet::default();
     let tables = faults.tables(top, "case");
+    if notation.is_some_and(|notation| tables.len().saturating_mul(notation.clocks.count()) > MOST_POSITIONS) {
+        faults.add(too_many("positions in all its cases", MOST_POSITIONS).at(top.key_span("case")));
+        return Vec::new();
+    }
     let case = |(index, table): (usize, &Table)| {
         let name = faults.read(table, "name", name).unwrap_or_else(|| format!("case {}", index + 1));
         if let Some(fault) = name_fault(&name, "case", !names.insert(name.clone())) {

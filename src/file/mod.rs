@@ -7,6 +7,7 @@ mod faults;
 mod grid;
 mod lines;
 mod moves;
+mod names;
 mod node;
 mod notation;
 mod skim;
@@ -112,12 +113,10 @@ impl PuzzleFile {
     /// # Errors
     /// [`Error::Invalid`] if there is none, with the nearest name.
     pub fn case(&self, name: &str) -> Result<&Case, Error> {
-        let mut alike = self.cases.iter().filter(|case| case.name.to_lowercase() == name.to_lowercase());
-        let exact = self.cases.iter().find(|case| case.name == name);
-        exact.or_else(|| alike.next().filter(|_| alike.next().is_none())).ok_or_else(|| {
-            let names: Vec<&str> = self.cases.iter().map(Case::name).collect();
+        let known: Vec<&str> = self.cases.iter().map(Case::name).collect();
+        names::find(name, &known).map(|index| &self.cases[index]).ok_or_else(|| {
             Diagnostic::error("unknown-case", format!("no case is called {}", quoted(name)))
-                .suggest(name, &names)
+                .suggest(name, &known)
                 .into()
         })
     }

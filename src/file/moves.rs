@@ -14,10 +14,7 @@ impl Puzzle {
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
         let names: Vec<_> = self.switches().map(|switch| switch.name()).collect();
         let by_name: FxHashMap<&str, usize> = names.iter().map(|name| &**name).zip(0..).collect();
-        let switch = |name: &str| {
-            let mut alike = (0..names.len()).filter(|&switch| names[switch].to_lowercase() == name.to_lowercase());
-            by_name.get(name).copied().or_else(|| alike.next().filter(|_| alike.next().is_none()))
-        };
+        let switch = |name: &str| by_name.get(name).copied().or_else(|| super::names::find(name, &names));
         let one_move = |word: &str| {
             let (name, times) = word.rsplit_once('*').filter(|_| !by_name.contains_key(word)).unwrap_or((word, "1"));
             let unknown =

@@ -65,8 +65,8 @@ mod tests {
     fn every_way_to_list_one_too_many_is_refused_before_parsing() {
         for (opening, item, ending) in [
             ("clocks = [", "'',", "]"),
-            ("switches = [ # all\n", "[0,1],", "]"),
-            ("[switches]\n", "a=[0]\n", ""),
+            ("switches = [ # all\n", "[],", "]"),
+            ("[switches]\n", "a=0\n", ""),
             ("", "[[ switch ]]\n", ""),
         ] {
             let is_refused = |count| skim(&format!("{opening}{}{ending}", item.repeat(count))).is_err();

@@ -5,6 +5,7 @@
 
 mod climb;
 mod draw;
+mod levels;
 
 use std::ops::RangeInclusive;
 
@@ -18,6 +19,7 @@ use crate::budget::{Budget, Limits, Reservation, Stop};
 use crate::diagnostic::Error;
 use crate::model::{Outcome, Puzzle, Solution, State, Target};
 use crate::solve::{Engine, Size, Solver, Strategy};
+pub use levels::{Level, Levels};
 
 /// A graph of at most this many nodes is listed at once.
 const SMALL_GRAPH: f64 = (1 << 16) as f64;
@@ -32,17 +34,6 @@ pub struct LevelRequest {
     cost: Option<RangeInclusive<u64>>,
     unique: bool,
     seed: u64,
-}
-
-/// The levels that a [`LevelRequest`] led to.
-#[derive(Clone, Debug)]
-#[non_exhaustive]
-pub struct Levels {
-    /// Each start, with its least cost if the request needed that. If there are fewer than asked
-    /// for and nothing stopped the search, no more exist.
-    pub starts: Vec<(State, Option<u64>)>,
-    /// What ended the search early, if anything did.
-    pub stopped: Option<Stop>,
 }
 
 impl LevelRequest {
@@ -89,13 +80,13 @@ impl LevelRequest {
             solver: Solver::new(puzzle).strategy(Strategy::Only(engine)).limits(limits).list_solutions(listed),
             random: Pcg64::seed_from_u64(self.seed),
             seen: FxHashSet::default(),
-            starts: Vec::new(),
+            found: Vec::new(),
             memory: budget.empty_reservation(),
             budget: &budget,
         };
         match maker.run(self.cost.is_some()) {
-            Ok(()) => Ok(Levels { starts: maker.starts, stopped: None }),
-            Err(Error::Stopped(stop)) => Ok(Levels { starts: maker.starts, stopped: Some(stop) }),
+            Ok(()) => Ok(Levels { found: maker.found, stopped: None }),
+            Err(Error::Stopped(stop)) => Ok(Levels { found: maker.found, stopped: Some(stop) }),
             Err(error) => Err(error),
         }
     }
@@ -112,7 +103,7 @@ struct Maker<'a> {
     random: Pcg64,
     /// The starts taken so far.
     seen: FxHashSet<State>,
-    starts: Vec<(State, Option<u64>)>,
+    found: Vec<Level>,
     budget: &'a Budget,
     memory: Reservation,
 }
@@ -126,7 +117,7 @@ struct Trial {
 
 impl Maker<'_> {
     fn is_done(&self) -> bool {
-        self.starts.len() >= self.wanted
+        self.found.len() >= self.wanted
     }
 
     fn run(&mut self, has_cost: bool) -> Result<(), Error> {
@@ -147,11 +138,12 @@ impl Maker<'_> {
             drop(survey);
             self.climb()?;
         } else if !has_cost {
-            self.sample_uniformly(size.has_caps)?;
+            self.sample_uniformly()?;
         }
         if self.is_done() {
             Ok(())
-        } else if puzzle.wraps() && !size.has_caps && nodes.min(size.nodes_within(*self.costs.end())) > LARGE_GRAPH {
+        } else if puzzle.wraps() && !puzzle.has_caps() && nodes.min(size.nodes_within(*self.costs.end())) > LARGE_GRAPH
+        {
             Err(Stop::Work.into())
         } else {
             self.draw_from_census()
@@ -180,10 +172,10 @@ impl Maker<'_> {
 
     /// With wrapping, every start that is solvable without caps comes from equally many lists of
     /// counts. Rejecting some starts leaves the rest equally likely.
-    fn sample_uniformly(&mut self, has_caps: bool) -> Result<(), Error> {
+    fn sample_uniformly(&mut self) -> Result<(), Error> {
         let puzzle = self.puzzle;
         let patience = if puzzle.wraps() { self.patience() } else { 200 };
-        let mut failures = 0;
+        let (is_sure, mut failures) = (puzzle.wraps() && !puzzle.has_caps() && !self.unique, 0);
         while !self.is_done() && failures < patience {
             let start = if puzzle.wraps() {
                 let residues: Vec<u64> =
@@ -192,7 +184,6 @@ impl Maker<'_> {
             } else {
                 State::new(puzzle.moduli().iter().map(|&modulus| self.random.random_range(0..modulus)))
             };
-            let is_sure = puzzle.wraps() && !has_caps && !self.unique;
             let is_new = if is_sure {
                 self.take(start, None)?
             } else {
@@ -226,7 +217,7 @@ impl Maker<'_> {
         }
         self.memory.grow(192 + 2 * size_of_val(start.positions()))?;
         self.seen.insert(start.clone());
-        self.starts.push((start, cost));
+        self.found.push(Level { start, cost });
         Ok(true)
     }
 }

@@ -2,6 +2,7 @@
 
 mod builder;
 mod clocks;
+mod group;
 mod outcome;
 mod puzzle;
 mod rule;
@@ -11,8 +12,8 @@ mod view;
 
 pub use builder::{PuzzleBuilder, SwitchBuilder};
 pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
+pub(crate) use group::{GROUP, GroupCounts};
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
-pub(crate) use outcome::{GROUP, GroupCounts};
 pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;
 pub use rule::{Overflow, Turn};

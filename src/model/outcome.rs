@@ -87,17 +87,6 @@ impl Solution {
     }
 }
 
-/// How many starts a batch works on side by side.
-pub(crate) const GROUP: usize = 32;
-
-/// A solution for each of a group of starts.
-#[derive(Default)]
-pub(crate) struct GroupCounts {
-    /// By switch, and then by start.
-    pub counts: Vec<[i32; GROUP]>,
-    pub costs: [u64; GROUP],
-}
-
 /// Presses of one switch in a row.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -26,6 +26,11 @@ impl Puzzle {
         self.overflow() == Overflow::Wrap
     }
 
+    /// Whether some cap can ever forbid a press that a cheapest solution needs.
+    pub(crate) fn has_caps(&self) -> bool {
+        self.rules().iter().any(|rule| if self.wraps() { rule.is_capped() } else { rule.max_presses.is_some() })
+    }
+
     pub(crate) fn moduli(&self) -> &[u32] {
         &self.clocks.moduli
     }

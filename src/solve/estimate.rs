@@ -7,25 +7,19 @@ pub(crate) struct Size {
     /// The most moves that one state allows.
     pub moves: f64,
     pub has_equal_costs: bool,
-    pub has_caps: bool,
     cheapest: u64,
 }
 
 impl Size {
     pub fn of(puzzle: &Puzzle) -> Self {
-        let (rules, wraps) = (puzzle.rules(), puzzle.wraps());
+        let rules = puzzle.rules();
         let moves = rules.iter().map(|rule| match rule.turn {
             Turn::Forward => 1.0,
             Turn::Both => 2.0,
             Turn::Any => (rule.period - 1) as f64,
         });
         let cheapest = rules.iter().map(|rule| rule.cost).min().unwrap_or(1);
-        Size {
-            moves: moves.sum(),
-            has_equal_costs: rules.iter().all(|rule| rule.cost == cheapest),
-            has_caps: rules.iter().any(|rule| if wraps { rule.is_capped() } else { rule.max_presses.is_some() }),
-            cheapest,
-        }
+        Size { moves: moves.sum(), has_equal_costs: rules.iter().all(|rule| rule.cost == cheapest), cheapest }
     }
 
     /// An upper bound on the states within `cost` of one: a state is fixed by how often each move

@@ -5,16 +5,45 @@ use rayon::prelude::*;
 use super::cross_check::{NOT_CHOSEN, Question};
 use super::groups::Groups;
 use super::{Answer, Engine, EngineStatus, Role, Solver};
+use crate::budget::Stop;
 use crate::diagnostic::Error;
 use crate::engine::linear::Linear;
-use crate::model::Target;
+use crate::model::{Outcome, Target};
 use crate::verify::Checker;
 
 /// With this many starts, tables that speed up each one repay their making.
 const MANY: usize = 64;
 
-/// The answers to some starts as text, and the error that cut them short, if any did.
-type Rendered = (Vec<u8>, Result<(), Error>);
+/// Some answers as text.
+#[derive(Default)]
+pub(crate) struct Rendered {
+    pub text: Vec<u8>,
+    /// What stopped the first answer that was stopped.
+    pub stop: Option<Stop>,
+    /// The error that cut the answers short.
+    pub error: Option<Error>,
+}
+
+impl Rendered {
+    fn add(&mut self, answer: &Answer, render: &impl Fn(&Answer, &mut Vec<u8>)) {
+        if let Outcome::Stopped(unproved) = answer.outcome() {
+            self.stop.get_or_insert(unproved.reason());
+        }
+        render(answer, &mut self.text);
+    }
+
+    pub fn join(parts: Vec<Rendered>) -> Self {
+        let mut whole = Rendered::default();
+        whole.text.reserve(parts.iter().map(|part| part.text.len()).sum());
+        for Rendered { text, stop, error } in parts {
+            if whole.error.is_none() {
+                whole.text.extend_from_slice(&text);
+                (whole.stop, whole.error) = (whole.stop.or(stop), error);
+            }
+        }
+        whole
+    }
+}
 
 /// A solver's way with starts whose answers don't depend on one another, for any thread to use.
 pub(crate) struct Apart<'a, 'p> {
@@ -26,17 +55,22 @@ pub(crate) struct Apart<'a, 'p> {
 }
 
 impl Apart<'_, '_> {
+    /// Whether no start needs a search, which takes time and memory that can't be foreseen.
+    pub fn is_direct(&self) -> bool {
+        self.groups.as_ref().is_some_and(|groups| groups.linear.has_no_quiet_pattern(groups.budget))
+    }
+
     pub fn solve(&self, starts: &[u32], render: &impl Fn(&Answer, &mut Vec<u8>)) -> Rendered {
         let &Apart { solver, target, statuses, .. } = self;
-        let (mut checker, mut text) = (Checker::new(solver.puzzle, target), Vec::new());
+        let (mut checker, mut rendered) = (Checker::new(solver.puzzle, target), Rendered::default());
         let ended = match self.groups.as_ref().filter(|_| solver.budget.check().is_ok()) {
-            Some(groups) => groups.solve(starts, statuses, |answer| render(answer, &mut text)),
+            Some(groups) => groups.solve(starts, statuses, |answer| rendered.add(answer, render)),
             None => starts.chunks_exact(solver.puzzle.clocks.count()).try_for_each(|start| {
-                render(&solver.lead(Question { start, target }, &mut checker, statuses)?.answer, &mut text);
+                rendered.add(&solver.lead(Question { start, target }, &mut checker, statuses)?.answer, render);
                 Ok(())
             }),
         };
-        (text, ended)
+        Rendered { error: ended.err(), ..rendered }
     }
 }
 
@@ -44,6 +78,11 @@ impl<'p> Solver<'p> {
     /// Factors the wiring, if that is needed, before any parallel loop begins.
     fn leading_linear(&self) -> Option<&Linear<'p>> {
         (self.leader() == Engine::Linear).then(|| self.prepared[0].linear(&self.budget).ok())?
+    }
+
+    /// Whether BFS may answer. Its starts share a table that grows as they come, so order matters.
+    fn shares_bfs(&self) -> bool {
+        self.leader() == Engine::Bfs || self.has_fallback()
     }
 
     /// For about `count` starts and the target last prepared; unless they must come in order,
@@ -57,46 +96,43 @@ impl<'p> Solver<'p> {
         let groups = self.leading_linear().filter(|_| count >= MANY && self.listed.is_none()).and_then(|linear| {
             Some(Groups { puzzle: self.puzzle, target, linear, lookup: linear.lookup()?, budget: &self.budget })
         });
-        (self.leader() != Engine::Bfs).then_some(Apart { solver: self, target, statuses, groups })
+        (!self.shares_bfs()).then_some(Apart { solver: self, target, statuses, groups })
     }
 
-    /// Appends the text that `render` makes of each answer to `out`, in order. `starts` are valid
-    /// states, one after another. After an error, `out` has the answers before it.
+    /// The text that `render` makes of each answer, in order, for the target last prepared. `starts`
+    /// are valid states, one after another.
     pub(crate) fn solve_many(
         &mut self,
         starts: &[u32],
         target: &Target,
         render: &(impl Fn(&Answer, &mut Vec<u8>) + Sync),
-        out: &mut Vec<u8>,
-    ) -> Result<(), Error> {
-        self.prepare(target)?;
+    ) -> Rendered {
         self.leading_linear();
         let (puzzle, clock_count) = (self.puzzle, self.puzzle.clocks.count());
         let count = starts.len() / clock_count;
-        // BFS's starts share a table that grows as they come, so their order matters.
-        let task_count = if self.leader() == Engine::Bfs { 1 } else { 8 * rayon::current_num_threads() };
-        let tasks = starts.par_chunks(count.div_ceil(task_count).max(1) * clock_count);
-        let question = |start| Question { start, target };
+        let is_serial = self.shares_bfs() || rayon::current_num_threads() == 1;
+        let task_count = if is_serial { 1 } else { count.min(8 * rayon::current_num_threads()) };
+        let tasks = |task_count| starts.par_chunks(count.div_ceil(task_count) * clock_count);
         if let Some(apart) = self.apart(target, count) {
-            let all: Vec<Rendered> = tasks.map(|starts| apart.solve(starts, render)).collect();
-            return all.into_iter().try_for_each(|(text, ended)| {
-                out.extend_from_slice(&text);
-                ended
-            });
+            let solve_all = |task_count| tasks(task_count).map(|starts| apart.solve(starts, render)).collect();
+            return Rendered::join(self.budget.sharing_memory(task_count, solve_all));
         }
 
         // The other engines draw on allowances and tables, so they take the starts in order.
+        let question = |start| Question { start, target };
         let lead_task = |starts| {
             let mut checker = Checker::new(puzzle, target);
             <[u32]>::chunks_exact(starts, clock_count)
                 .map(|start| self.lead(question(start), &mut checker, NOT_CHOSEN))
                 .collect::<Vec<_>>()
         };
-        let checks: Vec<_> = tasks.flat_map_iter(lead_task).collect();
-        let mut checker = Checker::new(puzzle, target);
-        for (check, start) in checks.into_iter().zip(starts.chunks_exact(clock_count)) {
-            render(&self.follow(check?, question(start), &mut checker)?, out);
-        }
-        Ok(())
+        let checks: Vec<_> =
+            self.budget.sharing_memory(task_count, |count| tasks(count).flat_map_iter(lead_task).collect());
+        let (mut checker, mut rendered) = (Checker::new(puzzle, target), Rendered::default());
+        let ended = checks.into_iter().zip(starts.chunks_exact(clock_count)).try_for_each(|(check, start)| {
+            rendered.add(&self.follow(check?, question(start), &mut checker)?, render);
+            Ok(())
+        });
+        Rendered { error: ended.err(), ..rendered }
     }
 }

@@ -7,7 +7,7 @@ mod estimate;
 mod groups;
 mod many;
 
-use crate::budget::{Budget, Limits};
+use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Outcome, Puzzle, State, Target};
 use crate::verify::Checker;
@@ -15,11 +15,14 @@ pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
 use cross_check::{CrossCheck, NOT_CHOSEN, Question};
 use engines::Engines;
 pub(crate) use estimate::Size;
+pub(crate) use many::Rendered;
 
 /// The work that each search may spend on cross-checks in a solver's life.
 const CROSS_CHECK_WORK: u64 = 1 << 24;
 /// Charged for every start, checked or not, so that a long batch is soon free to use all threads.
 const FEE_PER_START: u64 = 1 << 10;
+/// The work that minimising may take in haste, or before BFS takes over.
+const HASTY_WORK: u64 = 1 << 23;
 /// How many shapes of target stay prepared.
 const SHAPES_KEPT: usize = 4;
 
@@ -30,6 +33,7 @@ pub struct Solver<'a> {
     puzzle: &'a Puzzle,
     strategy: Strategy,
     listed: Option<usize>,
+    is_hasty: bool,
     budget: Budget,
     /// The latest first.
     prepared: Vec<Engines<'a>>,
@@ -58,6 +62,7 @@ impl<'a> Solver<'a> {
             puzzle,
             strategy: Strategy::Auto,
             listed: None,
+            is_hasty: false,
             budget,
             prepared: Vec::new(),
             allowances: [CROSS_CHECK_WORK; 2],
@@ -88,6 +93,11 @@ impl<'a> Solver<'a> {
     pub fn list_solutions(mut self, most: usize) -> Self {
         self.set_listed(most);
         self
+    }
+
+    /// While hasty, the linear engine gives up on a minimum that takes more than a moment to prove.
+    pub(crate) fn set_hasty(&mut self, is_hasty: bool) {
+        self.is_hasty = is_hasty;
     }
 
     pub(crate) fn set_listed(&mut self, most: usize) {
@@ -147,7 +157,12 @@ impl<'a> Solver<'a> {
 
     fn followers(&self) -> impl Iterator<Item = Engine> + use<> {
         let leader = self.leader();
-        [Engine::Linear, Engine::Exhaustive, Engine::Bfs].into_iter().filter(move |&engine| engine != leader)
+        [Engine::Linear, Engine::Bfs, Engine::Exhaustive].into_iter().filter(move |&engine| engine != leader)
+    }
+
+    fn has_fallback(&self) -> bool {
+        let applies = self.strategy == Strategy::Auto && self.puzzle.wraps() && self.listed.is_none();
+        applies && self.prepared[0].has_fallback(&self.budget)
     }
 
     fn role(&self, engine: Engine) -> Role {
@@ -169,14 +184,21 @@ impl<'a> Solver<'a> {
         statuses: [EngineStatus; 3],
     ) -> Result<CrossCheck, Error> {
         let leader = self.leader();
-        let report = self.prepared[0].run(leader, question, self.listed, &self.budget);
+        let engines = &self.prepared[0];
+        // Factoring serves every start, so it comes first, outside the allowance.
+        let is_hasty =
+            leader == Engine::Linear && (self.is_hasty || self.has_fallback()) && engines.linear(&self.budget).is_ok();
+        let hasty = is_hasty.then(|| self.budget.allowing(HASTY_WORK));
+        let report = engines.run(leader, question, self.listed, hasty.as_ref().unwrap_or(&self.budget));
         CrossCheck::new(question, checker, leader, report, statuses)
     }
 
     fn follow(&mut self, mut check: CrossCheck, question: Question, checker: &mut Checker) -> Result<Answer, Error> {
         let engines = &self.prepared[0];
         for engine in self.followers() {
-            match (self.role(engine), &check.answer.outcome) {
+            let gave_up = check.answer.statuses[Engine::Linear as usize] == EngineStatus::Stopped(Stop::Work);
+            let takes_over = engine == Engine::Bfs && gave_up && self.has_fallback();
+            match (if takes_over { Role::Full } else { self.role(engine) }, &check.answer.outcome) {
                 (Role::Skipped(reason), _) => check.skip(engine, reason),
                 (Role::Full, _) => {
                     check.add(question, checker, engine, engines.run(engine, question, self.listed, &self.budget))?

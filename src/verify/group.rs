@@ -2,12 +2,15 @@
 
 use multiversion::multiversion;
 
+use super::residue;
 use crate::model::{GROUP, GroupCounts, Puzzle, Target, Turn};
 
 /// Within these, and with steps reduced, a clock's total lies between ±2^16 × its modulus.
 const MOST_SWITCHES: usize = 256;
 const MOST_PRESSES: u64 = 128;
 const LARGEST_MODULUS: u32 = 128;
+/// With this, no sum of allowed costs wraps.
+const LARGEST_COST: u64 = 1 << 40;
 
 /// For each start: whether its counts are allowed, reach the target and cost what is claimed. What
 /// is too large for this check doesn't pass it.
@@ -21,7 +24,8 @@ pub(super) fn check(
 ) -> [bool; GROUP] {
     let (moduli, rules) = (puzzle.moduli(), puzzle.rules());
     let is_small = rules.len() <= MOST_SWITCHES && moduli.iter().all(|&modulus| modulus <= LARGEST_MODULUS);
-    if !is_small || !puzzle.wraps() || claimed.counts.len() != rules.len() {
+    let is_cheap = rules.iter().all(|rule| rule.cost <= LARGEST_COST);
+    if !is_small || !is_cheap || !puzzle.wraps() || claimed.counts.len() != rules.len() {
         return [false; GROUP];
     }
     totals.resize(moduli.len(), [0; GROUP]);
@@ -32,8 +36,7 @@ pub(super) fn check(
     }
     let (mut faults, mut costs) = ([0_u32; GROUP], [0_u64; GROUP]);
     for (switch, (&counts, rule)) in claimed.counts.iter().zip(rules).enumerate() {
-        // No allowed counts cost 2^63, so their sum doesn't wrap.
-        let most = rule.most_presses().min(MOST_PRESSES) as i32;
+        let most = rule.max_presses.unwrap_or(u64::MAX).min(MOST_PRESSES) as i32;
         let least = if rule.turn == Turn::Forward { 0 } else { -most };
         let most_moves = if rule.turn == Turn::Any { 1 } else { u32::MAX };
         for lane in 0..GROUP {
@@ -42,7 +45,8 @@ pub(super) fn check(
             costs[lane] = costs[lane].wrapping_add(moves.wrapping_mul(rule.cost));
         }
         for &wire in puzzle.wires(switch) {
-            let (lanes, step) = (&mut totals[wire.clock as usize], puzzle.residue(wire) as i32);
+            let (lanes, step) =
+                (&mut totals[wire.clock as usize], residue(wire.step.into(), moduli[wire.clock as usize]) as i32);
             for lane in 0..GROUP {
                 lanes[lane] = lanes[lane].wrapping_add(counts[lane].wrapping_mul(step));
             }
@@ -75,7 +79,7 @@ mod tests {
             let switch = SwitchBuilder::with_steps([(0, -1)]).cost(3);
             let puzzle = Puzzle::builder([modulus]).switch(switch).build().unwrap();
             let starts: Vec<u32> = (0..GROUP as u32).map(|lane| lane * 5 % modulus).collect();
-            for (count, surcharge) in (-1..=modulus as i32).flat_map(|count| [(count, 0), (count, 1)]) {
+            for (count, surcharge) in (-1..modulus as i32).flat_map(|count| [(count, 0), (count, 1)]) {
                 let cost = u64::from(count.unsigned_abs()) * 3 + surcharge;
                 let claimed = GroupCounts { counts: vec![[count; GROUP]], costs: [cost; GROUP] };
                 let passed = check(&puzzle, &starts, &Target::new([0]), &claimed, &mut Vec::new());

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Puzzle, Turn};
 
+/// One slip can trip a lint on a million clocks.
+const MOST_OF_A_KIND: usize = 100;
+
 /// A warning, and the switch that it is about; or no switch, if it is about a clock.
 pub(crate) struct Lint {
     pub switch: Option<usize>,
@@ -14,9 +17,13 @@ pub(crate) struct Lint {
 pub(crate) fn lints(puzzle: &Puzzle) -> Vec<Lint> {
     let mut lints = unwired_clocks(puzzle);
     let name = |switch| puzzle.switches.name(&puzzle.clocks, switch);
-    let mut first_with_effect = FxHashMap::default();
+    let (mut first_with_effect, mut counts) = (FxHashMap::default(), FxHashMap::<String, usize>::default());
     for (switch, rule) in puzzle.rules().iter().enumerate() {
-        let mut warn = |diagnostic| lints.push(Lint { switch: Some(switch), diagnostic });
+        let mut warn = |diagnostic: Diagnostic| {
+            let count = counts.entry(diagnostic.code().into()).or_default();
+            *count += 1;
+            lints.extend((*count <= MOST_OF_A_KIND).then_some(Lint { switch: Some(switch), diagnostic }));
+        };
         face_units(puzzle, switch).map(&mut warn);
         if rule.most_presses() == 0 && (rule.period == 1 || rule.max_presses == Some(0)) {
             let reason = match rule.max_presses {
@@ -72,7 +79,7 @@ fn unwired_clocks(puzzle: &Puzzle) -> Vec<Lint> {
         let message = format!("no switch turns clock {}", clocks.name(clock));
         Lint { switch: None, diagnostic: Diagnostic::warning("unwired-clock", message).advise(help) }
     });
-    unwired.collect()
+    unwired.take(MOST_OF_A_KIND).collect()
 }
 
 /// On faces such as 0, 60, 120, a step of 60 most likely means one position.

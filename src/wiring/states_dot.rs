@@ -11,7 +11,9 @@ use crate::verify::Replay;
 
 const MOST_STATES: usize = 4096;
 const MOST_ARROWS: usize = 40_000;
-const MOST_CLOCKS: usize = 400;
+const MOST_CLOCKS_OR_SWITCHES: usize = 400;
+/// Moves that turn out not to be allowed take time too.
+const MOST_MOVES_TRIED: usize = 1 << 19;
 /// Graphviz's layered layout takes minutes on more arrows than this.
 const MOST_LAYERED_ARROWS: usize = 600;
 const MARKED: &str = "color = \"#d9480f\", fontcolor = \"#d9480f\", penwidth = 3";
@@ -21,7 +23,7 @@ type Situation = (State, Vec<u64>);
 
 fn too_big() -> Error {
     let message = format!(
-        "the state graph is too big to draw: the limit is {MOST_STATES} states of {MOST_CLOCKS} clocks, and {MOST_ARROWS} arrows"
+        "the state graph is too big to draw: the limit is {MOST_STATES} states, {MOST_ARROWS} arrows, and {MOST_CLOCKS_OR_SWITCHES} clocks or switches"
     );
     Diagnostic::error("limit", message).advise("the wiring can be drawn at any size").into()
 }
@@ -36,7 +38,7 @@ impl Puzzle {
     pub fn states_dot(&self, start: &State, target: &Target, solution: Option<&Solution>) -> Result<String, Error> {
         self.check_state(start).and(self.check_target(target))?;
         let moves: Vec<Move> = self.single_moves().take(MOST_ARROWS + 1).collect();
-        if moves.len() > MOST_ARROWS || self.clocks.count() > MOST_CLOCKS {
+        if moves.len() > MOST_ARROWS || self.clocks.count().max(self.rules().len()) > MOST_CLOCKS_OR_SWITCHES {
             return Err(too_big());
         }
         let first: Situation = (start.clone(), vec![0; self.rules().len()]);
@@ -44,6 +46,9 @@ impl Puzzle {
         let mut nodes = FxHashMap::from_iter([(first.clone(), graph.add_node(first.clone()))]);
         let mut done = 0;
         while done < graph.node_count() {
+            if done * moves.len() > MOST_MOVES_TRIED {
+                return Err(too_big());
+            }
             let from = NodeIndex::new(done);
             for &step in &moves {
                 let Some(next) = self.after(&graph[from], step) else { continue };

@@ -61,3 +61,15 @@ fn the_puzzle_and_the_states_cannot_share_standard_input() {
 fn a_line_past_the_limit_is_refused() {
     run_with("12 ".repeat(6 << 20), "batch").complains_of("16 MiB");
 }
+
+#[test]
+fn starts_that_each_fit_the_memory_limit_do_not_crowd_one_another_out() {
+    // The search meets all 10^4 states, in about 2.6 MB.
+    let folder = tempfile::tempdir().unwrap();
+    let puzzle = "clocks = 4\nmodulus = 10\noverflow = 'block'\ntarget = 9\nswitches = [[0], [1], [2], [3]]";
+    std::fs::write(folder.path().join("puzzle"), puzzle).unwrap();
+    std::fs::write(folder.path().join("states"), "0 0 0 0\n".repeat(8)).unwrap();
+    let run =
+        crate::run_in(folder.path(), "batch puzzle --input states --engine exhaustive --memory-limit 3MB --threads 4");
+    assert_eq!(run.exits(0).stdout, "36\n".repeat(8));
+}

@@ -55,3 +55,9 @@ fn junit_has_a_test_for_each_case_under_its_own_name() {
     let results: Vec<_> = tests.map(|test| (test.attribute("name").unwrap(), has_failed(test))).collect();
     assert_eq!(results, [("(file)", false), ("::error::</title>, 100%0A", true)]);
 }
+
+#[test]
+fn junit_is_well_formed_even_with_a_character_that_xml_lacks() {
+    let output = run_with(SOUND.replace("one", "\u{ffff}"), "check - --format junit").exits(0).stdout;
+    assert!(roxmltree::Document::parse(&output).is_ok());
+}

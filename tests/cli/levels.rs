@@ -55,5 +55,6 @@ fn verify_passes_any_legal_presses_that_reach_the_target() {
     }
     run_with(file, "verify - --counts 1,1").complains_of("1 count");
     run_with(file, "verify - --sequence down").complains_of("no switch is called `down`");
+    run(&format!("verify --sequence {}", format!("0*{},", i64::MAX).repeat(3))).complains_of("64 bits");
     run("verify sliding-lock --counts 1,1,1,1").complains_of("--sequence");
 }

@@ -99,6 +99,27 @@ fn a_huge_board_gets_a_summary() {
     assert!(text.contains("100 by 100") && text.lines().count() < 12, "{text}");
 }
 
+#[test]
+fn a_very_long_name_is_still_drawn() {
+    let name = "x".repeat(70_000);
+    let clocks = format!("clocks = ['{name}', 'b']\nfaces = ['{name}', 'y']\nstart = 'y'\ntarget = '{name}'");
+    for shape in ["", "columns = 1"] {
+        run_with(format!("{clocks}\n{shape}\n[switches]\n{name} = [0]\nb = [1]"), "solve - --steps").exits(0);
+    }
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_no_into_success() {
+    use std::io::Write;
+
+    for line in ["solve -", "solve - --format json", "verify - --counts 1", "check -", "generate - --count 9"] {
+        let mut child = crate::spawn(line);
+        drop(child.stdout.take());
+        child.stdin.take().unwrap().write_all(b"modulus = 4\nstart = 1\nmatrix = [[2]]").unwrap();
+        assert!(!crate::Run::of(child).exits(1).stderr.contains("pipe"));
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_prints_the_answer_as_stopped() {

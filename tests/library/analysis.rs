@@ -46,25 +46,25 @@ fn every_figure_matches_brute_force_under_every_rule() {
         starts.values().for_each(|least| histogram[least.0 as usize] += 1);
 
         let number = |count: &Count| count.to_u64().unwrap();
-        assert_eq!(number(&analysis.states), states);
-        assert_eq!(analysis.solvable_states.as_ref().map(number), Some(starts.len() as u64), "{spec:?}");
-        assert_eq!(analysis.always_solvable, Some(starts.len() as u64 == states), "{spec:?}");
-        assert_eq!(analysis.worst_case, Some(worst), "{spec:?}");
-        assert_eq!(starts[analysis.hardest_start.unwrap().positions()].0, worst, "{spec:?}");
-        let found = analysis.histogram.map(|counts| counts.iter().map(number).collect::<Vec<_>>());
+        assert_eq!(number(analysis.states()), states);
+        assert_eq!(analysis.solvable_states().map(number), Some(starts.len() as u64), "{spec:?}");
+        assert_eq!(analysis.always_solvable(), Some(starts.len() as u64 == states), "{spec:?}");
+        assert_eq!(analysis.worst_case(), Some(worst), "{spec:?}");
+        assert_eq!(starts[analysis.hardest_start().unwrap().positions()].0, worst, "{spec:?}");
+        let found = analysis.histogram().map(|counts| counts.iter().map(number).collect::<Vec<_>>());
         assert_eq!(found, (worst < 1000).then_some(histogram), "{spec:?}");
         if spec.blocks {
-            assert!(analysis.quiet_patterns.is_none());
+            assert!(analysis.quiet_patterns().is_none());
             continue;
         }
         let quiet = Vec::from_iter(quiet_patterns(&spec));
-        assert_eq!(analysis.quiet_patterns.as_ref().map(number), Some(quiet.len() as u64), "{spec:?}");
-        assert_eq!(span(&spec, &analysis.quiet_basis.unwrap()), span(&spec, &quiet), "{spec:?}");
+        assert_eq!(analysis.quiet_patterns().map(number), Some(quiet.len() as u64), "{spec:?}");
+        assert_eq!(span(&spec, analysis.quiet_basis().unwrap()), span(&spec, &quiet), "{spec:?}");
 
         // Without caps, a start is solvable just when it keeps every invariant.
         let mut uncapped = spec.clone();
         uncapped.switches.iter_mut().for_each(|switch| switch.cap = None);
-        let (invariants, goal) = (analysis.invariants.unwrap(), spec.scrambled(&mut random));
+        let (invariants, goal) = (analysis.invariants().unwrap(), spec.scrambled(&mut random));
         let sums = |state: &[u32]| -> Vec<u32> {
             let sum = |weights: &[u32]| weights.iter().zip(state).map(|(weight, at)| weight * at).sum::<u32>();
             invariants.iter().map(|invariant| sum(invariant.weights()) % invariant.modulus()).collect()
@@ -79,7 +79,14 @@ fn every_figure_matches_brute_force_under_every_rule() {
 fn what_is_too_much_work_is_left_undetermined() {
     let file = crate::lit_board(19, 2);
     let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
-    assert_eq!((analysis.worst_case, analysis.histogram, analysis.stopped), (None, None, None));
+    assert_eq!((analysis.worst_case(), analysis.histogram(), analysis.stopped()), (None, None, None));
     let insisted = Analysis::new(file.puzzle(), file.target(), Effort::Full, &Limits::default()).unwrap();
-    assert!(insisted.worst_case.is_none() && insisted.stopped.is_some());
+    assert!(insisted.worst_case().is_none() && insisted.stopped().is_some());
+}
+
+#[test]
+fn a_million_moves_from_each_state_are_not_all_tried() {
+    let file = crate::parse("modulus = 1000003\nturn = 'any'\nmatrix = [[1], [2]]");
+    let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
+    assert_eq!(analysis.worst_case(), Some(1));
 }

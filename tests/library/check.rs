@@ -11,7 +11,7 @@ fn check(text: &str) -> Report {
 }
 
 fn codes(text: &str) -> Vec<String> {
-    check(text).diagnostics.iter().map(|diagnostic| diagnostic.code().into()).collect()
+    check(text).diagnostics().iter().map(|diagnostic| diagnostic.code().into()).collect()
 }
 
 fn as_toml(spec: &Spec) -> String {
@@ -59,7 +59,7 @@ fn assertions_pass_just_when_brute_force_says_they_hold() {
         );
         for (claim, holds) in claims {
             let verdict = if holds { Verdict::Passed } else { Verdict::Failed };
-            assert_eq!(check(&(text.clone() + &claim)).verdict, verdict, "{text}{claim}");
+            assert_eq!(check(&(text.clone() + &claim)).verdict(), verdict, "{text}{claim}");
         }
     }
 }
@@ -80,6 +80,12 @@ fn what_a_limit_leaves_open_is_undecided_and_never_a_pass() {
     let file =
         parse("modulus = 2\nstart = 1\n[grid]\nrows = 4\ncols = 4\n[[case]]\nstart = 1\n[require]\nworst_case = 7");
     let report = file.check(Strategy::Auto, &Limits::default().memory(0)).unwrap();
-    assert_eq!((report.verdict, report.cases[0].verdict), (Verdict::Undecided, Verdict::Undecided));
-    assert_eq!(report.diagnostics.iter().map(|fault| fault.line().unwrap()).collect::<Vec<_>>(), [2, 7, 9]);
+    assert_eq!((report.verdict(), report.cases()[0].verdict()), (Verdict::Undecided, Verdict::Undecided));
+    assert_eq!(report.diagnostics().iter().map(|fault| fault.line().unwrap()).collect::<Vec<_>>(), [2, 7, 9]);
+}
+
+#[test]
+fn solvability_is_proved_without_the_minimum_of_2_to_the_80_solutions() {
+    let report = check("modulus = 2\nstart = 1\n[grid]\nrows = 123\ncols = 123\n[[case]]\nstart = 1");
+    assert_eq!((report.verdict(), report.cases()[0].outcome().cost()), (Verdict::Passed, None));
 }

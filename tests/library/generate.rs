@@ -11,8 +11,8 @@ use crate::{bundled, lit_board, on_threads, solve_by};
 
 fn starts(file: &PuzzleFile, request: &LevelRequest) -> Vec<State> {
     let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
-    assert_eq!(levels.stopped, None);
-    levels.starts.into_iter().map(|level| level.0).collect()
+    assert_eq!(levels.stopped(), None);
+    levels.found().iter().map(|level| level.start().clone()).collect()
 }
 
 #[test]
@@ -25,7 +25,7 @@ fn asking_for_too_many_levels_gives_each_that_exists_once() {
         let request = LevelRequest::new(1000).cost(costs.clone()).unique(is_unique).seed(round);
         let levels = request.generate(&spec.puzzle(), &spec.target(), &Limits::default()).unwrap();
         let mut made: Vec<_> =
-            levels.starts.iter().map(|(start, cost)| (start.positions().to_vec(), cost.unwrap())).collect();
+            levels.found().iter().map(|level| (level.start().positions().to_vec(), level.cost().unwrap())).collect();
         made.sort();
         let fitting =
             solvable_starts(&spec).into_iter().filter(|(_, least)| costs.contains(&least.0) && (least.1 || !is_unique));

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use crate::engines::assert_proves;
 use crate::oracle::{Random, Spec, Switch, one_of, seeded};
-use crate::{lit_board, solve_by};
+use crate::{lit_board, parse, solve_by};
 
 /// A dense wiring of determinant 1: the identity after many additions of one row to another.
 fn invertible(size: usize, modulus: u32, random: &mut Random) -> Spec {
@@ -85,4 +85,24 @@ fn a_count_may_far_exceed_every_modulus() {
     let puzzle = Puzzle::builder(moduli).switch(SwitchBuilder::new([0, 1])).build().unwrap();
     let target = Target::new(moduli.map(|modulus| (count % u64::from(modulus)) as u32));
     assert_eq!(solve_by(Engine::Linear, &puzzle, &State::new([0, 0]), &target).cost(), Some(count));
+}
+
+/// Switch k turns the clock by k, so the cheapest way round is by tens.
+#[test]
+fn many_switches_on_one_clock_are_minimised_over_its_positions() {
+    let file = parse(&format!("modulus = 1000\nstart = 1\nmatrix = {:?}", Vec::from_iter((1..=10).map(|step| [step]))));
+    assert_eq!(solve_by(Engine::Linear, file.puzzle(), file.start().unwrap(), file.target()).cost(), Some(100));
+}
+
+/// There is a switch for every set of clocks, so the clock with the furthest to go sets the cost.
+#[test]
+fn bfs_takes_over_where_states_are_far_fewer_than_solutions() {
+    let switches = (1..16_usize).map(|set| SwitchBuilder::new((0..4).filter(|clock| set >> clock & 1 == 1)));
+    let puzzle = switches.fold(Puzzle::builder([60; 4]), |puzzle, switch| puzzle.switch(switch)).build().unwrap();
+    let answer = clocksolve::Solver::new(&puzzle).solve(&State::new([1, 20, 33, 7]), &Target::new([0; 4])).unwrap();
+    assert_eq!(answer.outcome().cost(), Some(59));
+
+    let file = parse(&format!("clocks = 1\nmodulus = 7\nstart = 1\nswitches = {:?}", [[0]; 20_000]));
+    let answer = clocksolve::Solver::new(file.puzzle()).solve(file.start().unwrap(), file.target()).unwrap();
+    assert_eq!(answer.outcome().cost(), Some(6));
 }

@@ -16,12 +16,40 @@ fn input_past_a_limit_is_refused() {
         "clocks = 2000001\nmodulus = 2\nswitches = [[0]]",
         "modulus = 2\n[grid]\nrows = 4294967296\ncolumns = 4294967296",
         "modulus = 2\n[grid]\nrows = 400\ncolumns = 400\npattern = 'row-column'",
+        &format!("clocks = 2000000\nmodulus = 2\nswitches = [[0]]\n{}", "[[case]]\nstart = 0\n".repeat(700)),
         "modulus = 2147483648\nmatrix = [[1]]",
         "modulus = [2147483647, 1021]\nmatrix = [[1, 1]]",
         "clocks = 1\nmodulus = 3\n[[switch]]\nclocks = [0]\ncost = 4611686018427387904",
     ] {
         assert_eq!(codes(PuzzleFile::parse(text)), ["limit"], "{text:.80}");
     }
+}
+
+#[test]
+fn a_number_of_states_too_long_to_write_is_not_analysed() {
+    let file = crate::parse("clocks = 300000\nmodulus = 2147483647\nswitches = [[0]]");
+    assert_eq!(
+        codes(clocksolve::Analysis::new(file.puzzle(), file.target(), Default::default(), &Limits::default())),
+        ["limit"]
+    );
+}
+
+#[test]
+fn many_wide_goals_are_not_all_listed() {
+    let target = "? ".repeat(16) + &"0 ".repeat(99_984);
+    let file = crate::parse(&format!(
+        "clocks = 100000\nmodulus = 2\noverflow = 'block'\nstart = 0\ntarget = '{target}'\nswitches = [[0]]"
+    ));
+    let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(20 << 20));
+    assert_eq!(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome().cost(), Some(0));
+}
+
+#[test]
+fn a_minimiser_that_lacks_memory_gives_way_to_one_that_needs_none() {
+    // This board has 251² quiet patterns.
+    let file = lit_board(64, 251);
+    let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(4 << 20));
+    assert!(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome().cost().is_some());
 }
 
 fn stop_of(outcome: &Outcome) -> Option<Stop> {

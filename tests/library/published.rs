@@ -8,8 +8,8 @@ fn analyse(file: &PuzzleFile, effort: Effort) -> Analysis {
     Analysis::new(file.puzzle(), file.target(), effort, &Limits::default()).unwrap()
 }
 
-fn small(count: &Option<Count>) -> u64 {
-    count.as_ref().and_then(Count::to_u64).unwrap()
+fn small(count: Option<&Count>) -> u64 {
+    count.and_then(Count::to_u64).unwrap()
 }
 
 fn assert_each_engine_gives(file: &PuzzleFile, cost: u64) {
@@ -69,8 +69,8 @@ fn square_boards_have_the_published_nullities() {
     ];
     for (side, nullity) in (1..).zip(nullities) {
         let analysis = analyse(&lit_board(side, 2), Effort::Quick);
-        assert_eq!(small(&analysis.quiet_patterns), 1 << nullity, "{side}×{side}");
-        assert_eq!((analysis.quiet_basis.unwrap().len(), analysis.invariants.unwrap().len()), (nullity, nullity));
+        assert_eq!(small(analysis.quiet_patterns()), 1 << nullity, "{side}×{side}");
+        assert_eq!((analysis.quiet_basis().unwrap().len(), analysis.invariants().unwrap().len()), (nullity, nullity));
     }
 }
 
@@ -80,14 +80,14 @@ fn lights_out_has_the_published_histogram() {
     let starts = [
         1, 25, 300, 2300, 12650, 53130, 176176, 467104, 982335, 1596279, 1935294, 1684446, 1004934, 383670, 82614, 7350,
     ];
-    let histogram = analyse(&bundled("lights-out"), Effort::Quick).histogram.unwrap();
+    let histogram = analyse(&bundled("lights-out"), Effort::Quick).histogram().unwrap().to_vec();
     assert_eq!(histogram.iter().map(Count::to_u64).collect::<Vec<_>>(), starts.map(Some));
 }
 
 /// With nullity 2, a quarter of the 2^289 states are solvable.
 #[test]
 fn the_histogram_of_the_17_by_17_board_is_complete() {
-    let histogram = analyse(&lit_board(17, 2), Effort::Full).histogram.unwrap();
+    let histogram = analyse(&lit_board(17, 2), Effort::Full).histogram().unwrap().to_vec();
     let total: num_bigint::BigUint =
         histogram.iter().map(|count| count.to_string().parse::<num_bigint::BigUint>().unwrap()).sum();
     assert_eq!((total, histogram.len()), (num_bigint::BigUint::from(2_u32).pow(287), 200));
@@ -96,14 +96,14 @@ fn the_histogram_of_the_17_by_17_board_is_complete() {
 /// OEIS A079875.
 #[test]
 fn lights_out_2000_has_3_to_the_22_solvable_states() {
-    assert_eq!(small(&analyse(&bundled("lights-out-2000"), Effort::Quick).solvable_states), 3_u64.pow(22));
+    assert_eq!(small(analyse(&bundled("lights-out-2000"), Effort::Quick).solvable_states()), 3_u64.pow(22));
 }
 
 /// CSPLib problem 027; Puzzling Stack Exchange question 2056; and ten switches pressed thrice.
 #[test]
 fn worst_cases_are_as_published() {
     for (name, worst) in [("alien-tiles", 10), ("geared-lock", 14), ("clocksync", 30)] {
-        assert_eq!(analyse(&bundled(name), Effort::Full).worst_case, Some(worst), "{name}");
+        assert_eq!(analyse(&bundled(name), Effort::Full).worst_case(), Some(worst), "{name}");
     }
 }
 
@@ -114,6 +114,6 @@ fn rubiks_clock_has_the_published_states_near_solved() {
     for (cost, count) in [(1, 330), (2, 51_651)] {
         let request = clocksolve::LevelRequest::new(60_000).cost(cost..=cost);
         let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
-        assert_eq!((levels.starts.len(), levels.stopped), (count, None));
+        assert_eq!((levels.found().len(), levels.stopped()), (count, None));
     }
 }

@@ -37,5 +37,5 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         analysis::write(&mut out, puzzle, &found, effort)?;
         out.flush()?;
     }
-    found.stopped.map_or(Ok(Exit::Done), |stop| Err(Error::Stopped(stop).into()))
+    found.stopped().map_or(Ok(Exit::Done), |stop| Err(Error::Stopped(stop).into()))
 }

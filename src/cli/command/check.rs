@@ -1,6 +1,6 @@
 //! `check`: holds files to their assertions.
 
-use std::io::{ErrorKind, Write};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
@@ -52,7 +52,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
                 vec![Finding::plain("unreadable", format!("{error:#}"))],
             ),
         };
-        unless_closed(match args.format {
+        match args.format {
             Format::Text => {
                 let text = source.as_ref().ok().map(|source| &*source.text);
                 diagnostic::print_findings(&checked.findings, &checked.file, text);
@@ -62,25 +62,20 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             Format::Json => print(json::line(&json::Check::new(&checked))),
             Format::Github => print(github::annotations(&checked)),
             Format::Junit => Ok(()),
-        })?;
+        }?;
         all.push(checked);
         if context.is_interrupted() {
             break;
         }
     }
     let passed = all.iter().filter(|checked| checked.exit == Exit::Done).count();
-    unless_closed(match args.format {
+    match args.format {
         Format::Junit => print(junit::report(&all)?),
         Format::Json => Ok(()),
         Format::Text if all.len() == 1 => Ok(()),
         Format::Text | Format::Github => print(format!("{passed} of {} files passed\n", all.len())),
-    })?;
+    }?;
     Ok(all.iter().map(|checked| checked.exit).max().unwrap_or(Exit::Done))
-}
-
-/// A closed pipe must not turn a failure into a pass, so checking goes on without it.
-fn unless_closed(written: std::io::Result<()>) -> std::io::Result<()> {
-    written.or_else(|error| if error.kind() == ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 /// Each file to check, with the reason if it can't be.
@@ -95,7 +90,7 @@ fn files_under(path: &Path) -> Vec<(PathBuf, Option<anyhow::Error>)> {
         Err(error) if error.loop_ancestor().is_some() => None,
         Err(error) => {
             let at = error.path().unwrap_or(path).to_owned();
-            (is_toml(&at) || at.is_dir()).then(|| (at, Some(anyhow!("{error}"))))
+            (is_toml(&at) || at.is_dir()).then(|| (at, Some(error.into())))
         }
     });
     let files: Vec<_> = found.collect();
@@ -122,8 +117,8 @@ fn check(source: &Source, args: &Args, context: &Context) -> Checked {
             );
         }
     };
-    let has_warnings = report.diagnostics.iter().any(|diagnostic| diagnostic.severity() == Severity::Warning);
-    let exit = match report.verdict {
+    let has_warnings = report.diagnostics().iter().any(|diagnostic| diagnostic.severity() == Severity::Warning);
+    let exit = match report.verdict() {
         _ if has_warnings && args.deny_warnings => Exit::No,
         Verdict::Passed => Exit::Done,
         Verdict::Failed => Exit::No,
@@ -133,7 +128,7 @@ fn check(source: &Source, args: &Args, context: &Context) -> Checked {
         file,
         exit,
         denies_warnings: args.deny_warnings,
-        findings: report.diagnostics.iter().map(Finding::from).collect(),
-        cases: report.cases,
+        findings: report.diagnostics().iter().map(Finding::from).collect(),
+        cases: report.cases().to_vec(),
     }
 }

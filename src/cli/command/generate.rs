@@ -1,13 +1,13 @@
 //! `generate`: new levels.
 
-use std::io::{BufWriter, Write};
+use std::io::Write;
 use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
 use clocksolve::{LevelRequest, Puzzle, State};
 
 use crate::cli::args::PuzzleArg;
-use crate::cli::context::Context;
+use crate::cli::context::{Context, stdout};
 use crate::cli::exit::Exit;
 use crate::cli::format::{diagnostic, json, words};
 use crate::cli::input::Loaded;
@@ -64,13 +64,12 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     // Numbered so that they can follow the file's own cases.
     let taken: std::collections::HashSet<&str> = loaded.file.cases().iter().map(|case| case.name()).collect();
     let names = (1..).map(|number| format!("level {}-{number}", args.seed)).filter(|name| !taken.contains(&**name));
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    for ((start, cost), name) in levels.starts.iter().zip(names) {
+    let mut out = stdout();
+    for (level, name) in levels.found().iter().zip(names) {
+        let (start, cost) = (level.start(), level.cost());
         match args.format {
             Format::Text => writeln!(out, "{}", puzzle.format_state(start))?,
-            Format::Json => {
-                out.write_all(&json::line(&json::Level { start: puzzle.format_state(start), cost: *cost }))?
-            }
+            Format::Json => out.write_all(&json::line(&json::Level { start: puzzle.format_state(start), cost }))?,
             Format::Toml => {
                 let expect = cost.map_or("\"solvable\"".into(), |cost| cost.to_string());
                 let start = toml::Value::from(in_rows(puzzle, start));
@@ -80,11 +79,11 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         }
     }
     out.flush()?;
-    let found = words::counted(levels.starts.len(), "such level");
-    let (note, exit) = match levels.stopped {
+    let found = words::counted(levels.found().len(), "such level");
+    let (note, exit) = match levels.stopped() {
         Some(stop) => (format!("stopped after {found} of {}: {stop}; more may exist", args.count), Exit::Stopped),
-        None if levels.starts.is_empty() && args.count > 0 => ("the puzzle has no such level".into(), Exit::No),
-        None if levels.starts.len() < args.count => {
+        None if levels.found().is_empty() && args.count > 0 => ("the puzzle has no such level".into(), Exit::No),
+        None if levels.found().len() < args.count => {
             (format!("too few: the puzzle has only {found}, not {}", args.count), Exit::No)
         }
         None => return Ok(Exit::Done),

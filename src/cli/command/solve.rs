@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
-use crate::cli::context::{Context, print, stdout};
+use crate::cli::context::{Context, is_output_closed, print, stdout};
 use crate::cli::exit::Exit;
 use crate::cli::format::{answer, json, words};
 use crate::cli::input::Loaded;
@@ -55,7 +55,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             out.flush()?;
         }
         exit = exit.max(Exit::of(answer.outcome()));
-        if context.is_interrupted() {
+        if context.is_interrupted() || is_output_closed() {
             break;
         }
     }

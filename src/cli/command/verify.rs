@@ -48,8 +48,13 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     };
     let level = loaded.one_level(&args.starts)?;
     let mut replay = Replay::new(puzzle, &level.start)?;
-    let illegal =
-        moves.iter().zip(1..).find_map(|(&step, number)| Some(format!("move {number}: {}", replay.press(step).err()?)));
+    let illegal = moves.iter().zip(1..).find_map(|(&step, number)| {
+        let reason = replay.press(step).err()?;
+        Some(if args.counts.is_some() { reason.to_string() } else { format!("at move {number}, {reason}") })
+    });
+    if replay.cost() == u64::MAX {
+        bail!("these presses cost too much: the total doesn't fit 64 bits");
+    }
     let reaches_target = illegal.is_none() && replay.has_reached(&level.target);
 
     let limits = if context.has_time_limit {
@@ -77,7 +82,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             .map(|(title, state)| Layer::state(title, puzzle, state, &level.target));
         board::draw(&mut out, puzzle, states.into_iter().chain([Layer::target(puzzle, &level.target)]))?;
         match illegal {
-            Some(reason) => writeln!(out, "{BAD}Not allowed{BAD:#} at {reason}.")?,
+            Some(reason) => writeln!(out, "{BAD}Not allowed{BAD:#}: {reason}.")?,
             None if reaches_target => {
                 writeln!(out, "{GOOD}The presses reach the target{GOOD:#}, at a cost of {cost}.")?
             }

@@ -80,8 +80,7 @@ pub fn picture(loaded: &Loaded, levels: &[(Level, Outcome)]) -> String {
         }
         "\n"
     };
-    // XML has no way to write these two.
-    picture.0.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    words::fit_for_xml(&picture.0)
 }
 
 fn figure(loaded: &Loaded, level: &Level, outcome: &Outcome) -> Block {

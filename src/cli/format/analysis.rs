@@ -20,39 +20,40 @@ fn number(count: &Count) -> String {
 }
 
 pub fn write(out: &mut impl Write, puzzle: &Puzzle, analysis: &Analysis, effort: Effort) -> io::Result<()> {
-    let share = |solvable: &Count| match (solvable.share_of(&analysis.states), analysis.states.share_of(solvable)) {
-        _ if *solvable == analysis.states => "all".into(),
+    let share = |solvable: &Count| match (solvable.share_of(analysis.states()), analysis.states().share_of(solvable)) {
+        _ if solvable == analysis.states() => "all".into(),
         (_, one_in) if one_in < 1e15 && one_in > 1.5 && one_in.fract() < 1e-9 => format!("1 in {one_in:.0}"),
         (share, _) if share >= 0.001 => format!("about {:.1}%", 100.0 * share),
         _ => "under 0.1%".into(),
     };
     let wraps = puzzle.overflow() == Overflow::Wrap;
-    let quiet = analysis.quiet_patterns.as_ref().map(|count| format!("{}, counting the empty one", number(count)));
+    let quiet = analysis.quiet_patterns().map(|count| format!("{}, counting the empty one", number(count)));
     let facts = [
-        ("States", Some(number(&analysis.states))),
+        ("States", Some(number(analysis.states()))),
         (
             "Solvable states",
-            analysis.solvable_states.as_ref().map(|solvable| format!("{} ({})", number(solvable), share(solvable))),
+            analysis.solvable_states().map(|solvable| format!("{} ({})", number(solvable), share(solvable))),
         ),
-        ("Always solvable", analysis.always_solvable.map(|always| if always { "yes" } else { "no" }.into())),
+        ("Always solvable", analysis.always_solvable().map(|always| if always { "yes" } else { "no" }.into())),
         ("Quiet patterns", if wraps { quiet } else { Some("don't apply to clocks that block".into()) }),
-        ("Independent parts", Some(analysis.parts.to_string())),
-        ("Worst case", analysis.worst_case.map(|cost| cost.to_string())),
+        ("Independent parts", Some(analysis.parts().to_string())),
+        ("Worst case", analysis.worst_case().map(|cost| cost.to_string())),
     ];
     for (name, fact) in facts {
         writeln!(out, "{name:18} {STRONG}{}{STRONG:#}", fact.as_deref().unwrap_or(UNKNOWN))?;
     }
     writeln!(out)?;
-    if let Some(start) = &analysis.hardest_start {
+    if let Some(start) = analysis.hardest_start() {
         board::draw(out, puzzle, [Layer::state("A hardest start", puzzle, start, &Target::same())])?;
     }
-    write_quiet_basis(out, puzzle, analysis.quiet_basis.as_deref().unwrap_or_default())?;
-    write_invariants(out, puzzle, analysis.invariants.as_deref().unwrap_or_default())?;
-    match &analysis.histogram {
+    write_quiet_basis(out, puzzle, analysis.quiet_basis().unwrap_or_default())?;
+    write_invariants(out, puzzle, analysis.invariants().unwrap_or_default())?;
+    match analysis.histogram() {
         Some(histogram) => write_histogram(out, histogram),
-        None if effort == Effort::Quick => {
-            writeln!(out, "The histogram was {UNKNOWN} within the default budget; --full insists.")
-        }
+        None if effort == Effort::Quick && analysis.stopped().is_none() => match analysis.worst_case() {
+            Some(worst) => writeln!(out, "The histogram is left out, since it runs up to {worst}; --full insists."),
+            None => writeln!(out, "The histogram was {UNKNOWN} within the default budget; --full insists."),
+        },
         None => writeln!(out, "The histogram was {UNKNOWN}."),
     }
 }
@@ -83,9 +84,11 @@ fn write_quiet_basis(out: &mut impl Write, puzzle: &Puzzle, basis: &[Vec<i64>]) 
         );
     }
     for (number, counts) in shown {
-        let mut moves = counts.iter().enumerate().filter(|(_, count)| **count != 0).map(|(switch, &count)| {
-            format!("{} {}", words::switch_label(puzzle, switch), words::amount(puzzle, Move::new(switch, count)))
-        });
+        let mut moves = counts
+            .iter()
+            .enumerate()
+            .filter(|(_, count)| **count != 0)
+            .map(|(switch, &count)| words::describe(puzzle, Move::new(switch, count)));
         let listed: Vec<String> = moves.by_ref().take(MOST_MOVES_SHOWN).collect();
         writeln!(out, "  {number}. {}{}", listed.join(", "), if moves.next().is_some() { ", …" } else { "" })?;
     }

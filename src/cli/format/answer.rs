@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use clocksolve::{Answer, EngineStatus, Move, Outcome, Overflow, Puzzle, Replay, Skip, Solution};
+use clocksolve::{Answer, EngineStatus, Outcome, Overflow, Puzzle, Replay, Skip, Solution};
 use unicode_width::UnicodeWidthStr;
 
 use super::board::{self, Layer};
@@ -95,34 +95,29 @@ fn write_moves(out: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io
     let labels: Vec<String> = moves.iter().map(|step| words::switch_label(puzzle, step.switch)).collect();
     let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
     for (label, &step) in labels.iter().zip(&moves) {
-        writeln!(
-            out,
-            "  {label}{:1$}  {PRESSED}{2}{PRESSED:#}",
-            "",
-            width - label.width(),
-            words::amount(puzzle, step)
-        )?;
+        let gap = " ".repeat(width - label.width());
+        writeln!(out, "  {label}{gap}  {PRESSED}{}{PRESSED:#}", words::amount(puzzle, step))?;
     }
     writeln!(out)
 }
 
-fn describe(puzzle: &Puzzle, step: Move) -> String {
-    format!("{} {}", words::switch_label(puzzle, step.switch), words::amount(puzzle, step))
-}
-
 fn write_steps(out: &mut impl Write, puzzle: &Puzzle, level: &Level, solution: &Solution) -> anyhow::Result<()> {
     let mut replay = Replay::new(puzzle, &level.start)?;
-    let mut layers = Vec::new();
-    for (number, step) in (1..).zip(solution.moves()) {
-        replay.press(step)?;
-        layers.push(Layer::state(
-            &format!("{number}. {}", describe(puzzle, step)),
+    let moves = solution.moves();
+    let layers = (1..).zip(&moves).take(LONGEST_LIST).map_while(|(number, &step)| {
+        replay.press(step).ok()?;
+        Some(Layer::state(
+            &format!("{number}. {}", words::describe(puzzle, step)),
             puzzle,
             &replay.state(),
             &level.target,
-        ));
+        ))
+    });
+    board::draw(out, puzzle, layers)?;
+    if moves.len() > LONGEST_LIST {
+        writeln!(out, "Only the first {LONGEST_LIST} moves are drawn.\n")?;
     }
-    Ok(if layers.is_empty() { Ok(()) } else { board::draw(out, puzzle, layers) }?)
+    Ok(())
 }
 
 fn write_solutions(out: &mut impl Write, puzzle: &Puzzle, solutions: &[Solution], most: usize) -> io::Result<()> {
@@ -141,7 +136,7 @@ fn write_solutions(out: &mut impl Write, puzzle: &Puzzle, solutions: &[Solution]
         return board::draw(out, puzzle, layers);
     }
     for (number, solution) in (1..).zip(solutions) {
-        let moves: Vec<String> = solution.moves().into_iter().map(|step| describe(puzzle, step)).collect();
+        let moves: Vec<String> = solution.moves().into_iter().map(|step| words::describe(puzzle, step)).collect();
         writeln!(out, "  {number}. {}", if moves.is_empty() { "no presses".into() } else { moves.join(", ") })?;
     }
     writeln!(out)

@@ -9,6 +9,8 @@ use super::style::{FAINT, PLAIN, PRESSED, STRONG, Style, UNSETTLED};
 
 const LINE_WIDTH: usize = 100;
 const GAP: usize = 4;
+/// Bounds the memory that a long list of boards takes.
+const LAYERS_AT_A_TIME: usize = 120;
 /// The largest side of a board that is drawn, and the most clocks in one row.
 const LARGEST_SIDE: usize = 64;
 const LONGEST_ROW: usize = 256;
@@ -89,16 +91,20 @@ impl Layer {
 }
 
 fn right_aligned((text, style): &Cell, width: usize) -> String {
-    format!("{:1$}{style}{text}{style:#}", "", width.saturating_sub(text.width()))
+    format!("{}{style}{text}{style:#}", " ".repeat(width.saturating_sub(text.width())))
 }
 
-/// Draws the layers, and a blank line after them. A huge board gets a line that says so.
+/// Draws the layers, and a blank line after them; or nothing, if the board is huge.
 pub fn draw(out: &mut impl Write, puzzle: &Puzzle, layers: impl IntoIterator<Item = Layer>) -> io::Result<()> {
-    match size(puzzle) {
-        _ if !is_drawable(puzzle) => Ok(()),
-        (1, _) => draw_table(out, puzzle, &layers.into_iter().collect::<Vec<_>>()),
-        size => draw_boards(out, &layers.into_iter().map(|layer| Panel::new(puzzle, size, layer)).collect::<Vec<_>>()),
+    let (size, mut layers) = (size(puzzle), layers.into_iter().peekable());
+    while is_drawable(puzzle) && layers.peek().is_some() {
+        let some = layers.by_ref().take(LAYERS_AT_A_TIME);
+        match size {
+            (1, _) => draw_table(out, puzzle, &some.collect::<Vec<_>>())?,
+            _ => draw_boards(out, &some.map(|layer| Panel::new(puzzle, size, layer)).collect::<Vec<_>>())?,
+        }
     }
+    Ok(())
 }
 
 /// Clocks in one row: a line for each layer, under the clocks' names.
@@ -124,7 +130,7 @@ fn draw_table(out: &mut impl Write, puzzle: &Puzzle, layers: &[Layer]) -> io::Re
                 Ok(cells) => clocks.clone().map(|clock| right_aligned(&cells[clock], width_of(clock))).collect(),
                 Err(remark) => format!("  {remark}"),
             };
-            writeln!(out, "{STRONG}{title}{STRONG:#}{:1$}{row}", "", title_width - title.width())?;
+            writeln!(out, "{STRONG}{title}{STRONG:#}{}{row}", " ".repeat(title_width - title.width()))?;
         }
         writeln!(out)?;
         first = clocks.end;
@@ -169,7 +175,7 @@ fn draw_boards(out: &mut impl Write, mut panels: &[Panel]) -> io::Result<()> {
         for row in 0..shelf.iter().map(|panel| panel.lines.len()).max().unwrap_or(0) {
             let padded = |panel: &Panel| {
                 let (line, width) = panel.lines.get(row).cloned().unwrap_or_default();
-                format!("{line}{:1$}", "", panel.width + GAP - width)
+                line + &" ".repeat(panel.width + GAP - width)
             };
             writeln!(out, "{}", shelf.iter().map(padded).collect::<String>().trim_end())?;
         }

@@ -75,7 +75,7 @@ impl Checked {
             _ => ("FAILED", BAD),
         };
         let warnings = self.findings.iter().filter(|finding| finding.is_warning()).count();
-        let passed = self.cases.iter().filter(|case| case.verdict == Verdict::Passed).count();
+        let passed = self.cases.iter().filter(|case| case.verdict() == Verdict::Passed).count();
         let details = [
             (self.cases.len(), format!("{passed} of {} passed", counted(self.cases.len(), "case"))),
             (self.findings.len() - warnings, counted(self.findings.len() - warnings, "error")),
@@ -84,6 +84,9 @@ impl Checked {
         let details: Vec<String> = details.into_iter().filter(|detail| detail.0 > 0).map(|detail| detail.1).collect();
         let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
         writeln!(out, "{}: {style}{word}{style:#}{details}", self.file)?;
-        self.cases.iter().flat_map(|case| &case.diagnostic).try_for_each(|fault| writeln!(out, "  {}", fault.message()))
+        self.cases
+            .iter()
+            .flat_map(|case| case.diagnostic())
+            .try_for_each(|fault| writeln!(out, "  {}", fault.message()))
     }
 }

@@ -140,16 +140,16 @@ pub struct Analysis<'a> {
 impl<'a> Analysis<'a> {
     pub fn new(puzzle: &Puzzle, analysis: &'a clocksolve::Analysis) -> Self {
         Analysis {
-            states: analysis.states.to_string(),
-            solvable_states: analysis.solvable_states.as_ref().map(Count::to_string),
-            quiet_patterns: analysis.quiet_patterns.as_ref().map(Count::to_string),
-            always_solvable: analysis.always_solvable,
-            parts: analysis.parts,
-            worst_case: analysis.worst_case,
-            hardest_start: analysis.hardest_start.as_ref().map(|start| puzzle.format_state(start)),
-            histogram: analysis.histogram.as_ref().map(|counts| counts.iter().map(Count::to_string).collect()),
-            quiet_basis: analysis.quiet_basis.as_deref(),
-            invariants: analysis.invariants.as_ref().map(|all| all.iter().map(Certificate::from).collect()),
+            states: analysis.states().to_string(),
+            solvable_states: analysis.solvable_states().map(Count::to_string),
+            quiet_patterns: analysis.quiet_patterns().map(Count::to_string),
+            always_solvable: analysis.always_solvable(),
+            parts: analysis.parts(),
+            worst_case: analysis.worst_case(),
+            hardest_start: analysis.hardest_start().map(|start| puzzle.format_state(start)),
+            histogram: analysis.histogram().map(|counts| counts.iter().map(Count::to_string).collect()),
+            quiet_basis: analysis.quiet_basis(),
+            invariants: analysis.invariants().map(|all| all.iter().map(Certificate::from).collect()),
         }
     }
 }
@@ -173,10 +173,10 @@ pub struct Check<'a> {
 impl<'a> Check<'a> {
     pub fn new(checked: &'a Checked) -> Self {
         let cases = checked.cases.iter().map(|case| Case {
-            name: &case.name,
-            ok: case.verdict == Verdict::Passed,
-            status: outcome_name(&case.outcome),
-            cost: case.outcome.best().map(Solution::cost),
+            name: case.name(),
+            ok: case.verdict() == Verdict::Passed,
+            status: outcome_name(case.outcome()),
+            cost: case.outcome().best().map(Solution::cost),
         });
         Check {
             file: &checked.file,

@@ -10,7 +10,7 @@ use super::checked::{Checked, Finding};
 pub fn report(all: &[Checked]) -> anyhow::Result<String> {
     let mut report = Report::new("clocksolve check");
     report.add_test_suites(all.iter().map(suite));
-    Ok(report.to_string()?)
+    Ok(super::words::fit_for_xml(&report.to_string()?))
 }
 
 fn suite(checked: &Checked) -> TestSuite {
@@ -33,7 +33,7 @@ fn suite(checked: &Checked) -> TestSuite {
     };
 
     let of_cases: HashSet<&str> =
-        checked.cases.iter().flat_map(|case| &case.diagnostic).map(|fault| fault.message()).collect();
+        checked.cases.iter().flat_map(|case| case.diagnostic()).map(|fault| fault.message()).collect();
     let of_file = checked.findings.iter().filter(|finding| !of_cases.contains(&*finding.message));
     let (passing, failing): (Vec<_>, Vec<_>) =
         of_file.partition(|finding| finding.is_warning() && !checked.denies_warnings);
@@ -44,9 +44,9 @@ fn suite(checked: &Checked) -> TestSuite {
     }
     let mut suite = TestSuite::new(&checked.file);
     suite.add_test_case(whole).add_test_cases(checked.cases.iter().map(|case| {
-        let fault = case.diagnostic.as_ref().map(Finding::from);
-        let kind = if case.verdict == Verdict::Failed { NonSuccessKind::Failure } else { NonSuccessKind::Error };
-        test(&case.name, fault.as_ref().as_slice(), kind)
+        let fault = case.diagnostic().map(Finding::from);
+        let kind = if case.verdict() == Verdict::Failed { NonSuccessKind::Failure } else { NonSuccessKind::Error };
+        test(case.name(), fault.as_ref().as_slice(), kind)
     }));
     suite
 }

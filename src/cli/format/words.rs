@@ -46,6 +46,16 @@ pub fn amount(puzzle: &Puzzle, step: Move) -> String {
     }
 }
 
+/// A move with its switch: `switch 3 ×2`.
+pub fn describe(puzzle: &Puzzle, step: Move) -> String {
+    format!("{} {}", switch_label(puzzle, step.switch), amount(puzzle, step))
+}
+
+/// XML has no way to write these two characters.
+pub fn fit_for_xml(text: &str) -> String {
+    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}
+
 /// `9 presses`, or `cost 14 in 9 presses` where that differs.
 pub fn total(puzzle: &Puzzle, solution: &Solution) -> String {
     let moves = solution.moves();

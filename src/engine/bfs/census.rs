@@ -52,9 +52,9 @@ impl Census {
         }
         let _goals = budget.reserve(space.shape.goal_count().saturating_mul(space.node_bytes()))?;
         let mut starts_seen = FxHashSet::default();
-        let has_caps = puzzle.wraps() && puzzle.rules().iter().any(|rule| rule.is_capped());
+        let has_caps = puzzle.wraps() && puzzle.has_caps();
         if let (Some(cost), false) = (space.uniform_cost(), has_caps) {
-            let mut sweep = Sweep::new(space, space.shape.goals(), true, budget)?;
+            let mut sweep = Sweep::new(space, space.shape.goals(budget)?, true, budget)?;
             while !sweep.frontier.is_empty() {
                 for node in &sweep.frontier {
                     self.enter(node, cost.saturating_mul(sweep.depth), &mut starts_seen)?;
@@ -72,7 +72,7 @@ impl Census {
         let (costs, _memory) = if puzzle.wraps() {
             switch_by_switch(puzzle, space, most_cost, most_nodes, budget)?
         } else {
-            StateGraph::new(space, &space.backwards, space.shape.goals(), most_nodes, budget).all_costs()?
+            StateGraph::new(space, &space.backwards, space.shape.goals(budget)?, most_nodes, budget).all_costs()?
         };
         let mut nodes: Vec<(W, u64)> = costs.into_iter().collect();
         nodes.sort_unstable_by(|a, b| (a.1, a.0.as_ref()).cmp(&(b.1, b.0.as_ref())));
@@ -162,7 +162,7 @@ fn switch_by_switch<W: Words>(
     most_nodes: usize,
     budget: &Budget,
 ) -> Result<(Costs<W>, Reservation), Stop> {
-    let mut costs: Costs<W> = space.shape.goals().into_iter().map(|goal| (goal, 0)).collect();
+    let mut costs: Costs<W> = space.shape.goals(budget)?.into_iter().map(|goal| (goal, 0)).collect();
     let (mut meter, mut memory) = (budget.meter(), budget.empty_reservation());
     for edges in space.backwards.chunk_by(|a, b| a.played.switch == b.played.switch) {
         let rule = puzzle.rules()[edges[0].played.switch];

@@ -8,8 +8,8 @@ use super::sweep::Sweep;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Move, Outcome, Puzzle, Solution, Target};
 
-/// With more goals than this, the search runs forwards only.
-const MOST_GOALS: usize = 1 << 16;
+/// If the goals have more positions than this in all, the search runs forwards only.
+const MOST_GOAL_POSITIONS: usize = 1 << 21;
 
 /// [`Search`] without its type of node.
 pub(super) trait Solve: Send + Sync {
@@ -56,7 +56,8 @@ impl<'a, W: Words> Search<'a, W> {
 
     /// Counters make the two directions disagree about what a node is.
     fn can_run_backwards(&self) -> bool {
-        !self.space.shape.has_counters() && self.space.shape.goal_count() <= MOST_GOALS
+        let shape = &self.space.shape;
+        !shape.has_counters() && shape.goal_count().saturating_mul(shape.clocks.len()) <= MOST_GOAL_POSITIONS
     }
 
     /// While the two sweeps share no node, every path is longer than their depths together. So the
@@ -64,7 +65,7 @@ impl<'a, W: Words> Search<'a, W> {
     /// frontiers.
     fn breadth_first(&mut self, from: W, cost: u64, budget: &Budget) -> Path {
         if self.around_goals.is_none() && self.can_run_backwards() {
-            self.around_goals = Some(Sweep::new(&self.space, self.space.shape.goals(), true, budget)?);
+            self.around_goals = Some(Sweep::new(&self.space, self.space.shape.goals(budget)?, true, budget)?);
         }
         let (space, mut meter) = (&self.space, budget.meter());
         let mut ahead = Sweep::new(space, vec![from], false, budget)?;
@@ -106,7 +107,7 @@ impl<'a, W: Words> Search<'a, W> {
             && self.can_run_backwards()
             && self.spent_forwards as f64 >= space.shape.most_nodes
         {
-            let graph = StateGraph::new(space, &space.backwards, space.shape.goals(), usize::MAX, budget);
+            let graph = StateGraph::new(space, &space.backwards, space.shape.goals(budget)?, usize::MAX, budget);
             self.costs_to_goal = Some(graph.all_costs()?);
         }
         let Some((costs, _)) = &self.costs_to_goal else {

@@ -5,6 +5,7 @@
 //! clock is measured against the first. After the clocks comes a counter for each capped switch.
 
 use super::packing::{Packing, Words};
+use crate::budget::{Budget, Stop};
 use crate::model::{Goal, Puzzle, Target};
 
 #[derive(Clone)]
@@ -90,7 +91,8 @@ impl Shape {
     }
 
     /// Those goals.
-    pub fn goals<W: Words>(&self) -> Vec<W> {
+    pub fn goals<W: Words>(&self, budget: &Budget) -> Result<Vec<W>, Stop> {
+        let mut meter = budget.meter();
         let goal = |mut index: usize| {
             self.packing.pack((0..self.clocks.len()).map(|field| {
                 let size = self.packing.sizes[field] as usize;
@@ -106,6 +108,6 @@ impl Shape {
                 (field, position)
             }))
         };
-        (0..self.goal_count()).map(goal).collect()
+        (0..self.goal_count()).map(|index| meter.tick(self.clocks.len()).map(|()| goal(index))).collect()
     }
 }

@@ -68,6 +68,7 @@ impl<W: Words> Sweep<W> {
         for (index, edge) in self.edges(space).iter().enumerate() {
             let own = std::mem::replace(&mut earlier, self.prefixes[index])..self.prefixes[index];
             let prefix = match (space.shape.wraps, edge.undoes_itself()) {
+                _ if (self.seen + next.len()) as f64 >= space.shape.most_nodes => 0,
                 (true, true) => own.start,
                 (true, false) => own.end,
                 (false, _) => self.frontier.len(),

@@ -53,8 +53,7 @@ impl<'a> CountSearch<'a> {
     /// Prepares for every target with the shape of `target`.
     pub fn new(puzzle: &'a Puzzle, target: &Target, budget: &Budget) -> Result<Self, Stop> {
         let memory = budget.reserve(64 * puzzle.switches.wire_count() + 160 * puzzle.rules().len())?;
-        budget.spend(puzzle.switches.wire_count() as u64)?;
-        Ok(CountSearch { puzzle, plan: Plan::new(puzzle, target), _memory: memory })
+        Ok(CountSearch { puzzle, plan: Plan::new(puzzle, target, &mut budget.meter())?, _memory: memory })
     }
 
     /// An upper bound on the work for one start.

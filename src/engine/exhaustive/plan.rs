@@ -6,6 +6,7 @@ use std::collections::BinaryHeap;
 use num_integer::Integer;
 
 use super::fields::Fields;
+use crate::budget::{Meter, Stop};
 use crate::model::{Puzzle, Rule, Target, Turn};
 
 /// What one press adds to one word of the packed state.
@@ -37,7 +38,7 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Takes next the clock with the fewest undecided switches, so that clocks close early.
-    pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
+    pub fn new(puzzle: &Puzzle, target: &Target, meter: &mut Meter) -> Result<Self, Stop> {
         let fields = Fields::new(&puzzle.moduli().iter().map(|&modulus| modulus.into()).collect::<Vec<_>>());
         let turned = |switch| {
             let steps = puzzle.wires(switch).iter().map(|&wire| (wire.clock as usize, u64::from(puzzle.residue(wire))));
@@ -45,6 +46,7 @@ impl Plan {
         };
         let mut switches_of = vec![Vec::new(); puzzle.clocks.count()];
         for switch in 0..puzzle.rules().len() {
+            meter.tick(puzzle.wires(switch).len())?;
             turned(switch).for_each(|(clock, _)| switches_of[clock].push(switch));
         }
         let mut undecided: Vec<usize> = switches_of.iter().map(Vec::len).collect();
@@ -54,6 +56,7 @@ impl Plan {
         let mut is_decided = vec![false; puzzle.rules().len()];
         let mut levels = Vec::new();
         while let Some(Reverse((_, next_clock))) = queue.pop() {
+            meter.tick(1)?;
             for switch in std::mem::take(&mut switches_of[next_clock]) {
                 if std::mem::replace(&mut is_decided[switch], true) {
                     continue;
@@ -67,7 +70,7 @@ impl Plan {
                 levels.push(level);
             }
         }
-        Plan { fields, levels, unturned }
+        Ok(Plan { fields, levels, unturned })
     }
 
     /// An upper bound on the nodes of the search tree, however cost prunes it.

@@ -20,7 +20,7 @@ pub(crate) use quiet::{Block, Quiet};
 /// A wiring factored once, for every start and every target of one shape.
 pub(crate) struct Linear<'a> {
     puzzle: &'a Puzzle,
-    pub equations: Equations<'a>,
+    equations: Equations<'a>,
     /// Worked out when first needed: an unsolvable start has no use for it.
     minimisers: OnceLock<Result<(Vec<Minimiser>, Reservation), Stop>>,
     lookup: OnceLock<Option<Lookup>>,
@@ -66,11 +66,23 @@ impl<'a> Linear<'a> {
         self.minimisers(budget).is_ok_and(<[_]>::is_empty)
     }
 
+    /// About the most nanoseconds that minimising can take.
+    pub fn most_work(&self, budget: &Budget) -> Result<f64, Stop> {
+        Ok(self.minimisers(budget)?.iter().map(Minimiser::most_work).sum())
+    }
+
     fn minimisers(&self, budget: &Budget) -> Result<&[Minimiser], Stop> {
-        let prepared = self.minimisers.get_or_init(|| {
+        let prepare = || {
             let Quiet { blocks, memory } = Quiet::new(self.puzzle, &self.equations, budget)?;
             Ok((blocks.into_iter().map(Minimiser::new).collect(), memory))
-        });
+        };
+        // One start's allowance running out is no reason to give up on the next.
+        let prepared = if budget.has_allowance() && self.minimisers.get().is_none() {
+            let made = prepare()?;
+            self.minimisers.get_or_init(|| Ok(made))
+        } else {
+            self.minimisers.get_or_init(prepare)
+        };
         prepared.as_ref().map(|(minimisers, _)| &minimisers[..]).map_err(|&stop| stop)
     }
 

@@ -9,6 +9,7 @@ mod information_sets;
 mod supports;
 #[cfg(test)]
 mod tests;
+mod trellis;
 mod walsh;
 
 use std::sync::OnceLock;
@@ -30,6 +31,7 @@ enum Method {
     Enumerate,
     Walsh,
     Supports,
+    Trellis,
 }
 
 pub(super) struct Minimiser {
@@ -41,6 +43,14 @@ pub(super) struct Minimiser {
 impl Minimiser {
     pub fn new(block: Block) -> Self {
         Minimiser { closing: enumerate::Closing::new(&block.group), block, information_sets: OnceLock::new() }
+    }
+
+    /// About the most work that any start can take.
+    pub fn most_work(&self) -> f64 {
+        [walsh::work(&self.block), trellis::work(&self.block)]
+            .into_iter()
+            .flatten()
+            .fold(enumerate::work(&self.block), f64::min)
     }
 
     /// `elsewhere` is the best cost and the lower bound outside this block, for progress reports.
@@ -67,7 +77,10 @@ impl Minimiser {
             // The work of information sets depends on the start: a cheap solution is found and
             // proved early however hard the wiring. So they go first, and give way if they must.
             if let Some(sets) = self.information_sets.get_or_init(|| InformationSets::new(block)) {
-                sets.search(block, offset, incumbent, rival)?;
+                match sets.search(block, offset, incumbent, rival) {
+                    Err(Stop::Memory) if rival <= LONG => {}
+                    ended => ended?,
+                }
             }
         }
         if incumbent.is_settled() {
@@ -81,6 +94,7 @@ impl Minimiser {
         match method {
             Method::Enumerate => enumerate::search(&self.block.group, &self.closing, offset, incumbent, 1),
             Method::Walsh => walsh::search(&self.block, &self.block.group.generators, offset, incumbent),
+            Method::Trellis => trellis::search(&self.block, offset, incumbent),
             Method::Supports => supports::search(&self.block, offset, incumbent),
         }
     }
@@ -88,8 +102,11 @@ impl Minimiser {
     fn best_method(&self, incumbent: &Incumbent) -> (Method, f64) {
         let mut best = (Method::Enumerate, enumerate::work(&self.block));
         if best.1 > TRIVIAL {
-            let rivals =
-                [(Method::Walsh, walsh::work(&self.block)), (Method::Supports, supports::work(&self.block, incumbent))];
+            let rivals = [
+                (Method::Walsh, walsh::work(&self.block)),
+                (Method::Supports, supports::work(&self.block, incumbent)),
+                (Method::Trellis, trellis::work(&self.block)),
+            ];
             for (method, work) in rivals {
                 best = work.filter(|&work| work <= best.1).map_or(best, |work| (method, work));
             }

@@ -14,7 +14,8 @@ use crate::model::Turn;
 use oracle::{Cheapest, Random, Spec, Switch, one_of, seeded};
 
 /// `None` stands for information sets, which take a way of their own into a search.
-const METHODS: [Option<Method>; 4] = [Some(Method::Enumerate), Some(Method::Walsh), Some(Method::Supports), None];
+const METHODS: [Option<Method>; 5] =
+    [Some(Method::Enumerate), Some(Method::Walsh), Some(Method::Supports), Some(Method::Trellis), None];
 
 /// What one method alone makes of a start, if it applies to every block. Unless it `lists`, there
 /// is one solution.
@@ -36,6 +37,7 @@ fn forced(spec: &Spec, start: &[u32], method: Option<Method>, lists: bool) -> Op
         let ended = match method {
             Some(Method::Walsh) if walsh::work(block).is_none() => return None,
             Some(Method::Supports) if supports::work(block, &incumbent).is_none() => return None,
+            Some(Method::Trellis) if trellis::work(block).is_none_or(|work| work > 3e7) => return None,
             Some(method) => minimiser.search_by(method, &offset, &incumbent),
             None => InformationSets::new(block)?.search(block, &offset, &incumbent, f64::INFINITY),
         };
@@ -90,7 +92,7 @@ fn each_minimiser_lists_what_the_oracle_lists() {
         let start = spec.scrambled(&mut random);
         compare(&spec, &start, Some(spec.cheapest(&start)), &METHODS, &mut runs);
     }
-    assert!(runs.len() == 4 && runs.values().all(|&count| count > 50), "{runs:?}");
+    assert!(runs.len() == METHODS.len() && runs.values().all(|&count| count > 50), "{runs:?}");
 }
 
 fn wiring(clocks: usize, switches: usize, modulus: u32, random: &mut Random) -> Spec {
@@ -121,5 +123,5 @@ fn the_minimisers_agree_where_their_pruning_acts() {
         let methods: Vec<_> = METHODS.into_iter().filter(|&method| clocks < 20 || method != METHODS[2]).collect();
         compare(&spec, &start, None, &methods, &mut runs);
     }
-    assert!(runs.len() == 4 && runs.values().all(|&count| count > 20), "{runs:?}");
+    assert!(runs.len() == METHODS.len() && runs.values().all(|&count| count > 20), "{runs:?}");
 }

@@ -62,10 +62,11 @@ pub(super) struct Partition {
 }
 
 impl Partition {
-    /// The work of making one set.
+    /// The work of making one set: elimination, and then every multiple of every generator.
     pub fn work(block: &Block) -> f64 {
         let generators = block.group.generators.len() as f64;
-        (generators + 20.0) * generators * block.rules.len() as f64 / 2.0
+        let multiples: f64 = block.group.generators.iter().map(|generator| generator.order as f64).sum();
+        ((generators + 16.0) * generators / 2.0 + multiples) * block.rules.len() as f64
     }
 
     pub fn next(&mut self, block: &Block, budget: &Budget) -> Result<Option<Basis>, Stop> {
