@@ -1,7 +1,20 @@
-//! Solutions of several starts side by side, as a batch hands them from the engine to the replay.
+//! Several starts side by side, and their solutions, as a batch hands them to the engine and then
+//! to the replay.
 
 /// How many starts a group has.
 pub(crate) const GROUP: usize = 32;
+
+/// By clock, and then by start.
+pub(crate) type GroupStarts = [[u32; GROUP]];
+
+/// Puts up to [`GROUP`] states, given one after another, side by side.
+pub(crate) fn set_side_by_side(starts: &[u32], group: &mut GroupStarts) {
+    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(group.len())) {
+        for (lanes, &position) in group.iter_mut().zip(start) {
+            lanes[lane] = position;
+        }
+    }
+}
 
 #[derive(Default)]
 pub(crate) struct GroupCounts {

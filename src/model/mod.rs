@@ -12,7 +12,7 @@ mod view;
 
 pub use builder::{PuzzleBuilder, SwitchBuilder};
 pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
-pub(crate) use group::{GROUP, GroupCounts};
+pub(crate) use group::{GROUP, GroupCounts, GroupStarts, set_side_by_side};
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
 pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;

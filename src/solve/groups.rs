@@ -5,7 +5,7 @@ use super::cross_check::{CrossCheck, Question};
 use crate::budget::Budget;
 use crate::diagnostic::Error;
 use crate::engine::linear::{Linear, Lookup, Particular};
-use crate::model::{Certificate, GROUP, Outcome, Puzzle, Solution, Target};
+use crate::model::{Certificate, GROUP, Outcome, Puzzle, Solution, Target, set_side_by_side};
 use crate::verify::{Checker, Invariant};
 
 pub(super) struct Groups<'a> {
@@ -34,9 +34,12 @@ impl Groups<'_> {
         let mut solved = answer(Outcome::Solved(Solution::from_counts(0, vec![0; puzzle.rules().len()])));
         let (mut checker, mut found) = (Checker::new(puzzle, target), Particular::default());
         let (clock_count, is_unique) = (puzzle.clocks.count(), linear.has_no_quiet_pattern(budget));
+        let mut side_by_side = vec![[0; GROUP]; clock_count];
         for group in starts.chunks(GROUP * clock_count) {
-            lookup.solve(puzzle, group, target, &mut found);
-            let is_final = if is_unique { checker.check_group(group, &found.solutions) } else { [false; GROUP] };
+            set_side_by_side(group, &mut side_by_side);
+            lookup.solve(puzzle, &side_by_side, target, &mut found);
+            let is_final =
+                if is_unique { checker.check_group(&side_by_side, &found.solutions) } else { [false; GROUP] };
             for (lane, start) in (0..GROUP).zip(group.chunks_exact(clock_count)) {
                 let question = Question { start, target };
                 let counts = found.solutions.counts.iter().map(|counts| i64::from(counts[lane]));

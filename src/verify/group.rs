@@ -3,7 +3,7 @@
 use multiversion::multiversion;
 
 use super::residue;
-use crate::model::{GROUP, GroupCounts, Puzzle, Target, Turn};
+use crate::model::{GROUP, GroupCounts, GroupStarts, Puzzle, Target, Turn};
 
 /// Within these, and with steps reduced, a clock's total lies between ±2^16 × its modulus.
 const MOST_SWITCHES: usize = 256;
@@ -17,7 +17,7 @@ const LARGEST_COST: u64 = 1 << 40;
 #[multiversion(targets("x86_64+avx2"))]
 pub(super) fn check(
     puzzle: &Puzzle,
-    starts: &[u32],
+    starts: &GroupStarts,
     target: &Target,
     claimed: &GroupCounts,
     totals: &mut Vec<[i32; GROUP]>,
@@ -28,12 +28,8 @@ pub(super) fn check(
     if !is_small || !is_cheap || !puzzle.wraps() || claimed.counts.len() != rules.len() {
         return [false; GROUP];
     }
-    totals.resize(moduli.len(), [0; GROUP]);
-    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(moduli.len())) {
-        for (lanes, &position) in totals.iter_mut().zip(start) {
-            lanes[lane] = position as i32;
-        }
-    }
+    totals.clear();
+    totals.extend_from_slice(bytemuck::cast_slice(starts));
     let (mut faults, mut costs) = ([0_u32; GROUP], [0_u64; GROUP]);
     for (switch, (&counts, rule)) in claimed.counts.iter().zip(rules).enumerate() {
         let most = rule.max_presses.unwrap_or(u64::MAX).min(MOST_PRESSES) as i32;
@@ -78,11 +74,11 @@ mod tests {
         for modulus in 2..=LARGEST_MODULUS {
             let switch = SwitchBuilder::with_steps([(0, -1)]).cost(3);
             let puzzle = Puzzle::builder([modulus]).switch(switch).build().unwrap();
-            let starts: Vec<u32> = (0..GROUP as u32).map(|lane| lane * 5 % modulus).collect();
+            let starts: [u32; GROUP] = std::array::from_fn(|lane| lane as u32 * 5 % modulus);
             for (count, surcharge) in (-1..modulus as i32).flat_map(|count| [(count, 0), (count, 1)]) {
                 let cost = u64::from(count.unsigned_abs()) * 3 + surcharge;
                 let claimed = GroupCounts { counts: vec![[count; GROUP]], costs: [cost; GROUP] };
-                let passed = check(&puzzle, &starts, &Target::new([0]), &claimed, &mut Vec::new());
+                let passed = check(&puzzle, &[starts], &Target::new([0]), &claimed, &mut Vec::new());
                 assert_eq!(passed, std::array::from_fn(|lane| starts[lane] as i32 == count && surcharge == 0));
             }
         }

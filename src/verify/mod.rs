@@ -4,7 +4,7 @@ mod certificate;
 mod group;
 mod replay;
 
-use crate::model::{GROUP, Goal, GroupCounts, Outcome, Puzzle, Solution, Target, Turn};
+use crate::model::{GROUP, Goal, GroupCounts, GroupStarts, Outcome, Puzzle, Solution, Target, Turn};
 pub(crate) use certificate::Invariant;
 pub use replay::Replay;
 
@@ -47,7 +47,7 @@ impl<'a> Checker<'a> {
     }
 
     /// Which of a group's solutions are known to be right. [`Checker::check`] must judge the others.
-    pub fn check_group(&mut self, starts: &[u32], claimed: &GroupCounts) -> [bool; GROUP] {
+    pub fn check_group(&mut self, starts: &GroupStarts, claimed: &GroupCounts) -> [bool; GROUP] {
         group::check(self.puzzle, starts, self.target, claimed, &mut self.group_totals)
     }
 

@@ -166,11 +166,10 @@ fn switch_by_switch<W: Words>(
     let (mut meter, mut memory) = (budget.meter(), budget.empty_reservation());
     for edges in space.backwards.chunk_by(|a, b| a.played.switch == b.played.switch) {
         let rule = puzzle.rules()[edges[0].played.switch];
-        let repeats = if rule.turn == Turn::Any { 1 } else { rule.most_presses() };
         let before = costs.clone();
         for ((from, &paid), edge) in before.iter().flat_map(|entry| edges.iter().map(move |edge| (entry, edge))) {
             let (mut node, mut cost) = (from.clone(), paid);
-            for _ in 0..repeats {
+            for _ in 0..edge.most_repeats {
                 cost += edge.cost;
                 meter.tick(space.shape.packing.words)?;
                 let Some(next) = space.follow(&node, edge).filter(|_| cost <= most_cost) else { break };

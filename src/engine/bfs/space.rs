@@ -9,16 +9,12 @@ pub(super) struct Edge<W> {
     /// The move as a player makes it, also on an edge that runs backwards.
     pub played: Move,
     pub cost: u64,
+    /// Where clocks wrap, no shortest path takes it more often than this.
+    pub most_repeats: u64,
     delta: W,
     /// The bounded fields that `delta` steps down.
     descents: W,
     undo: W,
-}
-
-impl<W: Words> Edge<W> {
-    pub fn undoes_itself(&self) -> bool {
-        self.delta == self.undo
-    }
 }
 
 pub(super) struct Space<W> {
@@ -48,7 +44,7 @@ impl<W: Words> Space<W> {
     pub fn new(puzzle: &Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
         let ranges = puzzle.rules().iter().map(|rule| amounts(rule, puzzle.wraps()));
         let edge_count: usize = ranges.clone().map(|(ahead, back)| (ahead + back) as usize).sum();
-        let memory = budget.reserve(edge_count.saturating_mul(48 + 6 * W::bytes(shape.packing.words)))?;
+        let memory = budget.reserve(edge_count.saturating_mul(200 + 6 * W::bytes(shape.packing.words)))?;
         let adder = shape.packing.adder(if shape.wraps { shape.clocks.len() } else { 0 });
         let goes_both_ways = |rule: &Rule| rule.period <= 2 || rule.turn != Turn::Forward;
         let is_symmetric = shape.wraps && !shape.has_counters() && puzzle.rules().iter().all(goes_both_ways);
@@ -82,7 +78,9 @@ impl<W: Words> Space<W> {
             packing.pack(changes.clone().map(residue))
         };
         let descents = packing.flags(changes.clone().filter(|&(_, step)| step < 0 && !wraps).map(|(field, _)| field));
-        Edge { played, cost: puzzle.rules()[played.switch].cost, delta: scaled(1), descents, undo: scaled(-1) }
+        let rule = &puzzle.rules()[played.switch];
+        let most_repeats = if rule.turn == Turn::Any { 1 } else { rule.most_presses() };
+        Edge { played, cost: rule.cost, most_repeats, delta: scaled(1), descents, undo: scaled(-1) }
     }
 
     /// The cost of every move, if they are all the same.

@@ -3,8 +3,8 @@
 //! With wrapping, moves commute, so only paths whose edges come in rising order need be followed.
 //! A depth is expanded edge by edge, which labels each new node with the least last edge of any
 //! shortest path to it. Taking that edge off leaves a path to a node whose label is no larger. So
-//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. An edge that
-//! undoes itself can skip those labelled `k` too.
+//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. Those labelled `k`
+//! come by rising repeats of that edge, so the ones that have used it up can be left out too.
 //!
 //! The table keeps that label, to retrace paths. Where every edge has an opposite, a neighbour's
 //! depth differs by one at most, so the depth modulo 3 does as well, in two bits.
@@ -17,6 +17,8 @@ use crate::model::Move;
 
 const ROOT: u32 = 1;
 const FIRST_EDGE: u32 = 2;
+/// Where an edge can be repeated more often, too few nodes have used it up to be worth finding.
+const FEW_REPEATS: u64 = 8;
 
 pub(super) struct Sweep<W> {
     /// The nodes at `depth`.
@@ -29,8 +31,8 @@ pub(super) struct Sweep<W> {
     table: Table<W>,
     /// The last frontier's memory, for the next.
     spare: Vec<W>,
-    /// For each edge, how many nodes of the frontier are labelled up to it.
-    prefixes: Vec<usize>,
+    /// For each edge, where in the frontier the nodes end that have taken it once, twice and so on.
+    ends: Vec<Vec<usize>>,
     memory: Reservation,
 }
 
@@ -41,7 +43,7 @@ impl<W: Words> Sweep<W> {
         let mut table = Table::new(space, highest_label, budget);
         table.keep_new(&mut roots, ROOT)?;
         let (seen, memory) = (roots.len(), budget.empty_reservation());
-        let prefixes = vec![seen; space.forwards.len()];
+        let ends = vec![Vec::new(); space.forwards.len()];
         Ok(Sweep {
             frontier: roots,
             depth: 0,
@@ -50,7 +52,7 @@ impl<W: Words> Sweep<W> {
             keeps_depths,
             table,
             spare: Vec::new(),
-            prefixes,
+            ends,
             memory,
         })
     }
@@ -66,25 +68,28 @@ impl<W: Words> Sweep<W> {
         // Roots have no last edge, so they come before those of any edge.
         let mut earlier = if self.depth == 0 { self.frontier.len() } else { 0 };
         for (index, edge) in self.edges(space).iter().enumerate() {
-            let own = std::mem::replace(&mut earlier, self.prefixes[index])..self.prefixes[index];
-            let prefix = match (space.shape.wraps, edge.undoes_itself()) {
-                _ if (self.seen + next.len()) as f64 >= space.shape.most_nodes => 0,
-                (true, true) => own.start,
-                (true, false) => own.end,
-                (false, _) => self.frontier.len(),
-            };
-            let label = if self.keeps_depths { ROOT + (self.depth as u32 + 1) % 3 } else { FIRST_EDGE + index as u32 };
-            for nodes in self.frontier[..prefix].chunks(256) {
-                meter.tick(nodes.len() * space.shape.packing.words)?;
-                self.memory.cover(
-                    (self.frontier.capacity() + next.capacity().max(2 * (next.len() + nodes.len())))
-                        * space.node_bytes(),
-                )?;
-                reached.extend(nodes.iter().filter_map(|node| space.follow(node, edge)));
-                self.table.keep_new(&mut reached, label)?;
-                next.append(&mut reached);
+            let ends = &mut self.ends[index];
+            ends.insert(0, earlier);
+            earlier = ends[ends.len() - 1];
+            if space.shape.wraps && edge.most_repeats <= FEW_REPEATS {
+                ends.truncate(edge.most_repeats as usize);
+            } else {
+                ends.clear();
+                ends.push(if space.shape.wraps { earlier } else { self.frontier.len() });
             }
-            self.prefixes[index] = next.len();
+            let label = if self.keeps_depths { ROOT + (self.depth as u32 + 1) % 3 } else { FIRST_EDGE + index as u32 };
+            let (mut from, has_seen_all) = (0, (self.seen + next.len()) as f64 >= space.shape.most_nodes);
+            for end in ends {
+                for nodes in self.frontier[from..*end].chunks(256).take_while(|_| !has_seen_all) {
+                    meter.tick(nodes.len() * space.shape.packing.words)?;
+                    let room = self.frontier.capacity() + next.capacity().max(2 * (next.len() + nodes.len()));
+                    self.memory.cover(room * space.node_bytes())?;
+                    reached.extend(nodes.iter().filter_map(|node| space.follow(node, edge)));
+                    self.table.keep_new(&mut reached, label)?;
+                    next.append(&mut reached);
+                }
+                from = std::mem::replace(end, next.len());
+            }
         }
         self.seen += next.len();
         self.spare = std::mem::replace(&mut self.frontier, next);

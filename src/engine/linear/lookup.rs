@@ -7,7 +7,7 @@ use multiversion::multiversion;
 
 use super::equations::{Equations, PROOFS_COMPARED, distance};
 use crate::budget::{Budget, Limits};
-use crate::model::{Certificate, GROUP, GroupCounts, Puzzle, Rule, Target, Turn};
+use crate::model::{Certificate, GROUP, GroupCounts, GroupStarts, Puzzle, Rule, Target, Turn};
 
 /// With these limits a sum stays below 2^22.
 const MOST_CLOCKS_AND_SWITCHES: usize = 256;
@@ -61,26 +61,20 @@ impl Lookup {
         })
     }
 
-    /// `starts` are at most [`GROUP`] states, one after another.
-    pub fn solve(&self, puzzle: &Puzzle, starts: &[u32], target: &Target, found: &mut Particular) {
+    pub fn solve(&self, puzzle: &Puzzle, starts: &GroupStarts, target: &Target, found: &mut Particular) {
         solve_group(self, puzzle, starts, target, found);
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn solve_group(lookup: &Lookup, puzzle: &Puzzle, starts: &[u32], target: &Target, found: &mut Particular) {
+fn solve_group(lookup: &Lookup, puzzle: &Puzzle, starts: &GroupStarts, target: &Target, found: &mut Particular) {
     let Particular { solutions, broken, distances } = found;
     let moduli = puzzle.moduli();
     distances.resize(moduli.len(), [0; GROUP]);
-    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(moduli.len())) {
-        for (lanes, &position) in distances.iter_mut().zip(start) {
-            lanes[lane] = position;
-        }
-    }
-    for (clock, lanes) in distances.iter_mut().enumerate() {
+    for (clock, (lanes, positions)) in distances.iter_mut().zip(starts).enumerate() {
         let (wanted, modulus) = (target.position_or_zero(clock), moduli[clock]);
-        for lane in lanes {
-            *lane = distance(*lane, wanted, modulus);
+        for lane in 0..GROUP {
+            lanes[lane] = distance(positions[lane], wanted, modulus);
         }
     }
     *broken = [lookup.sums.len() as u32; GROUP];
