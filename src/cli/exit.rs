@@ -36,6 +36,15 @@ impl Exit {
             _ => Exit::Stopped,
         }
     }
+
+    fn of_error(error: &anyhow::Error) -> Self {
+        match error.downcast_ref::<Error>() {
+            Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => Exit::Done,
+            Some(Error::Stopped(_)) => Exit::Stopped,
+            Some(Error::Bug(_)) => Exit::Bug,
+            _ => Exit::BadInput,
+        }
+    }
 }
 
 impl From<Exit> for std::process::ExitCode {
@@ -50,25 +59,18 @@ pub fn report(error: &anyhow::Error) -> Exit {
         located.print();
         return Exit::BadInput;
     }
-    let (message, exit) = match error.downcast_ref::<Error>() {
-        Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => return Exit::Done,
-        Some(Error::Invalid(faults)) => {
-            faults.iter().for_each(|fault| diagnostic::print(fault, None, None));
-            return Exit::BadInput;
-        }
-        Some(Error::Stopped(stop)) => {
-            diagnostic::note(&format!("stopped: {stop}"));
-            return Exit::Stopped;
-        }
+    match error.downcast_ref::<Error>() {
+        Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {}
+        Some(Error::Invalid(faults)) => faults.iter().for_each(|fault| diagnostic::print(fault, None, None)),
+        Some(Error::Stopped(stop)) => diagnostic::note(&format!("stopped: {stop}")),
         Some(Error::Bug(details)) => {
             let command: Vec<_> = std::env::args_os().collect();
             let plea = "This is a bug in clocksolve. Please report it with this text and the puzzle file.";
-            (format!("{details}\ncommand: {command:?}\n{plea}"), Exit::Bug)
+            diagnostic::error(&format!("{details}\ncommand: {command:?}\n{plea}"));
         }
-        _ => (format!("{error:#}"), Exit::BadInput),
-    };
-    diagnostic::error(&message);
-    exit
+        _ => diagnostic::error(&format!("{error:#}")),
+    }
+    Exit::of_error(error)
 }
 
 #[cfg(test)]
@@ -77,7 +79,7 @@ mod tests {
 
     #[test]
     fn a_disagreement_is_exit_4_and_outranks_everything() {
-        let exit = report(&Error::Bug("the engines disagree".into()).into());
+        let exit = Exit::of_error(&Error::Bug("the engines disagree".into()).into());
         assert_eq!(exit.code(), 4);
         let mut all = [Exit::No, exit, Exit::Done, Exit::BadInput, Exit::Stopped];
         all.sort();
