@@ -1,20 +1,20 @@
 //! Runs the examples of the manual, each page in an empty folder.
 //!
 //! A `toml` block whose first line is `# NAME.toml` becomes that file. A `console` block is a shell
-//! session: what follows each `$` line must be what it prints, with `...` for omitted lines.
+//! transcript: what follows each `$` line must be what it prints, with `...` for omitted lines.
 
 use std::path::Path;
 use std::process::Command;
 
 use crate::{BINARY, files_in, in_project};
 
-fn transcript(session: &str, folder: &Path) -> String {
+fn transcript(example: &str, folder: &Path) -> String {
     let echo_and_run = |command: &str| {
         let shown = format!("$ {command}").replace('\'', r"'\''");
         // The echo must not change the exit code that the next command sees.
         format!("status=$?; printf '%s\\n' '{shown}'; (exit $status)\n{command}\n")
     };
-    let script: String = session.lines().filter_map(|line| line.strip_prefix("$ ")).map(echo_and_run).collect();
+    let script: String = example.lines().filter_map(|line| line.strip_prefix("$ ")).map(echo_and_run).collect();
     let path = format!("{}:{}", Path::new(BINARY).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("exec 2>&1\n{script}")]).env("PATH", path).env_remove("CLICOLOR_FORCE");
@@ -23,7 +23,7 @@ fn transcript(session: &str, folder: &Path) -> String {
 
 #[test]
 fn every_example_prints_what_the_manual_shows() {
-    let mut sessions = 0;
+    let mut examples = 0;
     let pages = files_in("docs").into_iter().filter(|path| path.extension().is_some_and(|kind| kind == "md"));
     for page in pages.chain([in_project("README.md")]) {
         let (text, folder) = (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
@@ -36,14 +36,14 @@ fn every_example_prints_what_the_manual_shows() {
                     std::fs::write(path, file).unwrap();
                     clocksolve::PuzzleFile::parse(file).unwrap();
                 }
-                ("console", session) => {
+                ("console", example) => {
                     let compare = snapbox::Assert::new().normalize_paths(false);
-                    compare.eq(transcript(session, folder.path()), session);
-                    sessions += 1;
+                    compare.eq(transcript(example, folder.path()), example);
+                    examples += 1;
                 }
                 _ => {}
             }
         }
     }
-    assert!(sessions >= 10);
+    assert!(examples >= 10);
 }
