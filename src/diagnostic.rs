@@ -166,12 +166,15 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, choices: &'a [S]) -> Option
 
 /// Users' text must not steer a terminal, or hide in a message.
 fn printable(text: &str) -> String {
-    let is_unseen = |character: char| {
-        character.is_control() || matches!(character, '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{feff}')
-    };
-    text.chars()
-        .map(|character| if is_unseen(character) { character.escape_unicode().to_string() } else { character.into() })
-        .collect()
+    let mut shown = String::with_capacity(text.len());
+    for character in text.chars() {
+        if character.is_control() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{feff}') {
+            shown.extend(character.escape_unicode());
+        } else {
+            shown.push(character);
+        }
+    }
+    shown
 }
 
 /// Users' text for a message: in backquotes, and short.

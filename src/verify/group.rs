@@ -75,11 +75,14 @@ mod tests {
             let switch = SwitchBuilder::with_steps([(0, -1)]).cost(3);
             let puzzle = Puzzle::builder([modulus]).switch(switch).build().unwrap();
             let starts: [u32; GROUP] = std::array::from_fn(|lane| lane as u32 * 5 % modulus);
-            for (count, surcharge) in (-1..modulus as i32).flat_map(|count| [(count, 0), (count, 1)]) {
+            for (count, surcharge) in (-1..=modulus as i32).flat_map(|count| [(count, 0), (count, 1)]) {
                 let cost = u64::from(count.unsigned_abs()) * 3 + surcharge;
                 let claimed = GroupCounts { counts: vec![[count; GROUP]], costs: [cost; GROUP] };
                 let passed = check(&puzzle, &[starts], &Target::new([0]), &claimed, &mut Vec::new());
-                assert_eq!(passed, std::array::from_fn(|lane| starts[lane] as i32 == count && surcharge == 0));
+                assert_eq!(
+                    passed,
+                    std::array::from_fn(|lane| starts[lane] as i32 == count % modulus as i32 && surcharge == 0)
+                );
             }
         }
     }

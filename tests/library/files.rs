@@ -115,3 +115,11 @@ fn moves_are_parted_by_commas_or_else_by_spaces() {
     assert_eq!(moves("big wheel").unwrap(), [Move::new(1, 1)]);
     assert_eq!(codes(moves("down")), ["unknown-switch"]);
 }
+
+#[test]
+fn an_invisible_character_is_spelt_out_in_a_message() {
+    for invisible in ['\u{200c}', '\u{200d}', '\u{200e}', '\u{7}'] {
+        let error = bundled("clocksync").puzzle().parse_state(&format!("12{invisible}")).unwrap_err();
+        assert!(error.to_string().contains(&format!("`12{}`", invisible.escape_unicode())), "{error}");
+    }
+}
