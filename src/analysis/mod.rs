@@ -97,8 +97,7 @@ impl Analysis {
     ///
     /// # Errors
     /// [`Error::Invalid`] if the target doesn't fit the puzzle, or the number of states has over
-    /// 2^23 bits. [`Error::Bug`] if solving the
-    /// hardest start doesn't confirm the worst case.
+    /// 2^23 bits. [`Error::Bug`] if solving the hardest start doesn't confirm the worst case.
     pub fn new(puzzle: &Puzzle, target: &Target, effort: Effort, limits: &Limits) -> Result<Self, Error> {
         puzzle.check_target(target)?;
         if puzzle.moduli().iter().map(|&modulus| f64::from(modulus).log2()).sum::<f64>() > MOST_BITS_OF_STATES {

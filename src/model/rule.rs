@@ -98,6 +98,18 @@ impl Rule {
         }
     }
 
+    /// The amounts that one move can be, caps aside: from 1 up to the first, and from −1 down to
+    /// minus the second.
+    pub fn move_amounts(&self, wraps: bool) -> (i64, i64) {
+        let period = self.period as i64;
+        let (ahead, back) = if wraps { (period / 2, (period - 1) / 2) } else { (period - 1, period - 1) };
+        match self.turn {
+            Turn::Forward => (ahead.min(1), 0),
+            Turn::Both => (ahead.min(1), back.min(1)),
+            Turn::Any => (ahead, back),
+        }
+    }
+
     /// The cost of the dearest allowed residue, saturating.
     pub fn dearest(&self) -> u64 {
         let most_moves = if self.turn == Turn::Any { 1 } else { u64::MAX };

@@ -88,6 +88,9 @@ impl<'p> Solver<'p> {
     /// For about `count` starts and the target last prepared; unless they must come in order,
     /// because they share BFS's table or the allowances for cross-checks.
     pub(crate) fn apart<'a>(&'a self, target: &'a Target, count: usize) -> Option<Apart<'a, 'p>> {
+        if self.shares_bfs() {
+            return None;
+        }
         let mut statuses = NOT_CHOSEN;
         for engine in self.followers() {
             let Role::Skipped(reason) = self.role(engine) else { return None };
@@ -96,7 +99,7 @@ impl<'p> Solver<'p> {
         let groups = self.leading_linear().filter(|_| count >= MANY && self.listed.is_none()).and_then(|linear| {
             Some(Groups { puzzle: self.puzzle, target, linear, lookup: linear.lookup()?, budget: &self.budget })
         });
-        (!self.shares_bfs()).then_some(Apart { solver: self, target, statuses, groups })
+        Some(Apart { solver: self, target, statuses, groups })
     }
 
     /// The text that `render` makes of each answer, in order, for the target last prepared. `starts`

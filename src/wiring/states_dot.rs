@@ -99,14 +99,8 @@ impl Puzzle {
 
     fn single_moves(&self) -> impl Iterator<Item = Move> {
         self.rules().iter().enumerate().flat_map(|(switch, rule)| {
-            let period = rule.period as i64;
-            let (back, ahead) = if self.wraps() { ((period - 1) / 2, period / 2) } else { (period - 1, period - 1) };
-            let range = match rule.turn {
-                Turn::Forward => 0..=ahead.min(1),
-                Turn::Both => -back.min(1)..=ahead.min(1),
-                Turn::Any => -back..=ahead,
-            };
-            range.filter(|&times| times != 0).map(move |times| Move::new(switch, times))
+            let (ahead, back) = rule.move_amounts(self.wraps());
+            (-back..=ahead).filter(|&times| times != 0).map(move |times| Move::new(switch, times))
         })
     }
 

@@ -96,8 +96,11 @@ fn right_aligned((text, style): &Cell, width: usize) -> String {
 
 /// Draws the layers, and a blank line after them; or nothing, if the board is huge.
 pub fn draw(out: &mut impl Write, puzzle: &Puzzle, layers: impl IntoIterator<Item = Layer>) -> io::Result<()> {
+    if !is_drawable(puzzle) {
+        return Ok(());
+    }
     let (size, mut layers) = (size(puzzle), layers.into_iter().peekable());
-    while is_drawable(puzzle) && layers.peek().is_some() {
+    while layers.peek().is_some() {
         let some = layers.by_ref().take(LAYERS_AT_A_TIME);
         match size {
             (1, _) => draw_table(out, puzzle, &some.collect::<Vec<_>>())?,

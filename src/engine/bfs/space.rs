@@ -28,21 +28,11 @@ pub(super) struct Space<W> {
     _memory: Reservation,
 }
 
-/// The amounts that one move of a switch can be: from 1 up to the first, and −1 down to the second.
-fn amounts(rule: &Rule, wraps: bool) -> (i64, i64) {
-    let period = rule.period as i64;
-    let (ahead, back) = if wraps { (period / 2, (period - 1) / 2) } else { (period - 1, period - 1) };
-    match rule.turn {
-        _ if rule.max_presses == Some(0) => (0, 0),
-        Turn::Forward => (ahead.min(1), 0),
-        Turn::Both => (ahead.min(1), back.min(1)),
-        Turn::Any => (ahead, back),
-    }
-}
-
 impl<W: Words> Space<W> {
     pub fn new(puzzle: &Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
-        let ranges = puzzle.rules().iter().map(|rule| amounts(rule, puzzle.wraps()));
+        let amounts =
+            |rule: &Rule| if rule.max_presses == Some(0) { (0, 0) } else { rule.move_amounts(puzzle.wraps()) };
+        let ranges = puzzle.rules().iter().map(amounts);
         let edge_count: usize = ranges.clone().map(|(ahead, back)| (ahead + back) as usize).sum();
         let memory = budget.reserve(edge_count.saturating_mul(200 + 6 * W::bytes(shape.packing.words)))?;
         let adder = shape.packing.adder(if shape.wraps { shape.clocks.len() } else { 0 });

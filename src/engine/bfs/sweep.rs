@@ -3,8 +3,8 @@
 //! With wrapping, moves commute, so only paths whose edges come in rising order need be followed.
 //! A depth is expanded edge by edge, which labels each new node with the least last edge of any
 //! shortest path to it. Taking that edge off leaves a path to a node whose label is no larger. So
-//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. Those labelled `k`
-//! come by rising repeats of that edge, so the ones that have used it up can be left out too.
+//! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. Those labelled
+//! `k` come by rising repeats of that edge, so the ones that have used it up can be left out too.
 //!
 //! The table keeps that label, to retrace paths. Where every edge has an opposite, a neighbour's
 //! depth differs by one at most, so the depth modulo 3 does as well, in two bits.
@@ -28,7 +28,7 @@ pub(super) struct Sweep<W> {
     is_backwards: bool,
     /// Whether the table holds `ROOT` plus the depth modulo 3, instead of the edge.
     keeps_depths: bool,
-    table: Table<W>,
+    table: Table,
     /// The last frontier's memory, for the next.
     spare: Vec<W>,
     /// For each edge, where in the frontier the nodes end that have taken it once, twice and so on.

@@ -15,7 +15,7 @@ enum Layout {
 }
 
 /// It starts as a hash table, and turns direct once that is about as small.
-pub(super) struct Table<W> {
+pub(super) struct Table {
     layout: Layout,
     pages: Pages,
     /// The number of slots or buckets.
@@ -27,12 +27,13 @@ pub(super) struct Table<W> {
     direct_bytes: Option<usize>,
     /// A power of two.
     label_bits: u32,
-    blank: W,
+    /// The cells in a slot.
+    width: usize,
     memory: Reservation,
 }
 
-impl<W: Words> Table<W> {
-    pub fn new(space: &Space<W>, highest_label: u32, budget: &Budget) -> Self {
+impl Table {
+    pub fn new<W: Words>(space: &Space<W>, highest_label: u32, budget: &Budget) -> Self {
         let (packing, label_bits) = (&space.shape.packing, (highest_label.ilog2() + 1).next_power_of_two());
         let is_narrow = packing.words == 1 && label_bits <= 8;
         Table {
@@ -45,13 +46,13 @@ impl<W: Words> Table<W> {
                 .then(|| (u64::from(label_bits) << packing.bits()).div_ceil(8))
                 .and_then(|bytes| usize::try_from(bytes).ok()),
             label_bits,
-            blank: W::zeros(packing.words),
+            width: 1 + W::zeros(packing.words).as_ref().len(),
             memory: budget.empty_reservation(),
         }
     }
 
     /// Gives `label` to each of `nodes` that has none, and drops the others from the list.
-    pub fn keep_new(&mut self, nodes: &mut Vec<W>, label: u32) -> Result<(), Stop> {
+    pub fn keep_new<W: Words>(&mut self, nodes: &mut Vec<W>, label: u32) -> Result<(), Stop> {
         self.make_room(nodes.len())?;
         self.fetch(nodes);
         let mut kept = 0;
@@ -66,13 +67,13 @@ impl<W: Words> Table<W> {
     }
 
     /// The first of `nodes` that has a label.
-    pub fn first_known<'n>(&self, nodes: &'n [W]) -> Option<&'n W> {
-        nodes.chunks(64).inspect(|nodes| self.fetch(nodes)).flatten().find(|node| self.get(node).is_some())
+    pub fn first_known<'n, W: Words>(&self, nodes: &'n [W]) -> Option<&'n W> {
+        nodes.chunks(64).inspect(|nodes| self.fetch(nodes)).flatten().find(|node| self.get(*node).is_some())
     }
 
     /// Brings the nodes' places into the cache. No load depends on another, so their waits overlap.
     #[inline(always)]
-    fn fetch(&self, nodes: &[W]) {
+    fn fetch<W: Words>(&self, nodes: &[W]) {
         let all = nodes.iter().map(W::as_ref);
         std::hint::black_box(match self.layout {
             Layout::Slots => {
@@ -91,7 +92,7 @@ impl<W: Words> Table<W> {
     }
 
     fn make_room(&mut self, more: usize) -> Result<(), Stop> {
-        let (needed, old_layout, width) = (self.filled + more, self.layout, 1 + self.blank.as_ref().len());
+        let (needed, old_layout, width) = (self.filled + more, self.layout, self.width);
         // Buckets stay quick when they are fuller than slots should be.
         let (ways, place_bytes, room_in_quarters) = match old_layout {
             Layout::Direct => return Ok(()),
@@ -172,7 +173,7 @@ impl<W: Words> Table<W> {
     }
 
     #[inline(always)]
-    pub fn get(&self, node: &W) -> Option<u32> {
+    pub fn get<W: Words>(&self, node: &W) -> Option<u32> {
         let words = node.as_ref();
         let label = match self.layout {
             Layout::Slots => self.pages.cells()[find_slot(self.pages.cells(), self.places, words)],
