@@ -26,10 +26,7 @@ fn cut_short(mut items: impl Iterator<Item = String>, separator: &str) -> String
 
 /// Moves as `verify --sequence` takes them.
 pub(super) fn moves(puzzle: &Puzzle, moves: impl IntoIterator<Item = Move>) -> String {
-    let written = moves.into_iter().filter(|step| step.times != 0).map(|Move { switch, times }| {
-        let name = puzzle.switches.name(&puzzle.clocks, switch);
-        if times == 1 { name.into_owned() } else { format!("{name}*{times}") }
-    });
+    let written = moves.into_iter().filter(|step| step.times != 0).map(|step| puzzle.format_move(step));
     match cut_short(written, ", ") {
         text if text.is_empty() => "the empty sequence".into(),
         text => format!("the sequence \"{text}\""),

@@ -26,9 +26,9 @@ impl Puzzle {
         self.overflow() == Overflow::Wrap
     }
 
-    /// Whether some cap can ever forbid a press that a cheapest solution needs.
+    /// Whether some switch has a [`Rule::binding_cap`].
     pub(crate) fn has_caps(&self) -> bool {
-        self.rules().iter().any(|rule| if self.wraps() { rule.is_capped() } else { rule.max_presses.is_some() })
+        self.rules().iter().any(|rule| rule.binding_cap(self.wraps()).is_some())
     }
 
     pub(crate) fn moduli(&self) -> &[u32] {

@@ -82,6 +82,11 @@ impl Rule {
         self.most_presses() < self.longest_count()
     }
 
+    /// The cap, if it can ever forbid a press that a cheapest solution needs.
+    pub fn binding_cap(&self, wraps: bool) -> Option<u64> {
+        self.max_presses.filter(|_| !wraps || self.is_capped())
+    }
+
     /// How many residues the cap allows.
     pub fn choice_count(&self) -> u64 {
         let ways = if self.turn == Turn::Forward { 1 } else { 2 };

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::outcome::Move;
 use super::puzzle::Puzzle;
 use super::rule::Turn;
 use super::state::State;
@@ -32,6 +33,12 @@ impl Puzzle {
         let faces: Vec<_> =
             self.clocks().zip(state.positions()).map(|(clock, &position)| clock.face(position)).collect();
         faces.join(" ")
+    }
+
+    /// A move as [`Puzzle::parse_moves`] reads it.
+    pub(crate) fn format_move(&self, Move { switch, times }: Move) -> String {
+        let name = self.switches.name(&self.clocks, switch);
+        if times == 1 { name.into_owned() } else { format!("{name}*{times}") }
     }
 }
 

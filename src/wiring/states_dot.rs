@@ -88,9 +88,8 @@ impl Puzzle {
                 let fill = if node.index() == 0 { ", style = filled, fillcolor = \"#ffe8cc\"" } else { "" };
                 format!("{}, shape = box{border}{fill}", label(&self.format_state(state)))
             },
-            |edge, step| {
-                let name = self.switches.name(&self.clocks, step.switch);
-                let text = label(&if step.times == 1 { name.into_owned() } else { format!("{name}*{}", step.times) });
+            |edge, &step| {
+                let text = label(&self.format_move(step));
                 format!("{text}, {}", if is_on_path(edge) { MARKED } else { "color = gray60, fontcolor = gray40" })
             },
         );
@@ -108,7 +107,7 @@ impl Puzzle {
         let mut replay = Replay::unchecked(self, state.positions());
         replay.press(step).ok()?;
         let (rule, mut used) = (self.rules()[step.switch], used.clone());
-        if let Some(cap) = rule.max_presses.filter(|_| !self.wraps() || rule.is_capped()) {
+        if let Some(cap) = rule.binding_cap(self.wraps()) {
             used[step.switch] = Some(used[step.switch] + 1).filter(|&presses| presses <= cap)?;
         }
         Some((replay.state(), used))

@@ -65,9 +65,8 @@ const SCRAPS: &[&str] = &[
 ];
 
 fn mutate(text: &str, random: &mut Random) -> String {
-    let mut pieces: Vec<&str> = text.split_inclusive(|character: char| !character.is_alphanumeric()).collect();
     let mut words = Vec::new();
-    for piece in pieces.drain(..) {
+    for piece in text.split_inclusive(|character: char| !character.is_alphanumeric()) {
         let (word, mark) = piece.split_at(piece.trim_end_matches(|character: char| !character.is_alphanumeric()).len());
         words.extend([word, mark].into_iter().filter(|part| !part.is_empty()));
     }

@@ -73,10 +73,7 @@ fn write_quiet_basis(out: &mut impl Write, puzzle: &Puzzle, basis: &[Vec<i64>]) 
     }
     write_title(out, "Quiet patterns", "presses that make no difference. All are sums of these.", basis.len())?;
     let shown = (1..).zip(basis).take(MOST_SHOWN);
-    if board::has_cell_switches(puzzle)
-        && board::is_drawable(puzzle)
-        && puzzle.switches().all(|switch| switch.home().is_some())
-    {
+    if board::shows_all_presses(puzzle) {
         return board::draw(
             out,
             puzzle,

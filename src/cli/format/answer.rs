@@ -127,9 +127,7 @@ fn write_solutions(out: &mut impl Write, puzzle: &Puzzle, solutions: &[Solution]
         "{STRONG}{}{STRONG:#}",
         if solutions.len() < most { format!("{count} in all") } else { format!("The first {count}") }
     )?;
-    let is_all_on_board =
-        puzzle.switches().all(|switch| switch.home().is_some()) && puzzle.overflow() == Overflow::Wrap;
-    if is_all_on_board && board::has_cell_switches(puzzle) && board::is_drawable(puzzle) {
+    if puzzle.overflow() == Overflow::Wrap && board::shows_all_presses(puzzle) {
         let layers = (1..)
             .zip(solutions)
             .map(|(number, solution)| Layer::presses(&format!("{number}."), puzzle, solution.presses()));

@@ -44,6 +44,11 @@ pub fn has_cell_switches(puzzle: &Puzzle) -> bool {
     puzzle.switch(0).is_some_and(|switch| switch.home().is_some()) && size(puzzle).0 > 1
 }
 
+/// Whether a drawing of the board shows the count of every switch.
+pub fn shows_all_presses(puzzle: &Puzzle) -> bool {
+    has_cell_switches(puzzle) && is_drawable(puzzle) && puzzle.switches().all(|switch| switch.home().is_some())
+}
+
 impl Layer {
     fn new(title: &str, puzzle: &Puzzle, cell: impl FnMut(usize) -> Cell) -> Self {
         let count = if is_drawable(puzzle) { puzzle.clocks().len() } else { 0 };
