@@ -43,6 +43,10 @@ pub(super) fn skim(text: &str) -> Result<Cow<'_, str>, Diagnostic> {
 fn plain_list_end(bytes: &[u8], start: usize, may_nest: bool) -> Option<usize> {
     let (mut at, mut expects_value) = (start + 1, true);
     loop {
+        // Most of a matrix is single digits, and these need none of the checks below.
+        while expects_value && let Some([b'0'..=b'9', b',', after]) = bytes.get(at..at + 3) {
+            at += 2 + usize::from(*after == b' ');
+        }
         match *bytes.get(at)? {
             b' ' | b'\t' | b'\n' => at += 1,
             b'\r' if bytes.get(at + 1) == Some(&b'\n') => at += 2,

@@ -71,13 +71,15 @@ impl Parts {
         }
         // Where clocks block, even a free one limits the presses of its switches.
         let counts = |clock: usize| !puzzle.wraps() || !target.leaves_free(clock);
+        let mut joins_left = (0..clock_count).filter(|&clock| counts(clock)).count().saturating_sub(1);
         let first_clocks: Vec<Option<u32>> = (0..puzzle.rules().len())
             .map(|switch| {
                 let wires = puzzle.wires(switch).iter().filter(|&&wire| puzzle.residue(wire) != 0);
                 let mut clocks = wires.map(|wire| wire.clock).filter(|&clock| counts(clock as usize));
                 let first = clocks.next()?;
-                for clock in clocks {
-                    sets.union(first, clock);
+                // Once all clocks are one part no wire can join more, which spares most of a dense wiring.
+                if joins_left > 0 {
+                    joins_left -= clocks.filter(|&clock| sets.union(first, clock)).count();
                 }
                 Some(first)
             })
