@@ -64,14 +64,15 @@ impl Parts {
     pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
         let clock_count = puzzle.clocks.count();
         let mut sets = UnionFind::new(clock_count);
+        // Where clocks block, even a free one limits the presses of its switches.
+        let counts = |clock: usize| !puzzle.wraps() || !target.leaves_free(clock);
+        let mut joins_left = (0..clock_count).filter(|&clock| counts(clock)).count().saturating_sub(1);
         if *target.goal() == Goal::Same {
             for clock in 1..clock_count as u32 {
                 sets.union(0, clock);
             }
+            joins_left = 0;
         }
-        // Where clocks block, even a free one limits the presses of its switches.
-        let counts = |clock: usize| !puzzle.wraps() || !target.leaves_free(clock);
-        let mut joins_left = (0..clock_count).filter(|&clock| counts(clock)).count().saturating_sub(1);
         let first_clocks: Vec<Option<u32>> = (0..puzzle.rules().len())
             .map(|switch| {
                 let wires = puzzle.wires(switch).iter().filter(|&&wire| puzzle.residue(wire) != 0);
