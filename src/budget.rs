@@ -1,9 +1,11 @@
 //! Limits on time, memory and work, and the view that a caller has of a run in progress.
 
 use std::fmt;
-use std::sync::Arc;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Instant;
+use std::sync::{Arc, OnceLock};
+
+use crate::platform::Instant;
 
 /// Why work ended before its answer was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,6 +68,28 @@ impl Limits {
     pub fn watch(&self) -> Watch {
         self.watch.clone()
     }
+
+    pub(crate) fn memory_limit(&self) -> u64 {
+        self.memory
+    }
+}
+
+/// Has `listener` called with the best cost and the lower bound whenever a search reports them. It
+/// serves where no other thread can look at a [`Watch`]. Only the first listener counts.
+pub fn on_progress(
+    limits: &Limits,
+    listener: impl Fn(Option<u64>, u64) + Send + Sync + RefUnwindSafe + UnwindSafe + 'static,
+) {
+    limits.watch.0.listener.get_or_init(|| Listener(Box::new(listener)));
+}
+
+/// The bounds keep [`Limits`] fit to be used across a caught panic.
+struct Listener(Box<dyn Fn(Option<u64>, u64) + Send + Sync + RefUnwindSafe + UnwindSafe>);
+
+impl fmt::Debug for Listener {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("Listener")
+    }
 }
 
 /// Follows or interrupts a run from another thread.
@@ -81,6 +105,7 @@ struct Shared {
     /// The best cost plus one, so that zero means none.
     best: AtomicU64,
     lower_bound: AtomicU64,
+    listener: OnceLock<Listener>,
 }
 
 impl Watch {
@@ -123,11 +148,35 @@ impl Budget {
         Budget { allowance: Some(work), ..Budget::new(&self.limits) }
     }
 
+    /// Runs `task` on at most `work` of what this budget has left, and charges it for what was
+    /// spent. After a [`Stop::Work`], [`Budget::is_spent`] tells whose allowance it was.
+    pub fn take_turn<T>(&self, work: u64, task: impl FnOnce(&Budget) -> T) -> T {
+        let turn = self.allowing(work.min(self.work_left()));
+        let result = task(&turn);
+        self.spent.fetch_add(turn.spent(), Relaxed);
+        result
+    }
+
+    /// `u64::MAX` without an allowance.
+    pub fn work_left(&self) -> u64 {
+        self.allowance.map_or(u64::MAX, |allowance| allowance.saturating_sub(self.spent()))
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.work_left() == 0
+    }
+
+    /// What further reservations may still claim.
+    pub fn memory_left(&self) -> u64 {
+        self.limits.memory.saturating_sub(self.limits.watch.0.memory_used.load(Relaxed))
+    }
+
     pub fn has_allowance(&self) -> bool {
         self.allowance.is_some()
     }
 
-    /// Work is counted exactly only on one thread, so a task with an allowance must stay on one.
+    /// Meters count exactly only on one thread, so a task with an allowance must stay on one, unless
+    /// it charges a round of work as a whole and in advance.
     pub fn may_use_threads(&self) -> bool {
         !self.has_allowance()
     }
@@ -182,6 +231,9 @@ impl Budget {
         let shared = &self.limits.watch.0;
         shared.best.store(best.map_or(0, |cost| cost.saturating_add(1)), Relaxed);
         shared.lower_bound.store(lower_bound, Relaxed);
+        if let Some(Listener(listener)) = shared.listener.get() {
+            listener(best, lower_bound);
+        }
     }
 }
 

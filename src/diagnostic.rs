@@ -43,6 +43,8 @@ pub enum Severity {
     Warning,
     /// Bad input, or an assertion that failed or could not be decided.
     Error,
+    /// Worth knowing, but never a reason to fail.
+    Note,
 }
 
 /// A message about one spot in the input.
@@ -74,6 +76,12 @@ impl Diagnostic {
     pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
         let mut diagnostic = Diagnostic::error(code, message);
         diagnostic.0.severity = Severity::Warning;
+        diagnostic
+    }
+
+    pub(crate) fn note(code: &'static str, message: impl Into<String>) -> Self {
+        let mut diagnostic = Diagnostic::error(code, message);
+        diagnostic.0.severity = Severity::Note;
         diagnostic
     }
 
@@ -109,7 +117,7 @@ impl Diagnostic {
         self
     }
 
-    /// Whether this is an error or a warning.
+    /// Whether this is an error, a warning or a note.
     pub fn severity(&self) -> Severity {
         self.0.severity
     }

@@ -77,6 +77,8 @@ mod engine;
 mod file;
 mod generate;
 mod model;
+mod platform;
+mod problem;
 mod solve;
 mod verify;
 mod wiring;
@@ -94,3 +96,15 @@ pub use model::{
 };
 pub use solve::{Answer, Engine, EngineStatus, Skip, Solver, Strategy};
 pub use verify::Replay;
+
+/// What the project's own front ends need. It is outside the API that is kept, and may change in
+/// any release.
+#[doc(hidden)]
+pub mod unstable {
+    pub use crate::analysis::unstable as analysis;
+    pub use crate::batch::unstable as batch;
+    pub use crate::budget::on_progress;
+    pub use crate::check::unstable as check;
+    pub use crate::file::unstable as file;
+    pub use crate::generate::unstable as generate;
+}

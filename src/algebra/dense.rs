@@ -5,7 +5,7 @@
 //! its equation can be met, whatever the later unknowns are, precisely when it divides the
 //! right-hand side. A pivot of 2 modulo 4 stalls nothing.
 
-use rayon::prelude::*;
+use crate::platform::threads::prelude::*;
 
 use super::matrix::Matrix;
 use super::ring::Ring;

@@ -6,6 +6,7 @@ mod factored;
 mod lighten;
 mod markowitz;
 mod matrix;
+pub(crate) mod program;
 mod quotient;
 mod ring;
 mod row;

@@ -8,6 +8,7 @@ use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::linear::Quiet;
 use crate::model::{Certificate, Outcome, Puzzle, State, Target};
+use crate::problem::Problem;
 use crate::solve::Solver;
 use crate::wiring::Parts;
 pub use count::Count;
@@ -114,7 +115,7 @@ impl Analysis {
             quiet_patterns: None,
             quiet_basis: None,
             invariants: None,
-            parts: Parts::new(puzzle, target).clocks.count(),
+            parts: Parts::new(&Problem::new(puzzle, target)).clocks.count(),
             worst_case: None,
             hardest_start: None,
             histogram: None,
@@ -203,3 +204,6 @@ pub(crate) fn confirm_worst_case(
         ))),
     }
 }
+
+/// For the project's own front ends.
+pub mod unstable {}

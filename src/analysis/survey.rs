@@ -9,6 +9,7 @@ use crate::budget::{Budget, Stop};
 use crate::engine::bfs::Census;
 use crate::engine::linear::{Equations, Quiet};
 use crate::model::{Goal, Puzzle, State, Target};
+use crate::problem::Problem;
 use crate::solve::Size;
 
 /// The default budget: nodes of the state graph, work on its edges, and work on classes.
@@ -35,7 +36,8 @@ pub(crate) struct Survey<'a> {
     effort: Effort,
     budget: &'a Budget,
     /// Only where clocks wrap.
-    pub equations: Option<Equations<'a>>,
+    pub equations: Option<Equations>,
+    pub problem: Problem,
     quiet: std::cell::OnceCell<Result<Quiet, Stop>>,
 }
 
@@ -60,6 +62,13 @@ pub(crate) fn start_solved_by(
     let moduli = puzzle.moduli();
     let mut positions: Vec<u32> = match target.goal() {
         Goal::Same => vec![choose(moduli[0]); moduli.len()],
+        Goal::Patterns(condition) => {
+            let mut positions: Vec<u32> = moduli.iter().map(|&modulus| choose(modulus)).collect();
+            for term in condition.patterns.iter().take(1).flat_map(|pattern| pattern.terms()) {
+                positions[term.clock as usize] = term.allowed.positions().next().unwrap_or(0);
+            }
+            positions
+        }
         Goal::Positions(wanted) => {
             wanted.iter().zip(moduli).map(|(wanted, &modulus)| wanted.unwrap_or_else(|| choose(modulus))).collect()
         }
@@ -76,8 +85,12 @@ pub(crate) fn start_solved_by(
 
 impl<'a> Survey<'a> {
     pub fn new(puzzle: &'a Puzzle, target: &'a Target, effort: Effort, budget: &'a Budget) -> Result<Self, Stop> {
-        let equations = puzzle.wraps().then(|| Equations::new(puzzle, target, budget)).transpose()?;
-        Ok(Survey { puzzle, target, effort, budget, equations, quiet: std::cell::OnceCell::new() })
+        let problem = Problem::new(puzzle, target);
+        let equations = match &problem {
+            Problem::Commuting(commuting) => Some(Equations::new(commuting, budget)?),
+            Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => None,
+        };
+        Ok(Survey { problem, puzzle, target, effort, budget, equations, quiet: std::cell::OnceCell::new() })
     }
 
     /// Runs `step` with an allowance of `work`, unless the effort is full.
@@ -87,9 +100,9 @@ impl<'a> Survey<'a> {
 
     pub fn quiet(&self) -> Option<Result<&Quiet, Stop>> {
         let equations = self.equations.as_ref()?;
-        let quiet = self
-            .quiet
-            .get_or_init(|| self.within(DEFAULT_BASIS_WORK, |budget| Quiet::new(self.puzzle, equations, budget)));
+        let quiet = self.quiet.get_or_init(|| {
+            self.within(DEFAULT_BASIS_WORK, |budget| Quiet::new(&equations.problem, equations, budget))
+        });
         Some(quiet.as_ref().map_err(|&stop| stop))
     }
 
@@ -187,9 +200,8 @@ impl<'a> Survey<'a> {
         if !self.puzzle.has_caps() && effects.is_some_and(|effects| effects > most_nodes as f64) {
             return Err(if self.effort == Effort::Full { Stop::Memory } else { Stop::Work });
         }
-        let census = self.within(DEFAULT_GRAPH_WORK, |budget| {
-            Census::take(self.puzzle, self.target, u64::MAX, most_nodes, budget)
-        })?;
+        let census =
+            self.within(DEFAULT_GRAPH_WORK, |budget| Census::take(&self.problem, u64::MAX, most_nodes, budget))?;
         let per_node = product(census.hidden_clocks().into_iter().map(|clock| self.puzzle.moduli()[clock]));
         let (worst, solvable) = (census.levels.last().map_or(0, |level| level.0), &per_node * census.node_count());
         let histogram = self.reserve_histogram(worst, longest_histogram, &solvable).map(|_| {

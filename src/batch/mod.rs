@@ -5,11 +5,12 @@ mod quick;
 mod reader;
 
 use std::io::{Read, Write};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::Target;
+use crate::platform::{Instant, threads};
 use crate::solve::{Answer, Rendered, Solver};
 use buffer::LineBuffer;
 use reader::StateReader;
@@ -84,7 +85,7 @@ impl<'a> Batch<'a> {
             let interrupt = solver.budget().check().err().filter(|&stop| stop == Stop::Interrupted);
             error.or(written.err().map(Error::from)).or(interrupt.map(Error::from)).map_or(Ok(()), Err)
         };
-        let mut block = rayon::current_num_threads();
+        let mut block = threads::count();
         while let Some(mut lines) = buffer.next_lines().map_err(|error| reader.on_next_line(error))? {
             // Answers that take no search are quick, so they can be read and solved in one go.
             if lines.len() > FEW_BYTES
@@ -101,7 +102,7 @@ impl<'a> Batch<'a> {
                 let began = Instant::now();
                 write(solver.solve_many(now, self.target, &render), solver)?;
                 let next_block = if began.elapsed() < QUICK_BLOCK { 4 * now.len() / clocks.count() } else { block / 2 };
-                block = next_block.clamp(rayon::current_num_threads().min(LARGEST_BLOCK), LARGEST_BLOCK);
+                block = next_block.clamp(threads::count().min(LARGEST_BLOCK), LARGEST_BLOCK);
                 starts = later;
             }
             read?;
@@ -110,3 +111,6 @@ impl<'a> Batch<'a> {
         first_stop.map_or(Ok(()), |stop| Err(stop.into()))
     }
 }
+
+/// For the project's own front ends.
+pub mod unstable {}

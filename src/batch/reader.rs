@@ -1,6 +1,6 @@
 //! Decides what each line of a batch is: a title, the count, a state or a row of one.
 
-use rayon::prelude::*;
+use crate::platform::threads::prelude::*;
 
 use super::buffer::split_line;
 use super::quick::QuickReader;

@@ -14,7 +14,7 @@ pub use report::{CaseReport, Report, Verdict};
 
 fn verdict_of(diagnostic: &Diagnostic) -> Verdict {
     match diagnostic.severity() {
-        Severity::Warning => Verdict::Passed,
+        Severity::Warning | Severity::Note => Verdict::Passed,
         Severity::Error if diagnostic.code() == evidence::UNDECIDED => Verdict::Undecided,
         Severity::Error => Verdict::Failed,
     }
@@ -130,3 +130,6 @@ fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option
         undecided.filter(|_| lower_bound < least || cost > most || case.unique.is_some())
     }
 }
+
+/// For the project's own front ends.
+pub mod unstable {}

@@ -34,7 +34,14 @@ pub(super) fn read(top: &Table, grid: Option<&Grid>, faults: &mut Faults) -> Opt
     let moduli = faults.read(top, "modulus", |node| moduli(node, count, implied.as_ref())).or(implied);
     let has_moduli = moduli.is_some() && faults.found.len() == faults_before && !faults.has_strayed("faces");
     let moduli = moduli.unwrap_or_else(|| vec![2; count]);
-    let clocks = Clocks { moduli, names: names.unwrap_or_default(), faces, board, first_id: first_id.unwrap_or(0) };
+    let clocks = Clocks {
+        layout: None,
+        moduli,
+        names: names.unwrap_or_default(),
+        faces,
+        board,
+        first_id: first_id.unwrap_or(0),
+    };
 
     let mut has_faces = true;
     for (place, fault) in clocks.faults() {

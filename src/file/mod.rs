@@ -21,7 +21,7 @@ use std::ops::Range;
 use toml::de::DeTable;
 
 use crate::diagnostic::{Diagnostic, Error, quoted};
-use crate::model::{Overflow, Puzzle, State, Target, name_fault};
+use crate::model::{Order, Puzzle, State, Target, name_fault};
 pub use case::Case;
 use case::Requirements;
 use faults::Faults;
@@ -152,7 +152,7 @@ fn read(top: &Table, faults: &mut Faults) -> Option<PuzzleFile> {
         (start, target.or_else(|| Some(Target::new(vec![0; notation.clocks.count()]))))
     });
     let cases = case::cases(top, notation.as_ref(), target.as_ref(), faults);
-    let blocks = wiring.as_ref().is_some_and(|(switches, _)| switches.overflow == Overflow::Block);
+    let blocks = wiring.as_ref().is_some_and(|(switches, _)| switches.order() == Order::Matters);
     let requirements = case::requirements(top, blocks, faults);
     if !faults.found.is_empty() {
         return None;
@@ -162,7 +162,7 @@ fn read(top: &Table, faults: &mut Faults) -> Option<PuzzleFile> {
     Some(PuzzleFile {
         name,
         description,
-        puzzle: Puzzle { clocks: clocks?.0, switches },
+        puzzle: Puzzle::new(clocks?.0, switches),
         target: target?,
         start,
         cases,
@@ -172,3 +172,6 @@ fn read(top: &Table, faults: &mut Faults) -> Option<PuzzleFile> {
         lines: Lines::new(top.source),
     })
 }
+
+/// For the project's own front ends.
+pub mod unstable {}

@@ -5,11 +5,13 @@ use rand::RngExt;
 use super::Maker;
 use crate::diagnostic::Error;
 use crate::engine::bfs::Census;
+use crate::problem::Problem;
 
 impl Maker<'_> {
     /// Ends with enough levels, or with every one there is.
     pub(super) fn draw_from_census(&mut self) -> Result<(), Error> {
-        let census = Census::take(self.puzzle, self.target, *self.costs.end(), i32::MAX as usize, self.budget)?;
+        let census =
+            Census::take(&Problem::new(self.puzzle, self.target), *self.costs.end(), i32::MAX as usize, self.budget)?;
         let moduli = census.hidden_clocks().into_iter().map(|clock| u64::from(self.puzzle.moduli()[clock]));
         let starts_per_node = moduli.fold(1, u64::saturating_mul);
         let nodes_below =

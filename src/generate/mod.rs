@@ -221,3 +221,6 @@ impl Maker<'_> {
         Ok(true)
     }
 }
+
+/// For the project's own front ends.
+pub mod unstable {}

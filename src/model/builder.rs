@@ -1,8 +1,9 @@
 //! Puzzles described in code.
 
 use super::clocks::{Clocks, MAX_COUNT};
+use super::overflow::Overflow;
 use super::puzzle::Puzzle;
-use super::rule::{Overflow, Rule, Turn};
+use super::rule::{Rule, Turn};
 use super::switches::{Switches, too_many};
 use crate::diagnostic::{Diagnostic, Error};
 
@@ -60,7 +61,7 @@ impl PuzzleBuilder {
             switches.push(&clocks, switch.wires, switch.rule);
         }
         let faults: Vec<_> = switches.faults(&clocks).into_iter().map(|(_, fault)| fault).collect();
-        if faults.is_empty() { Ok(Puzzle { clocks, switches }) } else { Err(Error::Invalid(faults)) }
+        if faults.is_empty() { Ok(Puzzle::new(clocks, switches)) } else { Err(Error::Invalid(faults)) }
     }
 }
 

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use rustc_hash::FxHashMap;
 
+use super::layout::Layout;
 use crate::diagnostic::{Diagnostic, quoted};
 
 /// The most clocks, and the most switches, in a puzzle.
@@ -22,6 +23,7 @@ pub(crate) struct Clocks {
     /// Empty for plain positions; else one list for all clocks, or one each.
     pub faces: Vec<FaceList>,
     pub board: Option<Board>,
+    pub layout: Option<Layout>,
     pub first_id: usize,
 }
 

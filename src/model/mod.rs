@@ -2,22 +2,32 @@
 
 mod builder;
 mod clocks;
+mod effects;
 mod group;
+mod layout;
 mod outcome;
+mod overflow;
+mod pattern;
 mod puzzle;
 mod rule;
 mod state;
 mod switches;
 mod view;
+mod words;
 
 pub use builder::{PuzzleBuilder, SwitchBuilder};
 pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
+pub(crate) use effects::{Effects, Part, Shuffle};
 pub(crate) use group::{GROUP, GroupCounts, GroupStarts, set_side_by_side};
+pub(crate) use layout::Layout;
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
+pub use overflow::Overflow;
+pub(crate) use overflow::{Order, Overflows};
+pub(crate) use pattern::{Condition, Pattern, PositionSet, Term};
 pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;
-pub use rule::{Overflow, Turn};
+pub use rule::Turn;
 pub(crate) use state::Goal;
 pub use state::{State, Target};
-pub(crate) use switches::{MAX_WIRES, SwitchFault, Switches, too_many};
+pub(crate) use switches::{MAX_WIRES, SwitchFault, Switches, Wire, too_many};
 pub use view::{Clock, Switch};

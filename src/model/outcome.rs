@@ -19,7 +19,7 @@ impl Outcome {
     pub fn cost(&self) -> Option<u64> {
         match self {
             Outcome::Solved(solution) => Some(solution.cost),
-            _ => None,
+            Outcome::Unsolvable(_) | Outcome::Stopped(_) => None,
         }
     }
 
@@ -78,7 +78,8 @@ impl Solution {
         &self.presses
     }
 
-    /// The moves in an order that works. Where clocks wrap, any other order does too.
+    /// The moves in an order that works. Where presses only add steps to clocks that wrap, any other
+    /// order does too.
     pub fn moves(&self) -> Vec<Move> {
         self.sequence.clone().unwrap_or_else(|| {
             let pressed = self.presses.iter().enumerate().filter(|(_, count)| **count != 0);

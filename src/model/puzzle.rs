@@ -1,29 +1,67 @@
 //! A puzzle: clocks and the switches that turn them.
 
+use std::sync::Arc;
+
 use super::clocks::Clocks;
-use super::rule::{Overflow, Rule};
+use super::effects::Effects;
+use super::overflow::{Order, Overflow};
+use super::pattern::Condition;
+use super::rule::Rule;
 use super::state::{Goal, State, Target};
 use super::switches::{Switches, Wire};
 use crate::diagnostic::{Diagnostic, counted};
 
-/// Clocks and the switches that turn them. Always valid.
+/// Clocks and the switches that turn them. Always valid, and cheap to clone.
 ///
 /// Make one with [`Puzzle::builder`], or read a [`PuzzleFile`](crate::PuzzleFile). In this library
 /// clocks, switches and positions are numbered from 0, whatever a file's `first_id` and `faces`.
 #[derive(Clone, Debug)]
 pub struct Puzzle {
-    pub(crate) clocks: Clocks,
-    pub(crate) switches: Switches,
+    pub(crate) clocks: Arc<Clocks>,
+    pub(crate) switches: Arc<Switches>,
+    order: Order,
 }
 
 impl Puzzle {
-    /// What happens at the ends of the clocks.
+    pub(crate) fn new(clocks: Clocks, switches: Switches) -> Self {
+        Puzzle { order: switches.order(), clocks: Arc::new(clocks), switches: Arc::new(switches) }
+    }
+
+    /// What happens at the ends of the clocks. Where they differ, the rule of the first that
+    /// doesn't wrap.
     pub fn overflow(&self) -> Overflow {
-        self.switches.overflow
+        self.switches.overflows.first_with_order().unwrap_or(Overflow::Wrap)
+    }
+
+    #[inline]
+    pub(crate) fn overflow_of(&self, clock: usize) -> Overflow {
+        self.switches.overflows.of(clock)
+    }
+
+    #[inline]
+    pub(crate) fn order(&self) -> Order {
+        self.order
+    }
+
+    /// The first key, as a file writes it, that makes the order of presses matter.
+    pub(crate) fn order_key(&self) -> Option<String> {
+        if let Some(overflow) = self.switches.overflows.first_with_order() {
+            return Some(format!("overflow = \"{}\"", overflow.keyword()));
+        }
+        let of_switch = self.switches.effects.values().find_map(Effects::first_key);
+        of_switch.or(self.avoid().map(|_| "avoid")).map(String::from)
+    }
+
+    pub(crate) fn avoid(&self) -> Option<&Condition> {
+        self.switches.avoid.as_ref()
+    }
+
+    pub(crate) fn effects(&self, switch: usize) -> Option<&Effects> {
+        self.switches.effects.get(&switch)
     }
 
     pub(crate) fn wraps(&self) -> bool {
-        self.overflow() == Overflow::Wrap
+        self.order == Order::Irrelevant
     }
 
     /// Whether some switch has a [`Rule::binding_cap`].
@@ -62,7 +100,22 @@ impl Puzzle {
         match target.goal() {
             Goal::Positions(positions) => self.check_positions(positions.iter().map(|position| position.unwrap_or(0))),
             Goal::Same => self.clocks.check_same(),
+            Goal::Patterns(condition) => self.check_condition(condition),
         }
+    }
+
+    /// A target with patterns comes from a file, but perhaps from that of another puzzle.
+    fn check_condition(&self, condition: &Condition) -> Result<(), Diagnostic> {
+        for term in condition.patterns.iter().flat_map(|pattern| pattern.terms()) {
+            let highest = term.allowed.ranges().last().map_or(0, |range| *range.end());
+            if self.moduli().get(term.clock as usize).is_none_or(|&modulus| highest >= modulus) {
+                return Err(Diagnostic::error(
+                    "bad-state",
+                    "the target names a clock or a position that doesn't exist",
+                ));
+            }
+        }
+        Ok(())
     }
 
     fn check_positions(&self, positions: impl ExactSizeIterator<Item = u32>) -> Result<(), Diagnostic> {

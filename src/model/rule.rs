@@ -13,25 +13,14 @@ pub enum Turn {
     Any,
 }
 
-/// What happens at the ends of a clock.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Overflow {
-    /// The last position is followed by the first.
-    #[default]
-    Wrap,
-    /// A press that would push a clock past either end is not allowed, so order matters.
-    Block,
-}
-
 /// Everything about a switch but its name and wires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rule {
     pub turn: Turn,
     pub cost: u64,
     pub max_presses: Option<u64>,
-    /// With wrapping, the number of presses that change nothing. With blocking, one more than the
-    /// longest run of presses that fits on the clocks.
+    /// Where order is irrelevant, the number of presses that change nothing. Elsewhere it only
+    /// sizes the work: one more than the longest useful run of the switch's own steps.
     pub period: u64,
 }
 

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::pattern::{Condition, Pattern};
+
 /// The position of every clock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct State(Vec<u32>);
@@ -22,11 +24,13 @@ impl State {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Target(Goal);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Goal {
     /// `None` leaves a clock free.
     Positions(Arc<[Option<u32>]>),
     Same,
+    /// Several patterns, or one that offers some clock a choice of positions.
+    Patterns(Arc<Condition>),
 }
 
 impl Target {
@@ -40,11 +44,22 @@ impl Target {
         Target(Goal::Same)
     }
 
-    /// The position of each clock, `None` where it is free; or nothing, for [`Target::same`].
+    /// Any state that matches one of `patterns`, on clocks with these moduli.
+    pub(crate) fn any_of(patterns: Vec<Pattern>, moduli: &[u32]) -> Self {
+        if let [pattern] = &patterns[..]
+            && let Some(positions) = pattern.to_positions(moduli)
+        {
+            return Target::new(positions);
+        }
+        Target(Goal::Patterns(Arc::new(Condition { patterns })))
+    }
+
+    /// The position of each clock, `None` where it is free. Nothing for [`Target::same`], or for a
+    /// file's target that offers a choice of faces or of patterns.
     pub fn positions(&self) -> Option<&[Option<u32>]> {
         match &self.0 {
             Goal::Positions(positions) => Some(positions),
-            Goal::Same => None,
+            Goal::Same | Goal::Patterns(_) => None,
         }
     }
 
@@ -60,16 +75,5 @@ impl Target {
     #[inline]
     pub(crate) fn position_or_zero(&self, clock: usize) -> u32 {
         self.positions().and_then(|positions| positions[clock]).unwrap_or(0)
-    }
-
-    /// Whether two targets of one puzzle constrain the same clocks in the same way. With wrapping,
-    /// an engine's preparation depends on no more than that.
-    pub(crate) fn has_shape_of(&self, other: &Target) -> bool {
-        match (&self.0, &other.0) {
-            (Goal::Positions(ours), Goal::Positions(theirs)) => {
-                Arc::ptr_eq(ours, theirs) || ours.iter().zip(theirs.iter()).all(|(a, b)| a.is_some() == b.is_some())
-            }
-            (ours, theirs) => ours == theirs,
-        }
     }
 }

@@ -1,12 +1,16 @@
 //! The one list of switches that every form of wiring lowers to.
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 
 use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::clocks::{Clocks, MAX_COUNT, name_fault};
-use super::rule::{Overflow, Rule, Turn};
+use super::effects::Effects;
+use super::overflow::{Order, Overflow, Overflows};
+use super::pattern::Condition;
+use super::rule::{Rule, Turn};
 use crate::diagnostic::Diagnostic;
 
 /// The most wires in a puzzle.
@@ -26,9 +30,26 @@ pub(crate) struct Wire {
     pub step: i32,
 }
 
+impl Wire {
+    /// A step past 31 bits acts as its residue does on a clock that wraps, and elsewhere like any
+    /// other step that doesn't fit the clock.
+    #[inline]
+    pub fn new(clocks: &Clocks, overflows: &Overflows, clock: usize, step: i64) -> Self {
+        let step = i32::try_from(step).unwrap_or_else(|_| match overflows.of(clock) {
+            Overflow::Wrap => (step % i64::from(clocks.moduli[clock])) as i32,
+            Overflow::Block | Overflow::Clamp => i32::MAX * step.signum() as i32,
+        });
+        Wire { clock: clock as u32, step }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Switches {
-    pub overflow: Overflow,
+    pub overflows: Overflows,
+    /// The states that no press may lead to, and from which none may be made.
+    pub avoid: Option<Condition>,
+    /// By switch, for those that use any of its keys.
+    pub effects: BTreeMap<usize, Effects>,
     pub rules: Vec<Rule>,
     wires: Vec<Wire>,
     wire_ends: Vec<u32>,
@@ -46,8 +67,17 @@ pub(crate) enum SwitchFault {
 }
 
 impl Switches {
-    pub fn new(overflow: Overflow) -> Self {
-        Switches { overflow, ..Switches::default() }
+    pub fn new(overflows: impl Into<Overflows>) -> Self {
+        Switches { overflows: overflows.into(), ..Switches::default() }
+    }
+
+    pub fn order(&self) -> Order {
+        let has_rules_of_state = self.avoid.is_some() || !self.effects.is_empty();
+        if has_rules_of_state || self.overflows.first_with_order().is_some() {
+            Order::Matters
+        } else {
+            Order::Irrelevant
+        }
     }
 
     pub fn count(&self) -> usize {
@@ -66,16 +96,8 @@ impl Switches {
 
     /// Adds a switch, given as clocks that exist and their steps.
     pub fn push(&mut self, clocks: &Clocks, wires: impl IntoIterator<Item = (usize, i64)>, rule: Rule) {
-        let overflow = self.overflow;
-        self.wires.extend(wires.into_iter().map(|(clock, step)| {
-            // A step past 31 bits acts as its residue does when clocks wrap, and like any other
-            // step that doesn't fit the clock when they block.
-            let step = i32::try_from(step).unwrap_or_else(|_| match overflow {
-                Overflow::Wrap => (step % i64::from(clocks.moduli[clock])) as i32,
-                Overflow::Block => i32::MAX * step.signum() as i32,
-            });
-            Wire { clock: clock as u32, step }
-        }));
+        let overflows = &self.overflows;
+        self.wires.extend(wires.into_iter().map(|(clock, step)| Wire::new(clocks, overflows, clock, step)));
         self.wire_ends.push(self.wires.len() as u32);
         let period = self.period(clocks, self.rules.len());
         self.rules.push(Rule { period, ..rule });
@@ -83,21 +105,25 @@ impl Switches {
 
     /// Saturates just past the limit.
     fn period(&self, clocks: &Clocks, switch: usize) -> u64 {
-        let turning = self
-            .wires(switch)
-            .iter()
-            .filter(|wire| wire.step != 0)
-            .map(|wire| (u64::from(clocks.moduli[wire.clock as usize]), u64::from(wire.step.unsigned_abs())));
-        match self.overflow {
-            Overflow::Block => turning.map(|(modulus, step)| (modulus - 1) / step + 1).min().unwrap_or(1),
-            Overflow::Wrap => turning.fold(1, |period: u64, (modulus, step)| {
-                if period == modulus || period > MAX_PERIOD {
-                    return period;
+        let mut full_circle: u64 = 1;
+        let mut until_blocked: Option<u64> = None;
+        let mut until_clamped = 0;
+        for wire in self.wires(switch).iter().filter(|wire| wire.step != 0) {
+            let modulus = u64::from(clocks.moduli[wire.clock as usize]);
+            let step = u64::from(wire.step.unsigned_abs());
+            match self.overflows.of(wire.clock as usize) {
+                Overflow::Wrap if full_circle == modulus || full_circle > MAX_PERIOD => {}
+                Overflow::Wrap => {
+                    let own = modulus / modulus.gcd(&step);
+                    full_circle = (full_circle / full_circle.gcd(&own)).saturating_mul(own).min(MAX_PERIOD + 1);
                 }
-                let own = modulus / modulus.gcd(&step);
-                (period / period.gcd(&own)).saturating_mul(own).min(MAX_PERIOD + 1)
-            }),
+                Overflow::Block => {
+                    until_blocked = Some(until_blocked.unwrap_or(u64::MAX).min((modulus - 1) / step + 1))
+                }
+                Overflow::Clamp => until_clamped = until_clamped.max((modulus - 1).div_ceil(step)),
+            }
         }
+        until_blocked.unwrap_or(full_circle + until_clamped)
     }
 
     /// The name of a switch that was given none.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use super::outcome::Move;
+use super::overflow::Order;
 use super::puzzle::Puzzle;
 use super::rule::Turn;
 use super::state::State;
@@ -107,9 +108,12 @@ impl<'a> Switch<'a> {
         self.puzzle.rules()[self.index].max_presses
     }
 
-    /// The number of presses that change nothing; `None` where clocks block.
+    /// The number of presses that change nothing; `None` where the order of presses matters.
     pub fn period(&self) -> Option<u64> {
-        self.puzzle.wraps().then(|| self.puzzle.rules()[self.index].period)
+        match self.puzzle.order() {
+            Order::Irrelevant => Some(self.puzzle.rules()[self.index].period),
+            Order::Matters => None,
+        }
     }
 
     /// The clock that it sits on, if a grid or a graph made it.

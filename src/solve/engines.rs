@@ -7,9 +7,10 @@ use super::cross_check::{Question, Report};
 use super::estimate::Size;
 use crate::budget::{Budget, Stop};
 use crate::engine::bfs::{self, Bfs};
-use crate::engine::exhaustive::{CountSearch, SequenceSearch};
-use crate::engine::linear::Linear;
+use crate::engine::exhaustive::Exhaustive;
+use crate::engine::linear::LinearSystem;
 use crate::model::{Outcome, Puzzle, Target};
+use crate::problem::Problem;
 
 /// The work that one search may be expected to take for one start, to be tried as a cross-check.
 const WORK_PER_START: f64 = (1 << 20) as f64;
@@ -29,9 +30,10 @@ const MOST_WIRES: usize = 1 << 16;
 pub(super) struct Engines<'a> {
     puzzle: &'a Puzzle,
     target: Target,
-    linear: OnceLock<Result<Linear<'a>, Stop>>,
-    counts: OnceLock<Result<CountSearch<'a>, Stop>>,
-    bfs: Mutex<Option<Bfs<'a>>>,
+    pub problem: Problem,
+    linear: OnceLock<Result<LinearSystem, Stop>>,
+    counts: OnceLock<Result<Exhaustive, Stop>>,
+    bfs: Mutex<Option<Bfs>>,
     graph: OnceLock<Option<Graph>>,
     has_fallback: OnceLock<bool>,
 }
@@ -51,6 +53,7 @@ impl<'a> Engines<'a> {
         Engines {
             puzzle,
             target: target.clone(),
+            problem: Problem::new(puzzle, target),
             linear: OnceLock::new(),
             counts: OnceLock::new(),
             bfs: Mutex::new(None),
@@ -60,16 +63,17 @@ impl<'a> Engines<'a> {
     }
 
     pub fn serves(&self, target: &Target) -> bool {
-        if self.puzzle.wraps() { self.target.has_shape_of(target) } else { self.target == *target }
+        self.target == *target
     }
 
     /// Elimination uses threads itself, so this must first be called outside any parallel loop.
-    pub fn linear(&self, budget: &Budget) -> Result<&Linear<'a>, Stop> {
-        self.linear.get_or_init(|| Linear::new(self.puzzle, &self.target, budget)).as_ref().map_err(|&stop| stop)
+    pub fn linear(&self, budget: &Budget) -> Result<&LinearSystem, Stop> {
+        let Problem::Commuting(problem) = &self.problem else { return Err(Stop::Work) };
+        self.linear.get_or_init(|| LinearSystem::new(problem, budget)).as_ref().map_err(|&stop| stop)
     }
 
-    fn counts(&self, budget: &Budget) -> Result<&CountSearch<'a>, Stop> {
-        self.counts.get_or_init(|| CountSearch::new(self.puzzle, &self.target, budget)).as_ref().map_err(|&stop| stop)
+    fn counts(&self, budget: &Budget) -> Result<&Exhaustive, Stop> {
+        self.counts.get_or_init(|| Exhaustive::new(&self.problem, budget)).as_ref().map_err(|&stop| stop)
     }
 
     /// Only `linear` lists solutions where clocks wrap, and only `exhaustive` where they block.
@@ -77,43 +81,30 @@ impl<'a> Engines<'a> {
     pub fn run(
         &self,
         engine: Engine,
-        Question { start, target }: Question,
+        Question { start, .. }: Question,
         listed: Option<usize>,
         budget: &Budget,
     ) -> Report {
         let report = budget.check().and_then(|()| match engine {
-            Engine::Linear => Ok(self.linear(budget)?.solve(start, target, listed, budget)),
-            Engine::Exhaustive if self.puzzle.wraps() => {
-                Ok((self.counts(budget)?.solve(start, target, budget), Vec::new()))
-            }
-            Engine::Exhaustive => Ok(self.search_sequences(start, target, listed, budget)),
+            Engine::Linear => Ok(self.linear(budget)?.solve(start, listed, budget)),
+            Engine::Exhaustive => Ok(self.counts(budget)?.solve(start, listed, budget)),
             Engine::Bfs => {
                 let slot = &mut *self.bfs.lock().unwrap_or_else(PoisonError::into_inner);
                 let bfs = match slot {
                     Some(bfs) => bfs,
-                    None => slot.insert(Bfs::new(self.puzzle, &self.target, budget)?),
+                    None => slot.insert(Bfs::new(&self.problem, budget)?),
                 };
-                Ok((bfs.solve(start, target, budget), Vec::new()))
+                Ok((bfs.solve(start, budget), Vec::new()))
             }
         });
         report.unwrap_or_else(|stop| (Outcome::stopped(stop, None, 0), Vec::new()))
-    }
-
-    fn search_sequences(&self, start: &[u32], target: &Target, listed: Option<usize>, budget: &Budget) -> Report {
-        let mut search = SequenceSearch::new(self.puzzle, start, target, budget);
-        let outcome = search.solve(budget);
-        match outcome.cost().zip(listed).map(|(least, most)| (least, search.all_cheapest(least, most, budget))) {
-            None => (outcome, Vec::new()),
-            Some((_, Ok(all))) => (outcome, all),
-            Some((least, Err(stop))) => (Outcome::stopped(stop, outcome.best().cloned(), least), Vec::new()),
-        }
     }
 
     /// `None` where the wiring is too large for a search to be worth setting up.
     fn graph(&self) -> Option<Graph> {
         *self.graph.get_or_init(|| {
             (self.puzzle.switches.wire_count() + self.puzzle.clocks.count() <= MOST_WIRES).then(|| {
-                let (size, (nodes, words)) = (Size::of(self.puzzle), Bfs::size(self.puzzle, &self.target));
+                let (size, (nodes, words)) = (Size::of(self.puzzle), Bfs::size(&self.problem));
                 let is_quick_to_set_up = size.moves * self.puzzle.clocks.count() as f64 <= WORK_PER_START;
                 let slowdown = if size.has_equal_costs { 1 } else { bfs::SLOWDOWN };
                 let edge_work = if is_quick_to_set_up { (words * slowdown) as f64 } else { f64::INFINITY };
@@ -144,7 +135,7 @@ impl<'a> Engines<'a> {
             let radius = if meets_halfway { cost.map(|cost| cost.div_ceil(2)) } else { cost };
             work <= BFS_WORK_FOR_ALL || within(radius) * edge_work <= BFS_WORK_PER_START
         } else if self.puzzle.wraps() {
-            let tree = self.counts(budget).map_or(f64::INFINITY, |search| search.most_work(&self.target));
+            let tree = self.counts(budget).map_or(f64::INFINITY, |search| search.most_work().unwrap_or(f64::INFINITY));
             tree.min(within(cost) * self.puzzle.rules().len() as f64) <= WORK_PER_START
         } else {
             nodes.min(within(cost)) * size.moves <= WORK_PER_START

@@ -4,14 +4,16 @@ use super::answer::{Answer, Engine, EngineStatus};
 use super::cross_check::{CrossCheck, Question};
 use crate::budget::Budget;
 use crate::diagnostic::Error;
-use crate::engine::linear::{Linear, Lookup, Particular};
+use crate::engine::linear::{LinearSystem, Lookup, Particular};
 use crate::model::{Certificate, GROUP, Outcome, Puzzle, Solution, Target, set_side_by_side};
+use crate::problem::Commuting;
 use crate::verify::{Checker, Invariant};
 
 pub(super) struct Groups<'a> {
     pub puzzle: &'a Puzzle,
     pub target: &'a Target,
-    pub linear: &'a Linear<'a>,
+    pub problem: &'a Commuting,
+    pub linear: &'a LinearSystem,
     pub lookup: &'a Lookup,
     pub budget: &'a Budget,
 }
@@ -24,7 +26,7 @@ impl Groups<'_> {
         mut statuses: [EngineStatus; 3],
         mut emit: impl FnMut(&Answer),
     ) -> Result<(), Error> {
-        let &Groups { puzzle, target, linear, lookup, budget } = self;
+        let &Groups { puzzle, target, problem, linear, lookup, budget } = self;
         statuses[Engine::Linear as usize] = EngineStatus::Agreed;
         let answer = |outcome| Answer { outcome, statuses, solutions: Vec::new() };
         let refutation = |proof: &Certificate| {
@@ -37,7 +39,7 @@ impl Groups<'_> {
         let mut side_by_side = vec![[0; GROUP]; clock_count];
         for group in starts.chunks(GROUP * clock_count) {
             set_side_by_side(group, &mut side_by_side);
-            lookup.solve(puzzle, &side_by_side, target, &mut found);
+            lookup.solve(problem, &side_by_side, &mut found);
             let is_final =
                 if is_unique { checker.check_group(&side_by_side, &found.solutions) } else { [false; GROUP] };
             for (lane, start) in (0..GROUP).zip(group.chunks_exact(clock_count)) {

@@ -7,7 +7,7 @@ use super::groups::Groups;
 use super::{Answer, Engine, EngineStatus, Role, Solver};
 use crate::budget::Stop;
 use crate::diagnostic::Error;
-use crate::engine::linear::Linear;
+use crate::engine::linear::LinearSystem;
 use crate::model::{Outcome, Target};
 use crate::verify::Checker;
 
@@ -76,7 +76,7 @@ impl Apart<'_, '_> {
 
 impl<'p> Solver<'p> {
     /// Factors the wiring, if that is needed, before any parallel loop begins.
-    fn leading_linear(&self) -> Option<&Linear<'p>> {
+    fn leading_linear(&self) -> Option<&LinearSystem> {
         (self.leader() == Engine::Linear).then(|| self.prepared[0].linear(&self.budget).ok())?
     }
 
@@ -97,7 +97,15 @@ impl<'p> Solver<'p> {
             statuses[engine as usize] = EngineStatus::Skipped(reason);
         }
         let groups = self.leading_linear().filter(|_| count >= MANY && self.listed.is_none()).and_then(|linear| {
-            Some(Groups { puzzle: self.puzzle, target, linear, lookup: linear.lookup()?, budget: &self.budget })
+            let crate::problem::Problem::Commuting(problem) = &self.prepared[0].problem else { return None };
+            Some(Groups {
+                puzzle: self.puzzle,
+                target,
+                problem,
+                linear,
+                lookup: linear.lookup()?,
+                budget: &self.budget,
+            })
         });
         Some(Apart { solver: self, target, statuses, groups })
     }

@@ -1,69 +1,121 @@
 //! Checks a proof that a start is unsolvable, and puts it into words.
 
 use super::residue;
-use crate::model::{Certificate, Puzzle, State, Target};
-
-/// Σ weight × value, modulo the certificate's modulus.
-fn weighted_sum(certificate: &Certificate, terms: impl Iterator<Item = (u32, i64)>) -> u32 {
-    let sum: i128 = terms.map(|(weight, value)| i128::from(i64::from(weight) * value)).sum();
-    sum.rem_euclid(certificate.modulus.into()) as u32
-}
-
-fn sum_at(certificate: &Certificate, positions: impl Iterator<Item = u32>) -> u32 {
-    weighted_sum(certificate, certificate.weights.iter().copied().zip(positions.map(i64::from)))
-}
+use crate::model::{Certificate, Goal, Overflow, Pattern, Puzzle, Shuffle, State, Target, Wire};
 
 /// A certificate's sum, once it is known that no press changes it.
 pub(crate) struct Invariant {
     modulus: u32,
     /// The clocks that it weighs, with their weights.
     terms: Vec<(usize, u32)>,
-    at_target: u32,
+    /// Every sum that a state which meets the target can have, rising.
+    at_target: Vec<u32>,
 }
 
 impl Invariant {
     pub fn new(puzzle: &Puzzle, certificate: &Certificate, target: &Target) -> Result<Self, &'static str> {
+        if certificate.weights.len() != puzzle.moduli().len() || certificate.modulus < 2 {
+            return Err("the certificate is malformed");
+        }
+        check_ends(puzzle, certificate)?;
+        if !(0..puzzle.rules().len()).all(|switch| keeps_sum(puzzle, certificate, switch)) {
+            return Err("a switch changes the certificate's sum");
+        }
+        let at_target = sums_at_target(certificate, target)
+            .ok_or("the certificate's sum differs between states that meet the target")?;
         let terms = certificate.weights.iter().copied().enumerate().filter(|term| term.1 != 0).collect();
-        Ok(Invariant { modulus: certificate.modulus, terms, at_target: invariant_sum(puzzle, certificate, target)? })
+        Ok(Invariant { modulus: certificate.modulus, terms, at_target })
     }
 
-    /// The sums at the start and at the target, if they prove that there is no solution.
+    /// The sum at the start, if it proves that there is no solution.
     #[inline]
-    pub fn refute(&self, start: &[u32]) -> Result<(u32, u32), &'static str> {
-        let add = |sum, &(clock, weight): &(usize, u32)| {
-            residue(i64::from(sum) + i64::from(weight) * i64::from(start[clock]), self.modulus)
-        };
-        match self.terms.iter().fold(0, add) {
-            at_start if at_start == self.at_target => Err("the certificate's sum is the same at start and target"),
-            at_start => Ok((at_start, self.at_target)),
+    pub fn refute(&self, start: &[u32]) -> Result<u32, &'static str> {
+        let mut sum = 0;
+        for &(clock, weight) in &self.terms {
+            sum = residue(i64::from(sum) + i64::from(weight) * i64::from(start[clock]), self.modulus);
+        }
+        if self.at_target.contains(&sum) {
+            Err("the certificate's sum is the same at start and target")
+        } else {
+            Ok(sum)
         }
     }
 }
 
-/// The sum at the target, if no press changes it.
-fn invariant_sum(puzzle: &Puzzle, certificate: &Certificate, target: &Target) -> Result<u32, &'static str> {
-    let Certificate { modulus, weights } = certificate;
-    if weights.len() != puzzle.moduli().len() || *modulus < 2 {
-        return Err("the certificate is malformed");
-    }
-    let mut wraps = weights.iter().zip(puzzle.moduli());
-    if wraps.any(|(&weight, &own)| residue(i64::from(weight) * i64::from(own), *modulus) != 0) {
-        return Err("the certificate's sum changes when a clock wraps");
-    }
-    for switch in 0..puzzle.rules().len() {
-        let steps = puzzle.wires(switch).iter().map(|wire| (weights[wire.clock as usize], wire.step.into()));
-        if weighted_sum(certificate, steps) != 0 {
-            return Err("a switch changes the certificate's sum");
+/// Σ weight × value over some clocks, modulo the certificate's modulus.
+fn weighted_sum(certificate: &Certificate, values: impl Iterator<Item = (usize, i64)>) -> u32 {
+    let sum: i128 = values.map(|(clock, value)| i128::from(certificate.weights[clock]) * i128::from(value)).sum();
+    sum.rem_euclid(certificate.modulus.into()) as u32
+}
+
+/// What happens at a clock's end must leave the sum alone.
+fn check_ends(puzzle: &Puzzle, certificate: &Certificate) -> Result<(), &'static str> {
+    for (clock, (&weight, &own)) in certificate.weights.iter().zip(puzzle.moduli()).enumerate() {
+        let is_harmless = match puzzle.overflow_of(clock) {
+            Overflow::Wrap => residue(i64::from(weight) * i64::from(own), certificate.modulus) == 0,
+            Overflow::Block => true,
+            Overflow::Clamp => weight == 0,
+        };
+        if !is_harmless {
+            return Err("the certificate's sum changes at a clock's end");
         }
     }
-    let varies = match target.positions() {
-        Some(wanted) => wanted.iter().zip(weights).any(|(wanted, &weight)| wanted.is_none() && weight != 0),
-        None => sum_at(certificate, std::iter::repeat(1)) != 0,
+    Ok(())
+}
+
+fn keeps_sum(puzzle: &Puzzle, certificate: &Certificate, switch: usize) -> bool {
+    let weight = |clock: u32| certificate.weights[clock as usize];
+    let change = |wires: &[Wire]| {
+        u64::from(weighted_sum(certificate, wires.iter().map(|wire| (wire.clock as usize, wire.step.into()))))
     };
-    if varies {
-        return Err("the certificate's sum differs between states that meet the target");
+    let is_harmless = |shuffle: &Shuffle| {
+        shuffle.cycles.iter().all(|cycle| cycle.iter().all(|&clock| weight(clock) == weight(cycle[0])))
+            && shuffle.sets.iter().all(|&(clock, _)| weight(clock) == 0)
+    };
+    // The steps that always apply need only cancel together. Each other part must do so alone.
+    let mut certain_change = change(puzzle.wires(switch));
+    if let Some(effects) = puzzle.effects(switch) {
+        if !is_harmless(&effects.shuffle) || !effects.also.iter().all(|part| is_harmless(&part.shuffle)) {
+            return false;
+        }
+        for part in &effects.also {
+            match (&part.condition, change(&part.wires)) {
+                (None, change) => certain_change += change,
+                (Some(_), 0) => {}
+                (Some(_), _) => return false,
+            }
+        }
     }
-    Ok(sum_at(certificate, (0..weights.len()).map(|clock| target.position_or_zero(clock))))
+    certain_change.is_multiple_of(certificate.modulus.into())
+}
+
+/// One sum for each of the target's patterns, unless a pattern leaves it open.
+fn sums_at_target(certificate: &Certificate, target: &Target) -> Option<Vec<u32>> {
+    let weighed = || (0..certificate.weights.len()).filter(|&clock| certificate.weights[clock] != 0);
+    let mut sums = match target.goal() {
+        Goal::Positions(wanted) => {
+            let fixed: Option<Vec<_>> = weighed().map(|clock| Some((clock, i64::from(wanted[clock]?)))).collect();
+            vec![weighted_sum(certificate, fixed?.into_iter())]
+        }
+        Goal::Same => match weighted_sum(certificate, weighed().map(|clock| (clock, 1))) {
+            0 => vec![0],
+            _ => return None,
+        },
+        Goal::Patterns(condition) => {
+            let sum = |pattern: &Pattern| {
+                let mut fixed = Vec::new();
+                for clock in weighed() {
+                    let term = pattern.terms().iter().find(|term| term.clock as usize == clock)?;
+                    fixed.push((clock, i64::from(term.allowed.only()?)));
+                }
+                Some(weighted_sum(certificate, fixed.into_iter()))
+            };
+            condition.patterns.iter().map(sum).collect::<Option<_>>()?
+        }
+    };
+    sums.sort_unstable();
+    sums.dedup();
+    Some(sums)
 }
 
 impl Certificate {
@@ -71,7 +123,10 @@ impl Certificate {
     /// `start` can't reach `target`.
     pub fn explain(&self, puzzle: &Puzzle, start: &State, target: &Target) -> Option<String> {
         puzzle.check_state(start).and(puzzle.check_target(target)).ok()?;
-        let (at_start, at_target) = Invariant::new(puzzle, self, target).ok()?.refute(start.positions()).ok()?;
+        let invariant = Invariant::new(puzzle, self, target).ok()?;
+        let at_start = invariant.refute(start.positions()).ok()?;
+        let at_target: Vec<String> = invariant.at_target.iter().map(u32::to_string).collect();
+        let at_target = at_target.join(" or ");
         let mut sentence = format!(
             "No press changes this sum of positions, modulo {}: {}. It is {at_start} at the start and {at_target} at the target.",
             self.modulus,
@@ -92,7 +147,7 @@ impl Certificate {
     /// The sum written out, such as `clock 8 - clock 12`. A long one is cut short.
     pub fn formula(&self, puzzle: &Puzzle) -> String {
         const MOST_TERMS: usize = 60;
-        let mut terms = puzzle.clocks().zip(&self.weights).filter(|(_, weight)| **weight != 0);
+        let mut terms = (0..puzzle.clocks.count()).zip(&self.weights).filter(|(_, weight)| **weight != 0);
         let mut formula = String::new();
         for (clock, &weight) in terms.by_ref().take(MOST_TERMS) {
             let is_negative = weight > self.modulus / 2;
@@ -106,11 +161,7 @@ impl Certificate {
             if size != 1 {
                 formula += &format!("{size} × ");
             }
-            let name = clock.name();
-            if name.starts_with(|first: char| !first.is_alphabetic()) {
-                formula += "clock ";
-            }
-            formula += &name;
+            formula += &puzzle.clocks.subject(clock);
         }
         match terms.count() {
             0 => formula,

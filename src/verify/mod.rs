@@ -2,19 +2,22 @@
 
 mod certificate;
 mod group;
+mod press;
 mod replay;
 
-use crate::model::{GROUP, Goal, GroupCounts, GroupStarts, Outcome, Puzzle, Solution, Target, Turn};
+use crate::model::{GROUP, Goal, GroupCounts, GroupStarts, Order, Outcome, Puzzle, Solution, Target, Turn};
 pub(crate) use certificate::Invariant;
+pub(crate) use press::forbidding_pattern;
 pub use replay::Replay;
 
 #[inline]
-fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool {
+fn is_reached(target: &Target, positions: &[u32]) -> bool {
     match target.goal() {
-        Goal::Same => positions.next().is_none_or(|first| positions.all(|at| at == first)),
         Goal::Positions(wanted) => {
-            wanted.iter().zip(positions).all(|(wanted, at)| wanted.is_none_or(|wanted| wanted == at))
+            wanted.iter().zip(positions).all(|(wanted, &at)| wanted.is_none_or(|wanted| wanted == at))
         }
+        Goal::Same => positions.iter().all(|&at| at == positions[0]),
+        Goal::Patterns(condition) => condition.holds(positions),
     }
 }
 
@@ -23,26 +26,31 @@ pub(crate) struct Checker<'a> {
     puzzle: &'a Puzzle,
     target: &'a Target,
     totals: Vec<i64>,
+    positions: Vec<u32>,
     group_totals: Vec<[i32; GROUP]>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(puzzle: &'a Puzzle, target: &'a Target) -> Self {
-        Checker { puzzle, target, totals: Vec::new(), group_totals: Vec::new() }
+        Checker { puzzle, target, totals: Vec::new(), positions: Vec::new(), group_totals: Vec::new() }
     }
 
     /// Checks all that an outcome shows: its solution, its cost or its certificate.
     #[inline]
     pub fn check(&mut self, start: &[u32], outcome: &Outcome) -> Result<(), &'static str> {
-        match (outcome, outcome.best()) {
-            (Outcome::Unsolvable(Some(proof)), _) => {
+        match outcome {
+            Outcome::Solved(solution) => self.check_solution(start, solution),
+            Outcome::Unsolvable(Some(proof)) => {
                 Invariant::new(self.puzzle, proof, self.target)?.refute(start).map(drop)
             }
-            (Outcome::Stopped(unproved), Some(best)) if unproved.lower_bound() > best.cost() => {
-                Err("the lower bound is above the cost of a solution")
-            }
-            (_, Some(solution)) => self.check_solution(start, solution),
-            (_, None) => Ok(()),
+            Outcome::Unsolvable(None) => Ok(()),
+            Outcome::Stopped(unproved) => match outcome.best() {
+                Some(best) if unproved.lower_bound() > best.cost() => {
+                    Err("the lower bound is above the cost of a solution")
+                }
+                Some(best) => self.check_solution(start, best),
+                None => Ok(()),
+            },
         }
     }
 
@@ -55,10 +63,9 @@ impl<'a> Checker<'a> {
         if solution.presses().len() != self.puzzle.rules().len() {
             return Err("there is not one count per switch");
         }
-        let (cost, arrives) = if self.puzzle.wraps() {
-            self.add_counts(start, solution.presses())?
-        } else {
-            self.follow_sequence(start, solution)?
+        let (cost, arrives) = match self.puzzle.order() {
+            Order::Irrelevant => self.add_counts(start, solution.presses())?,
+            Order::Matters => self.follow_sequence(start, solution)?,
         };
         if !arrives {
             Err("the presses miss the target")
@@ -95,15 +102,16 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        let positions = totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus));
-        Ok((cost, is_reached(self.target, positions)))
+        self.positions.clear();
+        self.positions.extend(totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus)));
+        Ok((cost, is_reached(self.target, &self.positions)))
     }
 
     fn follow_sequence(&self, start: &[u32], solution: &Solution) -> Result<(u64, bool), &'static str> {
         let mut replay = Replay::unchecked(self.puzzle, start);
         let mut net = vec![0; solution.presses().len()];
         for step in solution.moves() {
-            replay.press(step).or(Err("a move is not allowed"))?;
+            replay.try_press(step, u64::MAX).or(Err("a move is not allowed"))?;
             net[step.switch] += step.times;
         }
         if net != solution.presses() {
@@ -111,6 +119,22 @@ impl<'a> Checker<'a> {
         }
         Ok((replay.cost(), replay.has_reached(self.target)))
     }
+}
+
+/// Checks that each switch's period really brings all its clocks full circle. Every engine stops
+/// counting there, so their agreement would say nothing about a period that is too short.
+pub(crate) fn check_periods(puzzle: &Puzzle) -> Result<(), &'static str> {
+    for (switch, rule) in puzzle.rules().iter().enumerate() {
+        for wire in puzzle.wires(switch) {
+            let modulus = u64::from(puzzle.moduli()[wire.clock as usize]);
+            if rule.period != modulus
+                && !(rule.period % modulus * u64::from(wire.step.unsigned_abs())).is_multiple_of(modulus)
+            {
+                return Err("a switch's period doesn't bring its clocks full circle");
+            }
+        }
+    }
+    Ok(())
 }
 
 /// `value` modulo `modulus`, without a division where a mask will do.

@@ -1,8 +1,12 @@
 //! Plays moves one at a time, as a player would.
 
 use super::is_reached;
+use super::press::{self, Refusal};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Puzzle, State, Target, Turn};
+
+/// How many presses of somebody's move are played one by one before it is refused as too long.
+const PATIENCE: u64 = 1 << 24;
 
 /// A game in progress: the state, and what has been pressed and paid so far.
 #[derive(Clone, Debug)]
@@ -31,35 +35,26 @@ impl<'a> Replay<'a> {
     ///
     /// # Errors
     /// [`Error::Invalid`] with the reason, if the rules forbid it. Nothing changes then.
-    pub fn press(&mut self, Move { switch, times }: Move) -> Result<(), Error> {
-        let puzzle = self.puzzle;
-        let illegal = |message: String| Err(Diagnostic::error("illegal-press", message).into());
-        let Some(rule) = puzzle.rules().get(switch) else {
-            return illegal(format!("there is no switch with index {switch}"));
-        };
-        let name = || puzzle.switches.name(&puzzle.clocks, switch);
+    pub fn press(&mut self, step: Move) -> Result<(), Error> {
+        if step.switch >= self.puzzle.rules().len() {
+            let message = format!("there is no switch with index {}", step.switch);
+            return Err(Diagnostic::error("illegal-press", message).into());
+        }
+        self.try_press(step, PATIENCE).map_err(|refusal| refusal.explain(self.puzzle, step.switch).into())
+    }
+
+    /// The same for a switch that exists, playing at most `patience` presses one by one.
+    pub(crate) fn try_press(&mut self, step: Move, patience: u64) -> Result<(), Refusal<'a>> {
+        let Move { switch, times } = step;
+        let rule = &self.puzzle.rules()[switch];
         if times < 0 && rule.turn == Turn::Forward {
-            return illegal(format!("switch {} can't go backwards", name()));
+            return Err(Refusal::Backwards);
         }
         let used = self.presses_used[switch].saturating_add(times.unsigned_abs());
         if let Some(cap) = rule.max_presses.filter(|&cap| used > cap) {
-            return illegal(format!("switch {} would be pressed more than its cap of {cap}", name()));
+            return Err(Refusal::Cap(cap));
         }
-        let mut arrivals = Vec::with_capacity(puzzle.wires(switch).len());
-        for wire in puzzle.wires(switch) {
-            let clock = wire.clock as usize;
-            let modulus = i128::from(puzzle.moduli()[clock]);
-            // A clock moves one way throughout a move, so it is enough to look at where it ends.
-            let arrival = i128::from(self.positions[clock]) + i128::from(times) * i128::from(wire.step);
-            if !puzzle.wraps() && !(0..modulus).contains(&arrival) {
-                let clock = puzzle.clocks.name(clock);
-                return illegal(format!("switch {} would push clock {clock} past its end", name()));
-            }
-            arrivals.push((clock, arrival.rem_euclid(modulus) as u32));
-        }
-        for (clock, position) in arrivals {
-            self.positions[clock] = position;
-        }
+        press::make_move(self.puzzle, &mut self.positions, step, patience)?;
         let moves = if rule.turn == Turn::Any { u64::from(times != 0) } else { times.unsigned_abs() };
         self.presses_used[switch] = used;
         self.cost = self.cost.saturating_add(moves.saturating_mul(rule.cost));
@@ -76,8 +71,10 @@ impl<'a> Replay<'a> {
         self.cost
     }
 
-    /// Whether the clocks now meet `target`.
+    /// Whether the clocks now meet `target`. A state that the puzzle forbids never does.
     pub fn has_reached(&self, target: &Target) -> bool {
-        self.puzzle.check_target(target).is_ok() && is_reached(target, self.positions.iter().copied())
+        self.puzzle.check_target(target).is_ok()
+            && is_reached(target, &self.positions)
+            && press::forbidding_pattern(self.puzzle, &self.positions).is_none()
     }
 }

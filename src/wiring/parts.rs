@@ -2,7 +2,7 @@
 
 use petgraph::unionfind::UnionFind;
 
-use crate::model::{Goal, Puzzle, Target};
+use crate::problem::{Aim, Commuting, Finish, Ordered, Problem};
 
 /// Which part each clock belongs to. A clock that the target leaves free connects nothing.
 pub(crate) struct Parts {
@@ -61,21 +61,59 @@ pub(crate) fn group_by_root(sets: UnionFind<u32>, is_member: impl Fn(usize) -> b
 }
 
 impl Parts {
-    pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
-        let clock_count = puzzle.clocks.count();
-        let mut sets = UnionFind::new(clock_count);
-        // Where clocks block, even a free one limits the presses of its switches.
-        let counts = |clock: usize| !puzzle.wraps() || !target.leaves_free(clock);
-        let mut joins_left = (0..clock_count).filter(|&clock| counts(clock)).count().saturating_sub(1);
-        if *target.goal() == Goal::Same {
-            for clock in 1..clock_count as u32 {
-                sets.union(0, clock);
+    pub fn new(problem: &Problem) -> Self {
+        match problem {
+            Problem::Commuting(commuting) => Parts::of_equations(commuting),
+            Problem::Choice(ordered) | Problem::Additive(ordered) | Problem::Stateful(ordered) => {
+                Parts::of_game(ordered)
             }
-            joins_left = 0;
         }
-        let first_clocks: Vec<Option<u32>> = (0..puzzle.rules().len())
+    }
+
+    /// Parts that can be played one after another. A switch joins all clocks that it reads or changes,
+    /// free ones too, since they may forbid a press. So does each pattern of `avoid`, and a target
+    /// that offers a choice of patterns.
+    pub fn of_game(problem: &Ordered) -> Self {
+        let mut sets = UnionFind::new(problem.moduli.len());
+        let mut join = |clocks: &mut dyn Iterator<Item = usize>| {
+            let first = clocks.next()?;
+            for clock in clocks {
+                sets.union(first as u32, clock as u32);
+            }
+            Some(first)
+        };
+        let first_clocks: Vec<Option<usize>> =
+            problem.switches.iter().map(|action| join(&mut action.clocks())).collect();
+        for pattern in &problem.avoid.patterns {
+            join(&mut pattern.terms().iter().map(|term| term.clock as usize));
+        }
+        match &problem.finish {
+            Finish::Matching(condition) if condition.patterns.len() == 1 => None,
+            Finish::Matching(condition) => join(&mut condition.clocks()),
+            Finish::Same => join(&mut (0..problem.moduli.len())),
+        };
+        let (clocks, labels) = group_by_root(sets, |_| true);
+        let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock?]).collect();
+        Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
+    }
+
+    pub fn of_equations(problem: &Commuting) -> Self {
+        let clock_count = problem.clock_count();
+        let mut sets = UnionFind::new(clock_count);
+        let counts = |clock: usize| !problem.leaves_free(clock);
+        let mut joins_left = (0..clock_count).filter(|&clock| counts(clock)).count().saturating_sub(1);
+        match problem.aim() {
+            Aim::Positions(_) => {}
+            Aim::Same => {
+                for clock in 1..clock_count as u32 {
+                    sets.union(0, clock);
+                }
+                joins_left = 0;
+            }
+        }
+        let first_clocks: Vec<Option<u32>> = (0..problem.rules().len())
             .map(|switch| {
-                let wires = puzzle.wires(switch).iter().filter(|&&wire| puzzle.residue(wire) != 0);
+                let wires = problem.wires(switch).iter().filter(|&&wire| problem.residue(wire) != 0);
                 let mut clocks = wires.map(|wire| wire.clock).filter(|&clock| counts(clock as usize));
                 let first = clocks.next()?;
                 // Once all clocks are one part no wire can join more, which spares most of a dense wiring.

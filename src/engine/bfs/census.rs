@@ -8,7 +8,8 @@ use super::shape::Shape;
 use super::space::Space;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Puzzle, State, Target, Turn};
+use crate::model::{Puzzle, State, Turn};
+use crate::problem::Problem;
 
 /// The nodes that reach the target, by rising cost. A node stands for one start for each way to set
 /// the [`Census::hidden_clocks`].
@@ -23,13 +24,8 @@ pub(crate) struct Census {
 
 impl Census {
     /// It may leave out starts dearer than `most_cost`, and gives up past `most_nodes`.
-    pub fn take(
-        puzzle: &Puzzle,
-        target: &Target,
-        most_cost: u64,
-        most_nodes: usize,
-        budget: &Budget,
-    ) -> Result<Self, Stop> {
+    pub fn take(problem: &Problem, most_cost: u64, most_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
+        let (puzzle, target) = &super::written(problem);
         let shape = Shape::new(puzzle, target, !puzzle.wraps());
         let (moduli, memory) = (puzzle.moduli().to_vec(), budget.empty_reservation());
         let mut census = Census { levels: Vec::new(), shape: shape.clone(), moduli, words: Vec::new(), memory };

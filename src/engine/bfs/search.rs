@@ -16,8 +16,8 @@ pub(super) trait Solve: Send + Sync {
     fn solve(&mut self, start: &[u32], target: &Target, budget: &Budget) -> Outcome;
 }
 
-pub(super) struct Search<'a, W> {
-    puzzle: &'a Puzzle,
+pub(super) struct Search<W> {
+    puzzle: Puzzle,
     space: Space<W>,
     /// Grown from the goals and shared by all starts.
     around_goals: Option<Sweep<W>>,
@@ -30,7 +30,7 @@ pub(super) struct Search<'a, W> {
 
 type Path = Result<Option<Vec<Move>>, Stop>;
 
-impl<W: Words> Solve for Search<'_, W> {
+impl<W: Words> Solve for Search<W> {
     fn solve(&mut self, start: &[u32], target: &Target, budget: &Budget) -> Outcome {
         let from = self.space.shape.node(start, target);
         self.lower_bound = 0;
@@ -48,10 +48,17 @@ impl<W: Words> Solve for Search<'_, W> {
     }
 }
 
-impl<'a, W: Words> Search<'a, W> {
-    pub fn new(puzzle: &'a Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
+impl<W: Words> Search<W> {
+    pub fn new(puzzle: &Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
         let space = Space::new(puzzle, shape, budget)?;
-        Ok(Search { puzzle, space, around_goals: None, costs_to_goal: None, spent_forwards: 0, lower_bound: 0 })
+        Ok(Search {
+            puzzle: puzzle.clone(),
+            space,
+            around_goals: None,
+            costs_to_goal: None,
+            spent_forwards: 0,
+            lower_bound: 0,
+        })
     }
 
     /// Counters make the two directions disagree about what a node is.

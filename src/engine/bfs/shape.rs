@@ -71,7 +71,7 @@ impl Shape {
         (0..self.clocks.len()).all(|field| {
             let wanted = match self.target.goal() {
                 _ if self.wraps => Some(0),
-                Goal::Same => Some(self.packing.get(node, 0)),
+                Goal::Same | Goal::Patterns(_) => Some(self.packing.get(node, 0)),
                 Goal::Positions(positions) => positions[field],
             };
             wanted.is_none_or(|wanted| self.packing.get(node, field) == wanted)
@@ -83,7 +83,7 @@ impl Shape {
         let free = self.clocks.iter().filter(|&&clock| self.target.leaves_free(clock));
         match self.target.goal() {
             _ if self.wraps => 1,
-            Goal::Same => self.packing.sizes[0] as usize,
+            Goal::Same | Goal::Patterns(_) => self.packing.sizes[0] as usize,
             Goal::Positions(_) => {
                 free.fold(1, |count: usize, &clock| count.saturating_mul(self.packing.sizes[clock] as usize))
             }
@@ -98,7 +98,7 @@ impl Shape {
                 let size = self.packing.sizes[field] as usize;
                 let position = match self.target.goal() {
                     _ if self.wraps => 0,
-                    Goal::Same => index as u32,
+                    Goal::Same | Goal::Patterns(_) => index as u32,
                     Goal::Positions(positions) => positions[field].unwrap_or_else(|| {
                         let digit = index % size;
                         index /= size;

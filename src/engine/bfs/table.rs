@@ -2,9 +2,9 @@
 
 use super::hashed::{Bucket, WAYS, find_slot, find_way, home};
 use super::packing::Words;
-use super::pages::Pages;
 use super::space::Space;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::platform::Pages;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Layout {
@@ -38,7 +38,7 @@ impl Table {
         let is_narrow = packing.words == 1 && label_bits <= 8;
         Table {
             layout: if is_narrow { Layout::Buckets } else { Layout::Slots },
-            pages: Pages::Few(Vec::new()),
+            pages: Pages::default(),
             places: 0,
             filled: 0,
             most_nodes: space.shape.most_nodes as usize,

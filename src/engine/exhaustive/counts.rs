@@ -7,19 +7,18 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use rayon::prelude::*;
-
 use super::plan::Plan;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Goal, Outcome, Puzzle, Solution, Target};
+use crate::platform::threads::prelude::*;
 
 /// A tree this small is searched in one pass, without a bound.
 const SMALL_TREE: f64 = 1e6;
 /// A pass that follows one of this many nodes is worth sharing between threads.
 const LONG_PASS: u64 = 50_000;
 
-pub(crate) struct CountSearch<'a> {
-    puzzle: &'a Puzzle,
+pub(crate) struct CountSearch {
+    puzzle: Puzzle,
     plan: Plan,
     _memory: Reservation,
 }
@@ -49,11 +48,15 @@ impl Tally {
     }
 }
 
-impl<'a> CountSearch<'a> {
+impl CountSearch {
     /// Prepares for every target with the shape of `target`.
-    pub fn new(puzzle: &'a Puzzle, target: &Target, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(puzzle: &Puzzle, target: &Target, budget: &Budget) -> Result<Self, Stop> {
         let memory = budget.reserve(64 * puzzle.switches.wire_count() + 160 * puzzle.rules().len())?;
-        Ok(CountSearch { puzzle, plan: Plan::new(puzzle, target, &mut budget.meter())?, _memory: memory })
+        Ok(CountSearch {
+            puzzle: puzzle.clone(),
+            plan: Plan::new(puzzle, target, &mut budget.meter())?,
+            _memory: memory,
+        })
     }
 
     /// An upper bound on the work for one start.

@@ -55,6 +55,7 @@ impl<'a> SequenceSearch<'a> {
     fn is_goal(&self, entry: usize) -> bool {
         let position = |clock| self.fields.get(&self.entries[entry].words, clock);
         (0..self.puzzle.clocks.count()).all(|clock| match self.target.goal() {
+            Goal::Patterns(_) => false,
             Goal::Same => position(clock) == position(0),
             Goal::Positions(wanted) => wanted[clock].is_none_or(|wanted| position(clock) == u64::from(wanted)),
         })

@@ -7,10 +7,9 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use rayon::prelude::*;
-
 use super::super::quiet::Block;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::platform::threads::{self, prelude::*};
 
 /// What a search of one block came to.
 #[derive(Default)]
@@ -128,7 +127,7 @@ impl<'a> Incumbent<'a> {
             self.report();
         };
         if count > 1 && self.budget.may_use_threads() {
-            (0..rayon::current_num_threads()).into_par_iter().try_for_each(work)
+            (0..threads::count()).into_par_iter().try_for_each(work)
         } else {
             work(0)
         }

@@ -5,7 +5,8 @@ use petgraph::unionfind::UnionFind;
 use super::equations::Equations;
 use crate::algebra::Subgroup;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Puzzle, Rule};
+use crate::model::Rule;
+use crate::problem::Commuting;
 use crate::wiring::group_by_root;
 
 /// Every quiet pattern is a sum of one from each block, so blocks can be minimised apart.
@@ -24,8 +25,8 @@ pub(crate) struct Block {
 }
 
 impl Quiet {
-    pub fn new(puzzle: &Puzzle, equations: &Equations, budget: &Budget) -> Result<Self, Stop> {
-        let rules = puzzle.rules();
+    pub fn new(problem: &Commuting, equations: &Equations, budget: &Budget) -> Result<Self, Stop> {
+        let rules = problem.rules();
         let mut pattern_memory = budget.empty_reservation();
         let mut patterns: Vec<Vec<(usize, u64)>> = Vec::new();
         for piece in &equations.pieces {

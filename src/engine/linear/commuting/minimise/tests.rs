@@ -1,6 +1,6 @@
 //! Each minimiser, forced in turn, against the naive oracle and against the others.
 
-#[path = "../../../../tests/oracle/mod.rs"]
+#[path = "../../../../../tests/oracle/mod.rs"]
 mod oracle;
 
 use std::collections::BTreeMap;
@@ -11,6 +11,7 @@ use super::super::{Equations, Quiet};
 use super::*;
 use crate::budget::Limits;
 use crate::model::Turn;
+use crate::problem::Problem;
 use oracle::{Cheapest, Random, Spec, Switch, one_of, seeded};
 
 /// `None` stands for information sets, which take a way of their own into a search.
@@ -21,9 +22,10 @@ const METHODS: [Option<Method>; 5] =
 /// is one solution.
 fn forced(spec: &Spec, start: &[u32], method: Option<Method>, lists: bool) -> Option<Cheapest> {
     let (puzzle, target, budget) = (spec.puzzle(), spec.target(), Budget::new(&Limits::default()));
-    let equations = Equations::new(&puzzle, &target, &budget).unwrap();
-    let residues = equations.solve(start, &target).unwrap();
-    let blocks = Quiet::new(&puzzle, &equations, &budget).unwrap().blocks;
+    let Problem::Commuting(problem) = Problem::new(&puzzle, &target) else { panic!("order matters in {spec:?}") };
+    let equations = Equations::new(&problem, &budget).unwrap();
+    let residues = equations.solve(start).unwrap();
+    let blocks = Quiet::new(&problem, &equations, &budget).unwrap().blocks;
     if blocks.is_empty() {
         return None;
     }

@@ -7,7 +7,8 @@ use multiversion::multiversion;
 
 use super::equations::{Equations, PROOFS_COMPARED, distance};
 use crate::budget::{Budget, Limits};
-use crate::model::{Certificate, GROUP, GroupCounts, GroupStarts, Puzzle, Rule, Target, Turn};
+use crate::model::{Certificate, GROUP, GroupCounts, GroupStarts, Rule, Turn};
+use crate::problem::Commuting;
 
 /// With these limits a sum stays below 2^22.
 const MOST_CLOCKS_AND_SWITCHES: usize = 256;
@@ -37,9 +38,10 @@ pub(crate) struct Particular {
 }
 
 impl Lookup {
-    pub(super) fn new(puzzle: &Puzzle, equations: &Equations) -> Option<Self> {
-        let (moduli, periods) = (puzzle.moduli(), &equations.periods);
-        let largest = moduli.iter().map(|&modulus| modulus.into()).chain(puzzle.rules().iter().map(|rule| rule.period));
+    pub(super) fn new(problem: &Commuting, equations: &Equations) -> Option<Self> {
+        let (moduli, periods) = (problem.moduli(), &equations.periods);
+        let largest =
+            moduli.iter().map(|&modulus| modulus.into()).chain(problem.rules().iter().map(|rule| rule.period));
         let applies = moduli.len() + periods.len() <= MOST_CLOCKS_AND_SWITCHES
             && largest.max()? <= LARGEST_MODULUS
             && equations.pieces.len() <= PROOFS_COMPARED
@@ -61,18 +63,18 @@ impl Lookup {
         })
     }
 
-    pub fn solve(&self, puzzle: &Puzzle, starts: &GroupStarts, target: &Target, found: &mut Particular) {
-        solve_group(self, puzzle, starts, target, found);
+    pub fn solve(&self, problem: &Commuting, starts: &GroupStarts, found: &mut Particular) {
+        solve_group(self, problem, starts, found);
     }
 }
 
 #[multiversion(targets("x86_64+avx2"))]
-fn solve_group(lookup: &Lookup, puzzle: &Puzzle, starts: &GroupStarts, target: &Target, found: &mut Particular) {
+fn solve_group(lookup: &Lookup, problem: &Commuting, starts: &GroupStarts, found: &mut Particular) {
     let Particular { solutions, broken, distances } = found;
-    let moduli = puzzle.moduli();
+    let moduli = problem.moduli();
     distances.resize(moduli.len(), [0; GROUP]);
     for (clock, (lanes, positions)) in distances.iter_mut().zip(starts).enumerate() {
-        let (wanted, modulus) = (target.position_or_zero(clock), moduli[clock]);
+        let (wanted, modulus) = (problem.position_or_zero(clock), moduli[clock]);
         for lane in 0..GROUP {
             lanes[lane] = distance(positions[lane], wanted, modulus);
         }
@@ -87,7 +89,7 @@ fn solve_group(lookup: &Lookup, puzzle: &Puzzle, starts: &GroupStarts, target: &
     solutions.counts.resize(lookup.residues.len(), [0; GROUP]);
     solutions.costs = [0; GROUP];
     for ((sum, counts), &Rule { turn, cost, period, .. }) in
-        lookup.residues.iter().zip(&mut solutions.counts).zip(puzzle.rules())
+        lookup.residues.iter().zip(&mut solutions.counts).zip(problem.rules())
     {
         let (residues, period) = (sum.of(distances), period as i32);
         let longest = if turn == Turn::Forward { period } else { period / 2 };

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 use super::piece::{NO_EQUATION, Piece};
 use crate::algebra::{add_mod, inverse, mul_mod, prime_powers};
 use crate::budget::{Budget, Stop};
-use crate::model::{Certificate, Puzzle, Target};
+use crate::model::Certificate;
+use crate::problem::Commuting;
 use crate::wiring::Parts;
 
 /// Parts are gathered until they have this many clocks, since each piece has a fixed overhead.
@@ -18,21 +19,22 @@ const SMALLEST_PIECE: usize = 64;
 /// How many pieces that each prove a start unsolvable are compared for the shortest proof.
 pub(super) const PROOFS_COMPARED: usize = 8;
 
-pub(crate) struct Equations<'a> {
-    puzzle: &'a Puzzle,
+pub(crate) struct Equations {
+    pub problem: Commuting,
     pub(super) pieces: Vec<Piece>,
     /// Each switch's period on the clocks that the target fixes.
     pub(super) periods: Vec<u64>,
 }
 
-impl<'a> Equations<'a> {
-    pub fn new(puzzle: &'a Puzzle, target: &Target, budget: &Budget) -> Result<Self, Stop> {
-        let _memory = budget.reserve(32 * (puzzle.clocks.count() + puzzle.rules().len()))?;
-        let parts = Parts::new(puzzle, target);
+impl Equations {
+    pub fn new(problem: &Commuting, budget: &Budget) -> Result<Self, Stop> {
+        let _memory = budget.reserve(32 * (problem.clock_count() + problem.rules().len()))?;
+        let parts = Parts::of_equations(problem);
         let part_count = parts.clocks.count();
-        let mut equations = Equations { puzzle, pieces: Vec::new(), periods: vec![1; puzzle.rules().len()] };
+        let mut equations =
+            Equations { problem: problem.clone(), pieces: Vec::new(), periods: vec![1; problem.rules().len()] };
         let mut factorisations = FxHashMap::default();
-        let mut equation_of = vec![NO_EQUATION; puzzle.clocks.count()];
+        let mut equation_of = vec![NO_EQUATION; problem.clock_count()];
         let (mut clocks, mut switches) = (Vec::new(), Vec::new());
         let mut meter = budget.meter();
         for part in 0..part_count {
@@ -43,7 +45,7 @@ impl<'a> Equations<'a> {
             }
             let mut by_prime: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
             for clock in clocks.drain(..) {
-                let modulus = puzzle.moduli()[clock as usize];
+                let modulus = problem.moduli()[clock as usize];
                 meter.tick(1 + (modulus >> 20) as usize)?;
                 for ring in factorisations.entry(modulus).or_insert_with(|| prime_powers(modulus)) {
                     by_prime.entry(ring.prime).or_default().push((clock, ring.modulus));
@@ -51,7 +53,7 @@ impl<'a> Equations<'a> {
             }
             for (prime, clocks) in by_prime {
                 (0..).zip(&clocks).for_each(|(equation, clock)| equation_of[clock.0 as usize] = equation);
-                let piece = Piece::new(puzzle, target, prime, clocks, &switches, &equation_of, budget)?;
+                let piece = Piece::new(problem, prime, clocks, &switches, &equation_of, budget)?;
                 piece.clocks.iter().for_each(|clock| equation_of[clock.0 as usize] = NO_EQUATION);
                 piece
                     .switches
@@ -80,12 +82,13 @@ impl<'a> Equations<'a> {
     }
 
     /// One solution, as a residue per switch and with caps aside; or else proof that there is none.
-    pub fn solve(&self, start: &[u32], target: &Target) -> Result<Vec<u64>, Certificate> {
+    pub fn solve(&self, start: &[u32]) -> Result<Vec<u64>, Certificate> {
         let mut residues = vec![0; self.periods.len()];
         let mut proofs = Vec::new();
         for piece in &self.pieces {
-            let right = piece
-                .right(|clock| distance(start[clock], target.position_or_zero(clock), self.puzzle.moduli()[clock]));
+            let right = piece.right(|clock| {
+                distance(start[clock], self.problem.position_or_zero(clock), self.problem.moduli()[clock])
+            });
             match piece.factored.solve(&right) {
                 Ok(values) => self.add_lifted(piece, &values, &mut residues),
                 Err(condition) => proofs.push((piece, piece.broken_invariant(&right, condition))),
@@ -102,7 +105,7 @@ impl<'a> Equations<'a> {
 
     /// Certificates that generate all the invariants, shortest first.
     pub fn invariants(&self, budget: &Budget) -> Result<Vec<Certificate>, Stop> {
-        let clock_count = self.puzzle.clocks.count();
+        let clock_count = self.problem.clock_count();
         let (mut invariants, mut memory) = (Vec::new(), budget.empty_reservation());
         for piece in &self.pieces {
             let mut keep = |weights: &[u32]| {
@@ -128,7 +131,7 @@ impl<'a> Equations<'a> {
             let mut invariants =
                 piece.factored.conditions().into_iter().map(|condition| piece.factored.weights(condition));
             let weights = invariants.find(|weights| clocks_named(weights) > 0)?;
-            Some(piece.certificate(&weights, self.puzzle.clocks.count()))
+            Some(piece.certificate(&weights, self.problem.clock_count()))
         })
     }
 

@@ -4,7 +4,8 @@ use std::sync::OnceLock;
 
 use crate::algebra::{Condition, Factored, Ring, System, lighten};
 use crate::budget::{Budget, Stop};
-use crate::model::{Certificate, Goal, Puzzle, Target};
+use crate::model::Certificate;
+use crate::problem::{Aim, Commuting};
 
 /// Marks a clock that has no equation in a piece.
 pub(super) const NO_EQUATION: u32 = u32::MAX;
@@ -25,8 +26,7 @@ pub(super) struct Piece {
 impl Piece {
     /// `equation_of` maps each clock to its place in `clocks`.
     pub fn new(
-        puzzle: &Puzzle,
-        target: &Target,
+        problem: &Commuting,
         prime: u32,
         clocks: Vec<(u32, u32)>,
         candidates: &[u32],
@@ -36,9 +36,9 @@ impl Piece {
         let moduli: Vec<u32> = clocks.iter().map(|clock| clock.1).collect();
         let ring = Ring { prime, modulus: moduli.iter().copied().fold(prime, u32::max) };
         let terms = |switch: u32| {
-            puzzle.wires(switch as usize).iter().filter_map(|&wire| {
+            problem.wires(switch as usize).iter().filter_map(|&wire| {
                 let equation = equation_of[wire.clock as usize];
-                let (own, step) = (*moduli.get(equation as usize)?, puzzle.residue(wire));
+                let (own, step) = (*moduli.get(equation as usize)?, problem.residue(wire));
                 Some((equation, if step < own { step } else { step % own }))
             })
         };
@@ -54,12 +54,15 @@ impl Piece {
                 }
             }
             switches.extend((order > 1).then_some((switch, order)));
-            wire_count += puzzle.wires(switch as usize).len();
+            wire_count += problem.wires(switch as usize).len();
         }
         budget.spend(wire_count as u64)?;
         let _memory = budget.reserve(8 * wire_count)?;
 
-        let is_same = *target.goal() == Goal::Same;
+        let is_same = match problem.aim() {
+            Aim::Positions(_) => false,
+            Aim::Same => true,
+        };
         let orders = switches.iter().map(|switch| switch.1).chain(is_same.then_some(ring.modulus)).collect();
         let pressed = (0..)
             .zip(&switches)

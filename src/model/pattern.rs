@@ -1,0 +1,147 @@
+//! Sets of states, as conditions and targets name them.
+
+use std::ops::RangeInclusive;
+
+/// Some positions of one clock.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PositionSet {
+    /// Rising, with a gap between any two, and none empty.
+    ranges: Vec<RangeInclusive<u32>>,
+}
+
+impl PositionSet {
+    pub fn single(position: u32) -> Self {
+        PositionSet { ranges: vec![position..=position] }
+    }
+
+    /// The union of `ranges`, which may overlap and come in any order.
+    pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<u32>>) -> Self {
+        let mut sorted: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
+        sorted.sort_unstable_by_key(|range| *range.start());
+        let mut ranges: Vec<RangeInclusive<u32>> = Vec::new();
+        for range in sorted {
+            match ranges.last_mut() {
+                Some(last) if *range.start() <= last.end().saturating_add(1) => {
+                    *last = *last.start()..=*last.end().max(range.end());
+                }
+                _ => ranges.push(range),
+            }
+        }
+        PositionSet { ranges }
+    }
+
+    pub fn ranges(&self) -> &[RangeInclusive<u32>] {
+        &self.ranges
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = u32> + Clone {
+        self.ranges.iter().cloned().flatten()
+    }
+
+    pub fn count(&self) -> u64 {
+        self.ranges.iter().map(|range| u64::from(range.end() - range.start()) + 1).sum()
+    }
+
+    #[inline]
+    pub fn contains(&self, position: u32) -> bool {
+        self.ranges.iter().any(|range| range.contains(&position))
+    }
+
+    /// The position, if there is just one.
+    pub fn only(&self) -> Option<u32> {
+        self.positions().next().filter(|_| self.count() == 1)
+    }
+
+    pub fn intersection(&self, other: &PositionSet) -> PositionSet {
+        let mut overlaps = Vec::new();
+        for ours in &self.ranges {
+            for theirs in &other.ranges {
+                overlaps.push(*ours.start().max(theirs.start())..=*ours.end().min(theirs.end()));
+            }
+        }
+        PositionSet::new(overlaps)
+    }
+}
+
+/// What a pattern asks of one clock.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Term {
+    pub clock: u32,
+    /// Empty where two demands on one clock contradict each other.
+    pub allowed: PositionSet,
+}
+
+/// The states in which each of some clocks shows one of its allowed positions.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Pattern {
+    /// By rising clock, each once.
+    terms: Vec<Term>,
+}
+
+impl Pattern {
+    /// A clock may be named twice, as by `self` and by its name. It must then meet both terms.
+    pub fn new(terms: impl IntoIterator<Item = Term>) -> Self {
+        let mut terms: Vec<Term> = terms.into_iter().collect();
+        terms.sort_by_key(|term| term.clock);
+        terms.dedup_by(|later, kept| {
+            let is_same_clock = later.clock == kept.clock;
+            if is_same_clock {
+                kept.allowed = kept.allowed.intersection(&later.allowed);
+            }
+            is_same_clock
+        });
+        Pattern { terms }
+    }
+
+    /// From one position for each clock, `None` where any will do.
+    pub fn from_positions(positions: &[Option<u32>]) -> Self {
+        let term =
+            |(clock, &position): (u32, &Option<u32>)| Some(Term { clock, allowed: PositionSet::single(position?) });
+        Pattern { terms: (0..).zip(positions).filter_map(term).collect() }
+    }
+
+    pub fn terms(&self) -> &[Term] {
+        &self.terms
+    }
+
+    /// The same pattern as one position for each clock, if it offers no clock a choice.
+    pub fn to_positions(&self, moduli: &[u32]) -> Option<Vec<Option<u32>>> {
+        let mut positions = vec![None; moduli.len()];
+        for term in &self.terms {
+            let clock = term.clock as usize;
+            if term.allowed.count() != u64::from(moduli[clock]) {
+                positions[clock] = Some(term.allowed.only()?);
+            }
+        }
+        Some(positions)
+    }
+
+    /// The first term that `positions` don't meet.
+    #[inline]
+    pub fn unmet_term(&self, positions: &[u32]) -> Option<&Term> {
+        self.terms.iter().find(|term| !term.allowed.contains(positions[term.clock as usize]))
+    }
+
+    #[inline]
+    pub fn matches(&self, positions: &[u32]) -> bool {
+        self.unmet_term(positions).is_none()
+    }
+}
+
+/// The states that match any of some patterns. With no pattern, that is none.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub(crate) struct Condition {
+    pub patterns: Vec<Pattern>,
+}
+
+impl Condition {
+    #[inline]
+    pub fn holds(&self, positions: &[u32]) -> bool {
+        self.patterns.iter().any(|pattern| pattern.matches(positions))
+    }
+
+    /// The clocks that it reads, some perhaps more than once.
+    pub fn clocks(&self) -> impl Iterator<Item = usize> {
+        self.patterns.iter().flat_map(Pattern::terms).map(|term| term.clock as usize)
+    }
+}

@@ -1,0 +1,57 @@
+//! Patterns and conditions in a puzzle's own names and faces.
+
+use super::clocks::Clocks;
+use super::pattern::{Condition, Pattern, PositionSet, Term};
+
+/// Longer lists are cut short.
+const MOST_ITEMS: usize = 8;
+
+/// `a, b or c`.
+fn listed(items: impl ExactSizeIterator<Item = String>, comma: &str, last_word: &str) -> String {
+    let left_out = items.len().saturating_sub(MOST_ITEMS);
+    let mut shown: Vec<String> = items.take(MOST_ITEMS).collect();
+    let last = if left_out > 0 { format!("{left_out} more") } else { shown.pop().unwrap_or_default() };
+    if shown.is_empty() { last } else { format!("{}{last_word}{last}", shown.join(comma)) }
+}
+
+impl Clocks {
+    /// A clock's name as the subject of a sentence: `door`, or `clock 3`.
+    pub fn subject(&self, clock: usize) -> String {
+        let name = self.name(clock);
+        if name.starts_with(char::is_alphabetic) { name.into_owned() } else { format!("clock {name}") }
+    }
+
+    /// Such as `2, 3 or 10 to 20`.
+    pub fn describe_positions(&self, clock: usize, positions: &PositionSet) -> String {
+        let mut items = Vec::new();
+        for range in positions.ranges() {
+            let (first, last) = (self.face(clock, *range.start()), self.face(clock, *range.end()));
+            match range.end() - range.start() {
+                0 => items.push(first.into_owned()),
+                1 => items.extend([first.into_owned(), last.into_owned()]),
+                _ => items.push(format!("{first} to {last}")),
+            }
+        }
+        if items.is_empty() { "no face at all".into() } else { listed(items.into_iter(), ", ", " or ") }
+    }
+
+    /// Such as `door shows open`.
+    pub fn describe_term(&self, term: &Term) -> String {
+        let clock = term.clock as usize;
+        format!("{} shows {}", self.subject(clock), self.describe_positions(clock, &term.allowed))
+    }
+
+    pub fn describe_pattern(&self, pattern: &Pattern) -> String {
+        if pattern.terms().is_empty() {
+            return "the clocks show anything".into();
+        }
+        listed(pattern.terms().iter().map(|term| self.describe_term(term)), ", ", " and ")
+    }
+
+    pub fn describe_condition(&self, condition: &Condition) -> String {
+        if condition.patterns.is_empty() {
+            return "an empty list of patterns matches".into();
+        }
+        listed(condition.patterns.iter().map(|pattern| self.describe_pattern(pattern)), "; or ", "; or ")
+    }
+}

@@ -1,0 +1,117 @@
+//! The problem as a game of states and presses, under any rule.
+
+use std::collections::BTreeMap;
+
+use crate::model::{Condition, Goal, Overflow, Part, Pattern, Puzzle, Target, Turn, Wire};
+
+/// What one press adds to one clock.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Step {
+    pub clock: u32,
+    /// Never 0, and never reduced.
+    pub step: i64,
+}
+
+/// One switch.
+#[derive(Clone, Debug)]
+pub(crate) struct Action {
+    pub turn: Turn,
+    pub cost: u64,
+    pub max_presses: Option<u64>,
+    /// It can be pressed only while this holds.
+    pub condition: Option<Condition>,
+    /// The steps that every press adds, by rising clock: the switch's own, and those of each part
+    /// that has no condition.
+    pub steps: Vec<Step>,
+    /// The rest, in the order in which it acts. Only a part with a condition has wires.
+    pub parts: Vec<Part>,
+}
+
+/// The states that count as solved.
+#[derive(Clone, Debug)]
+pub(crate) enum Finish {
+    Matching(Condition),
+    /// All clocks alike, on any face. They share a modulus.
+    Same,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Ordered {
+    pub moduli: Vec<u32>,
+    pub overflows: Vec<Overflow>,
+    pub switches: Vec<Action>,
+    /// The states that may never show, not even as the start. It may have no pattern.
+    pub avoid: Condition,
+    pub finish: Finish,
+    pub written: (Puzzle, Target),
+}
+
+impl Ordered {
+    pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
+        let finish = match target.goal() {
+            Goal::Positions(positions) => {
+                Finish::Matching(Condition { patterns: vec![Pattern::from_positions(positions)] })
+            }
+            Goal::Patterns(condition) => Finish::Matching(Condition::clone(condition)),
+            Goal::Same => Finish::Same,
+        };
+        Ordered {
+            moduli: puzzle.moduli().to_vec(),
+            overflows: (0..puzzle.clocks.count()).map(|clock| puzzle.overflow_of(clock)).collect(),
+            switches: (0..puzzle.rules().len()).map(|switch| Action::new(puzzle, switch)).collect(),
+            avoid: puzzle.avoid().cloned().unwrap_or_default(),
+            finish,
+            written: (puzzle.clone(), target.clone()),
+        }
+    }
+
+    /// The key, as a file writes it, that makes what a press does depend on the state.
+    pub fn stateful_key(&self) -> Option<&'static str> {
+        let of_clock = |overflow: &Overflow| match overflow {
+            Overflow::Wrap | Overflow::Block => None,
+            Overflow::Clamp => Some("overflow = \"clamp\""),
+        };
+        let of_part = |part: &Part| match part {
+            Part { condition: Some(_), .. } => "also",
+            Part { shuffle, .. } if shuffle.cycles.is_empty() => "set",
+            _ => "cycle",
+        };
+        let first_part = self.switches.iter().flat_map(|action| &action.parts).next();
+        self.overflows.iter().find_map(of_clock).or(first_part.map(of_part))
+    }
+}
+
+impl Action {
+    /// The clocks that it reads or changes, some perhaps more than once.
+    pub fn clocks(&self) -> impl Iterator<Item = usize> {
+        let of_parts = self.parts.iter().flat_map(|part| {
+            let turned = part.wires.iter().map(|wire| wire.clock as usize);
+            turned.chain(part.shuffle.clocks()).chain(part.condition.iter().flat_map(Condition::clocks))
+        });
+        let turned = self.steps.iter().map(|step| step.clock as usize);
+        turned.chain(self.condition.iter().flat_map(Condition::clocks)).chain(of_parts)
+    }
+
+    fn new(puzzle: &Puzzle, switch: usize) -> Self {
+        let rule = puzzle.rules()[switch];
+        let effects = puzzle.effects(switch).cloned().unwrap_or_default();
+        let own = Part { condition: None, shuffle: effects.shuffle, wires: puzzle.wires(switch).to_vec() };
+
+        // Steps are summed after all cycles and sets, so those that always apply can be summed now.
+        let mut sums: BTreeMap<u32, i64> = BTreeMap::new();
+        let mut parts = Vec::new();
+        for mut part in std::iter::once(own).chain(effects.also) {
+            if part.condition.is_none() {
+                for Wire { clock, step } in part.wires.drain(..) {
+                    *sums.entry(clock).or_default() += i64::from(step);
+                }
+            }
+            if !part.shuffle.is_empty() || !part.wires.is_empty() {
+                parts.push(part);
+            }
+        }
+        let steps = sums.into_iter().filter(|&(_, step)| step != 0).map(|(clock, step)| Step { clock, step }).collect();
+        let condition = effects.condition;
+        Action { turn: rule.turn, cost: rule.cost, max_presses: rule.max_presses, condition, steps, parts }
+    }
+}

@@ -1,0 +1,185 @@
+//! What a press does, read straight from the puzzle as written.
+
+use std::collections::BTreeMap;
+
+use crate::diagnostic::Diagnostic;
+use crate::model::{Condition, Effects, Move, Overflow, Pattern, Puzzle, Shuffle};
+
+/// Why a move is not allowed.
+#[derive(Clone, Debug)]
+pub(crate) enum Refusal<'a> {
+    Backwards,
+    Cap(u64),
+    PastEnd {
+        clock: usize,
+    },
+    /// The switch's `if` failed, with the clock and position that a lone pattern stumbled on.
+    Condition(&'a Condition, Option<(usize, u32)>),
+    /// The press would show a state that this pattern of `avoid` matches.
+    Avoid(&'a Pattern),
+    /// The state before the press is one that `avoid` forbids.
+    ForbiddenStart(&'a Pattern),
+    /// No rule: the move has too many presses to play one by one.
+    TooLong(u64),
+}
+
+impl Refusal<'_> {
+    pub fn explain(&self, puzzle: &Puzzle, switch: usize) -> Diagnostic {
+        let clocks = &puzzle.clocks;
+        let problem = match *self {
+            Refusal::Backwards => "can't go backwards".into(),
+            Refusal::Cap(cap) => format!("would be pressed more than its cap of {cap}"),
+            Refusal::PastEnd { clock } => format!("would push clock {} past its end", clocks.name(clock)),
+            Refusal::Condition(condition, None) => {
+                format!("can be pressed only if {}", clocks.describe_condition(condition))
+            }
+            Refusal::Condition(condition, Some((clock, position))) => format!(
+                "can be pressed only if {}, but {} shows {}",
+                clocks.describe_condition(condition),
+                clocks.subject(clock),
+                clocks.face(clock, position)
+            ),
+            Refusal::Avoid(pattern) => {
+                format!("would lead to a state that `avoid` forbids: {}", clocks.describe_pattern(pattern))
+            }
+            Refusal::ForbiddenStart(pattern) => {
+                format!("can't be pressed, since `avoid` forbids the start: {}", clocks.describe_pattern(pattern))
+            }
+            Refusal::TooLong(most) => format!("is pressed too often to replay: over {most} times with no state twice"),
+        };
+        Diagnostic::error("illegal-press", format!("switch {} {problem}", puzzle.switches.name(clocks, switch)))
+    }
+}
+
+/// The pattern of `avoid` that a state matches.
+pub(crate) fn forbidding_pattern<'a>(puzzle: &'a Puzzle, positions: &[u32]) -> Option<&'a Pattern> {
+    puzzle.avoid()?.patterns.iter().find(|pattern| pattern.matches(positions))
+}
+
+/// Plays all presses of a move, or else leaves `positions` as they were.
+pub(super) fn make_move<'a>(
+    puzzle: &'a Puzzle,
+    positions: &mut Vec<u32>,
+    step: Move,
+    patience: u64,
+) -> Result<(), Refusal<'a>> {
+    if puzzle.effects(step.switch).is_some() || puzzle.avoid().is_some() {
+        *positions = press_one_by_one(puzzle, positions, step, patience)?;
+        return Ok(());
+    }
+    // A clock moves one way throughout such a move, so it is enough to look at where it ends.
+    let mut arrivals = Vec::with_capacity(puzzle.wires(step.switch).len());
+    for wire in puzzle.wires(step.switch) {
+        let clock = wire.clock as usize;
+        arrivals
+            .push((clock, turned(puzzle, clock, positions[clock], i128::from(step.times) * i128::from(wire.step))?));
+    }
+    for (clock, position) in arrivals {
+        positions[clock] = position;
+    }
+    Ok(())
+}
+
+/// Once a state comes round again, so do all after it, and whole rounds can be skipped. Brent's
+/// method finds that with one earlier state to compare to.
+fn press_one_by_one<'a>(
+    puzzle: &'a Puzzle,
+    start: &[u32],
+    Move { switch, times }: Move,
+    patience: u64,
+) -> Result<Vec<u32>, Refusal<'a>> {
+    if let Some(pattern) = forbidding_pattern(puzzle, start) {
+        return Err(Refusal::ForbiddenStart(pattern));
+    }
+    let mut positions = start.to_vec();
+    let mut earlier = (0, start.to_vec());
+    let (mut played, mut left) = (0_u64, times.unsigned_abs());
+    while left > 0 {
+        if played == patience {
+            return Err(Refusal::TooLong(patience));
+        }
+        positions = press_once(puzzle, &positions, switch, times < 0)?;
+        played += 1;
+        left -= 1;
+        if positions == earlier.1 {
+            left %= played - earlier.0;
+        } else if played.is_power_of_two() {
+            earlier = (played, positions.clone());
+        }
+    }
+    Ok(positions)
+}
+
+fn press_once<'a>(
+    puzzle: &'a Puzzle,
+    before: &[u32],
+    switch: usize,
+    is_backwards: bool,
+) -> Result<Vec<u32>, Refusal<'a>> {
+    let effects = puzzle.effects(switch);
+    if let Some(Effects { condition: Some(condition), .. }) = effects
+        && !condition.holds(before)
+    {
+        let unmet = match &condition.patterns[..] {
+            [pattern] => pattern.unmet_term(before).map(|term| term.clock as usize),
+            _ => None,
+        };
+        return Err(Refusal::Condition(condition, unmet.map(|clock| (clock, before[clock]))));
+    }
+
+    let mut shuffles: Vec<&Shuffle> = effects.iter().map(|effects| &effects.shuffle).collect();
+    let mut wires = puzzle.wires(switch).to_vec();
+    for part in effects.iter().flat_map(|effects| &effects.also) {
+        if part.condition.as_ref().is_none_or(|condition| condition.holds(before)) {
+            shuffles.push(&part.shuffle);
+            wires.extend(&part.wires);
+        }
+    }
+    let mut sums: BTreeMap<usize, i128> = BTreeMap::new();
+    for wire in wires {
+        *sums.entry(wire.clock as usize).or_default() += i128::from(wire.step);
+    }
+
+    let mut after = before.to_vec();
+    if !is_backwards {
+        for shuffle in &shuffles {
+            shuffle.cycles.iter().for_each(|cycle| pass_along(cycle.iter(), &mut after));
+            shuffle.sets.iter().for_each(|&(clock, position)| after[clock as usize] = position);
+        }
+    }
+    for (clock, sum) in sums {
+        after[clock] = turned(puzzle, clock, after[clock], if is_backwards { -sum } else { sum })?;
+    }
+    // Only a switch without `set` and `also` can go backwards.
+    if is_backwards {
+        for cycle in shuffles.iter().flat_map(|shuffle| &shuffle.cycles).rev() {
+            pass_along(cycle.iter().rev(), &mut after);
+        }
+    }
+    match forbidding_pattern(puzzle, &after) {
+        Some(pattern) => Err(Refusal::Avoid(pattern)),
+        None => Ok(after),
+    }
+}
+
+/// Each clock's position goes to the next clock, and the last one's to the first.
+fn pass_along<'c>(mut clocks: impl Iterator<Item = &'c u32>, positions: &mut [u32]) {
+    let Some(&first) = clocks.next() else { return };
+    let mut carried = positions[first as usize];
+    for &clock in clocks {
+        std::mem::swap(&mut carried, &mut positions[clock as usize]);
+    }
+    positions[first as usize] = carried;
+}
+
+/// Where a clock ends when it is pushed by `amount`.
+fn turned<'a>(puzzle: &Puzzle, clock: usize, position: u32, amount: i128) -> Result<u32, Refusal<'a>> {
+    let modulus = i128::from(puzzle.moduli()[clock]);
+    let arrival = i128::from(position) + amount;
+    match puzzle.overflow_of(clock) {
+        Overflow::Wrap => Ok(arrival.rem_euclid(modulus) as u32),
+        Overflow::Block if (0..modulus).contains(&arrival) => Ok(arrival as u32),
+        Overflow::Block => Err(Refusal::PastEnd { clock }),
+        Overflow::Clamp => Ok(arrival.clamp(0, modulus - 1) as u32),
+    }
+}
