@@ -71,6 +71,8 @@ mod algebra;
 mod analysis;
 mod batch;
 mod budget;
+#[cfg(feature = "catalogue")]
+mod catalogue;
 mod check;
 mod diagnostic;
 mod engine;
@@ -79,6 +81,8 @@ mod generate;
 mod model;
 mod platform;
 mod problem;
+#[cfg(feature = "render")]
+mod render;
 mod solve;
 mod verify;
 mod wiring;
@@ -107,4 +111,14 @@ pub mod unstable {
     pub use crate::check::unstable as check;
     pub use crate::file::unstable as file;
     pub use crate::generate::unstable as generate;
+
+    #[cfg(feature = "catalogue")]
+    pub mod catalogue {
+        pub use crate::catalogue::*;
+    }
+
+    #[cfg(feature = "render")]
+    pub mod render {
+        pub use crate::render::*;
+    }
 }

@@ -1,116 +1,38 @@
-//! The commands, and the options that several of them share.
+//! The arguments that several commands share, and what they come to.
 
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
-use clocksolve::{Engine, Strategy};
+use anyhow::{Result, bail};
+use clap::{Args, ValueEnum};
+use clocksolve::unstable::render::{Challenge, Titled};
+use clocksolve::{Engine, Puzzle, PuzzleFile, State, Strategy, Target};
 
-use super::command::{analyze, batch, check, completions, export, generate, list, new, solve, verify};
-
-const AFTER_HELP: &str = "Example:
-  clocksolve solve lights-out --start 00100/01110/00100/00000/00000
-
-Exit codes: 0 done; 1 the answer is no; 2 bad input; 3 stopped by a limit; 4 a bug; 130 interrupted.";
-
-/// Proved cheapest solutions for puzzles in which switches turn clocks
-#[derive(Parser)]
-#[command(name = "clocksolve", version, after_help = AFTER_HELP)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-    #[command(flatten)]
-    pub options: Options,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    /// Find the cheapest solution, or prove that there is none
-    #[command(after_help = "Examples:
-  clocksolve solve
-  clocksolve solve lights-out --start 1 --solutions all
-  clocksolve solve lock.toml --case \"level 3\" --steps")]
-    Solve(solve::Args),
-    /// Read states from standard input, and print the least cost of each
-    #[command(after_help = "Prints -1 for an unsolvable state, and ? for one that a limit stopped.
-
-Example:
-  clocksolve batch clocksync < judge-input.txt")]
-    Batch(batch::Args),
-    /// Validate puzzle files: lints, cases and requirements
-    #[command(after_help = "Example:
-  clocksolve check levels/ --deny-warnings --format github")]
-    Check(check::Args),
-    /// Describe a wiring as a whole: solvable share, quiet patterns, worst case
-    #[command(
-        alias = "analyse",
-        after_help = "Example:
-  clocksolve analyze lights-out"
-    )]
-    Analyze(analyze::Args),
-    /// Make distinct solvable starts
-    #[command(after_help = "Example:
-  clocksolve generate lights-out --cost 6..9 --count 20 --seed 7 --format toml")]
-    Generate(generate::Args),
-    /// Replay somebody's presses, and say whether they reach the target
-    #[command(after_help = "Examples:
-  clocksolve verify ioi-clocks --sequence \"4 5 8 9\"
-  clocksolve verify clocksync --case \"two presses\" --counts 0,0,0,0,0,0,0,0,2,0")]
-    Verify(verify::Args),
-    /// Make a picture, a playable page, a graph or a model for another solver
-    #[command(after_help = "Examples:
-  clocksolve export lights-out --to html -o play.html
-  clocksolve export clocksync --to wiring-dot | dot -Tpng -o wiring.png")]
-    Export(export::Args),
-    /// List the bundled puzzles
-    #[command(after_help = "Example:
-  clocksolve list")]
-    List(list::Args),
-    /// Print a commented starter file, or a bundled puzzle's file
-    #[command(after_help = "Examples:
-  clocksolve new > lock.toml
-  clocksolve new lights-out > board.toml")]
-    New(new::Args),
-    /// Print the JSON Schema of puzzle files, for editors
-    #[command(after_help = "Example:
-  clocksolve schema > clocksolve.schema.json")]
-    Schema,
-    /// Print completions for a shell
-    #[command(after_help = "Example:
-  source <(clocksolve completions bash)")]
-    Completions(completions::Args),
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Limits and display")]
-pub struct Options {
-    /// Stop searching this long after the run began, such as 10s or 2m
-    #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
-    pub time_limit: Option<Duration>,
-    /// Stop a search whose tables would take more than this
-    #[arg(long, global = true, value_name = "SIZE", default_value = "4GiB", value_parser = size)]
-    pub memory_limit: u64,
-    /// Threads to use [default: one per core]
-    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-    pub threads: Option<u16>,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
-    pub color: ColorChoice,
-}
-
-fn duration(text: &str) -> Result<Duration, String> {
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.or(humantime::parse_duration(text).ok()).ok_or("expected a time such as 500ms, 10s or 2m".into())
-}
-
-fn size(text: &str) -> Result<u64, String> {
-    text.parse::<bytesize::ByteSize>().map(|size| size.0).or(Err("expected a size such as 512MiB or 4GiB".into()))
-}
+use super::input::{STDIN, Source, parse_option};
+use super::messages::Located;
 
 #[derive(Args)]
 pub struct PuzzleArg {
     /// A bundled puzzle's name, a file, or - for standard input
     #[arg(default_value = "clocksync")]
-    pub puzzle: std::path::PathBuf,
+    pub puzzle: PathBuf,
+}
+
+impl PuzzleArg {
+    pub fn load(&self) -> Result<Titled> {
+        self.parse(&self.puzzle, &Source::find(&self.puzzle)?)
+    }
+
+    /// The puzzle that `source` describes. It was read from `path`.
+    pub fn parse(&self, path: &Path, source: &Source) -> Result<Titled> {
+        let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
+        let file = PuzzleFile::parse(&source.text).map_err(located)?;
+        let title = match (file.name(), path.file_stem()) {
+            (Some(name), _) => name.into(),
+            (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
+            (None, _) => "puzzle".into(),
+        };
+        Ok(Titled { file, title })
+    }
 }
 
 #[derive(Args)]
@@ -118,6 +40,16 @@ pub struct TargetArg {
     /// The state to reach, with ? for a free clock; or "same"
     #[arg(long, value_name = "STATE", allow_hyphen_values = true)]
     pub target: Option<String>,
+}
+
+impl TargetArg {
+    /// `--target`, or else `default`.
+    pub fn or(&self, puzzle: &Puzzle, default: &Target) -> Result<Target> {
+        match &self.target {
+            Some(text) => parse_option("--target", text, |text| puzzle.parse_target(text)),
+            None => Ok(default.clone()),
+        }
+    }
 }
 
 /// Which starts to work on.
@@ -131,6 +63,54 @@ pub struct StartArgs {
     /// Use this [[case]] of the file
     #[arg(long, value_name = "NAME")]
     pub case: Option<String>,
+}
+
+impl StartArgs {
+    /// `--start`, else `--case`, else the file's start, else every case. Never empty.
+    pub fn chosen(&self, titled: &Titled) -> Result<Vec<Challenge>> {
+        let mut challenges = self.all(titled)?;
+        if challenges[0].name.is_none() {
+            challenges.truncate(1);
+        }
+        Ok(challenges)
+    }
+
+    /// The same, but with the cases after the file's start too.
+    pub fn all(&self, Titled { file, title }: &Titled) -> Result<Vec<Challenge>> {
+        let case = self.case.as_ref().map(|name| file.case(name)).transpose()?;
+        let challenge = |name: Option<&str>, start: &State, target| -> Result<Challenge> {
+            let target = self.target.or(file.puzzle(), target)?;
+            Ok(Challenge { name: name.map(String::from), start: start.clone(), target })
+        };
+        if let Some(text) = &self.start {
+            let start = parse_option("--start", text, |text| file.puzzle().parse_state(text))?;
+            return Ok(vec![challenge(None, &start, case.map_or(file.target(), |case| case.target()))?]);
+        }
+        if let Some(case) = case {
+            return Ok(vec![challenge(Some(case.name()), case.start(), case.target())?]);
+        }
+        let mut challenges = Vec::new();
+        if let Some(start) = file.start() {
+            challenges.push(challenge(None, start, file.target())?);
+        }
+        for case in file.cases() {
+            challenges.push(challenge(Some(case.name()), case.start(), case.target())?);
+        }
+        if challenges.is_empty() {
+            bail!("{title} has no `start` and no [[case]]; give a state with --start");
+        }
+        Ok(challenges)
+    }
+
+    /// For commands that work on one start.
+    pub fn one(&self, titled: &Titled) -> Result<Challenge> {
+        let mut challenges = self.chosen(titled)?;
+        if let [Challenge { name: Some(first), .. }, _, ..] = &challenges[..] {
+            let (title, count) = (&titled.title, challenges.len());
+            bail!("{title} has {count} cases; choose one, as in --case {first:?}, or give --start");
+        }
+        Ok(challenges.remove(0))
+    }
 }
 
 #[derive(Args)]

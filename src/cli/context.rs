@@ -1,17 +1,41 @@
 //! What every command runs under: limits, threads, colour and Ctrl-C.
 
-use std::io::{self, BufWriter, Read, Write};
+use std::io::{self, Read};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use clocksolve::{Limits, Puzzle, Solver, Strategy};
 
-use super::args::Options;
 use super::exit::Exit;
 
 /// Whether the program is waiting for input. It has nothing to report then, so Ctrl-C can end it.
 static IS_WAITING: AtomicBool = AtomicBool::new(false);
-static IS_OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Limits and display")]
+pub struct Options {
+    /// Stop searching this long after the run began, such as 10s or 2m
+    #[arg(long, global = true, value_name = "TIME", value_parser = duration)]
+    pub time_limit: Option<Duration>,
+    /// Stop a search whose tables would take more than this
+    #[arg(long, global = true, value_name = "SIZE", default_value = "4GiB", value_parser = size)]
+    pub memory_limit: u64,
+    /// Threads to use [default: one per core]
+    #[arg(long, global = true, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub threads: Option<u16>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
+    pub color: clap::ColorChoice,
+}
+
+fn duration(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    seconds.or(humantime::parse_duration(text).ok()).ok_or("expected a time such as 500ms, 10s or 2m".into())
+}
+
+fn size(text: &str) -> Result<u64, String> {
+    text.parse::<bytesize::ByteSize>().map(|size| size.0).or(Err("expected a size such as 512MiB or 4GiB".into()))
+}
 
 pub struct Context {
     pub limits: Limits,
@@ -65,41 +89,4 @@ impl<R: Read> Read for Awaited<R> {
         IS_WAITING.store(false, SeqCst);
         read
     }
-}
-
-/// Whether the reader of standard output has gone, so that further answers are of no use.
-pub fn is_output_closed() -> bool {
-    IS_OUTPUT_CLOSED.load(SeqCst)
-}
-
-/// Output that may lose its reader. That is no error: it must not turn a "no" into a success.
-struct Unheeded<W>(W);
-
-impl<W> Unheeded<W> {
-    fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
-        let is_closed = result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
-        IS_OUTPUT_CLOSED.fetch_or(is_closed, SeqCst);
-        if is_closed { Ok(instead) } else { result }
-    }
-}
-
-impl<W: Write> Write for Unheeded<W> {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        Self::unless_closed(self.0.write_all(bytes).map(|()| bytes.len()), bytes.len())
-    }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Self::unless_closed(self.0.flush(), ())
-    }
-}
-
-/// Standard output for text with styles, which are dropped where colour is off. Flush it.
-pub fn stdout() -> impl Write {
-    BufWriter::with_capacity(1 << 16, Unheeded(anstream::stdout()))
-}
-
-/// Prints text as it is.
-pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut out = Unheeded(io::stdout().lock());
-    out.write_all(text.as_ref()).and_then(|()| out.flush())
 }

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 
 use clocksolve::{Error, Outcome};
 
-use super::format::diagnostic::{self, Located};
+use super::messages::{self, Located};
 
 /// In rising order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -61,14 +61,14 @@ pub fn report(error: &anyhow::Error) -> Exit {
     }
     match error.downcast_ref::<Error>() {
         Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {}
-        Some(Error::Invalid(faults)) => faults.iter().for_each(|fault| diagnostic::print(fault, None, None)),
-        Some(Error::Stopped(stop)) => diagnostic::note(&format!("stopped: {stop}")),
+        Some(Error::Invalid(faults)) => faults.iter().for_each(|fault| messages::print(fault, None, None)),
+        Some(Error::Stopped(stop)) => messages::note(&format!("stopped: {stop}")),
         Some(Error::Bug(details)) => {
             let command: Vec<_> = std::env::args_os().collect();
             let plea = "This is a bug in clocksolve. Please report it with this text and the puzzle file.";
-            diagnostic::error(&format!("{details}\ncommand: {command:?}\n{plea}"));
+            messages::error(&format!("{details}\ncommand: {command:?}\n{plea}"));
         }
-        _ => diagnostic::error(&format!("{error:#}")),
+        _ => messages::error(&format!("{error:#}")),
     }
     Exit::of_error(error)
 }

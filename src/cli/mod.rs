@@ -1,39 +1,27 @@
-//! The command line. It uses only the library's public API.
+//! The command line: arguments, streams and exit codes. The library does the work and words it.
 
 mod args;
-mod catalogue;
 mod command;
 mod context;
 mod exit;
-mod export;
-mod format;
 mod input;
+mod messages;
+mod output;
 mod progress;
+mod save;
 
 use clap::Parser;
 
-use args::{Cli, Command};
+use command::Cli;
 use context::Context;
 use exit::Exit;
 
 pub fn run() -> Exit {
     let cli = Cli::parse();
-    let ended = Context::new(&cli.options).map(|context| {
-        let ended = match &cli.command {
-            Command::Solve(args) => command::solve::run(args, &context),
-            Command::Batch(args) => command::batch::run(args, &context),
-            Command::Check(args) => command::check::run(args, &context),
-            Command::Analyze(args) => command::analyze::run(args, &context),
-            Command::Generate(args) => command::generate::run(args, &context),
-            Command::Verify(args) => command::verify::run(args, &context),
-            Command::Export(args) => command::export::run(args, &context),
-            Command::List(args) => command::list::run(args),
-            Command::New(args) => command::new::run(args),
-            Command::Schema => command::schema::run(),
-            Command::Completions(args) => command::completions::run(args),
-        };
-        let exit = ended.unwrap_or_else(|error| exit::report(&error));
-        if context.is_interrupted() { exit.max(Exit::Interrupted) } else { exit }
-    });
-    ended.unwrap_or_else(|error| exit::report(&error))
+    let context = match Context::new(&cli.options) {
+        Ok(context) => context,
+        Err(error) => return exit::report(&error),
+    };
+    let exit = cli.command.run(&context).unwrap_or_else(|error| exit::report(&error));
+    if context.is_interrupted() { exit.max(Exit::Interrupted) } else { exit }
 }

@@ -2,16 +2,22 @@
 
 use std::io::Write;
 
+use clocksolve::unstable::render::{analysis, json, words};
 use clocksolve::{Analysis, Effort, Error};
 
 use crate::cli::args::{FormatArg, PuzzleArg, TargetArg};
-use crate::cli::context::{Context, print, stdout};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::format::{analysis, json, words};
-use crate::cli::input::Loaded;
+use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
 
+/// Describe a wiring as a whole: solvable share, quiet patterns, worst case
 #[derive(clap::Args)]
+#[command(
+    alias = "analyse",
+    after_help = "Example:
+  clocksolve analyze lights-out"
+)]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
@@ -25,16 +31,16 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let loaded = Loaded::new(&args.puzzle.puzzle)?;
-    let (puzzle, target) = (loaded.file.puzzle(), loaded.target(&args.target, loaded.file.target())?);
+    let titled = args.puzzle.load()?;
+    let (puzzle, target) = (titled.file.puzzle(), args.target.or(titled.file.puzzle(), titled.file.target())?);
     let effort = if args.full { Effort::Full } else { Effort::Quick };
     let found = watching(&context.limits, "Analysing", || Analysis::new(puzzle, &target, effort, &context.limits))?;
     if args.format.is_json() {
-        print(json::line(&json::Analysis::new(puzzle, &found)))?;
+        print(json::line(&analysis::json::Analysis::new(puzzle, &found)))?;
     } else {
         let mut out = stdout();
-        writeln!(out, "{}\n", words::heading(&loaded))?;
-        analysis::write(&mut out, puzzle, &found, effort)?;
+        writeln!(out, "{}\n", words::heading(&titled))?;
+        analysis::text::write(&mut out, puzzle, &found, effort)?;
         out.flush()?;
     }
     found.stopped().map_or(Ok(Exit::Done), |stop| Err(Error::Stopped(stop).into()))

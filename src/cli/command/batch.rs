@@ -4,17 +4,22 @@ use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
+use clocksolve::unstable::render::json;
 use clocksolve::{Answer, Batch, Outcome};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, TargetArg};
 use crate::cli::context::{Awaited, Context};
 use crate::cli::exit::Exit;
-use crate::cli::format::diagnostic::{self, Located};
-use crate::cli::format::json;
-use crate::cli::input::{Loaded, STDIN, origin_of};
+use crate::cli::input::{STDIN, origin_of};
+use crate::cli::messages::{self, Located};
 use crate::cli::progress::watching;
 
+/// Read states from standard input, and print the least cost of each
 #[derive(clap::Args)]
+#[command(after_help = "Prints -1 for an unsolvable state, and ? for one that a limit stopped.
+
+Example:
+  clocksolve batch clocksync < judge-input.txt")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
@@ -37,8 +42,8 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     if reads_stdin && args.puzzle.puzzle == *STDIN {
         bail!("the puzzle and the states can't both come from standard input; name the states with --input");
     }
-    let loaded = Loaded::new(&args.puzzle.puzzle)?;
-    let (puzzle, target) = (loaded.file.puzzle(), loaded.target(&args.target, loaded.file.target())?);
+    let titled = args.puzzle.load()?;
+    let (puzzle, target) = (titled.file.puzzle(), args.target.or(titled.file.puzzle(), titled.file.target())?);
     let input: Box<dyn Read> = if reads_stdin {
         Box::new(std::io::stdin())
     } else {
@@ -57,7 +62,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         text.push(b'\n');
     };
     let batch =
-        Batch::new(&target).count_line(args.count_line).on_note(|note| diagnostic::print(&note, Some(&origin), None));
+        Batch::new(&target).count_line(args.count_line).on_note(|note| messages::print(&note, Some(&origin), None));
     let work =
         || batch.run(&mut context.solver(puzzle, args.engine.strategy()), Awaited(input), std::io::stdout(), render);
     // A bar would get in the way of answers or typing on the same terminal.

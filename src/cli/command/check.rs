@@ -5,17 +5,23 @@ use std::path::{Path, PathBuf};
 
 use anyhow::anyhow;
 use clap::ValueEnum;
+use clocksolve::unstable::render::check::{self as report, Checked, Status, github, junit};
+use clocksolve::unstable::render::diagnostic::Finding;
+use clocksolve::unstable::render::json;
 use clocksolve::{Error, PuzzleFile, Severity, Verdict};
 
 use crate::cli::args::EngineArg;
-use crate::cli::context::{Context, print, stdout};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::format::checked::{Checked, Finding};
-use crate::cli::format::{diagnostic, github, json, junit};
 use crate::cli::input::{Source, origin_of};
+use crate::cli::messages;
+use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
 
+/// Validate puzzle files: lints, cases and requirements
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  clocksolve check levels/ --deny-warnings --format github")]
 pub struct Args {
     /// Files, folders of .toml files, or - for standard input
     #[arg(required = true, value_name = "PATH")]
@@ -48,18 +54,18 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             Ok(source) => check(source, args, context),
             Err(error) => Checked::broken(
                 origin_of(&path),
-                Exit::BadInput,
+                Status::Invalid,
                 vec![Finding::plain("unreadable", format!("{error:#}"))],
             ),
         };
         match args.format {
             Format::Text => {
                 let text = source.as_ref().ok().map(|source| &*source.text);
-                diagnostic::print_findings(&checked.findings, &checked.file, text);
+                messages::print_findings(&checked.findings, &checked.file, text);
                 let mut out = stdout();
-                checked.write_summary(&mut out).and_then(|()| out.flush())
+                report::text::write_summary(&mut out, &checked).and_then(|()| out.flush())
             }
-            Format::Json => print(json::line(&json::Check::new(&checked))),
+            Format::Json => print(json::line(&report::json::Check::new(&checked))),
             Format::Github => print(github::annotations(&checked)),
             Format::Junit => Ok(()),
         }?;
@@ -68,14 +74,24 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             break;
         }
     }
-    let passed = all.iter().filter(|checked| checked.exit == Exit::Done).count();
+    let passed = all.iter().filter(|checked| checked.status == Status::Passed).count();
     match args.format {
         Format::Junit => print(junit::report(&all)?),
         Format::Json => Ok(()),
         Format::Text if all.len() == 1 => Ok(()),
         Format::Text | Format::Github => print(format!("{passed} of {} files passed\n", all.len())),
     }?;
-    Ok(all.iter().map(|checked| checked.exit).max().unwrap_or(Exit::Done))
+    Ok(all.iter().map(|checked| exit_of(checked.status)).max().unwrap_or(Exit::Done))
+}
+
+fn exit_of(status: Status) -> Exit {
+    match status {
+        Status::Passed => Exit::Done,
+        Status::Undecided => Exit::Stopped,
+        Status::Failed => Exit::No,
+        Status::Invalid => Exit::BadInput,
+        Status::Bug => Exit::Bug,
+    }
 }
 
 /// Each file to check, with the reason if it can't be.
@@ -107,26 +123,26 @@ fn check(source: &Source, args: &Args, context: &Context) -> Checked {
     let report = match watching(&context.limits, "Checking", work) {
         Ok(report) => report,
         Err(Error::Invalid(faults)) => {
-            return Checked::broken(file, Exit::BadInput, faults.iter().map(Finding::from).collect());
+            return Checked::broken(file, Status::Invalid, faults.iter().map(Finding::from).collect());
         }
         Err(error) => {
             return Checked::broken(
                 file,
-                Exit::Bug,
+                Status::Bug,
                 vec![Finding::plain("bug", format!("this is a bug in clocksolve: {error}"))],
             );
         }
     };
     let has_warnings = report.diagnostics().iter().any(|diagnostic| diagnostic.severity() == Severity::Warning);
-    let exit = match report.verdict() {
-        _ if has_warnings && args.deny_warnings => Exit::No,
-        Verdict::Passed => Exit::Done,
-        Verdict::Failed => Exit::No,
-        _ => Exit::Stopped,
+    let status = match report.verdict() {
+        _ if has_warnings && args.deny_warnings => Status::Failed,
+        Verdict::Passed => Status::Passed,
+        Verdict::Failed => Status::Failed,
+        _ => Status::Undecided,
     };
     Checked {
         file,
-        exit,
+        status,
         denies_warnings: args.deny_warnings,
         findings: report.diagnostics().iter().map(Finding::from).collect(),
         cases: report.cases().to_vec(),

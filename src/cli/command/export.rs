@@ -1,20 +1,25 @@
 //! `export`: pictures and models.
 
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context as _, bail};
+use anyhow::bail;
 use clap::ValueEnum;
+use clocksolve::unstable::render::picture::{self, dial};
+use clocksolve::unstable::render::{Challenge, lp, page};
 use clocksolve::{Error, Outcome};
 
 use crate::cli::args::{EngineArg, PuzzleArg, StartArgs};
-use crate::cli::context::{Context, print};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::export::{dial, html, lp, svg};
-use crate::cli::input::{Level, Loaded};
+use crate::cli::output::print;
 use crate::cli::progress::watching;
+use crate::cli::save;
 
+/// Make a picture, a playable page, a graph or a model for another solver
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  clocksolve export lights-out --to html -o play.html
+  clocksolve export clocksync --to wiring-dot | dot -Tpng -o wiring.png")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
@@ -45,8 +50,8 @@ enum Kind {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let loaded = Loaded::new(&args.puzzle.puzzle)?;
-    let puzzle = loaded.file.puzzle();
+    let titled = args.puzzle.load()?;
+    let puzzle = titled.file.puzzle();
     let output = args.output.as_deref().filter(|&path| path != "-");
     if output
         .and_then(|path| path.canonicalize().ok())
@@ -55,7 +60,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         bail!("-o names the puzzle file itself; choose another name");
     }
     let (mut solver, mut stopped) = (context.solver(puzzle, args.engine.strategy()), None);
-    let mut solve = |level: Level| {
+    let mut solve = |level: Challenge| {
         let outcome =
             watching(&context.limits, "Solving", || solver.solve(&level.start, &level.target))?.outcome().clone();
         if let Outcome::Stopped(unproved) = &outcome {
@@ -64,11 +69,11 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         Ok::<_, Error>((level, outcome))
     };
     let mut solve_all =
-        |levels: Vec<Level>| anyhow::Ok(levels.into_iter().map(&mut solve).collect::<Result<Vec<_>, _>>()?);
+        |levels: Vec<Challenge>| anyhow::Ok(levels.into_iter().map(&mut solve).collect::<Result<Vec<_>, _>>()?);
     let text = match args.to {
         Kind::WiringDot => puzzle.wiring_dot(),
         Kind::StatesDot => {
-            let level = loaded.one_level(&args.starts)?;
+            let level = args.starts.one(&titled)?;
             // A graph that is too big is refused before a long search for its path.
             puzzle.states_dot(&level.start, &level.target, None)?;
             let (level, outcome) = solve(level)?;
@@ -76,39 +81,22 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         }
         Kind::Svg => {
             dial::check_size(puzzle)?;
-            svg::picture(&loaded, &solve_all(loaded.levels(&args.starts)?)?)
+            picture::picture(&titled, &solve_all(args.starts.chosen(&titled)?)?)
         }
         Kind::Html => {
             dial::check_size(puzzle)?;
-            html::page(&loaded, &solve_all(loaded.all_levels(&args.starts)?)?)
+            page::page(&titled, &solve_all(args.starts.all(&titled)?)?)
         }
         Kind::Lp => {
             lp::check_applies(puzzle)?;
-            lp::model(&loaded, &loaded.one_level(&args.starts)?)
+            lp::model(&titled, &args.starts.one(&titled)?)
         }
     };
     match output {
         // What was there is worth more than the result of a run that was called off.
         Some(_) if context.is_interrupted() => {}
-        Some(path) => write_whole(path, &text).with_context(|| format!("can't write {}", path.display()))?,
+        Some(path) => save::write(path, text.as_bytes())?,
         None => print(&text)?,
     }
     stopped.map_or(Ok(Exit::Done), |stop| Err(Error::Stopped(stop).into()))
-}
-
-fn write_whole(path: &Path, text: &str) -> std::io::Result<()> {
-    let existing = path.metadata().ok();
-    // A device or a pipe must be written to, not replaced.
-    if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-        return std::fs::write(path, text);
-    }
-    let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let mut file =
-        tempfile::Builder::new().make_in(path.parent().unwrap_or(&path), |path| std::fs::File::create_new(path))?;
-    if let Some(existing) = existing {
-        file.as_file().set_permissions(existing.permissions())?;
-    }
-    file.write_all(text.as_bytes())?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -4,16 +4,21 @@ use std::io::Write;
 use std::ops::RangeInclusive;
 
 use clap::ValueEnum;
-use clocksolve::{LevelRequest, Puzzle, State};
+use clocksolve::LevelRequest;
+use clocksolve::unstable::render::pack::level;
+use clocksolve::unstable::render::{json, words};
 
 use crate::cli::args::PuzzleArg;
-use crate::cli::context::{Context, stdout};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::format::{diagnostic, json, words};
-use crate::cli::input::Loaded;
+use crate::cli::messages;
+use crate::cli::output::stdout;
 use crate::cli::progress::watching;
 
+/// Make distinct solvable starts
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  clocksolve generate lights-out --cost 6..9 --count 20 --seed 7 --format toml")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
@@ -54,25 +59,25 @@ fn cost_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let loaded = Loaded::new(&args.puzzle.puzzle)?;
-    let puzzle = loaded.file.puzzle();
+    let titled = args.puzzle.load()?;
+    let puzzle = titled.file.puzzle();
     let request = LevelRequest::new(args.count).seed(args.seed).unique(args.unique);
     let request = args.cost.clone().into_iter().fold(request, LevelRequest::cost);
     let levels =
-        watching(&context.limits, "Generating", || request.generate(puzzle, loaded.file.target(), &context.limits))?;
+        watching(&context.limits, "Generating", || request.generate(puzzle, titled.file.target(), &context.limits))?;
 
     // Numbered so that they can follow the file's own cases.
-    let taken: std::collections::HashSet<&str> = loaded.file.cases().iter().map(|case| case.name()).collect();
+    let taken: std::collections::HashSet<&str> = titled.file.cases().iter().map(|case| case.name()).collect();
     let names = (1..).map(|number| format!("level {}-{number}", args.seed)).filter(|name| !taken.contains(&**name));
     let mut out = stdout();
     for (level, name) in levels.found().iter().zip(names) {
         let (start, cost) = (level.start(), level.cost());
         match args.format {
             Format::Text => writeln!(out, "{}", puzzle.format_state(start))?,
-            Format::Json => out.write_all(&json::line(&json::Level { start: puzzle.format_state(start), cost }))?,
+            Format::Json => out.write_all(&json::line(&level::Json { start: puzzle.format_state(start), cost }))?,
             Format::Toml => {
                 let expect = cost.map_or("\"solvable\"".into(), |cost| cost.to_string());
-                let start = toml::Value::from(in_rows(puzzle, start));
+                let start = toml::Value::from(level::in_rows(puzzle, start));
                 writeln!(out, "\n[[case]]\nname = \"{name}\"\nstart = {start}\nexpect = {expect}")?;
                 out.write_all(if args.unique { b"unique = true\n" } else { b"" })?;
             }
@@ -88,14 +93,6 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         }
         None => return Ok(Exit::Done),
     };
-    diagnostic::note(&note);
+    messages::note(&note);
     Ok(exit)
-}
-
-fn in_rows(puzzle: &Puzzle, state: &State) -> String {
-    let cells: Vec<_> =
-        puzzle.clocks().zip(state.positions()).map(|(clock, &at)| (clock.place().0, clock.face(at))).collect();
-    let row =
-        |cells: &[(usize, std::borrow::Cow<str>)]| cells.iter().map(|cell| &*cell.1).collect::<Vec<_>>().join(" ");
-    cells.chunk_by(|a, b| a.0 == b.0).map(row).collect::<Vec<_>>().join(" / ")
 }

@@ -1,14 +1,17 @@
 //! `list`: the bundled puzzles.
 
 use clocksolve::PuzzleFile;
+use clocksolve::unstable::catalogue;
+use clocksolve::unstable::render::json;
 
 use crate::cli::args::FormatArg;
-use crate::cli::catalogue;
-use crate::cli::context::print;
 use crate::cli::exit::Exit;
-use crate::cli::format::json;
+use crate::cli::output::print;
 
+/// List the bundled puzzles
 #[derive(clap::Args)]
+#[command(after_help = "Example:
+  clocksolve list")]
 pub struct Args {
     #[command(flatten)]
     format: FormatArg,

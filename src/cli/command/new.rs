@@ -3,12 +3,16 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
+use clocksolve::unstable::catalogue;
 
-use crate::cli::catalogue;
-use crate::cli::context::print;
 use crate::cli::exit::Exit;
+use crate::cli::output::print;
 
+/// Print a commented starter file, or a bundled puzzle's file
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  clocksolve new > lock.toml
+  clocksolve new lights-out > board.toml")]
 pub struct Args {
     /// A bundled puzzle to begin from
     bundled: Option<PathBuf>,

@@ -1,7 +1,13 @@
 //! `schema`: the JSON Schema of puzzle files.
 
-use crate::cli::context::print;
 use crate::cli::exit::Exit;
+use crate::cli::output::print;
+
+/// Print the JSON Schema of puzzle files, for editors
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  clocksolve schema > clocksolve.schema.json")]
+pub struct Args {}
 
 pub fn run() -> anyhow::Result<Exit> {
     print(include_str!("schema.json"))?;

@@ -2,14 +2,20 @@
 
 use std::io::Write;
 
+use clocksolve::unstable::render::{answer, json, words};
+
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
-use crate::cli::context::{Context, is_output_closed, print, stdout};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::format::{answer, json, words};
-use crate::cli::input::Loaded;
+use crate::cli::output::{is_output_closed, print, stdout};
 use crate::cli::progress::watching;
 
+/// Find the cheapest solution, or prove that there is none
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  clocksolve solve
+  clocksolve solve lights-out --start 1 --solutions all
+  clocksolve solve lock.toml --case \"level 3\" --steps")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
@@ -33,17 +39,17 @@ fn solution_count(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let loaded = Loaded::new(&args.puzzle.puzzle)?;
-    let puzzle = loaded.file.puzzle();
+    let titled = args.puzzle.load()?;
+    let puzzle = titled.file.puzzle();
     let mut solver = context.solver(puzzle, args.engine.strategy()).list_solutions(args.solutions.unwrap_or(0));
     let (mut exit, mut out) = (Exit::Done, stdout());
-    for (index, level) in loaded.levels(&args.starts)?.iter().enumerate() {
+    for (index, level) in args.starts.chosen(&titled)?.iter().enumerate() {
         let answer = watching(&context.limits, "Solving", || solver.solve(&level.start, &level.target))?;
         if args.format.is_json() {
             print(json::line(&json::Answer::new(puzzle, &answer, level.name.as_deref(), args.solutions.is_some())))?;
         } else {
             if index == 0 {
-                writeln!(out, "{}", words::heading(&loaded))?;
+                writeln!(out, "{}", words::heading(&titled))?;
             }
             answer::write(
                 &mut out,

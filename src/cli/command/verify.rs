@@ -4,21 +4,26 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, bail};
+use clocksolve::unstable::render::board::{self, Layer};
+use clocksolve::unstable::render::style::{BAD, GOOD};
+use clocksolve::unstable::render::{json, words};
 use clocksolve::{Move, Outcome, Overflow, Puzzle, Replay, Solver};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
-use crate::cli::context::{Context, print, stdout};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::format::board::{self, Layer};
-use crate::cli::format::style::{BAD, GOOD};
-use crate::cli::format::{json, words};
-use crate::cli::input::{Loaded, parse_option};
+use crate::cli::input::parse_option;
+use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
 
 /// The least cost is only a remark here, so it must not hold the verdict up for ever.
 const PATIENCE: Duration = Duration::from_secs(10);
 
+/// Replay somebody's presses, and say whether they reach the target
 #[derive(clap::Args)]
+#[command(after_help = "Examples:
+  clocksolve verify ioi-clocks --sequence \"4 5 8 9\"
+  clocksolve verify clocksync --case \"two presses\" --counts 0,0,0,0,0,0,0,0,2,0")]
 #[command(group = clap::ArgGroup::new("presses").required(true))]
 pub struct Args {
     #[command(flatten)]
@@ -38,15 +43,15 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let loaded = Loaded::new(&args.puzzle.puzzle)?;
-    let puzzle = loaded.file.puzzle();
+    let titled = args.puzzle.load()?;
+    let puzzle = titled.file.puzzle();
     let moves = match &args.counts {
         Some(counts) => parse_counts(puzzle, counts)?,
         None => {
             parse_option("--sequence", args.sequence.as_deref().unwrap_or_default(), |text| puzzle.parse_moves(text))?
         }
     };
-    let level = loaded.one_level(&args.starts)?;
+    let level = args.starts.one(&titled)?;
     let mut replay = Replay::new(puzzle, &level.start)?;
     let illegal = moves.iter().zip(1..).find_map(|(&step, number)| {
         let reason = replay.press(step).err()?;
@@ -77,7 +82,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         }))?;
     } else {
         let mut out = stdout();
-        writeln!(out, "{}\n", words::heading(&loaded))?;
+        writeln!(out, "{}\n", words::heading(&titled))?;
         let states = [("Start", &level.start), ("After", &state)]
             .map(|(title, state)| Layer::state(title, puzzle, state, &level.target));
         board::draw(&mut out, puzzle, states.into_iter().chain([Layer::target(puzzle, &level.target)]))?;

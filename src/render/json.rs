@@ -2,11 +2,9 @@
 
 use std::borrow::Cow;
 
-use clocksolve::{Count, EngineStatus, Outcome, Overflow, Puzzle, Solution, Verdict};
 use serde::{Serialize, Serializer};
 
-use super::checked::{Checked, Finding};
-use crate::cli::exit::Exit;
+use crate::{EngineStatus, Outcome, Overflow, Puzzle, Solution};
 
 #[derive(Serialize)]
 struct Versioned<'a, T> {
@@ -28,11 +26,11 @@ pub fn line(fields: &impl Serialize) -> Vec<u8> {
     text
 }
 
-fn outcome_name(outcome: &Outcome) -> &'static str {
+pub fn outcome_name(outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Solved(_) => "solved",
         Outcome::Unsolvable(_) => "unsolvable",
-        _ => "stopped",
+        Outcome::Stopped(_) => "stopped",
     }
 }
 
@@ -40,7 +38,7 @@ pub fn status_name(status: EngineStatus) -> &'static str {
     match status {
         EngineStatus::Agreed => "agreed",
         EngineStatus::Stopped(_) => "stopped",
-        _ => "skipped",
+        EngineStatus::Skipped(_) => "skipped",
     }
 }
 
@@ -54,19 +52,19 @@ impl<T: Serialize> Serialize for Pairs<T> {
 }
 
 #[derive(Serialize)]
-struct Move<'a> {
+pub struct Move<'a> {
     switch: Cow<'a, str>,
     times: i64,
 }
 
 #[derive(Serialize)]
-struct Certificate<'a> {
+pub struct Certificate<'a> {
     modulus: u32,
     weights: &'a [u32],
 }
 
-impl<'a> From<&'a clocksolve::Certificate> for Certificate<'a> {
-    fn from(certificate: &'a clocksolve::Certificate) -> Self {
+impl<'a> From<&'a crate::Certificate> for Certificate<'a> {
+    fn from(certificate: &'a crate::Certificate) -> Self {
         Certificate { modulus: certificate.modulus(), weights: certificate.weights() }
     }
 }
@@ -93,15 +91,9 @@ pub struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
-    pub fn new(
-        puzzle: &'a Puzzle,
-        answer: &'a clocksolve::Answer,
-        case: Option<&'a str>,
-        lists_solutions: bool,
-    ) -> Self {
+    pub fn new(puzzle: &'a Puzzle, answer: &'a crate::Answer, case: Option<&'a str>, lists_solutions: bool) -> Self {
         let (outcome, best) = (answer.outcome(), answer.solutions().first().or(answer.outcome().best()));
-        let named =
-            |step: clocksolve::Move| Some(Move { switch: puzzle.switch(step.switch)?.name(), times: step.times });
+        let named = |step: crate::Move| Some(Move { switch: puzzle.switch(step.switch)?.name(), times: step.times });
         let others = answer.engines().filter(|(_, status)| *status != EngineStatus::Agreed);
         let reasons: Vec<_> = others.map(|(engine, status)| (engine.name(), status.to_string())).collect();
         Answer {
@@ -124,70 +116,6 @@ impl<'a> Answer<'a> {
 }
 
 #[derive(Serialize)]
-pub struct Analysis<'a> {
-    states: String,
-    solvable_states: Option<String>,
-    quiet_patterns: Option<String>,
-    always_solvable: Option<bool>,
-    parts: usize,
-    worst_case: Option<u64>,
-    hardest_start: Option<String>,
-    histogram: Option<Vec<String>>,
-    quiet_basis: Option<&'a [Vec<i64>]>,
-    invariants: Option<Vec<Certificate<'a>>>,
-}
-
-impl<'a> Analysis<'a> {
-    pub fn new(puzzle: &Puzzle, analysis: &'a clocksolve::Analysis) -> Self {
-        Analysis {
-            states: analysis.states().to_string(),
-            solvable_states: analysis.solvable_states().map(Count::to_string),
-            quiet_patterns: analysis.quiet_patterns().map(Count::to_string),
-            always_solvable: analysis.always_solvable(),
-            parts: analysis.parts(),
-            worst_case: analysis.worst_case(),
-            hardest_start: analysis.hardest_start().map(|start| puzzle.format_state(start)),
-            histogram: analysis.histogram().map(|counts| counts.iter().map(Count::to_string).collect()),
-            quiet_basis: analysis.quiet_basis(),
-            invariants: analysis.invariants().map(|all| all.iter().map(Certificate::from).collect()),
-        }
-    }
-}
-
-#[derive(Serialize)]
-struct Case<'a> {
-    name: &'a str,
-    ok: bool,
-    status: &'static str,
-    cost: Option<u64>,
-}
-
-#[derive(Serialize)]
-pub struct Check<'a> {
-    file: &'a str,
-    ok: bool,
-    diagnostics: &'a [Finding],
-    cases: Vec<Case<'a>>,
-}
-
-impl<'a> Check<'a> {
-    pub fn new(checked: &'a Checked) -> Self {
-        let cases = checked.cases.iter().map(|case| Case {
-            name: case.name(),
-            ok: case.verdict() == Verdict::Passed,
-            status: outcome_name(case.outcome()),
-            cost: case.outcome().best().map(Solution::cost),
-        });
-        Check {
-            file: &checked.file,
-            ok: checked.exit == Exit::Done,
-            diagnostics: &checked.findings,
-            cases: cases.collect(),
-        }
-    }
-}
-
-#[derive(Serialize)]
 pub struct Verification {
     pub state: String,
     pub legal: bool,
@@ -196,12 +124,6 @@ pub struct Verification {
     pub least_cost: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
-}
-
-#[derive(Serialize)]
-pub struct Level {
-    pub start: String,
-    pub cost: Option<u64>,
 }
 
 #[derive(Serialize)]

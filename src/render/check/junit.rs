@@ -2,15 +2,17 @@
 
 use std::collections::HashSet;
 
-use clocksolve::Verdict;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::checked::{Checked, Finding};
+use super::{Checked, Status};
+use crate::render::diagnostic::Finding;
+use crate::render::words;
+use crate::{Error, Verdict};
 
-pub fn report(all: &[Checked]) -> anyhow::Result<String> {
+pub fn report(all: &[Checked]) -> Result<String, Error> {
     let mut report = Report::new("clocksolve check");
     report.add_test_suites(all.iter().map(suite));
-    Ok(super::words::fit_for_xml(&report.to_string()?))
+    Ok(words::fit_for_xml(&report.to_string().map_err(std::io::Error::other)?))
 }
 
 fn suite(checked: &Checked) -> TestSuite {
@@ -37,7 +39,7 @@ fn suite(checked: &Checked) -> TestSuite {
     let of_file = checked.findings.iter().filter(|finding| !of_cases.contains(&*finding.message));
     let (passing, failing): (Vec<_>, Vec<_>) =
         of_file.partition(|finding| finding.is_warning() && !checked.denies_warnings);
-    let is_refuted = checked.exit == crate::cli::exit::Exit::No;
+    let is_refuted = checked.status == Status::Failed;
     let mut whole = test("(file)", &failing, if is_refuted { NonSuccessKind::Failure } else { NonSuccessKind::Error });
     if !passing.is_empty() {
         whole.set_system_out(describe(&passing));

@@ -1,12 +1,12 @@
 //! A self-contained page on which to play.
 
-use clocksolve::{Outcome, Overflow, Puzzle, Turn};
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
-use super::dial;
-use crate::cli::format::{board, words};
-use crate::cli::input::{Level, Loaded};
+use super::picture::dial;
+use crate::render::{Challenge, Titled};
+use crate::render::{board, words};
+use crate::{Outcome, Overflow, Puzzle, Turn};
 
 /// The browser itself then holds the page to its promise of no network use.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -14,8 +14,8 @@ const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 
 const MOST_SINGLE_PRESSES: i64 = 12;
 
 /// `levels` is not empty.
-pub fn page(loaded: &Loaded, levels: &[(Level, Outcome)]) -> String {
-    let puzzle = loaded.file.puzzle();
+pub fn page(titled: &Titled, levels: &[(Challenge, Outcome)]) -> String {
+    let puzzle = titled.file.puzzle();
     let can_reverse = puzzle.switches().any(|switch| switch.turn() != Turn::Forward);
     let is_long = puzzle.switches().any(|switch| switch.turn() == Turn::Any || switch.period() > Some(24));
     let page = html! {
@@ -25,15 +25,15 @@ pub fn page(loaded: &Loaded, levels: &[(Level, Outcome)]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (loaded.title) }
+                title { (titled.title) }
                 style { (PreEscaped(include_str!("play.css"))) }
             }
             body {
                 // As an attribute, the data is escaped like any other text.
                 main #game data-puzzle=(data(puzzle, levels)) {
                     header {
-                        h1 { (loaded.title) }
-                        @if let Some(description) = loaded.file.description() { p.faint { (description) } }
+                        h1 { (titled.title) }
+                        @if let Some(description) = titled.file.description() { p.faint { (description) } }
                         label hidden[levels.len() == 1] {
                             "Level "
                             select #level { @for (level, _) in levels { option { (level.name.as_deref().unwrap_or("start")) } } }
@@ -68,7 +68,7 @@ pub fn page(loaded: &Loaded, levels: &[(Level, Outcome)]) -> String {
     page.0
 }
 
-fn clocks(puzzle: &Puzzle, first: &Level) -> Markup {
+fn clocks(puzzle: &Puzzle, first: &Challenge) -> Markup {
     let (rows, columns) = board::size(puzzle);
     let shows_names = dial::shows_names(puzzle);
     let mut switch_on = vec![None; puzzle.clocks().len()];
@@ -118,7 +118,7 @@ fn switches(puzzle: &Puzzle) -> Markup {
 }
 
 /// Costs and caps are strings, since they may not fit a JavaScript number.
-fn data(puzzle: &Puzzle, levels: &[(Level, Outcome)]) -> Value {
+fn data(puzzle: &Puzzle, levels: &[(Challenge, Outcome)]) -> Value {
     let clocks = puzzle.clocks().map(|clock| {
         let mut positions = 0..clock.modulus();
         let has_names = positions.clone().take(4096).any(|position| clock.face(position) != position.to_string());

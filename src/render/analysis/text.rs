@@ -2,11 +2,10 @@
 
 use std::io::{self, Write};
 
-use clocksolve::{Analysis, Count, Effort, Move, Overflow, Puzzle, Target};
-
-use super::board::{self, Layer};
-use super::style::{FAINT, PRESSED, STRONG};
-use super::words;
+use crate::render::board::{self, Layer};
+use crate::render::style::{FAINT, PRESSED, STRONG};
+use crate::render::words;
+use crate::{Analysis, Count, Effort, Move, Overflow, Puzzle, Target};
 
 const MOST_SHOWN: usize = 8;
 const MOST_MOVES_SHOWN: usize = 40;
@@ -92,7 +91,7 @@ fn write_quiet_basis(out: &mut impl Write, puzzle: &Puzzle, basis: &[Vec<i64>]) 
     writeln!(out)
 }
 
-fn write_invariants(out: &mut impl Write, puzzle: &Puzzle, invariants: &[clocksolve::Certificate]) -> io::Result<()> {
+fn write_invariants(out: &mut impl Write, puzzle: &Puzzle, invariants: &[crate::Certificate]) -> io::Result<()> {
     if invariants.is_empty() {
         return Ok(());
     }

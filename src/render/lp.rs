@@ -4,10 +4,8 @@
 
 use std::fmt::Write;
 
-use anyhow::bail;
-use clocksolve::{Overflow, Puzzle, Turn};
-
-use crate::cli::input::{Level, Loaded};
+use crate::render::{Challenge, Titled};
+use crate::{Diagnostic, Error, Overflow, Puzzle, Turn};
 
 /// Some readers limit the length of a line.
 const TERMS_PER_LINE: usize = 8;
@@ -23,22 +21,21 @@ struct Model {
     constraints: Vec<(String, Vec<Term>, String)>,
 }
 
-pub fn check_applies(puzzle: &Puzzle) -> anyhow::Result<()> {
+pub fn check_applies(puzzle: &Puzzle) -> Result<(), Error> {
     if puzzle.overflow() == Overflow::Block {
-        bail!(
-            "there is no LP model for `overflow = \"block\"`: the order of presses matters there, and a model of press counts can't express it"
-        );
+        let message = "there is no LP model for `overflow = \"block\"`: the order of presses matters there, and a model of press counts can't express it";
+        return Err(Diagnostic::error("no-model", message).into());
     }
     Ok(())
 }
 
-pub fn model(loaded: &Loaded, level: &Level) -> String {
-    let puzzle = loaded.file.puzzle();
+pub fn model(titled: &Titled, level: &Challenge) -> String {
+    let puzzle = titled.file.puzzle();
     let mut model = Model::default();
     let mut turns: Vec<Vec<Term>> = vec![Vec::new(); puzzle.clocks().len()];
     let moduli: Vec<i128> = puzzle.clocks().map(|clock| clock.modulus().into()).collect();
     // Names hold no line breaks, so they stay within their comments.
-    let mut text = format!("\\ {}: the least objective is the least cost.\n", loaded.title);
+    let mut text = format!("\\ {}: the least objective is the least cost.\n", titled.title);
     text += "\\ xN and bN: presses of switch N, forwards and backwards. uN: whether it is used. kN: laps of clock N.\n";
     for (index, switch) in puzzle.switches().enumerate() {
         let _ = writeln!(text, "\\ x{index} is switch {:.200}", switch.name());

@@ -1,64 +1,59 @@
-//! Errors and notes on standard error, with the spot marked in their source.
+//! Errors, warnings and notes, with the spot marked in their source.
 
-use std::io::Write;
+use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use clocksolve::{Diagnostic, Error};
+use serde::Serialize;
 
-use super::checked::Finding;
-use super::style::{BAD, STRONG};
+use crate::{Diagnostic, Severity};
 
 /// A longer line is not shown, only its number.
 const LONGEST_LINE: usize = 1 << 14;
 
-/// Diagnostics, with the input that they are about.
-#[derive(Debug, thiserror::Error)]
-#[error("{origin} is invalid")]
-pub struct Located {
-    origin: String,
-    text: Option<String>,
-    faults: Vec<Diagnostic>,
+/// A diagnostic of the library, or a fault that it never saw, such as a missing file.
+#[derive(Clone, PartialEq, Serialize)]
+pub struct Finding {
+    pub severity: &'static str,
+    pub code: String,
+    pub message: String,
+    pub line: Option<usize>,
+    pub column: Option<usize>,
+    pub help: Option<String>,
+    #[serde(skip)]
+    pub span: Option<Range<usize>>,
 }
 
-impl Located {
-    pub fn wrap(error: Error, origin: &str, text: Option<String>) -> anyhow::Error {
-        match error {
-            Error::Invalid(faults) => Located { origin: origin.into(), text, faults }.into(),
-            other => other.into(),
+impl From<&Diagnostic> for Finding {
+    fn from(diagnostic: &Diagnostic) -> Self {
+        Finding {
+            severity: if diagnostic.severity() == Severity::Warning { "warning" } else { "error" },
+            code: diagnostic.code().into(),
+            message: diagnostic.message().into(),
+            line: diagnostic.line(),
+            column: diagnostic.column(),
+            help: diagnostic.help().map(String::from),
+            span: diagnostic.span(),
         }
     }
+}
 
-    pub fn print(&self) {
-        for fault in &self.faults {
-            let is_placed = self.text.is_some() || fault.line().is_some();
-            print(fault, is_placed.then_some(&self.origin), self.text.as_deref());
-        }
+impl Finding {
+    pub fn plain(code: &str, message: String) -> Self {
+        Finding { severity: "error", code: code.into(), message, line: None, column: None, help: None, span: None }
     }
-}
 
-/// There is nowhere left to report a failure to write here.
-fn emit(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{text}");
-}
+    pub fn is_warning(&self) -> bool {
+        self.severity == "warning"
+    }
 
-pub fn error(message: &str) {
-    emit(&format!("{BAD}error{BAD:#}: {message}"));
-}
-
-pub fn note(message: &str) {
-    emit(&format!("{STRONG}note{STRONG:#}: {message}"));
-}
-
-pub fn print(fault: &Diagnostic, origin: Option<&str>, text: Option<&str>) {
-    emit(&render(&fault.into(), origin, text));
-}
-
-pub fn print_findings(findings: &[Finding], origin: &str, text: Option<&str>) {
-    findings.iter().for_each(|finding| emit(&render(finding, text.map(|_| origin), text)));
+    /// The message, with its help on a second line.
+    pub fn whole_text(&self) -> String {
+        self.help.iter().fold(self.message.clone(), |text, help| text + "\n" + help)
+    }
 }
 
 /// The line that a finding is about, and the part of it to mark.
-fn excerpt<'t>(finding: &Finding, text: &'t str) -> Option<(&'t str, std::ops::Range<usize>)> {
+fn excerpt<'t>(finding: &Finding, text: &'t str) -> Option<(&'t str, Range<usize>)> {
     // A fault of the whole file has no spot to mark.
     let span = finding.span.clone().filter(|span| *span != (0..0))?;
     let start = text.get(..span.start)?.rfind('\n').map_or(0, |before| before + 1);
@@ -66,7 +61,8 @@ fn excerpt<'t>(finding: &Finding, text: &'t str) -> Option<(&'t str, std::ops::R
     Some((line, (span.start - start).min(line.len())..(span.end - start).min(line.len())))
 }
 
-fn render(finding: &Finding, origin: Option<&str>, text: Option<&str>) -> String {
+/// `origin` names the input, and `text` is that input, if it is still at hand.
+pub fn render(finding: &Finding, origin: Option<&str>, text: Option<&str>) -> String {
     let level = if finding.is_warning() { Level::WARNING } else { Level::ERROR };
     // Streamed input is gone by now, so its line's number goes into the message.
     let line = finding.line.filter(|_| text.is_none()).map_or(String::new(), |line| format!("line {line}: "));

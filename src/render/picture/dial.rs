@@ -1,11 +1,10 @@
 //! One clock in SVG, for the picture and for the page: a dial, or a lamp at modulus 2.
 
-use anyhow::bail;
-use clocksolve::{Clock, Overflow, Puzzle};
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::cli::format::board;
+use crate::render::board;
+use crate::{Clock, Diagnostic, Error, Overflow, Puzzle};
 
 const MOST_DRAWN: usize = 20_000;
 /// A clock is drawn within this square, around the origin.
@@ -16,9 +15,10 @@ const GOAL: &str = "#15803d";
 /// The arc between the ends of a clock that blocks.
 const BLOCKED_SWEEP: f64 = 270.0;
 
-pub fn check_size(puzzle: &Puzzle) -> anyhow::Result<()> {
+pub fn check_size(puzzle: &Puzzle) -> Result<(), Error> {
     if puzzle.clocks().len().max(puzzle.switches().len()) > MOST_DRAWN {
-        bail!("this puzzle is too big to draw: the limit is {MOST_DRAWN} clocks and as many switches");
+        let message = format!("this puzzle is too big to draw: the limit is {MOST_DRAWN} clocks and as many switches");
+        return Err(Diagnostic::error("limit", message).into());
     }
     Ok(())
 }

@@ -1,12 +1,14 @@
 //! A picture of each start, beside the presses to make.
 
-use clocksolve::{Move, Outcome, Overflow, Puzzle, Solution};
+pub mod dial;
+
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use super::dial::{self, ACCENT, CELL, INK};
-use crate::cli::format::{board, words};
-use crate::cli::input::{Level, Loaded};
+use self::dial::{ACCENT, CELL, INK};
+use crate::render::{Challenge, Titled};
+use crate::render::{board, words};
+use crate::{Move, Outcome, Overflow, Puzzle, Solution};
 
 const MARGIN: usize = 24;
 const LINE: usize = 24;
@@ -67,14 +69,14 @@ impl Block {
     }
 }
 
-pub fn picture(loaded: &Loaded, levels: &[(Level, Outcome)]) -> String {
-    let figures = levels.iter().map(|(level, outcome)| figure(loaded, level, outcome));
+pub fn picture(titled: &Titled, levels: &[(Challenge, Outcome)]) -> String {
+    let figures = levels.iter().map(|(level, outcome)| figure(titled, level, outcome));
     let Block { markup, width, height } = Block::stack(figures, false, 2 * MARGIN);
     let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
     let picture = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } role="img"
             font-family="system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif" {
-            title { (loaded.title) }
+            title { (titled.title) }
             rect width=(width) height=(height) rx="12" fill="#f8fafc" {}
             g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } { (markup) }
         }
@@ -83,8 +85,8 @@ pub fn picture(loaded: &Loaded, levels: &[(Level, Outcome)]) -> String {
     words::fit_for_xml(&picture.0)
 }
 
-fn figure(loaded: &Loaded, level: &Level, outcome: &Outcome) -> Block {
-    let puzzle = loaded.file.puzzle();
+fn figure(titled: &Titled, level: &Challenge, outcome: &Outcome) -> Block {
+    let puzzle = titled.file.puzzle();
     let start = Block::board(puzzle, |index| {
         let wanted = level.target.positions().and_then(|wanted| wanted[index]);
         html! { @if let Some(clock) = puzzle.clock(index) { (dial::draw(puzzle, clock, level.start.positions()[index], wanted)) } }
@@ -95,7 +97,7 @@ fn figure(loaded: &Loaded, level: &Level, outcome: &Outcome) -> Block {
         .chain(outcome.best().into_iter().flat_map(|best| presses(puzzle, best, height)));
     let panels = Block::stack(panels, true, 2 * MARGIN);
 
-    let title = level.name.as_ref().map_or(loaded.title.clone(), |name| format!("{}: {name}", loaded.title));
+    let title = level.name.as_ref().map_or(titled.title.clone(), |name| format!("{}: {name}", titled.title));
     let (verdict, rest) = words::verdict(puzzle, level, outcome);
     let columns = (panels.width / CHARACTER).max(48);
     let lines = [target_in_words(puzzle, level), verdict + &rest].into_iter().flat_map(|text| wrapped(&text, columns));
@@ -103,7 +105,7 @@ fn figure(loaded: &Loaded, level: &Level, outcome: &Outcome) -> Block {
     Block::stack([Block::text(&title, 20, 700, INK), panels, caption], false, 12)
 }
 
-fn target_in_words(puzzle: &Puzzle, level: &Level) -> String {
+fn target_in_words(puzzle: &Puzzle, level: &Challenge) -> String {
     let Some(wanted) = level.target.positions() else { return "Target: all the same.".into() };
     let faces: Vec<_> =
         puzzle.clocks().zip(wanted).map(|(clock, wanted)| wanted.map_or("?".into(), |at| clock.face(at))).collect();

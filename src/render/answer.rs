@@ -2,13 +2,13 @@
 
 use std::io::{self, Write};
 
-use clocksolve::{Answer, EngineStatus, Outcome, Overflow, Puzzle, Replay, Skip, Solution};
 use unicode_width::UnicodeWidthStr;
 
 use super::board::{self, Layer};
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
 use super::words;
-use crate::cli::input::Level;
+use crate::render::Challenge;
+use crate::{Answer, EngineStatus, Error, Outcome, Overflow, Puzzle, Replay, Skip, Solution};
 
 /// More moves than this are not listed, or not beside a board that shows them.
 const LONGEST_LIST: usize = 500;
@@ -23,10 +23,10 @@ pub struct Extras {
 pub fn write(
     out: &mut impl Write,
     puzzle: &Puzzle,
-    level: &Level,
+    level: &Challenge,
     answer: &Answer,
     extras: Extras,
-) -> anyhow::Result<()> {
+) -> Result<(), Error> {
     writeln!(out)?;
     if let Some(name) = &level.name {
         writeln!(out, "{STRONG}Case: {name}{STRONG:#}\n")?;
@@ -53,14 +53,14 @@ pub fn write(
     let style = match outcome {
         Outcome::Solved(_) => GOOD,
         Outcome::Unsolvable(_) => BAD,
-        _ => UNSETTLED,
+        Outcome::Stopped(_) => UNSETTLED,
     };
     let (verdict, rest) = words::verdict(puzzle, level, outcome);
     writeln!(out, "{style}{verdict}{style:#}{rest}")?;
     Ok(writeln!(out, "{FAINT}{}{FAINT:#}", engines(answer))?)
 }
 
-fn write_summary(out: &mut impl Write, puzzle: &Puzzle, level: &Level) -> io::Result<()> {
+fn write_summary(out: &mut impl Write, puzzle: &Puzzle, level: &Challenge) -> io::Result<()> {
     let (rows, columns) = board::size(puzzle);
     write!(out, "The board, {rows} by {columns}, is too big to draw.")?;
     if let Some(wanted) = level.target.positions() {
@@ -101,7 +101,7 @@ fn write_moves(out: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io
     writeln!(out)
 }
 
-fn write_steps(out: &mut impl Write, puzzle: &Puzzle, level: &Level, solution: &Solution) -> anyhow::Result<()> {
+fn write_steps(out: &mut impl Write, puzzle: &Puzzle, level: &Challenge, solution: &Solution) -> Result<(), Error> {
     let mut replay = Replay::new(puzzle, &level.start)?;
     let moves = solution.moves();
     let layers = (1..).zip(&moves).take(LONGEST_LIST).map_while(|(number, &step)| {

@@ -1,9 +1,8 @@
 //! Phrases that several outputs share.
 
-use clocksolve::{Move, Outcome, Puzzle, Solution, Turn};
-
 use super::style::STRONG;
-use crate::cli::input::{Level, Loaded};
+use crate::render::{Challenge, Titled};
+use crate::{Move, Outcome, Puzzle, Solution, Turn};
 
 /// `1 clock`, `2 clocks`, `2 switches`.
 pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
@@ -21,10 +20,10 @@ pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
     )
 }
 
-pub fn heading(loaded: &Loaded) -> String {
-    let puzzle = loaded.file.puzzle();
+pub fn heading(titled: &Titled) -> String {
+    let puzzle = titled.file.puzzle();
     let (clocks, switches) = (counted(puzzle.clocks().len(), "clock"), counted(puzzle.switches().len(), "switch"));
-    format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}", loaded.title)
+    format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}", titled.title)
 }
 
 /// A name that is only a number needs saying what it numbers.
@@ -66,7 +65,7 @@ pub fn total(puzzle: &Puzzle, solution: &Solution) -> String {
 }
 
 /// The verdict in a word or two, and the rest of its sentence.
-pub fn verdict(puzzle: &Puzzle, level: &Level, outcome: &Outcome) -> (String, String) {
+pub fn verdict(puzzle: &Puzzle, level: &Challenge, outcome: &Outcome) -> (String, String) {
     match outcome {
         Outcome::Solved(solution) => (format!("Total: {}", total(puzzle, solution)), ", proved cheapest.".into()),
         Outcome::Stopped(unproved) => {

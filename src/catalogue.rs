@@ -15,6 +15,7 @@ pub fn all() -> Vec<(&'static str, &'static str)> {
     all
 }
 
+/// The text of the bundled puzzle with this name.
 pub fn find(name: &Path) -> Option<&'static str> {
     all().into_iter().find(|(own, _)| name.as_os_str() == *own).map(|(_, text)| text)
 }

@@ -2,10 +2,10 @@
 
 use std::io::{self, Write};
 
-use clocksolve::{Puzzle, State, Target};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{FAINT, PLAIN, PRESSED, STRONG, Style, UNSETTLED};
+use crate::{Puzzle, State, Target};
 
 const LINE_WIDTH: usize = 100;
 const GAP: usize = 4;

@@ -1,6 +1,6 @@
 //! Findings as workflow commands, which GitHub Actions shows on the lines of a change.
 
-use super::checked::Checked;
+use super::Checked;
 
 /// Without line breaks, users' text can't begin a command of its own.
 fn escape_data(text: &str) -> String {

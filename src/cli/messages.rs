@@ -1,0 +1,53 @@
+//! Errors, warnings and notes on standard error.
+
+use std::io::Write;
+
+use clocksolve::unstable::render::diagnostic::{Finding, render};
+use clocksolve::unstable::render::style::{BAD, STRONG};
+use clocksolve::{Diagnostic, Error};
+
+/// Diagnostics, with the input that they are about.
+#[derive(Debug, thiserror::Error)]
+#[error("{origin} is invalid")]
+pub struct Located {
+    origin: String,
+    text: Option<String>,
+    faults: Vec<Diagnostic>,
+}
+
+impl Located {
+    pub fn wrap(error: Error, origin: &str, text: Option<String>) -> anyhow::Error {
+        match error {
+            Error::Invalid(faults) => Located { origin: origin.into(), text, faults }.into(),
+            other => other.into(),
+        }
+    }
+
+    pub fn print(&self) {
+        for fault in &self.faults {
+            let is_placed = self.text.is_some() || fault.line().is_some();
+            print(fault, is_placed.then_some(&self.origin), self.text.as_deref());
+        }
+    }
+}
+
+/// There is nowhere left to report a failure to write here.
+fn emit(text: &str) {
+    let _ = writeln!(anstream::stderr(), "{text}");
+}
+
+pub fn error(message: &str) {
+    emit(&format!("{BAD}error{BAD:#}: {message}"));
+}
+
+pub fn note(message: &str) {
+    emit(&format!("{STRONG}note{STRONG:#}: {message}"));
+}
+
+pub fn print(fault: &Diagnostic, origin: Option<&str>, text: Option<&str>) {
+    emit(&render(&fault.into(), origin, text));
+}
+
+pub fn print_findings(findings: &[Finding], origin: &str, text: Option<&str>) {
+    findings.iter().for_each(|finding| emit(&render(finding, text.map(|_| origin), text)));
+}

@@ -1,0 +1,4 @@
+//! What `analyze` prints.
+
+pub mod json;
+pub mod text;

@@ -1,0 +1,21 @@
+//! Every form of output, for the command line and the browser alike. One file or folder per format.
+//!
+//! Text for terminals holds ANSI styles, which a front end strips where it has no use for them.
+
+#![allow(missing_docs, reason = "these items serve the project's own front ends, and are no part of the API")]
+
+pub mod analysis;
+pub mod answer;
+pub mod board;
+pub mod check;
+pub mod diagnostic;
+pub mod json;
+pub mod lp;
+pub mod pack;
+pub mod page;
+pub mod picture;
+pub mod style;
+mod subject;
+pub mod words;
+
+pub use subject::{Challenge, Titled};

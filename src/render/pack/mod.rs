@@ -1,0 +1,3 @@
+//! Levels and packs of levels, for people, scripts and games.
+
+pub mod level;
