@@ -3,6 +3,7 @@
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
 use std::sync::{Arc, OnceLock};
 
 use crate::platform::Instant;
@@ -160,6 +161,10 @@ impl Budget {
     /// `u64::MAX` without an allowance.
     pub fn work_left(&self) -> u64 {
         self.allowance.map_or(u64::MAX, |allowance| allowance.saturating_sub(self.spent()))
+    }
+
+    pub fn time_left(&self) -> Option<Duration> {
+        self.limits.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()))
     }
 
     pub fn is_spent(&self) -> bool {
