@@ -1,0 +1,175 @@
+//! The linear relaxation of a program, solved in floating point by microlp.
+
+use microlp::{ComparisonOp, Constraint, OptimizationDirection, Problem, Solution, SolveOptions, Variable};
+
+use super::{Interval, Program, span};
+use crate::budget::Budget;
+
+/// How much dearer than the dearest variable it is to pass a bound that was added later.
+const PENALTY: f64 = 1e4;
+/// A value counts as within a bound, or as whole, if no row would notice more than this.
+pub(super) const TOLERANCE: f64 = 1e-6;
+
+/// A solved relaxation, which can follow bounds as they narrow.
+#[derive(Clone)]
+pub(super) struct Relaxation {
+    solution: Solution,
+    /// `None` for a variable that was fixed from the start.
+    variables: Vec<Option<Variable>>,
+    /// `None` for a row that the bounds implied.
+    constraints: Vec<Option<Constraint>>,
+    /// By how much the later bounds are passed. It keeps the relaxation feasible, so that even
+    /// bounds that hold no point come with multipliers.
+    excess: Variable,
+    added_count: usize,
+    /// The number of variables, rows and terms.
+    size: usize,
+}
+
+/// What a relaxation minimises.
+#[derive(Clone, Copy)]
+pub(super) enum Objective {
+    Cost,
+    /// By how much the rows are missed. Its multipliers may refute bounds that hold no point.
+    Violation,
+}
+
+impl Relaxation {
+    /// Solves from scratch. `None` if that fails for any reason, infeasibility among them.
+    pub fn new(
+        program: &Program,
+        bounds: &[Interval],
+        objective: Objective,
+        work: &mut u64,
+        budget: &Budget,
+    ) -> Option<Self> {
+        let mut problem = Problem::new(OptimizationDirection::Minimize);
+        let mut variables = Vec::with_capacity(bounds.len());
+        for (interval, &cost) in bounds.iter().zip(&program.costs) {
+            let cost = match objective {
+                Objective::Cost => cost as f64,
+                Objective::Violation => 0.0,
+            };
+            let range = (interval.low as f64, interval.high as f64);
+            variables.push((!interval.is_fixed()).then(|| problem.add_var(cost, range)));
+        }
+        let dearest = program.costs.iter().map(|cost| cost.unsigned_abs()).fold(1, u64::max);
+        let excess = problem.add_var(PENALTY * dearest as f64, (0.0, f64::INFINITY));
+        let mut size = variables.iter().flatten().count();
+
+        let mut constraints = Vec::with_capacity(program.rows.len());
+        for row in &program.rows {
+            let (least, most) = span(&row.terms, bounds);
+            if row.low <= least && most <= row.high {
+                constraints.push(None);
+                continue;
+            }
+            let mut terms = Vec::with_capacity(row.terms.len() + 2);
+            let mut fixed = 0;
+            for &(variable, coefficient) in &row.terms {
+                match variables[variable] {
+                    Some(open) => terms.push((open, coefficient as f64)),
+                    None => fixed += i128::from(coefficient) * i128::from(bounds[variable].low),
+                }
+            }
+            if let Objective::Violation = objective {
+                terms.extend([1.0, -1.0].map(|sign| (problem.add_var(1.0, (0.0, f64::INFINITY)), sign)));
+            }
+            let (comparison, side) = if row.is_equation() {
+                (ComparisonOp::Eq, row.low)
+            } else if row.low <= least {
+                (ComparisonOp::Le, row.high)
+            } else if most <= row.high {
+                (ComparisonOp::Ge, row.low)
+            } else {
+                terms.push((problem.add_var(0.0, (0.0, (row.high - row.low) as f64)), -1.0));
+                (ComparisonOp::Eq, row.low)
+            };
+            size += 4 + terms.len();
+            constraints.push(Some(problem.add_constraint(terms, comparison, (side - fixed) as f64)));
+        }
+
+        let mut options = SolveOptions::default();
+        options.presolve = false;
+        budget.check().ok()?;
+        *work += solving_work(size, 0);
+        let solution = problem.solve_with(options).ok()?.into_solution().ok()?;
+        *work += solving_work(size, solution.stats().lp_iterations);
+        Some(Relaxation { solution, variables, constraints, excess, added_count: 0, size })
+    }
+
+    /// Adds those of `bounds` that the optimum passes, one at a time and from a warm start.
+    /// `None` if that fails, or if starting afresh would be quicker.
+    pub fn follow(mut self, bounds: &[Interval], weights: &[f64], work: &mut u64) -> Option<Self> {
+        let most_added = 16 + self.constraints.len() / 2;
+        let open_count = bounds.iter().filter(|interval| !interval.is_fixed()).count();
+        if 2 * open_count + 16 < self.variables.iter().flatten().count() {
+            return None;
+        }
+        while !self.is_strained() {
+            let Some((variable, comparison, side)) = self.most_passed(bounds, weights) else { break };
+            if self.added_count == most_added {
+                return None;
+            }
+            let give = if let ComparisonOp::Le = comparison { -1.0 } else { 1.0 };
+            let iterations = self.solution.stats().lp_iterations;
+            let (outcome, _) =
+                self.solution.add_constraint([(variable, 1.0), (self.excess, give)], comparison, side).ok()?;
+            self.solution = outcome.into_solution().ok()?;
+            self.added_count += 1;
+            self.size += 6;
+            *work += solving_work(self.size, self.solution.stats().lp_iterations - iterations);
+        }
+        Some(self)
+    }
+
+    fn most_passed(&self, bounds: &[Interval], weights: &[f64]) -> Option<(Variable, ComparisonOp, f64)> {
+        let mut worst = None;
+        let mut most = TOLERANCE;
+        for ((variable, interval), weight) in self.variables.iter().zip(bounds).zip(weights) {
+            let &Some(variable) = variable else { continue };
+            let value = self.solution.var_value(variable);
+            let side = value.clamp(interval.low as f64, interval.high as f64);
+            let passed = (value - side).abs() * weight;
+            if passed > most {
+                most = passed;
+                worst = Some((variable, if value > side { ComparisonOp::Le } else { ComparisonOp::Ge }, side));
+            }
+        }
+        worst
+    }
+
+    /// Whether the optimum pays to pass a bound, which suggests that the bounds hold no point.
+    pub fn is_strained(&self) -> bool {
+        self.solution.var_value(self.excess) > TOLERANCE / PENALTY
+    }
+
+    /// The optimum, moved into `bounds`.
+    pub fn values(&self, bounds: &[Interval]) -> Vec<f64> {
+        let value = |(variable, interval): (&Option<Variable>, &Interval)| {
+            let value = variable.map_or(0.0, |variable| self.solution.var_value(variable));
+            value.clamp(interval.low as f64, interval.high as f64)
+        };
+        self.variables.iter().zip(bounds).map(value).collect()
+    }
+
+    /// The dual value of each row.
+    pub fn multipliers(&self) -> Vec<f64> {
+        let dual = |constraint: &Option<Constraint>| self.solution.dual((*constraint)?);
+        self.constraints.iter().map(|constraint| dual(constraint).unwrap_or(0.0)).collect()
+    }
+
+    /// About the memory that it takes.
+    pub fn bytes(&self) -> usize {
+        4096 + 96 * self.size
+    }
+}
+
+/// About the work of solving a program's relaxation from scratch.
+pub(super) fn foreseen_work(program: &Program) -> u64 {
+    solving_work(program.size(), program.rows.len() as u64)
+}
+
+fn solving_work(size: usize, iterations: u64) -> u64 {
+    500 + size as u64 * (24 + iterations) / 4
+}

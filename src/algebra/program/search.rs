@@ -1,0 +1,141 @@
+//! The search for a program's cheapest point, which can be stopped and resumed.
+
+use std::collections::VecDeque;
+
+use super::component::Component;
+use super::presolve::presolve;
+use super::{Point, Program};
+use crate::budget::{Budget, Stop};
+
+/// Its steps are the same however they are cut into turns, and it stays on one thread.
+pub(crate) struct Search {
+    program: Program,
+    /// Only points that cost less are wanted. It is never above the best point's cost.
+    ceiling: i128,
+    best: Option<Point>,
+    /// The sum of the components' bounds, and of the cost outside them.
+    lower_bound: i128,
+    /// `None` before the first turn.
+    parts: Option<Parts>,
+    spent: u64,
+}
+
+struct Parts {
+    /// The values of the variables that are in no component.
+    settled: Vec<i64>,
+    /// Each with its variables.
+    components: Vec<(Vec<usize>, Component)>,
+    /// The unsolved ones take a step each in turn, so that all have a point and a bound early.
+    queue: VecDeque<usize>,
+}
+
+impl Search {
+    pub fn new(program: Program) -> Self {
+        let lower_bound = program.cost_of(&program.cheapest_corner(&program.bounds));
+        Search { ceiling: program.cost_limit(), best: None, lower_bound, parts: None, spent: 0, program }
+    }
+
+    /// From here on, looks only for points that cost less than `ceiling`.
+    pub fn lower_ceiling(&mut self, ceiling: i128) {
+        self.ceiling = self.ceiling.min(ceiling);
+    }
+
+    /// Takes note of a point, if it is one and lies below the ceiling.
+    pub fn offer(&mut self, values: &[i64]) {
+        if let Some(point) = self.program.point(values.to_vec()).filter(|point| point.cost < self.ceiling) {
+            if let Some(parts) = &mut self.parts {
+                parts.offer(values);
+            }
+            self.ceiling = point.cost;
+            self.best = Some(point);
+        }
+    }
+
+    /// The cheapest point so far.
+    pub fn best(&self) -> Option<&Point> {
+        self.best.as_ref()
+    }
+
+    /// No point costs less.
+    pub fn lower_bound(&self) -> i128 {
+        self.lower_bound.min(self.ceiling)
+    }
+
+    /// Searches to the end: afterwards no point lies below both the ceiling and the best one.
+    pub fn run(&mut self, budget: &Budget) -> Result<(), Stop> {
+        self.run_until(u64::MAX, budget).map(|_| ())
+    }
+
+    /// Searches until about `work` is spent, in all turns together. Returns whether it came to the end.
+    pub fn run_until(&mut self, work: u64, budget: &Budget) -> Result<bool, Stop> {
+        let Some(mut parts) = self.parts.take().or_else(|| self.split(budget)) else {
+            self.lower_bound = self.ceiling;
+            return Ok(true);
+        };
+        let ended = self.take_steps(&mut parts, work, budget);
+        let assembled = parts.assemble();
+        self.parts = Some(parts);
+        if let Some(values) = assembled {
+            self.offer(&values);
+        }
+        if self.lower_bound >= self.ceiling { Ok(true) } else { ended.map(|()| false) }
+    }
+
+    /// `None` if the program plainly has no point.
+    fn split(&mut self, budget: &Budget) -> Option<Parts> {
+        let presolved = presolve(&self.program)?;
+        let components: Vec<_> = (presolved.components.into_iter())
+            .map(|(variables, program)| (variables, Component::new(program, budget)))
+            .collect();
+        self.lower_bound =
+            presolved.settled_cost + components.iter().map(|(_, component)| component.lower_bound).sum::<i128>();
+        let mut parts = Parts { settled: presolved.values, queue: (0..components.len()).collect(), components };
+        if let Some(best) = &self.best {
+            parts.offer(&best.values);
+        }
+        Some(parts)
+    }
+
+    fn take_steps(&mut self, parts: &mut Parts, work: u64, budget: &Budget) -> Result<(), Stop> {
+        while let Some(&index) = parts.queue.front().filter(|_| self.lower_bound < self.ceiling) {
+            let component = &mut parts.components[index].1;
+            // A step can't be cut short, so a long one waits for a turn that has room for it.
+            let foreseen = component.next_work();
+            if self.spent.saturating_add(foreseen) > work {
+                break;
+            }
+            if budget.work_left() < foreseen {
+                return Err(Stop::Work);
+            }
+            let elsewhere = self.lower_bound - component.lower_bound;
+            let step_work = 1 + component.step(self.ceiling - elsewhere, budget)?;
+            self.lower_bound = elsewhere + component.lower_bound;
+            parts.queue.pop_front();
+            if !component.is_solved() {
+                parts.queue.push_back(index);
+            }
+            self.spent += step_work;
+            budget.spend(step_work)?;
+        }
+        Ok(())
+    }
+}
+
+impl Parts {
+    fn offer(&mut self, values: &[i64]) {
+        for (variables, component) in &mut self.components {
+            component.offer(variables.iter().map(|&variable| values[variable]).collect());
+        }
+    }
+
+    /// The best point of every component, put together.
+    fn assemble(&self) -> Option<Vec<i64>> {
+        let mut values = self.settled.clone();
+        for (variables, component) in &self.components {
+            for (&variable, &value) in variables.iter().zip(&component.best.as_ref()?.values) {
+                values[variable] = value;
+            }
+        }
+        Some(values)
+    }
+}

@@ -1,0 +1,250 @@
+//! Branch and bound: best bound first, with a dive now and then to find points early.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::bound::Bound;
+use super::branching::{Branching, Split};
+use super::propagate::Columns;
+use super::relaxation::{Objective, Relaxation, foreseen_work};
+use super::{Interval, Point, Program};
+use crate::budget::{Budget, Reservation, Stop};
+
+/// Waiting nodes keep their relaxations, for a warm start, until those take so much memory.
+const MOST_WARM_BYTES: usize = 32 << 20;
+/// How many variables without a history are tried out at one node (strong branching).
+const MOST_TRIALS: usize = 4;
+/// Dives get one in so many nodes.
+const DIVE_SHARE: u64 = 4;
+
+pub(super) struct Tree {
+    program: Program,
+    columns: Columns,
+    branching: Branching,
+    /// Only points that cost less are wanted.
+    pub ceiling: i128,
+    /// The best point, until somebody takes it.
+    pub found: Option<Point>,
+    /// By their bounds, and the newest first.
+    waiting: BTreeMap<(i128, Reverse<u64>), Node>,
+    /// The next node of a dive, and how many more may follow it.
+    diving: Option<(Node, usize)>,
+    node_count: u64,
+    dived_count: u64,
+    warm_bytes: usize,
+    memory: Reservation,
+    pub spent: u64,
+}
+
+/// Part of the program's points.
+struct Node {
+    bounds: Vec<Interval>,
+    /// None of them costs less.
+    least_cost: i128,
+    relaxed: Relaxed,
+}
+
+/// What is at hand of a node's relaxation.
+enum Relaxed {
+    /// It has not been solved, or was dropped to save memory.
+    Unknown,
+    /// Floating point gave nothing of use.
+    Failed,
+    Solved(Box<Relaxation>, Vec<f64>),
+}
+
+impl Node {
+    fn warm_bytes(&self) -> usize {
+        match &self.relaxed {
+            Relaxed::Solved(relaxation, _) => relaxation.bytes(),
+            Relaxed::Unknown | Relaxed::Failed => 0,
+        }
+    }
+}
+
+impl Tree {
+    pub fn new(program: Program, budget: &Budget) -> Self {
+        let least_cost = program.cost_of(&program.cheapest_corner(&program.bounds));
+        let root = Node { bounds: program.bounds.clone(), least_cost, relaxed: Relaxed::Unknown };
+        Tree {
+            columns: Columns::new(&program),
+            branching: Branching::new(&program),
+            ceiling: program.cost_limit(),
+            found: None,
+            waiting: BTreeMap::new(),
+            diving: Some((root, 2 * program.costs.len())),
+            node_count: 0,
+            dived_count: 0,
+            warm_bytes: 0,
+            memory: budget.empty_reservation(),
+            spent: 0,
+            program,
+        }
+    }
+
+    /// No point that has not been found costs less. The search is over when it meets the ceiling.
+    pub fn lower_bound(&self) -> i128 {
+        let open = self.waiting.values().next().into_iter().chain(self.diving.as_ref().map(|(node, _)| node));
+        open.map(|node| node.least_cost).fold(self.ceiling, i128::min)
+    }
+
+    /// About the work of the next step, if it is the first. Later ones start warm, and take less.
+    pub fn first_work(&self) -> u64 {
+        if self.spent == 0 { foreseen_work(&self.program) } else { 0 }
+    }
+
+    /// Solves or splits one node.
+    pub fn step(&mut self, budget: &Budget) -> Result<(), Stop> {
+        let node_bytes = 128 + 24 * self.program.costs.len();
+        self.memory.cover(self.warm_bytes + (self.waiting.len() + 2) * node_bytes + 512 * self.program.size())?;
+        let Some((node, dive_left)) = self.next_node() else { return Ok(()) };
+        let children = match node.relaxed {
+            _ if node.least_cost >= self.ceiling => Vec::new(),
+            Relaxed::Unknown => {
+                let solved = self.evaluate(node.bounds, node.least_cost, None, budget);
+                self.diving = solved.map(|node| (node, dive_left));
+                return Ok(());
+            }
+            Relaxed::Failed | Relaxed::Solved(..) => self.branch(&node, budget),
+        };
+        for (rank, child) in children.into_iter().enumerate() {
+            if rank == 0 && dive_left > 0 {
+                self.dived_count += 1;
+                self.diving = Some((child, dive_left - 1));
+            } else {
+                self.postpone(child);
+            }
+        }
+        Ok(())
+    }
+
+    fn next_node(&mut self) -> Option<(Node, usize)> {
+        if let Some(diving) = self.diving.take() {
+            return Some(diving);
+        }
+        let (_, node) = self.waiting.pop_first()?;
+        self.warm_bytes -= node.warm_bytes();
+        let may_dive = DIVE_SHARE * self.dived_count <= self.node_count;
+        Some((node, if may_dive { 2 * self.program.costs.len() } else { 0 }))
+    }
+
+    fn postpone(&mut self, mut node: Node) {
+        if node.warm_bytes() > 0 && self.warm_bytes > MOST_WARM_BYTES {
+            node.relaxed = Relaxed::Unknown;
+        }
+        self.warm_bytes += node.warm_bytes();
+        self.node_count += 1;
+        self.waiting.insert((node.least_cost, Reverse(self.node_count)), node);
+    }
+
+    /// The children of the best split that are still open, the more promising first.
+    fn branch(&mut self, node: &Node, budget: &Budget) -> Vec<Node> {
+        let values = match &node.relaxed {
+            Relaxed::Solved(_, values) => &values[..],
+            Relaxed::Unknown | Relaxed::Failed => &[],
+        };
+        // Narrowing may have left a single point, and nothing to split.
+        if node.bounds.iter().all(|interval| interval.is_fixed()) {
+            self.offer(self.program.cheapest_corner(&node.bounds));
+        }
+        let mut best = (0.0, Vec::new());
+        for split in self.branching.candidates(&node.bounds, values, MOST_TRIALS) {
+            let (gains, children) = self.try_split(node, &split, budget);
+            self.branching.record(&split, gains);
+            if children.len() < 2 {
+                return children;
+            }
+            let score = self.branching.score(&split, gains);
+            if best.1.is_empty() || score > best.0 {
+                best = (score, children);
+            }
+        }
+        best.1
+    }
+
+    fn try_split(&mut self, node: &Node, split: &Split, budget: &Budget) -> ([f64; 2], Vec<Node>) {
+        let mut children = split.children(&node.bounds).map(|bounds| {
+            let warm = match &node.relaxed {
+                Relaxed::Solved(relaxation, _) => Some(&**relaxation),
+                Relaxed::Unknown | Relaxed::Failed => None,
+            };
+            self.evaluate(bounds, node.least_cost, warm, budget)
+        });
+        // A child that is closed gained the whole gap, but that may be huge before there is a point.
+        let before = self.relaxed_cost(node);
+        let open_gains = children.each_ref().map(|child| Some((self.relaxed_cost(child.as_ref()?) - before).max(0.0)));
+        let closed_gain = 2.0 * open_gains.into_iter().flatten().fold(0.5, f64::max);
+        let gains = open_gains.map(|gain| gain.unwrap_or(closed_gain));
+        if (gains[1], split.distances[1]) < (gains[0], split.distances[0]) {
+            children.reverse();
+        }
+        (gains, children.into_iter().flatten().collect())
+    }
+
+    fn relaxed_cost(&self, node: &Node) -> f64 {
+        match &node.relaxed {
+            Relaxed::Solved(_, values) => {
+                let products = self.program.costs.iter().zip(values).map(|(&cost, value)| cost as f64 * value);
+                self.program.constant as f64 + products.sum::<f64>()
+            }
+            Relaxed::Unknown | Relaxed::Failed => node.least_cost as f64,
+        }
+    }
+
+    /// The node with these bounds, unless it is proved to hold no further point below the ceiling.
+    fn evaluate(
+        &mut self,
+        mut bounds: Vec<Interval>,
+        mut least_cost: i128,
+        warm: Option<&Relaxation>,
+        budget: &Budget,
+    ) -> Option<Node> {
+        self.spent += 50 + 2 * self.program.size() as u64;
+        self.tighten(&mut bounds, &mut least_cost, &[])?;
+        if !self.columns.propagate(&self.program, &mut bounds) {
+            return None;
+        }
+        if self.offer(self.program.cheapest_corner(&bounds)) || bounds.iter().all(|interval| interval.is_fixed()) {
+            return None;
+        }
+
+        let mut relaxation =
+            warm.and_then(|warm| warm.clone().follow(&bounds, &self.branching.weights, &mut self.spent));
+        if let Some(strained) = relaxation.take_if(|relaxation| relaxation.is_strained()) {
+            let multipliers = strained.multipliers();
+            self.tighten(&mut bounds, &mut least_cost, &multipliers)?;
+            if Bound::refutes(&self.program, &bounds, &multipliers) {
+                return None;
+            }
+        }
+        let mut solve = |objective| Relaxation::new(&self.program, &bounds, objective, &mut self.spent, budget);
+        let Some(relaxation) = relaxation.or_else(|| solve(Objective::Cost)) else {
+            let multipliers = solve(Objective::Violation).map_or(Vec::new(), |violation| violation.multipliers());
+            let is_refuted = Bound::refutes(&self.program, &bounds, &multipliers);
+            return (!is_refuted).then_some(Node { bounds, least_cost, relaxed: Relaxed::Failed });
+        };
+        let values = relaxation.values(&bounds);
+        self.offer(values.iter().map(|value| value.round() as i64).collect());
+        self.tighten(&mut bounds, &mut least_cost, &relaxation.multipliers())?;
+        Some(Node { bounds, least_cost, relaxed: Relaxed::Solved(Box::new(relaxation), values) })
+    }
+
+    /// Applies the bound that the multipliers give. `None` if it reaches the ceiling.
+    fn tighten(&self, bounds: &mut [Interval], least_cost: &mut i128, multipliers: &[f64]) -> Option<()> {
+        if let Some(bound) = Bound::new(&self.program, bounds, multipliers) {
+            *least_cost = bound.least_cost().max(*least_cost);
+            bound.narrow(bounds, self.ceiling);
+        }
+        (*least_cost < self.ceiling).then_some(())
+    }
+
+    /// Keeps the point if it is the best so far. Returns whether the values are a point at all.
+    fn offer(&mut self, values: Vec<i64>) -> bool {
+        let Some(point) = self.program.point(values) else { return false };
+        if point.cost < self.ceiling {
+            self.ceiling = point.cost;
+            self.found = Some(point);
+        }
+        true
+    }
+}
