@@ -122,6 +122,12 @@ impl Factored {
         seeds.map(|values| self.complete(values, |_| 0))
     }
 
+    /// How many generators [`Factored::kernel`] gives.
+    pub fn kernel_size(&self) -> usize {
+        let fixed_symbols = self.rest.image_orders().iter().filter(|&&order| order == self.system.ring.modulus).count();
+        self.system.orders.len() - self.chase.pivots.len() - self.reduction.pivots.len() - fixed_symbols
+    }
+
     /// Conditions that together are enough for a solution.
     pub fn conditions(&self) -> Vec<Condition> {
         let empty = self.empty_equations.iter().copied().map(Condition::Empty);

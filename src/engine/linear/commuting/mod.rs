@@ -6,6 +6,7 @@ mod equations;
 mod lookup;
 mod minimise;
 mod piece;
+mod portfolio;
 mod quiet;
 
 use std::sync::OnceLock;

@@ -3,6 +3,7 @@
 use petgraph::unionfind::UnionFind;
 
 use super::equations::Equations;
+use super::piece::Piece;
 use crate::algebra::Subgroup;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Rule;
@@ -25,6 +26,17 @@ pub(crate) struct Block {
 }
 
 impl Quiet {
+    /// About the nanoseconds that [`Quiet::new`] takes, if each piece's patterns form one block.
+    pub fn work(equations: &Equations) -> f64 {
+        let work_of = |piece: &Piece| {
+            let patterns = piece.factored.kernel_size() as f64;
+            let finding = 4.0 * piece.factored.size() as f64;
+            let reducing = (10.0 + patterns / 4.0) * piece.switches.len() as f64;
+            patterns * (finding + reducing)
+        };
+        equations.pieces.iter().map(work_of).sum()
+    }
+
     pub fn new(problem: &Commuting, equations: &Equations, budget: &Budget) -> Result<Self, Stop> {
         let rules = problem.rules();
         let mut pattern_memory = budget.empty_reservation();

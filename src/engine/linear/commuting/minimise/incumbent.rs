@@ -7,13 +7,13 @@ use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::SeqCst};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::super::quiet::Block;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::model::Rule;
 use crate::platform::threads::{self, prelude::*};
 
 /// What a search of one block came to.
 #[derive(Default)]
-pub(in crate::engine::linear) struct Found {
+pub(crate) struct Found {
     /// As residues.
     pub best: Option<Vec<u64>>,
     pub lower_bound: u64,
@@ -22,8 +22,8 @@ pub(in crate::engine::linear) struct Found {
     memory: Option<Reservation>,
 }
 
-pub(super) struct Incumbent<'a> {
-    pub block: &'a Block,
+pub(crate) struct Incumbent<'a> {
+    pub rules: &'a [Rule],
     pub budget: &'a Budget,
     pub listed: Option<usize>,
     elsewhere: (Option<u64>, u64),
@@ -36,9 +36,10 @@ pub(super) struct Incumbent<'a> {
 }
 
 impl<'a> Incumbent<'a> {
-    pub fn new(block: &'a Block, listed: Option<usize>, elsewhere: (Option<u64>, u64), budget: &'a Budget) -> Self {
+    /// `elsewhere` is the best cost and the lower bound of all other switches, for progress reports.
+    pub fn new(rules: &'a [Rule], listed: Option<usize>, elsewhere: (Option<u64>, u64), budget: &'a Budget) -> Self {
         let (cost, task, lower_bound) = (u64::MAX.into(), 0.into(), 0.into());
-        Incumbent { block, budget, listed, elsewhere, found: Mutex::default(), cost, task, lower_bound }
+        Incumbent { rules, budget, listed, elsewhere, found: Mutex::default(), cost, task, lower_bound }
     }
 
     fn found(&self) -> MutexGuard<'_, Found> {
@@ -71,8 +72,10 @@ impl<'a> Incumbent<'a> {
         self.is_futile(usize::MAX)
     }
 
+    /// Keeps a solution, given as residues, if the caps allow it and it is the best so far.
     pub fn offer(&self, residues: &[u64], task: usize) -> Result<(), Stop> {
-        let Some(cost) = self.block.price(residues) else { return Ok(()) };
+        let prices = self.rules.iter().zip(residues).map(|(rule, &residue)| rule.price(residue));
+        let Some(cost) = prices.sum::<Option<u64>>() else { return Ok(()) };
         let mut found = self.found();
         let standing = (self.cost.load(SeqCst), self.task.load(SeqCst));
         if cost < standing.0 {
@@ -88,7 +91,7 @@ impl<'a> Incumbent<'a> {
             found.memory.get_or_insert_with(|| self.budget.empty_reservation()).cover(bytes)?;
             found
                 .cheapest
-                .insert(self.block.rules.iter().zip(residues).map(|(rule, &residue)| rule.count(residue)).collect());
+                .insert(self.rules.iter().zip(residues).map(|(rule, &residue)| rule.count(residue)).collect());
             if found.cheapest.len() > most {
                 found.cheapest.pop_last();
             }

@@ -1,8 +1,11 @@
-//! The cheapest of one solution plus any quiet pattern of a block.
+//! Methods that find the cheapest of one solution plus any quiet pattern of a block.
 //!
-//! Every method here is exact. They differ in what they are fast at, and are chosen by estimates
-//! of their work, in rough nanoseconds.
+//! They differ in what they are fast at, so they take turns in the portfolio. Each counts its own
+//! work, in rough nanoseconds, in a way that depends neither on threads nor on earlier starts.
 
+mod account;
+mod class_bound;
+mod counting;
 mod enumerate;
 mod incumbent;
 mod information_sets;
@@ -14,35 +17,50 @@ mod walsh;
 
 use std::sync::OnceLock;
 
+use super::portfolio::Method;
 use super::quiet::Block;
-use crate::algebra::add_mod;
-use crate::budget::{Budget, Stop};
-pub(super) use incumbent::Found;
-use incumbent::Incumbent;
+use crate::budget::Stop;
+use account::Account;
+use class_bound::ClassBound;
+pub(crate) use counting::counting_bound;
+use enumerate::{Enumeration, FinalColumns};
+pub(super) use incumbent::{Found, Incumbent};
 use information_sets::InformationSets;
+use supports::Supports;
+use trellis::Trellis;
+use walsh::{LocalSearch, Walsh};
 
-/// Below this, setting up a cleverer method takes longer than trying every pattern.
+/// Below this work, setting up a cleverer method takes longer than trying every pattern.
 const TRIVIAL: f64 = 2e4;
-/// Above this, a limit may well cut the search short, so a good solution and bound come first.
-const LONG: f64 = 1e10;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Method {
-    Enumerate,
-    Walsh,
-    Supports,
-    Trellis,
-}
-
+/// A block, and what its methods keep from one start to the next.
 pub(super) struct Minimiser {
     pub block: Block,
-    closing: enumerate::Closing,
-    information_sets: OnceLock<Option<InformationSets>>,
+    final_columns: FinalColumns,
+    kept: OnceLock<Box<Kept>>,
+}
+
+/// Trivial blocks, of which there may be a million, have no use for this.
+struct Kept {
+    information_sets: Option<InformationSets>,
+    checks: supports::KeptChecks,
+}
+
+fn boxed<'a>(method: impl Method + 'a) -> Box<dyn Method + 'a> {
+    Box::new(method)
+}
+
+/// What `cell` holds, made now if need be. One start's being stopped is not held against the next.
+fn keep<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T, Stop>) -> Result<&T, Stop> {
+    match cell.get() {
+        Some(kept) => Ok(kept),
+        None => make().map(|made| cell.get_or_init(|| made)),
+    }
 }
 
 impl Minimiser {
     pub fn new(block: Block) -> Self {
-        Minimiser { closing: enumerate::Closing::new(&block.group), block, information_sets: OnceLock::new() }
+        Minimiser { final_columns: FinalColumns::new(&block.group), block, kept: OnceLock::new() }
     }
 
     /// About the most work that any start can take.
@@ -53,77 +71,56 @@ impl Minimiser {
             .fold(enumerate::work(&self.block), f64::min)
     }
 
+    /// Whether [`Minimiser::enumerate`] is quicker than any portfolio.
+    pub fn is_trivial(&self) -> bool {
+        enumerate::work(&self.block) <= TRIVIAL
+    }
+
+    /// Settles `incumbent` by enumeration alone. `offset` is any solution, as residues.
+    pub fn enumerate(&self, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
+        incumbent.begin_round();
+        self.enumeration(offset).take_turn(f64::INFINITY, incumbent)
+    }
+
+    /// The methods that apply, ready for their first turns. `offset` is any solution, as residues.
+    pub fn methods<'a>(&'a self, offset: &'a [u64]) -> Vec<Box<dyn Method + 'a>> {
+        self.named_methods(offset).into_iter().filter_map(|(_, method)| method).collect()
+    }
+
+    /// The names let tests force one method.
+    fn named_methods<'a>(&'a self, offset: &'a [u64]) -> Vec<(&'static str, Option<Box<dyn Method + 'a>>)> {
+        let block = &self.block;
+        let kept = self.kept.get_or_init(|| {
+            Box::new(Kept { information_sets: InformationSets::new(block), checks: Default::default() })
+        });
+        vec![
+            ("information sets", kept.information_sets.as_ref().map(|sets| sets.method(block, offset))),
+            ("Walsh", Walsh::new(block, offset).map(boxed)),
+            ("supports", Supports::new(block, &kept.checks, offset).map(boxed)),
+            ("trellis", Trellis::new(block, offset).map(boxed)),
+            ("enumeration", Some(boxed(self.enumeration(offset)))),
+            ("local search", LocalSearch::new(block).map(boxed)),
+            ("class bound", ClassBound::new(block, offset).map(boxed)),
+        ]
+    }
+
+    fn enumeration(&self, offset: &[u64]) -> Enumeration<'_> {
+        Enumeration::new(&self.block.group, &self.final_columns, offset)
+    }
+
     /// `elsewhere` is the best cost and the lower bound outside this block, for progress reports.
     pub fn run(
         &self,
         offset: &[u64],
         listed: Option<usize>,
         elsewhere: (Option<u64>, u64),
-        budget: &Budget,
+        budget: &crate::budget::Budget,
     ) -> (Found, Result<(), Stop>) {
-        let incumbent = Incumbent::new(&self.block, listed, elsewhere, budget);
-        let ended = incumbent.offer(offset, 0).and_then(|()| self.search(offset, &incumbent));
+        let incumbent = Incumbent::new(&self.block.rules, listed, elsewhere, budget);
+        let ended = incumbent.offer(offset, 0).and_then(|()| match self.is_trivial() {
+            true => self.enumerate(offset, &incumbent),
+            false => super::portfolio::take_turns(self.methods(offset), &incumbent),
+        });
         incumbent.finish(ended)
-    }
-
-    fn search(&self, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
-        let block = &self.block;
-        if enumerate::work(block) > TRIVIAL {
-            let rival = self.best_method(incumbent).1;
-            if rival > LONG {
-                self.bound_by_classes(offset, incumbent);
-                walsh::polish(block, incumbent)?;
-            }
-            // The work of information sets depends on the start: a cheap solution is found and
-            // proved early however hard the wiring. So they go first, and give way if they must.
-            if let Some(sets) = self.information_sets.get_or_init(|| InformationSets::new(block)) {
-                match sets.search(block, offset, incumbent, rival) {
-                    Err(Stop::Memory) if rival <= LONG => {}
-                    ended => ended?,
-                }
-            }
-        }
-        if incumbent.is_settled() {
-            return Ok(());
-        }
-        self.search_by(self.best_method(incumbent).0, offset, incumbent)
-    }
-
-    fn search_by(&self, method: Method, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
-        incumbent.begin_round();
-        match method {
-            Method::Enumerate => enumerate::search(&self.block.group, &self.closing, offset, incumbent, 1),
-            Method::Walsh => walsh::search(&self.block, &self.block.group.generators, offset, incumbent),
-            Method::Trellis => trellis::search(&self.block, offset, incumbent),
-            Method::Supports => supports::search(&self.block, offset, incumbent),
-        }
-    }
-
-    fn best_method(&self, incumbent: &Incumbent) -> (Method, f64) {
-        let mut best = (Method::Enumerate, enumerate::work(&self.block));
-        if best.1 > TRIVIAL {
-            let rivals = [
-                (Method::Walsh, walsh::work(&self.block)),
-                (Method::Supports, supports::work(&self.block, incumbent)),
-                (Method::Trellis, trellis::work(&self.block)),
-            ];
-            for (method, work) in rivals {
-                best = work.filter(|&work| work <= best.1).map_or(best, |work| (method, work));
-            }
-        }
-        best
-    }
-
-    /// A quiet pattern shifts all switches of a class alike, so each class costs at least what its
-    /// best shift costs.
-    fn bound_by_classes(&self, offset: &[u64], incumbent: &Incumbent) {
-        let least = |class: &Vec<usize>| {
-            let rule = self.block.rules[class[0]];
-            let shifted = |shift| {
-                class.iter().map(|&column| rule.price(add_mod(offset[column], shift, rule.period))).sum::<Option<u64>>()
-            };
-            (rule.period <= 64).then(|| (0..rule.period).filter_map(shifted).min())?
-        };
-        incumbent.raise(self.block.classes().iter().filter_map(least).sum());
     }
 }

@@ -5,8 +5,7 @@
 //! differ by a quiet pattern. Table `j` holds the least cost of every effect with the switches from
 //! `j` on, and follows from table `j + 1` by trying every count of switch `j`.
 
-use super::super::quiet::Block;
-use super::incumbent::Incumbent;
+use super::{Block, Incumbent, Method};
 use crate::algebra::Quotient;
 use crate::budget::{Meter, Stop};
 use crate::model::{Rule, Turn};
@@ -25,7 +24,34 @@ pub(super) fn work(block: &Block) -> Option<f64> {
         .then(|| switches.powi(3) / 8.0 + block.rules.iter().map(of_switch).sum::<f64>())
 }
 
-pub(super) fn search(block: &Block, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
+/// It does all its work in one turn.
+pub(super) struct Trellis<'a> {
+    block: &'a Block,
+    offset: &'a [u64],
+    work: f64,
+}
+
+impl<'a> Trellis<'a> {
+    pub fn new(block: &'a Block, offset: &'a [u64]) -> Option<Self> {
+        Some(Trellis { block, offset, work: work(block)? })
+    }
+}
+
+impl Method for Trellis<'_> {
+    fn work_left(&mut self, _: &Incumbent) -> f64 {
+        self.work
+    }
+
+    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
+        if work >= self.work {
+            search(self.block, self.offset, incumbent)?;
+            incumbent.raise(u64::MAX);
+        }
+        Ok(())
+    }
+}
+
+fn search(block: &Block, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
     let (rules, size, mut meter) = (&block.rules, Quotient::size_of(&block.group) as usize, incumbent.budget.meter());
     let _memory = incumbent.budget.reserve(8 * (size * (rules.len() + 5) + rules.len() * rules.len()))?;
     let quotient = Quotient::new(&block.group, &mut meter)?;

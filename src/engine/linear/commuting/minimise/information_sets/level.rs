@@ -3,7 +3,7 @@
 //! Recursion chooses the counts of the first rows, the head. As soon as few ways remain to spend
 //! the rest on the later rows, those tails are taken from a table and tried many at a time.
 
-use super::super::incumbent::Incumbent;
+use super::Incumbent;
 use super::lanes::{GROUP, Lanes};
 use super::set::{Set, Sizes};
 use crate::budget::Stop;

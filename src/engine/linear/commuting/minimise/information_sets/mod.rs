@@ -16,8 +16,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use num_integer::Integer;
 
-use super::super::quiet::Block;
-use super::incumbent::Incumbent;
+use super::{Account, Block, Incumbent, Method};
 use crate::budget::Stop;
 use lanes::{Bits, Lanes, Residues};
 use partition::Partition;
@@ -30,7 +29,7 @@ const MOST_LEVELS: usize = 1 << 12;
 pub(super) struct InformationSets(Box<dyn AnyLanes>);
 
 trait AnyLanes: Send + Sync {
-    fn search(&self, block: &Block, offset: &[u64], incumbent: &Incumbent, rival: f64) -> Result<(), Stop>;
+    fn method<'a>(&'a self, block: &'a Block, offset: &'a [u64]) -> Box<dyn Method + 'a>;
 }
 
 struct Sets<L: Lanes> {
@@ -59,10 +58,8 @@ impl InformationSets {
         }
     }
 
-    /// Runs until the incumbent is settled, or until a rival method with that much work is the
-    /// better bet.
-    pub fn search(&self, block: &Block, offset: &[u64], incumbent: &Incumbent, rival: f64) -> Result<(), Stop> {
-        self.0.search(block, offset, incumbent, rival)
+    pub fn method<'a>(&'a self, block: &'a Block, offset: &'a [u64]) -> Box<dyn Method + 'a> {
+        self.0.method(block, offset)
     }
 }
 
@@ -98,45 +95,77 @@ impl<L: Lanes> Progress<L> {
 }
 
 impl<L: Lanes> AnyLanes for Sets<L> {
-    fn search(&self, block: &Block, offset: &[u64], incumbent: &Incumbent, rival: f64) -> Result<(), Stop> {
-        // Making a set counts as work even where an earlier start made it, or the answer to a start
-        // would depend on the ones before it.
-        let making = Partition::work(block);
-        let mut progress: Vec<Progress<L>> = Vec::new();
-        let (mut spent, mut may_be_more) = (0.0, true);
-        while !incumbent.is_settled() {
-            let next_levels = progress.iter_mut().map(|each| each.work_of(each.level)).enumerate();
-            let (index, work) = next_levels.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f64::INFINITY));
-            let makes_set = may_be_more && making < work;
-            spent += if makes_set { making } else { work };
-            let has_had_its_chance = spent > rival / 16.0 && self.work_left(block, &mut progress, incumbent) > rival;
-            if has_had_its_chance || spent >= 2.0 * rival {
-                break;
+    fn method<'a>(&'a self, block: &'a Block, offset: &'a [u64]) -> Box<dyn Method + 'a> {
+        let next_set_work = Partition::work_of_first(block);
+        Box::new(Search { sets: self, block, offset, progress: Vec::new(), next_set_work, account: Account::default() })
+    }
+}
+
+/// Each step makes a set, or does one level of a set.
+struct Search<'a, L: Lanes> {
+    sets: &'a Sets<L>,
+    block: &'a Block,
+    offset: &'a [u64],
+    progress: Vec<Progress<L>>,
+    /// Infinite once there are no more sets. It is charged even where an earlier start made the set,
+    /// or the answer to a start would depend on the ones before it.
+    next_set_work: f64,
+    account: Account,
+}
+
+impl<L: Lanes> Search<'_, L> {
+    fn add_set(&mut self, incumbent: &Incumbent) -> Result<(), Stop> {
+        match self.sets.get(self.progress.len(), self.block, incumbent)? {
+            Some(set) => {
+                self.progress.push(Progress { set, sizes: Sizes::default(), level: 0 });
+                self.next_set_work = Partition::work(self.block);
             }
-            if makes_set {
-                let set = self.get(progress.len(), block, incumbent)?;
-                may_be_more = set.is_some();
-                progress.extend(set.map(|set| Progress { set, sizes: Sizes::default(), level: 0 }));
-                continue;
-            }
-            let Progress { set, sizes, level } = &mut progress[index];
-            level::search(set, sizes, *level, self.unit, offset, incumbent)?;
-            *level += 1;
-            let has_seen_all = *level as u64 > set.last_level;
-            let levels: u64 = progress.iter().map(|each| each.level as u64).sum();
-            incumbent.raise(if has_seen_all { u64::MAX } else { levels.saturating_mul(self.unit) });
+            None => self.next_set_work = f64::INFINITY,
         }
+        Ok(())
+    }
+
+    fn do_level(&mut self, index: usize, incumbent: &Incumbent) -> Result<(), Stop> {
+        let Progress { set, sizes, level } = &mut self.progress[index];
+        level::search(set, sizes, *level, self.sets.unit, self.offset, incumbent)?;
+        *level += 1;
+        if *level as u64 > set.last_level {
+            incumbent.raise(u64::MAX);
+        }
+        let levels: u64 = self.progress.iter().map(|each| each.level as u64).sum();
+        incumbent.raise(levels.saturating_mul(self.sets.unit));
         Ok(())
     }
 }
 
-impl<L: Lanes> Sets<L> {
-    /// An estimate that takes every set that the switches have room for to be like the first.
-    fn work_left(&self, block: &Block, progress: &mut [Progress<L>], incumbent: &Incumbent) -> f64 {
-        let Some(first) = progress.first_mut() else { return f64::INFINITY };
-        let sets = (block.rules.len() / block.group.generators.len()).max(1) as u64;
-        let levels = (incumbent.ceiling(usize::MAX) / self.unit).div_ceil(sets).min(first.set.last_level + 1);
-        let one_set: f64 = (0..levels.min(MOST_LEVELS as u64 + 1)).map(|level| first.work_of(level as usize)).sum();
-        sets as f64 * (Partition::work(block) + one_set)
+impl<L: Lanes> Method for Search<'_, L> {
+    /// Takes every set that the switches have room for to be like the first.
+    fn work_left(&mut self, incumbent: &Incumbent) -> f64 {
+        let Some(first) = self.progress.first_mut() else { return self.next_set_work };
+        let sets = (self.block.rules.len() / self.block.group.generators.len()).max(1) as u64;
+        let levels = (incumbent.ceiling(usize::MAX) / self.sets.unit).div_ceil(sets).min(first.set.last_level + 1);
+        // Sizing a level is work too, so those far ahead are taken to be like the last one sized.
+        let horizon = levels.min(4 * first.level as u64 + 32) as usize;
+        let mut one_set: f64 = (0..horizon).map(|level| first.work_of(level)).sum();
+        if levels > horizon as u64 {
+            one_set += (levels - horizon as u64) as f64 * first.work_of(horizon);
+        }
+        sets as f64 * (Partition::work(self.block) + one_set)
+    }
+
+    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
+        while !incumbent.is_settled() {
+            let next_levels = self.progress.iter_mut().map(|each| each.work_of(each.level)).enumerate();
+            let (index, level_work) = next_levels.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f64::INFINITY));
+            if !self.account.try_charge(level_work.min(self.next_set_work), work) {
+                break;
+            }
+            if self.next_set_work < level_work {
+                self.add_set(incumbent)?;
+            } else {
+                self.do_level(index, incumbent)?;
+            }
+        }
+        Ok(())
     }
 }

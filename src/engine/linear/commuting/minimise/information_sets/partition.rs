@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 
-use super::super::super::quiet::Block;
+use super::Block;
 use crate::algebra::Subgroup;
 use crate::budget::{Budget, Stop};
 use num_integer::Integer;
@@ -69,6 +69,11 @@ impl Partition {
         ((generators + 16.0) * generators / 2.0 + multiples) * block.rules.len() as f64
     }
 
+    /// The first set is chosen together with the second. Trading between them mostly ends early.
+    pub fn work_of_first(block: &Block) -> f64 {
+        Self::work(block) * (2 + most_trades(block) / 2) as f64
+    }
+
     pub fn next(&mut self, block: &Block, budget: &Budget) -> Result<Option<Basis>, Stop> {
         let _memory = budget.reserve(32 * block.rules.len() * block.group.generators.len())?;
         let basis = match (self.waiting.take(), &self.unused) {
@@ -87,6 +92,12 @@ impl Partition {
     }
 }
 
+/// Trading should take far less than the search that it speeds up.
+fn most_trades(block: &Block) -> usize {
+    let affordable = block.group.size().sqrt().min(1e7) / Partition::work(block);
+    (affordable as usize).min(32)
+}
+
 /// Each free pattern multiplies a set's work, so the first two sets trade switches to have few. The
 /// first takes in those that the second can't use, which releases others that the second may.
 fn first_two(block: &Block, budget: &Budget) -> Result<(Basis, Basis), Stop> {
@@ -101,8 +112,7 @@ fn first_two(block: &Block, budget: &Budget) -> Result<(Basis, Basis), Stop> {
     let mut all: Vec<usize> = (0..block.rules.len()).collect();
     all.shuffle(&mut random);
     let mut best = pair(all.clone())?;
-    let trades = (block.group.size().sqrt() / Partition::work(block)).min(1e7 / Partition::work(block)).min(32.0);
-    for _ in 0..trades as usize {
+    for _ in 0..most_trades(block) {
         let mut spare = best.1.remove_from(best.0.remove_from(all.clone()));
         if handicap(&best) == (1.0, 1.0) || spare.is_empty() {
             break;

@@ -1,6 +1,6 @@
 //! One information set, packed for enumeration.
 
-use super::super::super::quiet::Block;
+use super::Block;
 use super::lanes::Lanes;
 use super::partition::Basis;
 use crate::budget::{Budget, Reservation, Stop};
