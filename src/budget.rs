@@ -3,8 +3,8 @@
 use std::fmt;
 use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use crate::platform::Instant;
 

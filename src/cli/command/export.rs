@@ -4,8 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::render::picture::{self, dial};
-use clocksolve::unstable::render::{Challenge, lp, page};
+use clocksolve::unstable::render::{Challenge, lp, page, picture};
 use clocksolve::{Error, Outcome};
 
 use crate::cli::args::{EngineArg, PuzzleArg, StartArgs};
@@ -66,7 +65,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         if let Outcome::Stopped(unproved) = &outcome {
             stopped = Some(unproved.reason());
         }
-        Ok::<_, Error>((level, outcome))
+        Ok::<_, Error>((level, Some(outcome)))
     };
     let mut solve_all =
         |levels: Vec<Challenge>| anyhow::Ok(levels.into_iter().map(&mut solve).collect::<Result<Vec<_>, _>>()?);
@@ -77,15 +76,16 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             // A graph that is too big is refused before a long search for its path.
             puzzle.states_dot(&level.start, &level.target, None)?;
             let (level, outcome) = solve(level)?;
-            puzzle.states_dot(&level.start, &level.target, outcome.best())?
+            puzzle.states_dot(&level.start, &level.target, outcome.as_ref().and_then(Outcome::best))?
         }
         Kind::Svg => {
-            dial::check_size(puzzle)?;
-            picture::picture(&titled, &solve_all(args.starts.chosen(&titled)?)?)
+            picture::check_size(puzzle)?;
+            picture::svg(&titled, &solve_all(args.starts.chosen(&titled)?)?)
         }
         Kind::Html => {
-            dial::check_size(puzzle)?;
-            page::page(&titled, &solve_all(args.starts.all(&titled)?)?)
+            picture::check_size(puzzle)?;
+            let levels = solve_all(args.starts.all(&titled)?)?;
+            page::html(&titled.title.clone(), &[(titled, levels)])
         }
         Kind::Lp => {
             lp::check_applies(puzzle)?;

@@ -1,175 +1,173 @@
 //! A picture of each start, beside the presses to make.
 
-pub mod dial;
+pub(super) mod arrangement;
+mod block;
+mod dial;
+pub(super) mod goal;
+pub(super) mod look;
 
 use maud::{Markup, html};
-use unicode_width::UnicodeWidthStr;
 
-use self::dial::{ACCENT, CELL, INK};
-use crate::render::{Challenge, Titled};
-use crate::render::{board, words};
-use crate::{Move, Outcome, Overflow, Puzzle, Solution};
+use self::arrangement::{Arrangement, NAME_LETTERS, Point, Tiling};
+use self::block::{ACCENT, Block, CELL, FAINT, INK, text_lines};
+use self::look::Look;
+use crate::model::{Goal, Order};
+use crate::render::{Challenge, Titled, words};
+use crate::{Diagnostic, Error, Move, Outcome, Puzzle, Solution};
 
+const MOST_DRAWN: usize = 20_000;
 const MARGIN: usize = 24;
 const LINE: usize = 24;
-/// About the width of a character of running text.
-const CHARACTER: usize = 9;
-/// A single row of clocks is folded at this many.
-const LONGEST_ROW: usize = 12;
-const FAINT: &str = "#6b7280";
+const NARROWEST_CAPTION: usize = 432;
+const SHORTEST_LIST: usize = 10;
+const BLANK: &str = "#eef1f8";
 
-/// Something drawn from the origin, with its size.
-struct Block {
-    markup: Markup,
-    width: usize,
-    height: usize,
+/// Refuses a puzzle that is too big for a picture or a page.
+pub fn check_size(puzzle: &Puzzle) -> Result<(), Error> {
+    if puzzle.clocks().len().max(puzzle.switches().len()) > MOST_DRAWN {
+        let message = format!("this puzzle is too big to draw: the limit is {MOST_DRAWN} clocks and as many switches");
+        return Err(Diagnostic::error("limit", message).into());
+    }
+    Ok(())
 }
 
-impl Block {
-    fn text(text: &str, size: usize, weight: u32, colour: &str) -> Self {
-        let markup = html! { text y=(size) font-size=(size) font-weight=(weight) fill=(colour) { (text) } };
-        Block { markup, width: text.width() * CHARACTER * size / 15, height: size * 8 / 5 }
-    }
-
-    fn stack(blocks: impl IntoIterator<Item = Block>, is_row: bool, gap: usize) -> Self {
-        let mut whole = Block { markup: html! {}, width: 0, height: 0 };
-        for (index, block) in blocks.into_iter().enumerate() {
-            let gap = if index == 0 { 0 } else { gap };
-            let (x, y) = if is_row { (whole.width + gap, 0) } else { (0, whole.height + gap) };
-            whole.markup.0 += &html! { g transform={ "translate(" (x) " " (y) ")" } { (block.markup) } "\n" }.0;
-            (whole.width, whole.height) = (whole.width.max(x + block.width), whole.height.max(y + block.height));
-        }
-        whole
-    }
-
-    fn titled(self, title: &str) -> Self {
-        Block::stack([Block::text(title, 13, 600, FAINT), self], false, 4)
-    }
-
-    /// A drawing around the origin for each clock, in the board's shape.
-    fn board(puzzle: &Puzzle, cell: impl Fn(usize) -> Markup) -> Self {
-        let (is_one_row, shows_names) = (board::size(puzzle).0 == 1, dial::shows_names(puzzle));
-        let row_height = CELL + if shows_names { 22 } else { 0 };
-        let mut whole = Block { markup: html! {}, width: 0, height: 0 };
-        for (index, clock) in puzzle.clocks().enumerate() {
-            let (row, column) = if is_one_row { (index / LONGEST_ROW, index % LONGEST_ROW) } else { clock.place() };
-            let markup = html! {
-                g transform={ "translate(" (column * CELL + CELL / 2) " " (row * row_height + CELL / 2) ")" } {
-                    (cell(index))
-                    @if shows_names {
-                        text y="46" text-anchor="middle" font-size=(dial::font_size(&clock.name(), 68.0, 11.0)) fill=(FAINT) { (clock.name()) }
-                    }
-                }
-                "\n"
-            };
-            whole.markup.0 += &markup.0;
-            (whole.width, whole.height) = (whole.width.max((column + 1) * CELL), (row + 1) * row_height);
-        }
-        whole
-    }
-}
-
-pub fn picture(titled: &Titled, levels: &[(Challenge, Outcome)]) -> String {
-    let figures = levels.iter().map(|(level, outcome)| figure(titled, level, outcome));
-    let Block { markup, width, height } = Block::stack(figures, false, 2 * MARGIN);
-    let (width, height) = (width + 2 * MARGIN, height + 2 * MARGIN);
+/// A level without an outcome is drawn without its presses and its cost.
+pub fn svg(titled: &Titled, levels: &[(Challenge, Option<Outcome>)]) -> String {
+    let painter = Painter::new(titled.file.puzzle());
+    let figures = levels.iter().map(|(level, outcome)| painter.figure(&titled.title, level, outcome.as_ref()));
+    let figures = Block::column(figures, 2 * MARGIN);
+    let width = figures.width + 2 * MARGIN;
+    let height = figures.height + 2 * MARGIN;
     let picture = html! {
-        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) } role="img"
-            font-family="system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif" {
+        svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
+            role="img" font-family="system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif" {
             title { (titled.title) }
             rect width=(width) height=(height) rx="12" fill="#f8fafc" {}
-            g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } { (markup) }
+            g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } { (figures.markup) }
         }
         "\n"
     };
     words::fit_for_xml(&picture.0)
 }
 
-fn figure(titled: &Titled, level: &Challenge, outcome: &Outcome) -> Block {
-    let puzzle = titled.file.puzzle();
-    let start = Block::board(puzzle, |index| {
-        let wanted = level.target.positions().and_then(|wanted| wanted[index]);
-        html! { @if let Some(clock) = puzzle.clock(index) { (dial::draw(puzzle, clock, level.start.positions()[index], wanted)) } }
-    });
-    let height = start.height;
-    let panels = [start.titled("START")]
-        .into_iter()
-        .chain(outcome.best().into_iter().flat_map(|best| presses(puzzle, best, height)));
-    let panels = Block::stack(panels, true, 2 * MARGIN);
-
-    let title = level.name.as_ref().map_or(titled.title.clone(), |name| format!("{}: {name}", titled.title));
-    let (verdict, rest) = words::verdict(puzzle, level, outcome);
-    let columns = (panels.width / CHARACTER).max(48);
-    let lines = [target_in_words(puzzle, level), verdict + &rest].into_iter().flat_map(|text| wrapped(&text, columns));
-    let caption = Block::stack(lines.map(|line| Block::text(&line, 15, 400, INK)), false, 0);
-    Block::stack([Block::text(&title, 20, 700, INK), panels, caption], false, 12)
+fn pixels(cells: f64) -> usize {
+    (cells * CELL as f64).round() as usize
 }
 
-fn target_in_words(puzzle: &Puzzle, level: &Challenge) -> String {
-    let Some(wanted) = level.target.positions() else { return "Target: all the same.".into() };
-    let faces: Vec<_> =
-        puzzle.clocks().zip(wanted).map(|(clock, wanted)| wanted.map_or("?".into(), |at| clock.face(at))).collect();
-    let are_lamps = puzzle.clocks().all(|clock| clock.modulus() == 2);
-    match &*faces[0] {
-        _ if faces.iter().any(|face| *face != faces[0]) => format!("Target: {}.", faces.join(" ")),
-        "0" if are_lamps => "Target: all off.".into(),
-        "1" if are_lamps => "Target: all lit.".into(),
-        face => format!("Target: all at {face}."),
+fn centred(centre: Point, markup: Markup) -> Markup {
+    html! { g transform={ "translate(" (pixels(centre.x)) " " (pixels(centre.y)) ")" } { (markup) } "\n" }
+}
+
+struct Painter<'a> {
+    puzzle: &'a Puzzle,
+    arrangement: Arrangement,
+    looks: Vec<Look>,
+}
+
+impl<'a> Painter<'a> {
+    fn new(puzzle: &'a Puzzle) -> Self {
+        let arrangement = Arrangement::new(puzzle);
+        Painter { puzzle, looks: Look::of_each_clock(puzzle, arrangement.tiling), arrangement }
     }
-}
 
-/// The presses in the board's shape where they can be, and as a list otherwise.
-fn presses(puzzle: &Puzzle, solution: &Solution, height: usize) -> Vec<Block> {
-    let is_ordered = puzzle.overflow() == Overflow::Block;
-    let is_on_board = board::has_cell_switches(puzzle) && !is_ordered;
-    let home = |step: &Move| puzzle.switch(step.switch)?.home().filter(|_| is_on_board);
-    let mut counts = vec![0; puzzle.clocks().len()];
-    let mut listed = Vec::new();
-    for step in solution.moves() {
-        match home(&step) {
-            Some(clock) => counts[clock] = step.times,
-            None => listed.push(step),
+    fn figure(&self, title: &str, level: &Challenge, outcome: Option<&Outcome>) -> Block {
+        let wanted = match level.target.goal() {
+            Goal::Positions(wanted) => Some(wanted),
+            Goal::Same | Goal::Patterns(_) => None,
+        };
+        let start = level.start.positions();
+        let start = self.board(|clock| self.clock(clock, start[clock], wanted.and_then(|wanted| wanted[clock])));
+        let mut panels = vec![start.titled("START")];
+        let mut sentences = Vec::from_iter(goal::sentence(self.puzzle, &level.target));
+        if let Some(wanted) = wanted.filter(|_| sentences.is_empty()) {
+            let free = || dial::plate(BLANK, self.is_round(), "?", FAINT);
+            let target = self.board(|clock| wanted[clock].map_or_else(free, |at| self.clock(clock, at, None)));
+            panels.push(target.titled("TARGET"));
         }
+        if let Some(outcome) = outcome {
+            panels.extend(outcome.best().into_iter().flat_map(|best| self.presses(best)));
+            let (verdict, rest) = words::verdict(self.puzzle, level, outcome);
+            sentences.push(verdict + &rest);
+        }
+
+        let panels = Block::row(panels, 2 * MARGIN);
+        let width = panels.width.max(NARROWEST_CAPTION);
+        let caption = Block::column(sentences.iter().map(|sentence| Block::paragraph(sentence, width)), 0);
+        let title = level.name.as_ref().map_or(title.into(), |name| format!("{title}: {name}"));
+        Block::column([Block::text(&title, 20, 700, INK), panels, caption], 12)
     }
-    let on_board = is_on_board.then(|| {
-        Block::board(puzzle, |clock| {
-            let count = counts[clock].to_string();
-            html! {
-                rect x="-30" y="-30" width="60" height="60" rx="12" fill=(if count == "0" { "#e5e7eb" } else { ACCENT }) {}
-                @if count != "0" {
-                    text dy="0.35em" text-anchor="middle" font-size=(dial::font_size(&count, 52.0, 24.0)) font-weight="700" fill="#fff" { (count) }
-                }
+
+    fn is_round(&self) -> bool {
+        self.arrangement.tiling != Tiling::Square
+    }
+
+    fn clock(&self, index: usize, position: u32, wanted: Option<u32>) -> Markup {
+        let clock = self.puzzle.clock(index);
+        clock.map(|clock| dial::draw(clock, &self.looks[index], self.is_round(), position, wanted)).unwrap_or_default()
+    }
+
+    /// A drawing for each clock, in the board's shape, with its names.
+    fn board(&self, cell: impl Fn(usize) -> Markup) -> Block {
+        let Arrangement { width, height, name_lines, labels, edges, centres, .. } = &self.arrangement;
+        let name = |clock: usize| {
+            let name = text_lines(&self.puzzle.clocks.name(clock), NAME_LETTERS, *name_lines, FAINT, |_| 12.0);
+            html! { g transform={ "translate(0 " (34 + 8 * name_lines) ")" } { (name) } }
+        };
+        let markup = html! {
+            @for &(from, to) in edges {
+                line x1=(pixels(centres[from].x)) y1=(pixels(centres[from].y))
+                    x2=(pixels(centres[to].x)) y2=(pixels(centres[to].y)) stroke="#aab3c8" stroke-width="2" {}
             }
-        })
-    });
-    let lines = (1..).zip(&listed).map(|(number, &step)| {
-        let number = if is_ordered { format!("{number}. ") } else { String::new() };
-        let label = Block::text(&format!("{number}{}", words::switch_label(puzzle, step.switch)), 15, 400, INK);
-        (label, Block::text(&words::amount(puzzle, step), 15, 700, ACCENT))
-    });
-    let (mut lines, mut columns) = (lines.peekable(), Vec::new());
-    while lines.peek().is_some() {
-        let (labels, amounts): (Vec<_>, Vec<_>) = lines.by_ref().take((height / LINE).max(10)).unzip();
-        columns.push(Block::stack([labels, amounts].map(|column| Block::stack(column, false, 0)), true, 16));
+            @for label in labels { (centred(label.centre, text_lines(&label.text, usize::MAX, 1, FAINT, |_| 13.0))) }
+            @for (clock, &centre) in centres.iter().enumerate() {
+                (centred(centre, html! { (cell(clock)) @if *name_lines > 0 { (name(clock)) } }))
+            }
+        };
+        Block { markup, width: pixels(*width), height: pixels(*height) }
     }
-    let list = (!listed.is_empty()).then(|| {
-        Block::stack(columns, true, MARGIN).titled(if is_ordered {
-            "PRESS, IN THIS ORDER"
-        } else {
-            "PRESS, IN ANY ORDER"
-        })
-    });
-    let list = list.map(|list| Block { width: (list.width + 12).max(165), ..list });
-    on_board.map(|board| board.titled("PRESSES")).into_iter().chain(list).collect()
-}
 
-fn wrapped(text: &str, columns: usize) -> Vec<String> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in text.split(' ') {
-        match lines.last_mut().filter(|line| line.width() + word.width() < columns) {
-            Some(line) => *line += &format!(" {word}"),
-            None => lines.push(word.into()),
+    /// The presses in the board's shape where they can be, and as a list otherwise.
+    fn presses(&self, solution: &Solution) -> Vec<Block> {
+        let mut counts = vec![0; self.looks.len()];
+        let mut listed = Vec::new();
+        for step in solution.moves() {
+            let home = self.puzzle.switch(step.switch).and_then(|switch| switch.home());
+            match (self.puzzle.order(), home) {
+                (Order::Irrelevant, Some(clock)) => counts[clock] = step.times,
+                (Order::Irrelevant, None) | (Order::Matters, _) => listed.push(step),
+            }
         }
+        let mut panels = Vec::new();
+        if counts.iter().any(|&count| count != 0) {
+            let board = self.board(|clock| match counts[clock] {
+                0 => dial::plate(BLANK, self.is_round(), "", INK),
+                count => dial::plate(ACCENT, self.is_round(), &count.to_string(), "#fff"),
+            });
+            panels.push(board.titled("PRESSES"));
+        }
+        if !listed.is_empty() {
+            panels.push(self.list(&listed));
+        }
+        panels
     }
-    lines
+
+    /// In columns no higher than the board.
+    fn list(&self, moves: &[Move]) -> Block {
+        let (title, is_numbered) = match self.puzzle.order() {
+            Order::Irrelevant => ("PRESS, IN ANY ORDER", false),
+            Order::Matters => ("PRESS, IN THIS ORDER", true),
+        };
+        let numbered: Vec<(usize, Move)> = (1..).zip(moves.iter().copied()).collect();
+        let length = (pixels(self.arrangement.height) / LINE).max(SHORTEST_LIST).max(2 * moves.len().isqrt());
+        let columns = numbered.chunks(length).map(|moves| {
+            let labels = moves.iter().map(|&(number, step)| {
+                let label = words::switch_label(self.puzzle, step.switch);
+                Block::text(&if is_numbered { format!("{number}. {label}") } else { label }, 15, 400, INK)
+            });
+            let amounts =
+                moves.iter().map(|&(_, step)| Block::text(&words::amount(self.puzzle, step), 15, 700, ACCENT));
+            Block::row([Block::column(labels, 0), Block::column(amounts, 0)], 16)
+        });
+        Block::row(columns, MARGIN).titled(title)
+    }
 }

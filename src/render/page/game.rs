@@ -1,0 +1,242 @@
+//! A puzzle and its levels as JSON, for the page and for games that know nothing of puzzle files.
+//!
+//! Clocks, switches and positions are numbered from 0. `script/puzzle.js` declares the same shape.
+
+use std::borrow::Cow;
+
+use serde::Serialize;
+
+use crate::model::{self, Goal, Order, Shuffle, Wire};
+use crate::render::picture::arrangement::{Arrangement, Point};
+use crate::render::picture::goal;
+use crate::render::picture::look::Look;
+use crate::render::{Challenge, Titled, json, words};
+use crate::{Outcome, Puzzle, Turn};
+
+/// Faces that are only their positions' numbers are not listed, once all clocks have more together.
+const MOST_NUMBERED_FACES: u64 = 1_000_000;
+
+#[derive(Serialize)]
+pub struct Game<'a> {
+    name: &'a str,
+    description: Option<&'a str>,
+    /// Whether the order of presses matters.
+    ordered: bool,
+    clocks: Vec<Clock<'a>>,
+    switches: Vec<Switch<'a>>,
+    avoid: Condition,
+    picture: Arrangement,
+    levels: Vec<Level<'a>>,
+}
+
+impl<'a> Game<'a> {
+    /// A level without an outcome tells nothing of its solution or its cost.
+    pub fn new(titled: &'a Titled, levels: &'a [(Challenge, Option<Outcome>)]) -> Self {
+        let puzzle = titled.file.puzzle();
+        let picture = Arrangement::new(puzzle);
+        Game {
+            name: &titled.title,
+            description: titled.file.description(),
+            ordered: match puzzle.order() {
+                Order::Irrelevant => false,
+                Order::Matters => true,
+            },
+            clocks: clocks(puzzle, &picture),
+            switches: puzzle.switches().enumerate().map(|(index, switch)| Switch::new(puzzle, index, switch)).collect(),
+            avoid: puzzle.avoid().map(condition).unwrap_or_default(),
+            picture,
+            levels: levels.iter().map(|(level, outcome)| Level::new(puzzle, level, outcome.as_ref())).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Clock<'a> {
+    name: Cow<'a, str>,
+    modulus: u32,
+    faces: Option<Vec<Cow<'a, str>>>,
+    row: usize,
+    column: usize,
+    overflow: &'static str,
+    picture: ClockPicture,
+}
+
+#[derive(Serialize)]
+struct ClockPicture {
+    #[serde(flatten)]
+    centre: Point,
+    #[serde(flatten)]
+    look: Look,
+}
+
+fn clocks<'a>(puzzle: &'a Puzzle, picture: &Arrangement) -> Vec<Clock<'a>> {
+    let position_count: u64 = puzzle.moduli().iter().copied().map(u64::from).sum();
+    let lists_faces = !puzzle.clocks.faces.is_empty() || position_count <= MOST_NUMBERED_FACES;
+    let looks = Look::of_each_clock(puzzle, picture.tiling);
+    let mut clocks = Vec::new();
+    for (index, (clock, look)) in puzzle.clocks().zip(looks).enumerate() {
+        let (row, column) = clock.place();
+        clocks.push(Clock {
+            name: clock.name(),
+            modulus: clock.modulus(),
+            faces: lists_faces.then(|| (0..clock.modulus()).map(|position| clock.face(position)).collect()),
+            row,
+            column,
+            overflow: puzzle.overflow_of(index).keyword(),
+            picture: ClockPicture { centre: picture.centres[index], look },
+        });
+    }
+    clocks
+}
+
+/// Patterns of which any may match, each with terms that must all hold.
+type Condition = Vec<Vec<Term>>;
+
+#[derive(Serialize)]
+struct Term {
+    clock: u32,
+    /// The first and the last position of each.
+    ranges: Vec<[u32; 2]>,
+}
+
+fn condition(condition: &model::Condition) -> Condition {
+    let term = |term: &model::Term| Term {
+        clock: term.clock,
+        ranges: term.allowed.ranges().iter().map(|range| [*range.start(), *range.end()]).collect(),
+    };
+    condition.patterns.iter().map(|pattern| pattern.terms().iter().map(term).collect()).collect()
+}
+
+#[derive(Serialize)]
+struct Switch<'a> {
+    name: Cow<'a, str>,
+    turn: &'static str,
+    cost: u64,
+    max_presses: Option<u64>,
+    period: Option<u64>,
+    home: Option<usize>,
+    #[serde(flatten)]
+    own: Part,
+    also: Vec<Part>,
+}
+
+impl<'a> Switch<'a> {
+    fn new(puzzle: &Puzzle, index: usize, switch: crate::Switch<'a>) -> Self {
+        let no_effects = model::Effects::default();
+        let effects = puzzle.effects(index).unwrap_or(&no_effects);
+        let further = |part: &model::Part| Part::new(part.condition.as_ref(), &part.shuffle, &part.wires);
+        Switch {
+            name: switch.name(),
+            turn: match switch.turn() {
+                Turn::Forward => "forward",
+                Turn::Both => "both",
+                Turn::Any => "any",
+            },
+            cost: switch.cost(),
+            max_presses: switch.max_presses(),
+            period: switch.period(),
+            home: switch.home(),
+            own: Part::new(effects.condition.as_ref(), &effects.shuffle, puzzle.wires(index)),
+            also: effects.also.iter().map(further).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Part {
+    r#if: Option<Condition>,
+    cycle: Vec<Vec<u32>>,
+    set: Vec<Setting>,
+    clocks: Vec<u32>,
+    steps: Vec<i32>,
+}
+
+#[derive(Serialize)]
+struct Setting {
+    clock: u32,
+    position: u32,
+}
+
+impl Part {
+    fn new(demand: Option<&model::Condition>, shuffle: &Shuffle, wires: &[Wire]) -> Self {
+        Part {
+            r#if: demand.map(condition),
+            cycle: shuffle.cycles.clone(),
+            set: shuffle.sets.iter().map(|&(clock, position)| Setting { clock, position }).collect(),
+            clocks: wires.iter().map(|wire| wire.clock).collect(),
+            steps: wires.iter().map(|wire| wire.step).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Level<'a> {
+    name: &'a str,
+    description: Option<&'a str>,
+    start: &'a [u32],
+    #[serde(flatten)]
+    target: Target<'a>,
+    /// The target as a sentence.
+    goal: String,
+    #[serde(flatten)]
+    answer: Option<Answer<'a>>,
+}
+
+impl<'a> Level<'a> {
+    pub fn new(puzzle: &'a Puzzle, level: &'a Challenge, outcome: Option<&Outcome>) -> Self {
+        Level {
+            name: level.name.as_deref().unwrap_or("start"),
+            description: None,
+            start: level.start.positions(),
+            target: match level.target.goal() {
+                Goal::Positions(positions) => Target::Positions(positions),
+                Goal::Same => Target::Keyword("same"),
+                Goal::Patterns(patterns) => Target::Patterns(condition(patterns)),
+            },
+            goal: goal::sentence(puzzle, &level.target).unwrap_or("Target: as marked on each clock.".into()),
+            answer: outcome.map(|outcome| Answer::new(puzzle, level, outcome)),
+        }
+    }
+}
+
+#[derive(Serialize)]
+enum Target<'a> {
+    #[serde(rename = "target")]
+    Positions(&'a [Option<u32>]),
+    #[serde(rename = "target")]
+    Keyword(&'static str),
+    #[serde(rename = "targets")]
+    Patterns(Condition),
+}
+
+#[derive(Serialize)]
+struct Answer<'a> {
+    status: &'static str,
+    cost: Option<u64>,
+    sequence: Option<Vec<Run<'a>>>,
+    /// Why no least cost is known.
+    remark: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Run<'a> {
+    switch: Cow<'a, str>,
+    times: i64,
+}
+
+impl<'a> Answer<'a> {
+    fn new(puzzle: &'a Puzzle, level: &Challenge, outcome: &Outcome) -> Self {
+        let run =
+            |step: crate::Move| Run { switch: puzzle.switches.name(&puzzle.clocks, step.switch), times: step.times };
+        let remark = match outcome {
+            Outcome::Solved(_) => None,
+            Outcome::Unsolvable(_) | Outcome::Stopped(_) => Some(words::verdict(puzzle, level, outcome)),
+        };
+        Answer {
+            status: json::outcome_name(outcome),
+            cost: outcome.best().map(|best| best.cost()),
+            sequence: outcome.best().map(|best| best.moves().into_iter().map(run).collect()),
+            remark: remark.map(|(verdict, rest)| verdict + &rest),
+        }
+    }
+}

@@ -1,0 +1,116 @@
+// A puzzle as `game.rs` describes it in JSON. Clocks, switches and positions are numbered from 0.
+
+/** @typedef {readonly number[]} Positions One for each clock. */
+/** @typedef {{clock: number, ranges: [number, number][]}} Term The clock is in one of the ranges, ends included. */
+/** @typedef {Term[]} Pattern Matches where all its terms do. */
+/** @typedef {Pattern[]} Condition Holds where any of its patterns matches. */
+/** @typedef {{switch: number, times: number}} Move Presses of one switch in a row, negative for backwards. */
+
+/**
+ * @typedef {object} Clock
+ * @property {string} name
+ * @property {number} modulus
+ * @property {string[] | null} faces
+ * @property {"wrap" | "block" | "clamp"} overflow
+ * @property {ClockPicture} picture
+ */
+
+/**
+ * @typedef {object} ClockPicture
+ * @property {number} x The centre, in cells.
+ * @property {number} y
+ * @property {"lamp" | "tile" | "dial" | "gauge"} look
+ * @property {number} [lit] The position in which a lamp shines.
+ * @property {string[]} [colours] A tile's colour in each position.
+ */
+
+/**
+ * @typedef {object} Part What a switch does by itself, or one entry of its `also`.
+ * @property {Condition | null} if
+ * @property {number[][]} cycle
+ * @property {{clock: number, position: number}[]} set
+ * @property {number[]} clocks
+ * @property {number[]} steps
+ */
+
+/**
+ * @typedef {object} Terms How a switch may be pressed.
+ * @property {string} name
+ * @property {"forward" | "both" | "any"} turn
+ * @property {bigint} cost
+ * @property {bigint | null} max_presses
+ * @property {number | null} period
+ * @property {number | null} home The clock that it sits on.
+ * @property {Part[]} also
+ */
+
+/** @typedef {Part & Terms} Switch */
+
+/**
+ * @typedef {object} Level It has `target` or `targets`. Without `status`, its solution is withheld.
+ * @property {string} name
+ * @property {string | null} description
+ * @property {Positions} start
+ * @property {(number | null)[] | "same"} [target]
+ * @property {Condition} [targets]
+ * @property {string} goal The target as a sentence.
+ * @property {"solved" | "unsolvable" | "stopped"} [status]
+ * @property {bigint | null} [cost]
+ * @property {{switch: string, times: number}[] | null} [sequence]
+ * @property {string | null} [remark] Why no least cost is known.
+ */
+
+/**
+ * @typedef {object} Picture Lengths are in cells.
+ * @property {number} width
+ * @property {number} height
+ * @property {"square" | "hexagonal" | "loose"} tiling
+ * @property {number} name_lines The room for a name under each clock.
+ * @property {{text: string, x: number, y: number}[]} labels Of rows and columns.
+ * @property {[number, number][]} edges Of a graph.
+ */
+
+/**
+ * @typedef {object} Puzzle
+ * @property {string} name
+ * @property {string | null} description
+ * @property {boolean} ordered Whether the order of presses matters.
+ * @property {Clock[]} clocks
+ * @property {Switch[]} switches
+ * @property {Condition} avoid
+ * @property {Picture} picture
+ * @property {Level[]} levels
+ */
+
+/** The fields that can pass 2^53. Inside a string a quote is escaped, so this finds only keys. */
+const LARGE_FIELD = /"(cost|max_presses)":(\d+)/g;
+
+/**
+ * Like `JSON.parse`, but costs and caps become exact big integers.
+ * @param {string} json
+ * @returns {unknown}
+ */
+export function parseExactly(json) {
+  return JSON.parse(json.replace(LARGE_FIELD, '"$1":"$2"'), (key, value) =>
+    (key === "cost" || key === "max_presses") && value !== null ? BigInt(value) : value,
+  );
+}
+
+/**
+ * The best known solution of a level.
+ * @param {Puzzle} puzzle
+ * @param {Level} level
+ * @returns {Move[] | null}
+ */
+export function solutionOf(puzzle, level) {
+  const indices = new Map(puzzle.switches.map(({ name }, index) => [name, index]));
+  return level.sequence?.map((run) => ({ switch: indices.get(run.switch) ?? 0, times: run.times })) ?? null;
+}
+
+/**
+ * The cost of a level's solution, if it is proved to be the least.
+ * @param {Level} level
+ */
+export function leastCost(level) {
+  return level.status === "solved" ? (level.cost ?? null) : null;
+}

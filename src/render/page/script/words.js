@@ -1,0 +1,192 @@
+// Clocks, moves and refusals in the puzzle's own names and faces.
+
+import { actingParts, meets, summedSteps } from "./rules.js";
+
+/** @import { Clock, Move, Pattern, Positions, Puzzle, Term } from "./puzzle.js" */
+/** @import { Refusal } from "./rules.js" */
+
+/** Longer lists are cut short. */
+const MOST_ITEMS = 6;
+
+/**
+ * `a, b and c`.
+ * @param {string[]} items
+ * @param {string} comma
+ * @param {string} lastWord
+ */
+function listed(items, comma, lastWord) {
+  const shown =
+    items.length > MOST_ITEMS ? [...items.slice(0, MOST_ITEMS), `${items.length - MOST_ITEMS} more`] : items;
+  return shown.length > 1 ? shown.slice(0, -1).join(comma) + lastWord + shown.at(-1) : shown.join("");
+}
+
+/**
+ * `1 move`, `2 moves`.
+ * @param {number | bigint} count
+ * @param {string} noun
+ */
+export function counted(count, noun) {
+  if (Number(count) === 1) return `1 ${noun}`;
+  return `${count} ${noun}${/(s|ch)$/.test(noun) ? "es" : "s"}`;
+}
+
+/**
+ * `+2`, `−1`.
+ * @param {number | bigint} amount
+ */
+export function signed(amount) {
+  return amount < 0 ? `−${-amount}` : `+${amount}`;
+}
+
+/**
+ * What is written on a clock in some position.
+ * @param {Clock} clock
+ * @param {number} position
+ */
+export function faceOf(clock, position) {
+  return clock.faces?.[position] ?? String(position);
+}
+
+/**
+ * A lamp whose faces are just 0 and 1 has nothing written on it.
+ * @param {Clock} clock
+ */
+export function isPlainLamp(clock) {
+  return clock.picture.look === "lamp" && faceOf(clock, 0) === "0" && faceOf(clock, 1) === "1";
+}
+
+/**
+ * A face as it is spoken of.
+ * @param {Clock} clock
+ * @param {number} position
+ */
+export function faceInWords(clock, position) {
+  return isPlainLamp(clock) ? ["off", "on"][position] : faceOf(clock, position);
+}
+
+/**
+ * A name that is only a number needs saying what it numbers.
+ * @param {string} kind
+ * @param {{name: string}} thing
+ */
+export function labelled(kind, { name }) {
+  return /^\d+$/.test(name) ? `${kind} ${name}` : name;
+}
+
+/**
+ * `×2`, `×2 backwards`, or for a switch that turns by any amount `by +2`.
+ * @param {Puzzle} puzzle
+ * @param {Move} move
+ */
+export function describeAmount(puzzle, move) {
+  if (puzzle.switches[move.switch].turn === "any") return `by ${signed(move.times)}`;
+  return move.times < 0 ? `×${-move.times} backwards` : `×${move.times}`;
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {Move} move
+ */
+export function describeMove(puzzle, move) {
+  return `${labelled("switch", puzzle.switches[move.switch])} ${describeAmount(puzzle, move)}`;
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {Term} term
+ */
+function describeTerm(puzzle, term) {
+  const clock = puzzle.clocks[term.clock];
+  const choices = term.ranges.map(([first, last]) => {
+    if (first === last) return faceInWords(clock, first);
+    return `${faceInWords(clock, first)} ${last === first + 1 ? "or" : "to"} ${faceInWords(clock, last)}`;
+  });
+  return `${labelled("clock", clock)} is ${listed(choices, ", ", " or ") || "on no face at all"}`;
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {Pattern} pattern
+ */
+function describePattern(puzzle, pattern) {
+  const terms = pattern.map((term) => describeTerm(puzzle, term));
+  return listed(terms, ", ", " and ") || "the clocks show anything";
+}
+
+/**
+ * What follows the switch's name in a refusal.
+ * @param {Puzzle} puzzle
+ * @param {Refusal} refusal
+ * @returns {string}
+ */
+function describeProblem(puzzle, refusal) {
+  switch (refusal.rule) {
+    case "backwards":
+      return "can't go backwards";
+    case "cap":
+      return `can be pressed at most ${counted(refusal.cap, "time")}`;
+    case "end":
+      return `would push ${labelled("clock", puzzle.clocks[refusal.clock])} past its end`;
+    case "if": {
+      const patterns = refusal.condition.map((pattern) => describePattern(puzzle, pattern));
+      if (patterns.length === 0) return "can never be pressed";
+      const demand = `can be pressed only if ${listed(patterns, "; or ", "; or ")}`;
+      const unmet = refusal.condition[0].find((term) => !meets(term, refusal.positions));
+      if (patterns.length > 1 || !unmet) return demand;
+      const clock = puzzle.clocks[unmet.clock];
+      return `${demand}, but ${labelled("clock", clock)} is ${faceInWords(clock, refusal.positions[unmet.clock])}`;
+    }
+    case "avoid":
+      return `would lead to a forbidden board, where ${describePattern(puzzle, refusal.pattern)}`;
+    case "forbidden start":
+      return `can't be pressed on a forbidden board, where ${describePattern(puzzle, refusal.pattern)}`;
+    case "too long":
+      return "can't be played that often at once here; take a smaller amount";
+  }
+}
+
+/**
+ * @param {Puzzle} puzzle
+ * @param {Move} move
+ * @param {Refusal} refusal
+ */
+export function describeRefusal(puzzle, move, refusal) {
+  return `Refused: ${labelled("switch", puzzle.switches[move.switch])} ${describeProblem(puzzle, refusal)}.`;
+}
+
+/**
+ * What a move sets out to do, as a short mark for each clock that it touches.
+ * @param {Puzzle} puzzle
+ * @param {Positions} positions
+ * @param {Move} move
+ */
+export function effectMarks(puzzle, positions, move) {
+  const parts = actingParts(puzzle.switches[move.switch], positions);
+  /** @type {Map<number, string>} */
+  const marks = new Map();
+  for (const part of parts) {
+    for (const cycle of part.cycle) {
+      const order = move.times < 0 ? cycle.toReversed() : cycle;
+      order.forEach((clock, index) => marks.set(clock, `to ${puzzle.clocks[order[(index + 1) % order.length]].name}`));
+    }
+    for (const { clock, position } of part.set) marks.set(clock, `= ${faceInWords(puzzle.clocks[clock], position)}`);
+  }
+  for (const [clock, step] of summedSteps(parts)) {
+    if (step !== 0) marks.set(clock, `${marks.get(clock) ?? ""} ${signed(BigInt(step) * BigInt(move.times))}`.trim());
+  }
+  return marks;
+}
+
+/**
+ * The same marks as a sentence, with the switch's price and cap.
+ * @param {Puzzle} puzzle
+ * @param {Move} move
+ * @param {Map<number, string>} marks
+ */
+export function describeEffect(puzzle, move, marks) {
+  const pressed = puzzle.switches[move.switch];
+  const changes = [...marks].map(([clock, mark]) => `${labelled("clock", puzzle.clocks[clock])} ${mark}`);
+  const price = pressed.cost === 1n ? "" : ` Costs ${pressed.cost}.`;
+  const cap = pressed.max_presses === null ? "" : ` At most ${counted(pressed.max_presses, "press")}.`;
+  return `${listed(changes, ", ", " and ") || "No effect"}.${price}${cap}`;
+}
