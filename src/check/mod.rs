@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Error, Severity, quoted};
 use crate::file::{Case, PuzzleFile};
 use crate::model::{Outcome, Puzzle};
 use crate::solve::{Answer, Solver, Strategy};
-use crate::wiring::{Lint, lints};
+use crate::wiring::lints;
 pub use report::{CaseReport, Report, Verdict};
 
 fn verdict_of(diagnostic: &Diagnostic) -> Verdict {
@@ -30,7 +30,8 @@ impl PuzzleFile {
         let puzzle = self.puzzle();
         let mut solver = Solver::new(puzzle).strategy(strategy).limits(limits);
         solver.prepare(self.target())?;
-        let mut diagnostics = self.lints();
+        let mut diagnostics = lints::warnings(self);
+        diagnostics.extend(lints::notes(self));
         if let Some((start, span)) = &self.start {
             let (name, start, target) = (String::new(), start.clone(), self.target().clone());
             let case = Case { name, start, target, expect: Some(0..=u64::MAX), span: span.clone(), unique: None };
@@ -54,13 +55,6 @@ impl PuzzleFile {
             diagnostics: diagnostics.into_iter().map(|diagnostic| self.lines.locate(diagnostic)).collect(),
             cases,
         })
-    }
-
-    fn lints(&self) -> Vec<Diagnostic> {
-        let placed = |Lint { switch, diagnostic }| {
-            diagnostic.at(switch.map_or(self.clocks_span.clone(), |switch| self.switch_spans.of(switch)))
-        };
-        lints(self.puzzle()).into_iter().map(placed).collect()
     }
 }
 

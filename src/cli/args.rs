@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use clocksolve::unstable::render::{Challenge, Titled};
-use clocksolve::{Engine, Puzzle, PuzzleFile, State, Strategy, Target};
+use clocksolve::{Case, Engine, Puzzle, PuzzleFile, Strategy, Target};
 
 use super::input::{STDIN, Source, parse_option};
-use super::messages::Located;
+use super::messages::{self, Located};
 
 #[derive(Args)]
 pub struct PuzzleArg {
@@ -26,6 +26,7 @@ impl PuzzleArg {
     pub fn parse(&self, path: &Path, source: &Source) -> Result<Titled> {
         let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
         let file = PuzzleFile::parse(&source.text).map_err(located)?;
+        messages::warn_of_slips(&file, &source.origin, &source.text);
         let title = match (file.name(), path.file_stem()) {
             (Some(name), _) => name.into(),
             (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
@@ -45,10 +46,11 @@ pub struct TargetArg {
 impl TargetArg {
     /// `--target`, or else `default`.
     pub fn or(&self, puzzle: &Puzzle, default: &Target) -> Result<Target> {
-        match &self.target {
-            Some(text) => parse_option("--target", text, |text| puzzle.parse_target(text)),
-            None => Ok(default.clone()),
-        }
+        Ok(self.parse(puzzle)?.unwrap_or_else(|| default.clone()))
+    }
+
+    fn parse(&self, puzzle: &Puzzle) -> Result<Option<Target>> {
+        self.target.as_ref().map(|text| parse_option("--target", text, |text| puzzle.parse_target(text))).transpose()
     }
 }
 
@@ -76,28 +78,31 @@ impl StartArgs {
     }
 
     /// The same, but with the cases after the file's start too.
-    pub fn all(&self, Titled { file, title }: &Titled) -> Result<Vec<Challenge>> {
-        let case = self.case.as_ref().map(|name| file.case(name)).transpose()?;
-        let challenge = |name: Option<&str>, start: &State, target| -> Result<Challenge> {
-            let target = self.target.or(file.puzzle(), target)?;
-            Ok(Challenge { name: name.map(String::from), start: start.clone(), target })
-        };
-        if let Some(text) = &self.start {
-            let start = parse_option("--start", text, |text| file.puzzle().parse_state(text))?;
-            return Ok(vec![challenge(None, &start, case.map_or(file.target(), |case| case.target()))?]);
-        }
-        if let Some(case) = case {
-            return Ok(vec![challenge(Some(case.name()), case.start(), case.target())?]);
-        }
-        let mut challenges = Vec::new();
-        if let Some(start) = file.start() {
-            challenges.push(challenge(None, start, file.target())?);
-        }
-        for case in file.cases() {
-            challenges.push(challenge(Some(case.name()), case.start(), case.target())?);
-        }
+    pub fn all(&self, titled: &Titled) -> Result<Vec<Challenge>> {
+        let challenges = self.all_or_none(&titled.file)?;
         if challenges.is_empty() {
-            bail!("{title} has no `start` and no [[case]]; give a state with --start");
+            bail!("{} has no `start` and no [[case]]; give a state with --start", titled.title);
+        }
+        Ok(challenges)
+    }
+
+    /// The same, but a file may have nothing to work on.
+    pub fn all_or_none(&self, file: &PuzzleFile) -> Result<Vec<Challenge>> {
+        let case = self.case.as_ref().map(|name| file.case(name)).transpose()?;
+        let mut challenges = Vec::new();
+        match (&self.start, case) {
+            (Some(text), _) => {
+                let start = parse_option("--start", text, |text| file.puzzle().parse_state(text))?;
+                challenges.push(Challenge::new(start, case.map_or(file.target(), Case::target).clone()));
+            }
+            (None, Some(case)) => challenges.push(Challenge::of_case(case)),
+            (None, None) => {
+                challenges.extend(file.start().map(|start| Challenge::new(start.clone(), file.target().clone())));
+                challenges.extend(file.cases().iter().map(Challenge::of_case));
+            }
+        }
+        if let Some(target) = self.target.parse(file.puzzle())? {
+            challenges.iter_mut().for_each(|challenge| challenge.target = target.clone());
         }
         Ok(challenges)
     }

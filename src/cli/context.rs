@@ -1,15 +1,13 @@
 //! What every command runs under: limits, threads, colour and Ctrl-C.
 
-use std::io::{self, Read};
-use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::ffi::OsString;
 use std::time::{Duration, Instant};
 
+use clap::{ColorChoice, ValueEnum};
 use clocksolve::{Limits, Puzzle, Solver, Strategy};
 
-use super::exit::Exit;
-
-/// Whether the program is waiting for input. It has nothing to report then, so Ctrl-C can end it.
-static IS_WAITING: AtomicBool = AtomicBool::new(false);
+use super::interrupt;
+pub use super::interrupt::Awaited;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and display")]
@@ -25,10 +23,25 @@ pub struct Options {
     pub threads: Option<u16>,
     /// When to use colour
     #[arg(long, global = true, value_name = "WHEN", default_value = "auto", ignore_case = true)]
-    pub color: clap::ColorChoice,
+    pub color: ColorChoice,
+}
+
+/// The `--color` among `arguments`. Help and usage errors need it before those can be parsed.
+pub fn color_asked_for(arguments: impl Iterator<Item = OsString>) -> ColorChoice {
+    let words: Vec<String> =
+        arguments.take_while(|word| word != "--").map(|word| word.to_string_lossy().into_owned()).collect();
+    let value_at = |index: usize| match &*words[index] {
+        "--color" => words.get(index + 1).map(String::as_str),
+        word => word.strip_prefix("--color="),
+    };
+    let last = (0..words.len()).rev().find_map(value_at);
+    last.and_then(|value| ColorChoice::from_str(value, true).ok()).unwrap_or_default()
 }
 
 fn duration(text: &str) -> Result<Duration, String> {
+    if text.split(|character: char| !character.is_alphabetic()).any(|unit| unit == "M") {
+        return Err("`M` could mean minutes or months; write `m` for minutes".into());
+    }
     let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
     seconds.or(humantime::parse_duration(text).ok()).ok_or("expected a time such as 500ms, 10s or 2m".into())
 }
@@ -40,34 +53,26 @@ fn size(text: &str) -> Result<u64, String> {
 pub struct Context {
     pub limits: Limits,
     pub has_time_limit: bool,
+    pub memory_limit: u64,
 }
 
 impl Context {
     pub fn new(options: &Options) -> anyhow::Result<Self> {
         match options.color {
-            clap::ColorChoice::Auto => {}
-            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
-            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+            ColorChoice::Auto => {}
+            ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
         }
         let mut limits = Limits::default().memory(options.memory_limit);
         if let Some(deadline) = options.time_limit.and_then(|limit| Instant::now().checked_add(limit)) {
             limits = limits.deadline(deadline);
         }
-        let watch = limits.watch();
-        let mut first = None;
-        ctrlc::set_handler(move || {
-            // A wrapper such as `timeout` may deliver one interrupt twice.
-            let insists = first.get_or_insert_with(Instant::now).elapsed() > Duration::from_millis(200);
-            watch.interrupt();
-            if insists || IS_WAITING.load(SeqCst) {
-                std::process::exit(Exit::Interrupted.code().into());
-            }
-        })?;
+        interrupt::listen(limits.watch())?;
         rayon::ThreadPoolBuilder::new()
             .num_threads(options.threads.unwrap_or(0).into())
             .use_current_thread()
             .build_global()?;
-        Ok(Context { limits, has_time_limit: options.time_limit.is_some() })
+        Ok(Context { limits, has_time_limit: options.time_limit.is_some(), memory_limit: options.memory_limit })
     }
 
     pub fn is_interrupted(&self) -> bool {
@@ -76,17 +81,5 @@ impl Context {
 
     pub fn solver<'a>(&self, puzzle: &'a Puzzle, strategy: Strategy) -> Solver<'a> {
         Solver::new(puzzle).strategy(strategy).limits(&self.limits)
-    }
-}
-
-/// Input that may never come, and whose wait Ctrl-C ends.
-pub struct Awaited<R>(pub R);
-
-impl<R: Read> Read for Awaited<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        IS_WAITING.store(true, SeqCst);
-        let read = self.0.read(buffer);
-        IS_WAITING.store(false, SeqCst);
-        read
     }
 }

@@ -4,6 +4,7 @@ use std::io::ErrorKind;
 
 use clocksolve::{Error, Outcome};
 
+use super::interrupt;
 use super::messages::{self, Located};
 
 /// In rising order of precedence.
@@ -25,7 +26,7 @@ impl Exit {
             Exit::BadInput => 2,
             Exit::Stopped => 3,
             Exit::Bug => 4,
-            Exit::Interrupted => 130,
+            Exit::Interrupted => interrupt::EXIT_CODE,
         }
     }
 

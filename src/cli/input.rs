@@ -8,7 +8,7 @@ use anyhow::{Context as _, Result, bail};
 use clocksolve::PuzzleFile;
 use clocksolve::unstable::catalogue;
 
-use super::context::Awaited;
+use super::interrupt::{Awaited, awaiting};
 use super::messages::Located;
 
 pub const STDIN: &str = "-";
@@ -32,7 +32,7 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self> {
         let origin = origin_of(path);
         let too_large = || anyhow::anyhow!("{origin} is too large: a puzzle file can have at most 64 MiB");
-        let input: Box<dyn Read> = match File::open(path) {
+        let input: Box<dyn Read> = match awaiting(|| File::open(path)) {
             _ if path == STDIN => Box::new(std::io::stdin()),
             Ok(file) if file.metadata()?.len() > PuzzleFile::MAX_BYTES as u64 => return Err(too_large()),
             Ok(file) => Box::new(file),

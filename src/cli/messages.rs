@@ -2,9 +2,16 @@
 
 use std::io::Write;
 
-use clocksolve::unstable::render::diagnostic::{Finding, render};
+use clocksolve::unstable::render::diagnostic::{Finding, render, warnings};
 use clocksolve::unstable::render::style::{BAD, STRONG};
-use clocksolve::{Diagnostic, Error};
+use clocksolve::unstable::render::words::defused;
+use clocksolve::{Diagnostic, Error, PuzzleFile};
+
+use super::interrupt::awaiting;
+
+/// No hand wrote a larger wiring, and looking it over would slow the answer.
+const MOST_SWITCHES_LINTED: usize = 100_000;
+const MOST_WARNINGS: usize = 5;
 
 /// Diagnostics, with the input that they are about.
 #[derive(Debug, thiserror::Error)]
@@ -33,7 +40,7 @@ impl Located {
 
 /// There is nowhere left to report a failure to write here.
 fn emit(text: &str) {
-    let _ = writeln!(anstream::stderr(), "{text}");
+    let _ = awaiting(|| writeln!(anstream::stderr(), "{}", defused(text)));
 }
 
 pub fn error(message: &str) {
@@ -50,4 +57,16 @@ pub fn print(fault: &Diagnostic, origin: Option<&str>, text: Option<&str>) {
 
 pub fn print_findings(findings: &[Finding], origin: &str, text: Option<&str>) {
     findings.iter().for_each(|finding| emit(&render(finding, text.map(|_| origin), text)));
+}
+
+/// A slip in the wiring gets a right answer to the wrong puzzle, and players never run `check`.
+pub fn warn_of_slips(file: &PuzzleFile, origin: &str, text: &str) {
+    if file.puzzle().switches().len() > MOST_SWITCHES_LINTED {
+        return;
+    }
+    let warnings = warnings(file);
+    print_findings(&warnings[..warnings.len().min(MOST_WARNINGS)], origin, Some(text));
+    if warnings.len() > MOST_WARNINGS {
+        note("`clocksolve check` shows more warnings");
+    }
 }

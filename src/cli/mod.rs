@@ -5,19 +5,21 @@ mod command;
 mod context;
 mod exit;
 mod input;
+mod interrupt;
 mod messages;
 mod output;
 mod progress;
 mod save;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches};
 
 use command::Cli;
 use context::Context;
 use exit::Exit;
 
 pub fn run() -> Exit {
-    let cli = Cli::parse();
+    let matches = Cli::command().color(context::color_asked_for(std::env::args_os())).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let context = match Context::new(&cli.options) {
         Ok(context) => context,
         Err(error) => return exit::report(&error),

@@ -1,7 +1,13 @@
 //! Standard output.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+
+use clocksolve::unstable::render::words::defused;
+
+use super::interrupt::Awaited;
+
+const BUFFER_SIZE: usize = 1 << 16;
 
 static IS_OUTPUT_CLOSED: AtomicBool = AtomicBool::new(false);
 
@@ -11,9 +17,9 @@ pub fn is_output_closed() -> bool {
 }
 
 /// Output that may lose its reader. That is no error: it must not turn a "no" into a success.
-struct Unheeded<W>(W);
+struct IgnoringBrokenPipe<W>(W);
 
-impl<W> Unheeded<W> {
+impl<W> IgnoringBrokenPipe<W> {
     fn unless_closed<T>(result: io::Result<T>, instead: T) -> io::Result<T> {
         let is_closed = result.as_ref().is_err_and(|error| error.kind() == io::ErrorKind::BrokenPipe);
         IS_OUTPUT_CLOSED.fetch_or(is_closed, SeqCst);
@@ -21,7 +27,7 @@ impl<W> Unheeded<W> {
     }
 }
 
-impl<W: Write> Write for Unheeded<W> {
+impl<W: Write> Write for IgnoringBrokenPipe<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         Self::unless_closed(self.0.write_all(bytes).map(|()| bytes.len()), bytes.len())
     }
@@ -31,13 +37,47 @@ impl<W: Write> Write for Unheeded<W> {
     }
 }
 
-/// Standard output for text with styles, which are dropped where colour is off. Flush it.
+/// Holds text back until it has whole lines, which it writes [`defused`].
+struct Defusing<W> {
+    pending: Vec<u8>,
+    out: W,
+}
+
+impl<W: Write> Defusing<W> {
+    fn write_pending(&mut self) -> io::Result<()> {
+        let text = defused(&String::from_utf8_lossy(&self.pending));
+        self.pending.clear();
+        self.out.write_all(text.as_bytes())
+    }
+}
+
+impl<W: Write> Write for Defusing<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.pending.extend_from_slice(bytes);
+        if self.pending.len() >= BUFFER_SIZE && bytes.ends_with(b"\n") {
+            self.write_pending()?;
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.write_pending()?;
+        self.out.flush()
+    }
+}
+
+/// Standard output for text that people read. Styles are dropped where colour is off. Flush it.
 pub fn stdout() -> impl Write {
-    BufWriter::with_capacity(1 << 16, Unheeded(anstream::stdout()))
+    Defusing { pending: Vec::new(), out: IgnoringBrokenPipe(Awaited(anstream::stdout())) }
+}
+
+/// Standard output for bytes as they are. Unlike the others here, it reports a closed pipe.
+pub fn raw_stdout() -> impl Write + Send {
+    Awaited(io::stdout())
 }
 
 /// Prints text as it is.
 pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
-    let mut out = Unheeded(io::stdout().lock());
+    let mut out = IgnoringBrokenPipe(raw_stdout());
     out.write_all(text.as_ref()).and_then(|()| out.flush())
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Context as _;
 use tempfile::NamedTempFile;
 
+use super::interrupt::{Awaited, awaiting};
 use super::output::print;
 
 /// As many as Linux follows.
@@ -26,8 +27,8 @@ enum Destination {
 pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
     let written = follow_links(path).and_then(|destination| match destination {
         Destination::StandardOutput => print(bytes),
-        Destination::StandardError => io::stderr().write_all(bytes),
-        Destination::Descriptor => File::options().append(true).open(path)?.write_all(bytes),
+        Destination::StandardError => Awaited(io::stderr()).write_all(bytes),
+        Destination::Descriptor => write_stream(path, bytes),
         Destination::Named(path) => write_named(&path, bytes),
     });
     written.with_context(|| format!("can't write {}", path.display()))
@@ -58,6 +59,11 @@ fn descriptor_folder() -> PathBuf {
     fs::canonicalize("/dev/fd").unwrap_or_default()
 }
 
+fn write_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let stream = awaiting(|| File::options().append(true).open(path))?;
+    Awaited(stream).write_all(bytes)
+}
+
 fn write_named(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let existing = match path.metadata() {
         Ok(existing) => existing,
@@ -65,7 +71,7 @@ fn write_named(path: &Path, bytes: &[u8]) -> io::Result<()> {
         Err(error) => return Err(error),
     };
     if !existing.is_file() {
-        return fs::write(path, bytes);
+        return write_stream(path, bytes);
     }
     // Renaming over a file asks only for its folder's permission, so ask for the file's own.
     if existing.permissions().readonly() {

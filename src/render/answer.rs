@@ -6,85 +6,108 @@ use unicode_width::UnicodeWidthStr;
 
 use super::board::{self, Layer};
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
-use super::words;
-use crate::render::Challenge;
-use crate::{Answer, EngineStatus, Error, Outcome, Overflow, Puzzle, Replay, Skip, Solution};
+use super::{Challenge, json, words};
+use crate::diagnostic::Error;
+use crate::model::{Move, Order, Outcome, Puzzle, Solution};
+use crate::solve::{Answer, EngineStatus, Skip};
+use crate::verify::Replay;
 
 /// More moves than this are not listed, or not beside a board that shows them.
 const LONGEST_LIST: usize = 500;
 const LONGEST_LIST_BESIDE_BOARD: usize = 30;
 
+/// What to show beyond the solution.
 pub struct Extras {
+    /// The board after each move.
     pub steps: bool,
     /// How many solutions were asked for.
     pub solutions: Option<usize>,
 }
 
+/// The solution that stands for an answer: the first that was listed, or else the best known.
+pub fn shown_solution(answer: &Answer) -> Option<&Solution> {
+    answer.solutions().first().or(answer.outcome().best())
+}
+
 pub fn write(
     out: &mut impl Write,
     puzzle: &Puzzle,
-    level: &Challenge,
+    challenge: &Challenge,
     answer: &Answer,
     extras: Extras,
 ) -> Result<(), Error> {
+    let solution = shown_solution(answer);
     writeln!(out)?;
-    if let Some(name) = &level.name {
-        writeln!(out, "{STRONG}Case: {name}{STRONG:#}\n")?;
-    }
-    let outcome = answer.outcome();
-    let shown = answer.solutions().first().or(outcome.best());
-    let presses = shown
-        .filter(|_| board::has_cell_switches(puzzle))
-        .map(|best| Layer::presses("Presses", puzzle, best.presses()));
-    let states = [Layer::state("Start", puzzle, &level.start, &level.target), Layer::target(puzzle, &level.target)];
-    board::draw(out, puzzle, states.into_iter().chain(presses))?;
-    if !board::is_drawable(puzzle) {
-        write_summary(out, puzzle, level)?;
-    }
-    if let Some(solution) = shown {
+    write_case(out, challenge)?;
+    write_boards(out, puzzle, challenge, solution)?;
+    if let Some(solution) = solution {
         write_moves(out, puzzle, solution)?;
         if extras.steps && board::is_drawable(puzzle) {
-            write_steps(out, puzzle, level, solution)?;
+            write_steps(out, puzzle, challenge, solution)?;
         }
     }
     if let (Some(most), [_, ..]) = (extras.solutions, answer.solutions()) {
         write_solutions(out, puzzle, answer.solutions(), most)?;
     }
-    let style = match outcome {
+    let style = match answer.outcome() {
         Outcome::Solved(_) => GOOD,
         Outcome::Unsolvable(_) => BAD,
         Outcome::Stopped(_) => UNSETTLED,
     };
-    let (verdict, rest) = words::verdict(puzzle, level, outcome);
+    let (verdict, rest) = words::verdict(puzzle, challenge, answer.outcome());
     writeln!(out, "{style}{verdict}{style:#}{rest}")?;
-    Ok(writeln!(out, "{FAINT}{}{FAINT:#}", engines(answer))?)
+    writeln!(out, "{FAINT}{}{FAINT:#}", engines(answer))?;
+    Ok(())
 }
 
-fn write_summary(out: &mut impl Write, puzzle: &Puzzle, level: &Challenge) -> io::Result<()> {
-    let (rows, columns) = board::size(puzzle);
-    write!(out, "The board, {rows} by {columns}, is too big to draw.")?;
-    if let Some(wanted) = level.target.positions() {
-        let is_wrong = |&(wanted, &position): &(&Option<u32>, &u32)| wanted.is_some_and(|wanted| wanted != position);
-        write!(
-            out,
-            " It starts with {} off target.",
-            words::counted(wanted.iter().zip(level.start.positions()).filter(is_wrong).count(), "clock")
-        )?;
+fn write_case(out: &mut impl Write, challenge: &Challenge) -> io::Result<()> {
+    let Some(name) = &challenge.name else { return Ok(()) };
+    writeln!(out, "{STRONG}Case: {name}{STRONG:#}")?;
+    for line in challenge.description.iter().flat_map(|description| description.lines()) {
+        writeln!(out, "{}", line.replace(char::is_control, " "))?;
     }
-    writeln!(out, "\n")
+    writeln!(out)
+}
+
+fn write_boards(
+    out: &mut impl Write,
+    puzzle: &Puzzle,
+    Challenge { start, target, .. }: &Challenge,
+    solution: Option<&Solution>,
+) -> io::Result<()> {
+    if !board::is_drawable(puzzle) {
+        let (rows, columns) = board::size(puzzle);
+        write!(out, "The board, {rows} by {columns}, is too big to draw.")?;
+        let is_wrong = |&(clock, &position): &(usize, &u32)| board::is_off_target(target, clock, position);
+        let wrong = start.positions().iter().enumerate().filter(is_wrong).count();
+        if wrong > 0 {
+            write!(out, " It starts with {} off target.", words::counted(wrong, "clock"))?;
+        }
+        return writeln!(out, "\n");
+    }
+    let mut layers = vec![Layer::state("Start", puzzle, start, target)];
+    layers.extend(Layer::targets(puzzle, target));
+    if let Some(solution) = solution.filter(|_| board::has_cell_switches(puzzle)) {
+        layers.push(Layer::presses("Presses", puzzle, solution.presses()));
+    }
+    // Switches that sit on clocks are listed by the names of those.
+    if board::has_cell_switches(puzzle) && !board::shows_names(puzzle) {
+        layers.push(Layer::names(puzzle));
+    }
+    board::draw(out, puzzle, layers)
 }
 
 fn write_moves(out: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io::Result<()> {
-    let (mut moves, is_ordered) = (solution.moves(), puzzle.overflow() == Overflow::Block);
-    let mut title = if is_ordered { "Press, in this order" } else { "Press, in any order" };
-    if moves.len() > LONGEST_LIST_BESIDE_BOARD
-        && !is_ordered
-        && board::has_cell_switches(puzzle)
-        && board::is_drawable(puzzle)
-    {
-        moves.retain(|step| puzzle.switch(step.switch).is_some_and(|switch| switch.home().is_none()));
-        title = "Also press";
-    }
+    let mut moves = solution.moves();
+    let is_drawn = || board::has_cell_switches(puzzle) && board::is_drawable(puzzle);
+    let title = match puzzle.order() {
+        Order::Matters => "Press, in this order",
+        Order::Irrelevant if moves.len() > LONGEST_LIST_BESIDE_BOARD && is_drawn() => {
+            moves.retain(|step| step.switch >= puzzle.switches.homes.len());
+            "Also press"
+        }
+        Order::Irrelevant => "Press, in any order",
+    };
     if moves.len() > LONGEST_LIST {
         return writeln!(out, "There are {} moves to make; --format json lists them.\n", moves.len());
     }
@@ -101,19 +124,15 @@ fn write_moves(out: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io
     writeln!(out)
 }
 
-fn write_steps(out: &mut impl Write, puzzle: &Puzzle, level: &Challenge, solution: &Solution) -> Result<(), Error> {
-    let mut replay = Replay::new(puzzle, &level.start)?;
+fn write_steps(out: &mut impl Write, puzzle: &Puzzle, challenge: &Challenge, solution: &Solution) -> Result<(), Error> {
+    let mut replay = Replay::new(puzzle, &challenge.start)?;
     let moves = solution.moves();
-    let layers = (1..).zip(&moves).take(LONGEST_LIST).map_while(|(number, &step)| {
-        replay.press(step).ok()?;
-        Some(Layer::state(
-            &format!("{number}. {}", words::describe(puzzle, step)),
-            puzzle,
-            &replay.state(),
-            &level.target,
-        ))
-    });
-    board::draw(out, puzzle, layers)?;
+    let after = |(number, &step): (usize, &Move)| {
+        replay.try_press(step, u64::MAX).ok()?;
+        let title = format!("{number}. {}", words::describe(puzzle, step));
+        Some(Layer::state(&title, puzzle, &replay.state(), &challenge.target))
+    };
+    board::draw(out, puzzle, (1..).zip(&moves).take(LONGEST_LIST).map_while(after))?;
     if moves.len() > LONGEST_LIST {
         writeln!(out, "Only the first {LONGEST_LIST} moves are drawn.\n")?;
     }
@@ -122,18 +141,19 @@ fn write_steps(out: &mut impl Write, puzzle: &Puzzle, level: &Challenge, solutio
 
 fn write_solutions(out: &mut impl Write, puzzle: &Puzzle, solutions: &[Solution], most: usize) -> io::Result<()> {
     let count = words::counted(solutions.len(), "cheapest solution");
-    writeln!(
-        out,
-        "{STRONG}{}{STRONG:#}",
-        if solutions.len() < most { format!("{count} in all") } else { format!("The first {count}") }
-    )?;
-    if puzzle.overflow() == Overflow::Wrap && board::shows_all_presses(puzzle) {
-        let layers = (1..)
-            .zip(solutions)
-            .map(|(number, solution)| Layer::presses(&format!("{number}."), puzzle, solution.presses()));
+    let title = if solutions.len() < most { format!("{count} in all") } else { format!("The first {count}") };
+    writeln!(out, "{STRONG}{title}{STRONG:#}")?;
+    let numbered = (1..).zip(solutions);
+    let counts_suffice = match puzzle.order() {
+        Order::Irrelevant => board::shows_all_presses(puzzle),
+        Order::Matters => false,
+    };
+    if counts_suffice {
+        let layers =
+            numbered.map(|(number, solution)| Layer::presses(&format!("{number}."), puzzle, solution.presses()));
         return board::draw(out, puzzle, layers);
     }
-    for (number, solution) in (1..).zip(solutions) {
+    for (number, solution) in numbered {
         let moves: Vec<String> = solution.moves().into_iter().map(|step| words::describe(puzzle, step)).collect();
         writeln!(out, "  {number}. {}", if moves.is_empty() { "no presses".into() } else { moves.join(", ") })?;
     }
@@ -142,20 +162,21 @@ fn write_solutions(out: &mut impl Write, puzzle: &Puzzle, solutions: &[Solution]
 
 /// Which engines agreed, and what became of the others.
 fn engines(answer: &Answer) -> String {
-    let agreed: Vec<&str> = answer
-        .engines()
-        .filter(|(_, status)| *status == EngineStatus::Agreed)
-        .map(|(engine, _)| engine.name())
-        .collect();
-    let mut parts = match agreed.split_last() {
-        None => Vec::new(),
-        Some((only, [])) => vec![format!("{only} answered")],
-        Some((last, others)) => vec![format!("{} and {last} agreed", others.join(", "))],
-    };
-    parts.extend(answer.engines().filter_map(|(engine, status)| match status {
-        EngineStatus::Agreed => None,
-        EngineStatus::Skipped(Skip::NotChosen) => Some(format!("{} {status}", engine.name())),
-        _ => Some(format!("{} {} ({status})", engine.name(), super::json::status_name(status))),
-    }));
+    let mut agreed = Vec::new();
+    let mut parts = Vec::new();
+    for (engine, status) in answer.engines() {
+        match status {
+            EngineStatus::Agreed => agreed.push(engine.name()),
+            EngineStatus::Skipped(Skip::NotChosen) => parts.push(format!("{} {status}", engine.name())),
+            EngineStatus::Skipped(_) | EngineStatus::Stopped(_) => {
+                parts.push(format!("{} {} ({status})", engine.name(), json::status_name(status)));
+            }
+        }
+    }
+    match agreed[..] {
+        [] => {}
+        [only] => parts.insert(0, format!("{only} answered")),
+        _ => parts.insert(0, format!("{} agreed", words::series(&agreed, "and"))),
+    }
     format!("Engines: {}.", parts.join("; "))
 }

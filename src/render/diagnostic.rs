@@ -3,9 +3,11 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
-use crate::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::file::PuzzleFile;
+use crate::wiring::lints;
 
 /// A longer line is not shown, only its number.
 const LONGEST_LINE: usize = 1 << 14;
@@ -13,7 +15,8 @@ const LONGEST_LINE: usize = 1 << 14;
 /// A diagnostic of the library, or a fault that it never saw, such as a missing file.
 #[derive(Clone, PartialEq, Serialize)]
 pub struct Finding {
-    pub severity: &'static str,
+    #[serde(serialize_with = "serialize_severity")]
+    pub severity: Severity,
     pub code: String,
     pub message: String,
     pub line: Option<usize>,
@@ -23,10 +26,27 @@ pub struct Finding {
     pub span: Option<Range<usize>>,
 }
 
+pub fn severity_name(severity: Severity) -> &'static str {
+    match severity {
+        Severity::Error => "error",
+        Severity::Warning => "warning",
+        Severity::Note => "note",
+    }
+}
+
+fn serialize_severity<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.serialize_str(severity_name(*severity))
+}
+
+/// The warnings about a file's wiring, each at its place. Nothing is solved for them.
+pub fn warnings(file: &PuzzleFile) -> Vec<Finding> {
+    lints::warnings(file).iter().map(Finding::from).collect()
+}
+
 impl From<&Diagnostic> for Finding {
     fn from(diagnostic: &Diagnostic) -> Self {
         Finding {
-            severity: if diagnostic.severity() == Severity::Warning { "warning" } else { "error" },
+            severity: diagnostic.severity(),
             code: diagnostic.code().into(),
             message: diagnostic.message().into(),
             line: diagnostic.line(),
@@ -39,16 +59,27 @@ impl From<&Diagnostic> for Finding {
 
 impl Finding {
     pub fn plain(code: &str, message: String) -> Self {
-        Finding { severity: "error", code: code.into(), message, line: None, column: None, help: None, span: None }
+        Finding {
+            severity: Severity::Error,
+            code: code.into(),
+            message,
+            line: None,
+            column: None,
+            help: None,
+            span: None,
+        }
     }
 
     pub fn is_warning(&self) -> bool {
-        self.severity == "warning"
+        self.severity == Severity::Warning
     }
 
     /// The message, with its help on a second line.
     pub fn whole_text(&self) -> String {
-        self.help.iter().fold(self.message.clone(), |text, help| text + "\n" + help)
+        match &self.help {
+            Some(help) => format!("{}\n{help}", self.message),
+            None => self.message.clone(),
+        }
     }
 }
 
@@ -63,7 +94,11 @@ fn excerpt<'t>(finding: &Finding, text: &'t str) -> Option<(&'t str, Range<usize
 
 /// `origin` names the input, and `text` is that input, if it is still at hand.
 pub fn render(finding: &Finding, origin: Option<&str>, text: Option<&str>) -> String {
-    let level = if finding.is_warning() { Level::WARNING } else { Level::ERROR };
+    let level = match finding.severity {
+        Severity::Error => Level::ERROR,
+        Severity::Warning => Level::WARNING,
+        Severity::Note => Level::NOTE,
+    };
     // Streamed input is gone by now, so its line's number goes into the message.
     let line = finding.line.filter(|_| text.is_none()).map_or(String::new(), |line| format!("line {line}: "));
     let group = Group::with_title(level.primary_title(line + &finding.message).id(&finding.code));

@@ -4,7 +4,9 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use crate::{EngineStatus, Outcome, Overflow, Puzzle, Solution};
+use super::answer::shown_solution;
+use crate::model::{Order, Outcome, Puzzle, Solution};
+use crate::solve::EngineStatus;
 
 #[derive(Serialize)]
 struct Versioned<'a, T> {
@@ -15,8 +17,14 @@ struct Versioned<'a, T> {
 
 /// Appends an object as one line.
 pub fn append(fields: &impl Serialize, text: &mut Vec<u8>) {
+    let start = text.len();
     serde_json::to_writer(&mut *text, &Versioned { schema: 1, fields })
         .expect("these types always serialise, and memory takes any write");
+    // It can only stand in a string, where the GitHub Actions runner would take it for a command.
+    if memchr::memchr(b'#', &text[start..]).is_some() {
+        let escaped = String::from_utf8_lossy(&text[start..]).replace("##[", "##\\u005b");
+        text.splice(start.., escaped.into_bytes());
+    }
     text.push(b'\n');
 }
 
@@ -57,6 +65,13 @@ pub struct Move<'a> {
     times: i64,
 }
 
+/// A solution's moves, in an order that works.
+pub fn sequence<'a>(puzzle: &'a Puzzle, solution: &Solution) -> Vec<Move<'a>> {
+    let named =
+        |step: crate::Move| Move { switch: puzzle.switches.name(&puzzle.clocks, step.switch), times: step.times };
+    solution.moves().into_iter().map(named).collect()
+}
+
 #[derive(Serialize)]
 pub struct Certificate<'a> {
     modulus: u32,
@@ -92,38 +107,31 @@ pub struct Answer<'a> {
 
 impl<'a> Answer<'a> {
     pub fn new(puzzle: &'a Puzzle, answer: &'a crate::Answer, case: Option<&'a str>, lists_solutions: bool) -> Self {
-        let (outcome, best) = (answer.outcome(), answer.solutions().first().or(answer.outcome().best()));
-        let named = |step: crate::Move| Some(Move { switch: puzzle.switch(step.switch)?.name(), times: step.times });
+        let best = shown_solution(answer);
+        let (lower_bound, certificate) = match answer.outcome() {
+            Outcome::Solved(_) => (None, None),
+            Outcome::Unsolvable(proof) => (None, Some(proof.as_ref().map(Certificate::from))),
+            Outcome::Stopped(unproved) => (Some(unproved.lower_bound()), None),
+        };
+        let sequence = match puzzle.order() {
+            Order::Irrelevant => None,
+            Order::Matters => Some(best.map(|best| sequence(puzzle, best))),
+        };
         let others = answer.engines().filter(|(_, status)| *status != EngineStatus::Agreed);
         let reasons: Vec<_> = others.map(|(engine, status)| (engine.name(), status.to_string())).collect();
         Answer {
             case,
-            status: outcome_name(outcome),
+            status: outcome_name(answer.outcome()),
             cost: best.map(Solution::cost),
             presses: best.map(Solution::presses),
-            lower_bound: if let Outcome::Stopped(unproved) = outcome { Some(unproved.lower_bound()) } else { None },
-            sequence: (puzzle.overflow() == Overflow::Block).then(|| best?.moves().into_iter().map(named).collect()),
+            lower_bound,
+            sequence,
             solutions: lists_solutions.then(|| answer.solutions().iter().map(Solution::presses).collect()),
             engines: Pairs(answer.engines().map(|(engine, status)| (engine.name(), status_name(status))).collect()),
             reasons: (!reasons.is_empty()).then_some(Pairs(reasons)),
-            certificate: if let Outcome::Unsolvable(proof) = outcome {
-                Some(proof.as_ref().map(Certificate::from))
-            } else {
-                None
-            },
+            certificate,
         }
     }
-}
-
-#[derive(Serialize)]
-pub struct Verification {
-    pub state: String,
-    pub legal: bool,
-    pub reaches_target: bool,
-    pub cost: u64,
-    pub least_cost: Option<u64>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
 }
 
 #[derive(Serialize)]

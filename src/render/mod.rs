@@ -16,6 +16,7 @@ pub mod page;
 pub mod picture;
 pub mod style;
 mod subject;
+pub mod verification;
 pub mod words;
 
 pub use subject::{Challenge, Titled};

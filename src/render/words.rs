@@ -1,23 +1,48 @@
 //! Phrases that several outputs share.
 
+use std::borrow::Borrow;
+use std::fmt::Display;
+
 use super::style::STRONG;
-use crate::render::{Challenge, Titled};
-use crate::{Move, Outcome, Puzzle, Solution, Turn};
+use super::{Challenge, Titled};
+use crate::model::{Move, Outcome, Puzzle, Solution, State, Turn};
+use crate::verify::forbidding_pattern;
 
 /// `1 clock`, `2 clocks`, `2 switches`.
-pub fn counted(count: impl std::fmt::Display, noun: &str) -> String {
+pub fn counted(count: impl Display, noun: &str) -> String {
     let count = count.to_string();
-    let is_sibilant = noun.ends_with("ch") || noun.ends_with('s');
-    format!(
-        "{count} {noun}{}",
-        if count == "1" {
-            ""
-        } else if is_sibilant {
-            "es"
-        } else {
-            "s"
-        }
-    )
+    let ending = match &*count {
+        "1" => "",
+        _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
+        _ => "s",
+    };
+    format!("{count} {noun}{ending}")
+}
+
+/// `a, b and c`, with the conjunction given.
+pub fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
+    match items {
+        [] | [_] => items.concat(),
+        [others @ .., last] => format!("{} {conjunction} {}", others.join(", "), last.borrow()),
+    }
+}
+
+/// Keeps users' text from posing as a command to the GitHub Actions runner, which looks for `##[`
+/// anywhere in a log and for `::` at the start of a line.
+pub fn defused(text: &str) -> String {
+    let defuse = |line: &str| {
+        let is_command = past_styles(line).trim_start().starts_with("::");
+        if is_command { line.replacen("::", ": :", 1) } else { line.into() }
+    };
+    text.replace("##[", "## [").split_inclusive('\n').map(defuse).collect()
+}
+
+/// A line without the styles that it begins with, which a log may or may not get.
+fn past_styles(mut line: &str) -> &str {
+    while let Some((_, rest)) = line.trim_start().strip_prefix("\x1b[").and_then(|styled| styled.split_once('m')) {
+        line = rest;
+    }
+    line
 }
 
 pub fn heading(titled: &Titled) -> String {
@@ -64,32 +89,37 @@ pub fn total(puzzle: &Puzzle, solution: &Solution) -> String {
     if count == solution.cost() { made } else { format!("cost {} in {made}", solution.cost()) }
 }
 
+/// That the order of presses matters and which key is the cause, if it does.
+pub fn why_order_matters(puzzle: &Puzzle) -> Option<String> {
+    Some(format!("with `{}` the order of presses matters", puzzle.order_key()?))
+}
+
+/// Why `avoid` forbids a start, if it does.
+pub fn forbidden_start(puzzle: &Puzzle, start: &State) -> Option<String> {
+    let pattern = forbidding_pattern(puzzle, start.positions())?;
+    Some(format!("`avoid` forbids the start itself: {}", puzzle.clocks.describe_pattern(pattern)))
+}
+
 /// The verdict in a word or two, and the rest of its sentence.
-pub fn verdict(puzzle: &Puzzle, level: &Challenge, outcome: &Outcome) -> (String, String) {
+pub fn verdict(puzzle: &Puzzle, Challenge { start, target, .. }: &Challenge, outcome: &Outcome) -> (String, String) {
     match outcome {
         Outcome::Solved(solution) => (format!("Total: {}", total(puzzle, solution)), ", proved cheapest.".into()),
         Outcome::Stopped(unproved) => {
-            let best = outcome.best().map_or("No solution was found so far.".into(), |best| {
-                format!("The best solution so far is unproved: {}.", total(puzzle, best))
-            });
-            (
-                "Stopped".into(),
-                format!(": {}. {best} The lower bound on the cost is {}.", unproved.reason(), unproved.lower_bound()),
-            )
-        }
-        _ => {
-            let proof = if let Outcome::Unsolvable(Some(proof)) = outcome {
-                proof.explain(puzzle, &level.start, &level.target)
-            } else {
-                None
+            let best = match outcome.best() {
+                Some(best) => format!("The best solution so far is unproved: {}.", total(puzzle, best)),
+                None => "No solution was found so far.".into(),
             };
-            (
-                "Unsolvable".into(),
-                format!(
-                    ". {}",
-                    proof.unwrap_or("Every way of pressing that the rules allow has been ruled out.".into())
-                ),
-            )
+            let bound = unproved.lower_bound();
+            ("Stopped".into(), format!(": {}. {best} The lower bound on the cost is {bound}.", unproved.reason()))
+        }
+        Outcome::Unsolvable(certificate) => {
+            let proof = match (forbidden_start(puzzle, start), certificate) {
+                (Some(reason), _) => Some(reason + "."),
+                (None, Some(certificate)) => certificate.explain(puzzle, start, target),
+                (None, None) => None,
+            };
+            let proof = proof.unwrap_or("Every way of pressing that the rules allow has been ruled out.".into());
+            ("Unsolvable".into(), format!(". {proof}"))
         }
     }
 }

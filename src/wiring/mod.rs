@@ -1,9 +1,8 @@
 //! The graph of switches and the clocks they turn.
 
 mod dot;
-mod lints;
+pub(crate) mod lints;
 mod parts;
 mod states_dot;
 
-pub(crate) use lints::{Lint, lints};
 pub(crate) use parts::{Parts, group_by_root};

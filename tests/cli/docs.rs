@@ -1,6 +1,7 @@
 //! Runs the examples of the manual, each page in an empty folder.
 //!
-//! A `toml` block whose first line is `# NAME.toml` becomes that file. A `console` block is a shell
+//! A `toml` block whose first line is `# NAME.toml` becomes that file, and so does a block that is
+//! opened with a language and a name, such as `csv levels.csv`. A `console` block is a shell
 //! transcript: what follows each `$` line must be what it prints, with `...` for omitted lines.
 
 use std::path::Path;
@@ -41,7 +42,11 @@ fn every_example_prints_what_the_manual_shows() {
                     compare.eq(transcript(example, folder.path()), example);
                     examples += 1;
                 }
-                _ => {}
+                (kind, file) => {
+                    if let Some((_, name)) = kind.split_once(' ') {
+                        std::fs::write(folder.path().join(name), file).unwrap();
+                    }
+                }
             }
         }
     }

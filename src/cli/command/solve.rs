@@ -42,22 +42,19 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let titled = args.puzzle.load()?;
     let puzzle = titled.file.puzzle();
     let mut solver = context.solver(puzzle, args.engine.strategy()).list_solutions(args.solutions.unwrap_or(0));
-    let (mut exit, mut out) = (Exit::Done, stdout());
-    for (index, level) in args.starts.chosen(&titled)?.iter().enumerate() {
-        let answer = watching(&context.limits, "Solving", || solver.solve(&level.start, &level.target))?;
+    let mut exit = Exit::Done;
+    for (index, challenge) in args.starts.chosen(&titled)?.iter().enumerate() {
+        let answer = watching(&context.limits, "Solving", || solver.solve(&challenge.start, &challenge.target))?;
         if args.format.is_json() {
-            print(json::line(&json::Answer::new(puzzle, &answer, level.name.as_deref(), args.solutions.is_some())))?;
+            let fields = json::Answer::new(puzzle, &answer, challenge.name.as_deref(), args.solutions.is_some());
+            print(json::line(&fields))?;
         } else {
+            let mut out = stdout();
             if index == 0 {
                 writeln!(out, "{}", words::heading(&titled))?;
             }
-            answer::write(
-                &mut out,
-                puzzle,
-                level,
-                &answer,
-                answer::Extras { steps: args.steps, solutions: args.solutions },
-            )?;
+            let extras = answer::Extras { steps: args.steps, solutions: args.solutions };
+            answer::write(&mut out, puzzle, challenge, &answer, extras)?;
             out.flush()?;
         }
         exit = exit.max(Exit::of(answer.outcome()));

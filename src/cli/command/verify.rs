@@ -4,10 +4,9 @@ use std::io::Write;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context as _, bail};
-use clocksolve::unstable::render::board::{self, Layer};
-use clocksolve::unstable::render::style::{BAD, GOOD};
+use clocksolve::unstable::render::verification::{Given, Verification};
 use clocksolve::unstable::render::{json, words};
-use clocksolve::{Move, Outcome, Overflow, Puzzle, Replay, Solver};
+use clocksolve::{Move, Puzzle, Solver};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
@@ -45,72 +44,36 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let titled = args.puzzle.load()?;
     let puzzle = titled.file.puzzle();
-    let moves = match &args.counts {
-        Some(counts) => parse_counts(puzzle, counts)?,
-        None => {
-            parse_option("--sequence", args.sequence.as_deref().unwrap_or_default(), |text| puzzle.parse_moves(text))?
+    let (moves, given) = match (&args.counts, &args.sequence) {
+        (Some(counts), _) => (parse_counts(puzzle, counts)?, Given::AsCounts),
+        (None, sequence) => {
+            let text = sequence.as_deref().unwrap_or_default();
+            (parse_option("--sequence", text, |text| puzzle.parse_moves(text))?, Given::AsSequence)
         }
     };
-    let level = args.starts.one(&titled)?;
-    let mut replay = Replay::new(puzzle, &level.start)?;
-    let illegal = moves.iter().zip(1..).find_map(|(&step, number)| {
-        let reason = replay.press(step).err()?;
-        Some(if args.counts.is_some() { reason.to_string() } else { format!("at move {number}, {reason}") })
-    });
-    if replay.cost() == u64::MAX {
-        bail!("these presses cost too much: the total doesn't fit 64 bits");
-    }
-    let reaches_target = illegal.is_none() && replay.has_reached(&level.target);
+    let challenge = args.starts.one(&titled)?;
+    let verification = Verification::new(puzzle, &challenge, &moves, given)?;
 
-    let limits = if context.has_time_limit {
-        context.limits.clone()
-    } else {
-        context.limits.clone().deadline(Instant::now() + PATIENCE)
-    };
+    let mut limits = context.limits.clone();
+    if !context.has_time_limit {
+        limits = limits.deadline(Instant::now() + PATIENCE);
+    }
     let mut solver = Solver::new(puzzle).strategy(args.engine.strategy()).limits(&limits);
-    let answer = watching(&limits, "Solving", || solver.solve(&level.start, &level.target))?;
-    let (state, cost) = (replay.state(), replay.cost());
+    let answer = watching(&limits, "Solving", || solver.solve(&challenge.start, &challenge.target))?;
     if args.format.is_json() {
-        let (state, least_cost) = (puzzle.format_state(&state), answer.outcome().cost());
-        print(json::line(&json::Verification {
-            state,
-            legal: illegal.is_none(),
-            reaches_target,
-            cost,
-            least_cost,
-            reason: illegal,
-        }))?;
+        print(json::line(&verification.json(answer.outcome())))?;
     } else {
         let mut out = stdout();
         writeln!(out, "{}\n", words::heading(&titled))?;
-        let states = [("Start", &level.start), ("After", &state)]
-            .map(|(title, state)| Layer::state(title, puzzle, state, &level.target));
-        board::draw(&mut out, puzzle, states.into_iter().chain([Layer::target(puzzle, &level.target)]))?;
-        match illegal {
-            Some(reason) => writeln!(out, "{BAD}Not allowed{BAD:#}: {reason}.")?,
-            None if reaches_target => {
-                writeln!(out, "{GOOD}The presses reach the target{GOOD:#}, at a cost of {cost}.")?
-            }
-            None => writeln!(out, "{BAD}The presses miss the target{BAD:#}, at a cost of {cost}.")?,
-        }
-        match answer.outcome() {
-            Outcome::Solved(best) if reaches_target && best.cost() == cost => {
-                writeln!(out, "That is the least possible.")?
-            }
-            Outcome::Solved(best) => writeln!(out, "The least possible cost is {}.", best.cost())?,
-            Outcome::Stopped(unproved) => {
-                writeln!(out, "The least possible cost was not determined: {}.", unproved.reason())?
-            }
-            _ => writeln!(out, "This start is unsolvable.")?,
-        }
+        verification.write(&mut out, answer.outcome())?;
         out.flush()?;
     }
-    Ok(if reaches_target { Exit::Done } else { Exit::No })
+    Ok(if verification.reaches_target { Exit::Done } else { Exit::No })
 }
 
 fn parse_counts(puzzle: &Puzzle, text: &str) -> anyhow::Result<Vec<Move>> {
-    if puzzle.overflow() == Overflow::Block {
-        bail!("with `overflow = \"block\"` the order of presses matters; give them with --sequence");
+    if let Some(reason) = words::why_order_matters(puzzle) {
+        bail!("{reason}; give them with --sequence");
     }
     let switch_count = puzzle.switches().len();
     let mut counts: Vec<&str> = text

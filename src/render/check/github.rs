@@ -1,6 +1,7 @@
 //! Findings as workflow commands, which GitHub Actions shows on the lines of a change.
 
 use super::Checked;
+use crate::render::diagnostic::severity_name;
 
 /// Without line breaks, users' text can't begin a command of its own.
 fn escape_data(text: &str) -> String {
@@ -20,7 +21,7 @@ pub fn annotations(checked: &Checked) -> String {
             .map_or(String::new(), |(line, column)| format!(",line={line},col={column}"));
         format!(
             "::{} file={file}{place},title={}::{}\n",
-            finding.severity,
+            severity_name(finding.severity),
             finding.code,
             escape_data(&finding.whole_text())
         )

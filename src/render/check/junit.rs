@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Checked, Status};
-use crate::render::diagnostic::Finding;
+use crate::render::diagnostic::{Finding, severity_name};
 use crate::render::words;
 use crate::{Error, Verdict};
 
@@ -19,7 +19,7 @@ fn suite(checked: &Checked) -> TestSuite {
     let describe = |findings: &[&Finding]| {
         let placed = findings.iter().map(|finding| {
             let line = finding.line.map_or(String::new(), |line| format!(":{line}"));
-            format!("{}{line}: {}: {}", checked.file, finding.severity, finding.whole_text())
+            format!("{}{line}: {}: {}", checked.file, severity_name(finding.severity), finding.whole_text())
         });
         placed.collect::<Vec<_>>().join("\n")
     };

@@ -1,0 +1,64 @@
+//! What is legal in a puzzle file, but probably not what was meant.
+//!
+//! Warnings fail `--deny-warnings`, so a file that had none must never get one. New lints are notes.
+
+mod play;
+mod rules;
+mod states;
+mod steps;
+
+use crate::diagnostic::Diagnostic;
+use crate::file::PuzzleFile;
+
+/// One slip can trip a lint on a million clocks.
+const MOST_OF_A_KIND: usize = 100;
+
+/// The warnings about a file's clocks and steps, each at its place.
+pub(crate) fn warnings(file: &PuzzleFile) -> Vec<Diagnostic> {
+    let puzzle = file.puzzle();
+    let unwired = steps::unwired_clocks(puzzle).take(MOST_OF_A_KIND);
+    let mut warnings: Vec<Diagnostic> = unwired.map(|warning| warning.at(file.clocks_span.clone())).collect();
+    warnings.extend(per_switch(file, |switch| steps::face_units(puzzle, switch)));
+    warnings.extend(per_switch(file, |switch| steps::idle_switch(puzzle, switch)));
+    let mut twins = steps::Twins::new(puzzle);
+    warnings.extend(per_switch(file, |switch| twins.duplicate_switch(switch)));
+    located(file, warnings)
+}
+
+/// The notes about a file's conditions and targets, each at its place.
+pub(crate) fn notes(file: &PuzzleFile) -> Vec<Diagnostic> {
+    let puzzle = file.puzzle();
+    if puzzle.switches.effects.is_empty() && puzzle.avoid().is_none() {
+        return Vec::new();
+    }
+    let starts: Vec<_> = file.start().into_iter().chain(file.cases().iter().map(|case| case.start())).collect();
+    let mut review = rules::Review::new(puzzle, &starts);
+    let mut notes = per_switch(file, |switch| review.unpressable_switch(switch));
+    notes.extend(per_switch(file, |switch| review.impossible_condition(switch)));
+
+    let mut targets = Vec::new();
+    if file.start().is_some()
+        || file.cases().is_empty()
+        || file.cases().iter().any(|case| case.target() == file.target())
+    {
+        targets.push((file.target(), &file.clocks_span));
+    }
+    let with_own_target = file.cases().iter().filter(|case| case.target() != file.target());
+    targets.extend(with_own_target.map(|case| (case.target(), &case.span)));
+    let forbidden =
+        targets.into_iter().filter_map(|(target, span)| Some(review.forbidden_target(target)?.at(span.clone())));
+    notes.extend(forbidden.take(MOST_OF_A_KIND));
+    located(file, notes)
+}
+
+/// Runs one lint on each switch in turn.
+fn per_switch(file: &PuzzleFile, mut lint: impl FnMut(usize) -> Option<Diagnostic>) -> Vec<Diagnostic> {
+    let placed = |switch| Some(lint(switch)?.at(file.switch_spans.of(switch)));
+    (0..file.puzzle().rules().len()).filter_map(placed).take(MOST_OF_A_KIND).collect()
+}
+
+/// In file order, with their lines.
+fn located(file: &PuzzleFile, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
+    diagnostics.into_iter().map(|diagnostic| file.lines.locate(diagnostic)).collect()
+}

@@ -1,0 +1,111 @@
+//! Plays a small puzzle in every way, to see which of its rules ever come into play.
+
+use rustc_hash::FxHashSet;
+
+use crate::model::{Move, Puzzle, State, Turn};
+use crate::verify::{Replay, forbidding_pattern};
+
+/// In positions, terms and wires handled: about a tenth of a second.
+const MOST_WORK: usize = 1 << 23;
+
+/// What no play brings about.
+pub(super) struct Unused {
+    /// Switches whose `if` never holds.
+    pub conditions: FxHashSet<usize>,
+    /// Switches that the rules always refuse.
+    pub switches: FxHashSet<usize>,
+    /// A switch and the index of a part of its `also` that never applies.
+    pub parts: FxHashSet<(usize, usize)>,
+}
+
+/// Plays from `starts`, or from every state if there are none. `None` if that is too much work.
+///
+/// Caps are not counted. That only adds ways to play, so what is found unused is so with them too.
+pub(super) fn unused_rules(puzzle: &Puzzle, starts: &[&State]) -> Option<Unused> {
+    let most_states = MOST_WORK / work_per_state(puzzle);
+    let mut waiting: Vec<State> = match starts {
+        [] => all_states(puzzle, most_states)?,
+        _ if starts.len() > most_states => return None,
+        _ => starts.iter().copied().cloned().collect(),
+    };
+    waiting.retain(|state| forbidding_pattern(puzzle, state.positions()).is_none());
+    if waiting.is_empty() {
+        return None;
+    }
+    let mut seen: FxHashSet<State> = waiting.iter().cloned().collect();
+    let mut unused = Unused::everything(puzzle);
+    while let Some(state) = waiting.pop() {
+        if unused.switches.is_empty() && unused.parts.is_empty() {
+            break;
+        }
+        for switch in 0..puzzle.rules().len() {
+            let next = unused.try_switch(puzzle, &state, switch);
+            waiting.extend(next.into_iter().filter(|next| seen.insert(next.clone())));
+        }
+        if seen.len() > most_states {
+            return None;
+        }
+    }
+    Some(unused)
+}
+
+fn work_per_state(puzzle: &Puzzle) -> usize {
+    let avoided = puzzle.avoid().map_or(0, |avoid| avoid.patterns.len());
+    let switch_count = puzzle.rules().len();
+    let per_press = 16 + puzzle.clocks.count() + switch_count + avoided;
+    let mut work = switch_count.saturating_mul(per_press).saturating_add(puzzle.switches.wire_count());
+    for effects in puzzle.switches.effects.values() {
+        let patterns = effects.condition.as_ref().map_or(0, |condition| condition.patterns.len());
+        work = work.saturating_add(patterns + effects.also.len());
+    }
+    work.max(per_press)
+}
+
+fn all_states(puzzle: &Puzzle, most: usize) -> Option<Vec<State>> {
+    let count = puzzle.moduli().iter().try_fold(1_usize, |count, &modulus| count.checked_mul(modulus as usize))?;
+    let with_rank = |mut rank: usize| {
+        State::new(puzzle.moduli().iter().map(|&modulus| {
+            let position = rank % modulus as usize;
+            rank /= modulus as usize;
+            position as u32
+        }))
+    };
+    (count <= most).then(|| (0..count).map(with_rank).collect())
+}
+
+impl Unused {
+    fn everything(puzzle: &Puzzle) -> Self {
+        let switches = (0..puzzle.rules().len()).collect();
+        let mut unused = Unused { conditions: FxHashSet::default(), switches, parts: FxHashSet::default() };
+        for (&switch, effects) in &puzzle.switches.effects {
+            unused.conditions.extend(effects.condition.as_ref().map(|_| switch));
+            unused.parts.extend((0..effects.also.len()).map(|part| (switch, part)));
+        }
+        unused
+    }
+
+    /// Strikes off what one press of a switch uses, and returns the states that it leads to.
+    fn try_switch(&mut self, puzzle: &Puzzle, state: &State, switch: usize) -> Vec<State> {
+        if let Some(effects) = puzzle.effects(switch) {
+            if effects.condition.as_ref().is_some_and(|condition| !condition.holds(state.positions())) {
+                return Vec::new();
+            }
+            self.conditions.remove(&switch);
+            for (index, part) in effects.also.iter().enumerate() {
+                if part.condition.as_ref().is_none_or(|condition| condition.holds(state.positions())) {
+                    self.parts.remove(&(switch, index));
+                }
+            }
+        }
+        let directions: &[i64] = if puzzle.rules()[switch].turn == Turn::Forward { &[1] } else { &[1, -1] };
+        let mut next = Vec::new();
+        for &direction in directions {
+            let mut replay = Replay::unchecked(puzzle, state.positions());
+            if replay.try_press(Move::new(switch, direction), 1).is_ok() {
+                self.switches.remove(&switch);
+                next.push(replay.state());
+            }
+        }
+        next
+    }
+}
