@@ -1,5 +1,6 @@
 //! Linear algebra over the integers modulo a prime power. It knows nothing of puzzles.
 
+mod bits;
 mod chase;
 mod dense;
 mod factored;
@@ -13,6 +14,7 @@ mod row;
 mod subgroup;
 mod system;
 
+pub(crate) use bits::{BitBasis, parity};
 pub(crate) use factored::{Condition, Factored};
 pub(crate) use lighten::lighten;
 pub(crate) use quotient::Quotient;

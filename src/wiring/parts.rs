@@ -1,5 +1,7 @@
 //! The independent parts of a wiring: its connected components.
 
+use std::ops::Range;
+
 use petgraph::unionfind::UnionFind;
 
 use crate::problem::{Aim, Commuting, Finish, Ordered, Problem};
@@ -39,7 +41,12 @@ impl Lists {
     }
 
     pub fn get(&self, list: usize) -> &[u32] {
-        &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
+        self.joined(list..list + 1)
+    }
+
+    /// The items of several lists, one after another.
+    pub fn joined(&self, lists: Range<usize>) -> &[u32] {
+        &self.items[self.starts[lists.start] as usize..self.starts[lists.end] as usize]
     }
 }
 

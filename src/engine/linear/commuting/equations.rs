@@ -4,11 +4,12 @@
 //! clocks' moduli. So they split into pieces: by independent part, and by prime.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use super::piece::{NO_EQUATION, Piece};
-use crate::algebra::{add_mod, inverse, mul_mod, prime_powers};
+use crate::algebra::{Ring, add_mod, inverse, mul_mod, prime_powers};
 use crate::budget::{Budget, Stop};
 use crate::model::Certificate;
 use crate::problem::Commuting;
@@ -21,49 +22,95 @@ pub(super) const PROOFS_COMPARED: usize = 8;
 
 pub(crate) struct Equations {
     pub problem: Commuting,
+    pub(super) sections: Vec<Section>,
     pub(super) pieces: Vec<Piece>,
     /// Each switch's period on the clocks that the target fixes.
     pub(super) periods: Vec<u64>,
 }
 
+/// One independent part of the wiring, or several small ones. Every switch is in one section.
+pub(super) struct Section {
+    /// Rising.
+    pub switches: Vec<u32>,
+    pub pieces: Range<usize>,
+}
+
+/// What all sections use while they are set up.
+struct Scratch {
+    factorisations: FxHashMap<u32, Vec<Ring>>,
+    /// For each clock, its equation in the piece that is being made.
+    equation_of: Vec<u32>,
+}
+
 impl Equations {
     pub fn new(problem: &Commuting, budget: &Budget) -> Result<Self, Stop> {
-        let _memory = budget.reserve(32 * (problem.clock_count() + problem.rules().len()))?;
+        let switch_count = problem.rules().len();
+        let _memory = budget.reserve(32 * (problem.clock_count() + switch_count))?;
         let parts = Parts::of_equations(problem);
+        let mut equations = Equations {
+            problem: problem.clone(),
+            sections: Vec::new(),
+            pieces: Vec::new(),
+            periods: vec![1; switch_count],
+        };
+        let mut scratch =
+            Scratch { factorisations: FxHashMap::default(), equation_of: vec![NO_EQUATION; problem.clock_count()] };
         let part_count = parts.clocks.count();
-        let mut equations =
-            Equations { problem: problem.clone(), pieces: Vec::new(), periods: vec![1; problem.rules().len()] };
-        let mut factorisations = FxHashMap::default();
-        let mut equation_of = vec![NO_EQUATION; problem.clock_count()];
-        let (mut clocks, mut switches) = (Vec::new(), Vec::new());
-        let mut meter = budget.meter();
-        for part in 0..part_count {
-            clocks.extend_from_slice(parts.clocks.get(part));
-            switches.extend_from_slice(parts.switches.get(part));
-            if clocks.len() < SMALLEST_PIECE && part + 1 < part_count {
-                continue;
+        let mut first = 0;
+        for end in 1..=part_count {
+            let clocks = parts.clocks.joined(first..end);
+            let is_next_apart = end == part_count || parts.clocks.get(end).len() >= SMALLEST_PIECE;
+            if is_next_apart || clocks.len() >= SMALLEST_PIECE {
+                equations.add_section(clocks, parts.switches.joined(first..end), &mut scratch, budget)?;
+                first = end;
             }
-            let mut by_prime: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
-            for clock in clocks.drain(..) {
-                let modulus = problem.moduli()[clock as usize];
-                meter.tick(1 + (modulus >> 20) as usize)?;
-                for ring in factorisations.entry(modulus).or_insert_with(|| prime_powers(modulus)) {
-                    by_prime.entry(ring.prime).or_default().push((clock, ring.modulus));
-                }
-            }
-            for (prime, clocks) in by_prime {
-                (0..).zip(&clocks).for_each(|(equation, clock)| equation_of[clock.0 as usize] = equation);
-                let piece = Piece::new(problem, prime, clocks, &switches, &equation_of, budget)?;
-                piece.clocks.iter().for_each(|clock| equation_of[clock.0 as usize] = NO_EQUATION);
-                piece
-                    .switches
-                    .iter()
-                    .for_each(|&(switch, order)| equations.periods[switch as usize] *= u64::from(order));
-                equations.pieces.push(piece);
-            }
-            switches.clear();
+        }
+        let wired = parts.switches.joined(0..part_count);
+        if wired.len() < switch_count {
+            let mut is_wired = vec![false; switch_count];
+            wired.iter().for_each(|&switch| is_wired[switch as usize] = true);
+            let idle: Vec<u32> = (0..switch_count as u32).filter(|&switch| !is_wired[switch as usize]).collect();
+            equations.add_section(&[], &idle, &mut scratch, budget)?;
         }
         Ok(equations)
+    }
+
+    fn add_section(
+        &mut self,
+        clocks: &[u32],
+        switches: &[u32],
+        scratch: &mut Scratch,
+        budget: &Budget,
+    ) -> Result<(), Stop> {
+        let Scratch { factorisations, equation_of } = scratch;
+        let mut meter = budget.meter();
+        let mut by_prime: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
+        let modulus_of = |clock: u32| self.problem.moduli()[clock as usize];
+        for run in clocks.chunk_by(|&a, &b| modulus_of(a) == modulus_of(b)) {
+            let modulus = modulus_of(run[0]);
+            meter.tick(run.len() + (modulus >> 20) as usize)?;
+            for ring in factorisations.entry(modulus).or_insert_with(|| prime_powers(modulus)) {
+                by_prime.entry(ring.prime).or_default().extend(run.iter().map(|&clock| (clock, ring.modulus)));
+            }
+        }
+        let first_piece = self.pieces.len();
+        for (prime, clocks) in by_prime {
+            for (equation, &(clock, _)) in (0..).zip(&clocks) {
+                equation_of[clock as usize] = equation;
+            }
+            let piece = Piece::new(&self.problem, prime, clocks, switches, equation_of, budget)?;
+            for &(clock, _) in &piece.clocks {
+                equation_of[clock as usize] = NO_EQUATION;
+            }
+            for &(switch, order) in &piece.switches {
+                self.periods[switch as usize] *= u64::from(order);
+            }
+            self.pieces.push(piece);
+        }
+        let mut switches = switches.to_vec();
+        switches.sort_unstable();
+        self.sections.push(Section { switches, pieces: first_piece..self.pieces.len() });
+        Ok(())
     }
 
     /// A piece's unknowns as counts of their switches that the other primes' pieces don't notice.

@@ -6,6 +6,7 @@
 mod account;
 mod class_bound;
 mod counting;
+mod cut;
 mod enumerate;
 mod incumbent;
 mod information_sets;
@@ -23,12 +24,13 @@ use crate::budget::Stop;
 use account::Account;
 use class_bound::ClassBound;
 pub(crate) use counting::counting_bound;
+use cut::Cut;
 use enumerate::{Enumeration, FinalColumns};
 pub(super) use incumbent::{Found, Incumbent};
 use information_sets::InformationSets;
 use supports::Supports;
 use trellis::Trellis;
-use walsh::{LocalSearch, Walsh};
+use walsh::{Groups, LocalSearch, Walsh};
 
 /// Below this work, setting up a cleverer method takes longer than trying every pattern.
 const TRIVIAL: f64 = 2e4;
@@ -44,6 +46,8 @@ pub(super) struct Minimiser {
 struct Kept {
     information_sets: Option<InformationSets>,
     checks: supports::KeptChecks,
+    partition: walsh::KeptPartition,
+    split: cut::KeptSplit,
 }
 
 fn boxed<'a>(method: impl Method + 'a) -> Box<dyn Method + 'a> {
@@ -91,11 +95,18 @@ impl Minimiser {
     fn named_methods<'a>(&'a self, offset: &'a [u64]) -> Vec<(&'static str, Option<Box<dyn Method + 'a>>)> {
         let block = &self.block;
         let kept = self.kept.get_or_init(|| {
-            Box::new(Kept { information_sets: InformationSets::new(block), checks: Default::default() })
+            Box::new(Kept {
+                information_sets: InformationSets::new(block),
+                checks: OnceLock::new(),
+                partition: OnceLock::new(),
+                split: OnceLock::new(),
+            })
         });
         vec![
             ("information sets", kept.information_sets.as_ref().map(|sets| sets.method(block, offset))),
             ("Walsh", Walsh::new(block, offset).map(boxed)),
+            ("groups", Groups::new(block, &kept.partition, offset).map(boxed)),
+            ("cut", Cut::new(block, &kept.split, offset).map(boxed)),
             ("supports", Supports::new(block, &kept.checks, offset).map(boxed)),
             ("trellis", Trellis::new(block, offset).map(boxed)),
             ("enumeration", Some(boxed(self.enumeration(offset)))),

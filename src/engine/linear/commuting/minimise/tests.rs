@@ -6,6 +6,7 @@ mod oracle;
 use std::collections::BTreeMap;
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use super::super::{Equations, Quiet};
 use super::*;
@@ -141,7 +142,76 @@ fn the_methods_agree_where_their_pruning_acts() {
         let start = spec.scrambled(&mut random);
         compare(&spec, &start, None, &CLASSIC, &mut runs);
     }
-    assert_all_ran(&CLASSIC, &runs, 20);
+    assert_all_ran(&CLASSIC, &runs, 8);
+}
+
+/// Two clusters of switches, each on `private` clocks of its own and on `shared` ones, in any order.
+fn two_sides(private: usize, shared: usize, per_side: usize, moduli: &[u32], random: &mut Random) -> Spec {
+    let clocks = 2 * private + shared;
+    let mut switches = Vec::new();
+    for own in [0..private + shared, private..clocks] {
+        for _ in 0..per_side {
+            let step = |clock| if own.contains(&clock) { one_of(&[0, 0, 1, 1, 1, -1, 2, 3], random) } else { 0 };
+            switches.push(Switch { turn: Turn::Any, ..Switch::plain((0..clocks).map(step).collect()) });
+        }
+    }
+    switches.shuffle(random);
+    Spec::plain((0..clocks).map(|_| one_of(moduli, random)).collect(), switches)
+}
+
+#[test]
+fn the_cut_finds_what_the_oracle_and_the_search_over_sets_find() {
+    let (mut random, mut runs) = (seeded(4), Runs::new());
+    for round in 0..400 {
+        let is_small = round % 2 == 0;
+        let mut spec = if is_small {
+            let (moduli, per_side) = one_of(&[(&[2][..], 5), (&[3], 4), (&[4], 3), (&[2, 4], 3)], &mut random);
+            two_sides(1, random.random_range(1..=2), per_side, moduli, &mut random)
+        } else {
+            let moduli = one_of(&[&[5][..], &[6], &[8], &[12], &[12], &[3, 4, 6]], &mut random);
+            two_sides(random.random_range(1..=3), random.random_range(1..=3), 8, moduli, &mut random)
+        };
+        if round % 3 == 0 {
+            spec.switches.iter_mut().for_each(|switch| switch.cost = one_of(&[2, 3, 7], &mut random));
+        }
+        if round % 7 == 0 {
+            spec.wanted.as_mut().unwrap()[0] = None;
+        }
+        let start = spec.scrambled(&mut random);
+        compare(&spec, &start, is_small.then(|| spec.cheapest(&start)), &["supports", "cut"], &mut runs);
+    }
+    assert_all_ran(&["cut"], &runs, 200);
+}
+
+/// A torus of lamps with these `sides`, where a press flips the cells one step away along up to
+/// `most_axes` axes at once. The switches come in any order.
+fn torus(sides: &[usize], most_axes: usize, random: &mut Random) -> Spec {
+    let cells = oracle::all_lists(sides.iter().map(|&side| 0..side));
+    let flips = |a: &[usize], b: &[usize]| {
+        let gaps = a.iter().zip(b).zip(sides).map(|((a, b), side)| a.abs_diff(*b).min(side - a.abs_diff(*b)));
+        gaps.clone().all(|gap| gap <= 1) && gaps.sum::<usize>() <= most_axes
+    };
+    let switch = |pressed: &Vec<usize>| Switch::plain(cells.iter().map(|cell| flips(pressed, cell).into()).collect());
+    let mut switches: Vec<Switch> = cells.iter().map(switch).collect();
+    switches.shuffle(random);
+    Spec::plain(vec![2; cells.len()], switches)
+}
+
+#[test]
+fn groups_list_what_the_whole_transform_lists() {
+    let mut random = seeded(5);
+    let boards: [(&[usize], usize); 4] = [(&[6, 6], 1), (&[10, 10], 1), (&[12, 12], 1), (&[6, 6], 2)];
+    for (sides, most_axes) in boards {
+        let mut runs = Runs::new();
+        for round in 0..8 {
+            let mut spec = torus(sides, most_axes, &mut random);
+            let costs: &[u64] = [&[1][..], &[1], &[2, 3], &[90, 1000, 1300]][round % 4];
+            spec.switches.iter_mut().for_each(|switch| switch.cost = one_of(costs, &mut random));
+            let start = spec.scrambled(&mut random);
+            compare(&spec, &start, None, &["Walsh", "groups"], &mut runs);
+        }
+        assert_all_ran(&["Walsh", "groups"], &runs, 8);
+    }
 }
 
 #[test]

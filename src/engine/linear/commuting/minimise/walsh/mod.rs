@@ -1,6 +1,7 @@
 //! For few quiet patterns over many switches of period 2: the cost of every solution, by
 //! Walsh–Hadamard transforms. Nothing is pruned.
 
+mod groups;
 mod local_search;
 mod transform;
 
@@ -9,6 +10,7 @@ use std::ops::Range;
 use super::{Account, Block, Incumbent, Method};
 use crate::algebra::{Generator, add_multiple};
 use crate::budget::Stop;
+pub(super) use groups::{Groups, KeptPartition};
 pub(super) use local_search::LocalSearch;
 use transform::{Column, Transform};
 
