@@ -149,6 +149,11 @@ impl Budget {
         Budget { allowance: Some(work), ..Budget::new(&self.limits) }
     }
 
+    /// A budget under the same limits alone, for work that serves more than the task at hand.
+    pub fn without_allowance(&self) -> Self {
+        Budget::new(&self.limits)
+    }
+
     /// Runs `task` on at most `work` of what this budget has left, and charges it for what was
     /// spent. After a [`Stop::Work`], [`Budget::is_spent`] tells whose allowance it was.
     pub fn take_turn<T>(&self, work: u64, task: impl FnOnce(&Budget) -> T) -> T {

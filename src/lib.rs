@@ -77,6 +77,7 @@ mod check;
 mod diagnostic;
 mod engine;
 mod file;
+mod game;
 mod generate;
 mod model;
 mod platform;
@@ -84,6 +85,7 @@ mod problem;
 #[cfg(feature = "render")]
 mod render;
 mod solve;
+mod spreadsheet;
 mod verify;
 mod wiring;
 
@@ -111,6 +113,8 @@ pub mod unstable {
     pub use crate::check::unstable as check;
     pub use crate::file::unstable as file;
     pub use crate::generate::unstable as generate;
+    pub use crate::model::with_presses_spent;
+    pub use crate::solve::costs_only;
 
     #[cfg(feature = "catalogue")]
     pub mod catalogue {

@@ -24,7 +24,7 @@ pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
 pub use overflow::Overflow;
 pub(crate) use overflow::{Order, Overflows};
 pub(crate) use pattern::{Condition, Pattern, PositionSet, Term};
-pub use puzzle::Puzzle;
+pub use puzzle::{Puzzle, with_presses_spent};
 pub(crate) use rule::Rule;
 pub use rule::Turn;
 pub(crate) use state::Goal;

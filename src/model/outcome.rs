@@ -32,6 +32,23 @@ impl Outcome {
         }
     }
 
+    /// The limit that left it unproved.
+    pub(crate) fn stop(&self) -> Option<Stop> {
+        match self {
+            Outcome::Solved(_) | Outcome::Unsolvable(_) => None,
+            Outcome::Stopped(unproved) => Some(unproved.reason),
+        }
+    }
+
+    /// The same with its solution, if it has one, written another way.
+    pub(crate) fn map_solution(self, rewrite: impl FnOnce(Solution) -> Solution) -> Self {
+        match self {
+            Outcome::Solved(solution) => Outcome::Solved(rewrite(solution)),
+            Outcome::Unsolvable(proof) => Outcome::Unsolvable(proof),
+            Outcome::Stopped(unproved) => Outcome::Stopped(Unproved { best: unproved.best.map(rewrite), ..unproved }),
+        }
+    }
+
     pub(crate) fn stopped(reason: Stop, best: Option<Solution>, lower_bound: u64) -> Self {
         Outcome::Stopped(Unproved { reason, best, lower_bound })
     }
@@ -55,17 +72,10 @@ impl Solution {
         Solution { cost, presses, sequence: None }
     }
 
-    /// Joins a run of presses of one switch in one direction into one move.
     pub(crate) fn from_sequence(cost: u64, switch_count: usize, moves: &[Move]) -> Self {
         let mut presses = vec![0; switch_count];
-        let runs = moves.chunk_by(|a, b| a.switch == b.switch && a.times.signum() == b.times.signum());
-        let sequence = runs.map(|run| {
-            let joined = Move::new(run[0].switch, run.iter().map(|press| press.times).sum());
-            presses[joined.switch] += joined.times;
-            joined
-        });
-        let sequence = Some(sequence.collect());
-        Solution { cost, presses, sequence }
+        moves.iter().for_each(|step| presses[step.switch] += step.times);
+        Solution { cost, presses, sequence: Some(Move::runs(moves)) }
     }
 
     /// The total cost.
@@ -103,6 +113,12 @@ impl Move {
     pub fn new(switch: usize, times: i64) -> Self {
         Move { switch, times }
     }
+
+    /// Joins each run of presses of one switch in one direction into one move.
+    pub(crate) fn runs(moves: &[Move]) -> Vec<Move> {
+        let runs = moves.chunk_by(|a, b| a.switch == b.switch && a.times.signum() == b.times.signum());
+        runs.map(|run| Move::new(run[0].switch, run.iter().map(|step| step.times).sum())).collect()
+    }
 }
 
 /// A weighted sum of positions that no press changes.
@@ -135,6 +151,12 @@ pub struct Unproved {
 }
 
 impl Unproved {
+    /// With the better solution and bound of this and an earlier search of the same start.
+    pub(crate) fn joined_with(self, earlier: &Unproved) -> Self {
+        let best = earlier.best.iter().cloned().chain(self.best).min_by_key(Solution::cost);
+        Unproved { reason: self.reason, best, lower_bound: self.lower_bound.max(earlier.lower_bound) }
+    }
+
     /// Which limit it was.
     pub fn reason(&self) -> Stop {
         self.reason

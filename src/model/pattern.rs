@@ -47,6 +47,17 @@ impl PositionSet {
         self.ranges.iter().any(|range| range.contains(&position))
     }
 
+    /// The position that has `index` lower ones.
+    pub fn nth(&self, mut index: u64) -> Option<u32> {
+        for range in &self.ranges {
+            match index.checked_sub(u64::from(range.end() - range.start()) + 1) {
+                Some(beyond) => index = beyond,
+                None => return Some(range.start() + index as u32),
+            }
+        }
+        None
+    }
+
     /// The position, if there is just one.
     pub fn only(&self) -> Option<u32> {
         self.positions().next().filter(|_| self.count() == 1)

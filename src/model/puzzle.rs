@@ -133,3 +133,14 @@ impl Puzzle {
         }
     }
 }
+
+/// The puzzle that is left once each of some switches has been pressed so many times: their caps are lower.
+pub fn with_presses_spent(puzzle: &Puzzle, spent: &[(usize, u64)]) -> Puzzle {
+    let mut switches = Switches::clone(&puzzle.switches);
+    for &(switch, presses) in spent {
+        if let Some(Rule { max_presses: Some(cap), .. }) = switches.rules.get_mut(switch) {
+            *cap = cap.saturating_sub(presses);
+        }
+    }
+    Puzzle { switches: Arc::new(switches), ..puzzle.clone() }
+}

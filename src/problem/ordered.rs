@@ -65,6 +65,38 @@ impl Ordered {
         }
     }
 
+    /// Whether `if` or `avoid` can forbid a press.
+    pub fn has_conditions(&self) -> bool {
+        !self.avoid.patterns.is_empty() || self.switches.iter().any(|action| action.condition.is_some())
+    }
+
+    /// For each clock, whether it blocks and all steps on it go the same way, as on a counter.
+    pub fn one_way_clocks(&self) -> Vec<bool> {
+        let mut directions = vec![(false, false); self.moduli.len()];
+        for action in &self.switches {
+            for step in &action.steps {
+                let (rises, falls) = &mut directions[step.clock as usize];
+                *rises |= step.step > 0 || action.turn != Turn::Forward;
+                *falls |= step.step < 0 || action.turn != Turn::Forward;
+            }
+        }
+        let is_one_way = |(overflow, (rises, falls)): (&Overflow, (bool, bool))| match overflow {
+            Overflow::Block => !(rises && falls),
+            Overflow::Wrap | Overflow::Clamp => false,
+        };
+        self.overflows.iter().zip(directions).map(is_one_way).collect()
+    }
+
+    /// Whether presses that end within the clocks' ends are allowed in every order.
+    pub fn never_blocks(&self) -> bool {
+        let is_harmless = |(overflow, is_one_way): (&Overflow, bool)| match overflow {
+            Overflow::Wrap => true,
+            Overflow::Block | Overflow::Clamp => is_one_way,
+        };
+        let only_adds = !self.has_conditions() && self.stateful_key().is_none();
+        only_adds && self.overflows.iter().zip(self.one_way_clocks()).all(is_harmless)
+    }
+
     /// The key, as a file writes it, that makes what a press does depend on the state.
     pub fn stateful_key(&self) -> Option<&'static str> {
         let of_clock = |overflow: &Overflow| match overflow {

@@ -5,15 +5,15 @@ use std::fmt;
 use crate::budget::Stop;
 use crate::model::{Outcome, Solution};
 
-/// One way to the answer. The engines share no code but the model.
+/// One way to the answer. The engines share no code but the lowered problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Engine {
-    /// Bounded search over press counts or, where clocks block, over sequences.
+    /// Bounded search over press counts or, where order matters, over sequences.
     Exhaustive,
     /// Search over the state graph.
     Bfs,
-    /// Linear algebra, and exact minimisation over the solutions. Only where clocks wrap.
+    /// Linear algebra, and exact minimisation over the solutions. Only where presses just add steps.
     Linear,
 }
 
@@ -32,7 +32,7 @@ impl Engine {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Strategy {
-    /// The best engine answers, and the others cross-check as far as a small budget of work allows.
+    /// The engines that suit the puzzle take turns until one answers, and the others cross-check as far as a small budget of work allows.
     #[default]
     Auto,
     /// Every engine that applies runs to its end.
@@ -59,7 +59,7 @@ pub enum EngineStatus {
 pub enum Skip {
     /// The [`Strategy`] named another.
     NotChosen,
-    /// Linear algebra doesn't apply where clocks block.
+    /// Linear algebra doesn't apply where a press does more than add steps.
     NotApplicable,
     /// It plainly couldn't finish within the budget for cross-checks.
     TooMuchWork,
@@ -75,7 +75,7 @@ impl fmt::Display for EngineStatus {
             EngineStatus::Agreed => "ran to its end",
             EngineStatus::Stopped(stop) => return stop.fmt(formatter),
             EngineStatus::Skipped(Skip::NotChosen) => "not chosen",
-            EngineStatus::Skipped(Skip::NotApplicable) => "doesn't apply to clocks that block",
+            EngineStatus::Skipped(Skip::NotApplicable) => "doesn't apply where a press does more than add steps",
             EngineStatus::Skipped(Skip::TooMuchWork) => "too much work for a cross-check",
             EngineStatus::Skipped(Skip::BudgetSpent) => "the budget for cross-checks is spent",
             EngineStatus::Skipped(Skip::NothingToCheck) => "no proved answer to check",

@@ -1,7 +1,9 @@
 //! Replays each engine's outcome, and holds it against the others.
 
 use super::answer::{Answer, Engine, EngineStatus, Skip};
+use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
+use crate::engine::Report;
 use crate::model::{Outcome, Solution, Target};
 use crate::verify::Checker;
 
@@ -12,22 +14,16 @@ pub(super) struct Question<'a> {
     pub target: &'a Target,
 }
 
-/// What one engine said: its outcome, and its list of cheapest solutions.
-pub(super) type Report = (Outcome, Vec<Solution>);
-
 pub(super) const NOT_CHOSEN: [EngineStatus; 3] = [EngineStatus::Skipped(Skip::NotChosen); 3];
 
 /// The answer so far, and the engine that it came from.
 pub(super) struct CrossCheck {
     pub answer: Answer,
-    leader: Engine,
+    pub leader: Engine,
 }
 
 fn status_of(outcome: &Outcome) -> EngineStatus {
-    match outcome {
-        Outcome::Stopped(unproved) => EngineStatus::Stopped(unproved.reason()),
-        _ => EngineStatus::Agreed,
-    }
+    outcome.stop().map_or(EngineStatus::Agreed, EngineStatus::Stopped)
 }
 
 /// The range in which an outcome puts the least cost, with `u64::MAX` for unsolvable.
@@ -35,7 +31,7 @@ fn claim(outcome: &Outcome) -> (u64, u64) {
     let best = outcome.best().map_or(u64::MAX, Solution::cost);
     match outcome {
         Outcome::Stopped(unproved) => (unproved.lower_bound(), best),
-        _ => (best, best),
+        Outcome::Solved(_) | Outcome::Unsolvable(_) => (best, best),
     }
 }
 
@@ -85,6 +81,15 @@ impl CrossCheck {
         self.answer.statuses[engine as usize] = EngineStatus::Skipped(reason);
     }
 
+    /// Whether an engine has neither ended nor met a limit, other than the end of a turn.
+    pub fn may_go_on(&self, engine: Engine) -> bool {
+        match self.answer.statuses[engine as usize] {
+            EngineStatus::Skipped(_) => true,
+            EngineStatus::Stopped(stop) => stop == Stop::Work,
+            EngineStatus::Agreed => false,
+        }
+    }
+
     /// Compares verdict and cost, never counts: there may be many cheapest solutions. Even a
     /// stopped engine's bounds must leave room for the other's answer.
     pub fn add(
@@ -106,8 +111,16 @@ impl CrossCheck {
         if !listed.is_empty() {
             self.answer.solutions = listed;
         }
-        if matches!(self.answer.outcome, Outcome::Stopped(_)) && !matches!(outcome, Outcome::Stopped(_)) {
-            (self.answer.outcome, self.leader) = (outcome, engine);
+        match (&self.answer.outcome, outcome) {
+            (Outcome::Stopped(_), theirs @ (Outcome::Solved(_) | Outcome::Unsolvable(_)))
+            | (Outcome::Unsolvable(None), theirs @ Outcome::Unsolvable(Some(_))) => {
+                self.answer.outcome = theirs;
+                self.leader = engine;
+            }
+            (Outcome::Stopped(ours), Outcome::Stopped(theirs)) => {
+                self.answer.outcome = Outcome::Stopped(theirs.joined_with(ours));
+            }
+            (Outcome::Solved(_) | Outcome::Unsolvable(_), _) => {}
         }
         Ok(())
     }
@@ -116,7 +129,6 @@ impl CrossCheck {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::budget::Stop;
     use crate::model::{Puzzle, SwitchBuilder};
 
     /// Two lit lamps, a switch for each and one for both: the least cost is 1.

@@ -1,93 +1,127 @@
 //! The engines as prepared for one shape of target, each when it is first needed.
 
+use std::borrow::Cow;
+use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::answer::Engine;
-use super::cross_check::{Question, Report};
-use super::estimate::Size;
-use crate::budget::{Budget, Stop};
-use crate::engine::bfs::{self, Bfs};
+use super::cross_check::Question;
+use super::estimate::Graph;
+use super::runs::RunMinimiser;
+use crate::budget::{Budget, Limits, Stop};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::engine::Report;
+use crate::engine::bfs::Bfs;
 use crate::engine::exhaustive::Exhaustive;
-use crate::engine::linear::LinearSystem;
-use crate::model::{Outcome, Puzzle, Target};
+use crate::engine::linear::Linear;
+use crate::model::{Goal, Outcome, Puzzle, Solution, Target};
 use crate::problem::Problem;
+use crate::verify::check_periods;
 
-/// The work that one search may be expected to take for one start, to be tried as a cross-check.
-const WORK_PER_START: f64 = (1 << 20) as f64;
-/// The same for BFS near the start, which hashes every node.
-const BFS_WORK_PER_START: f64 = (1 << 16) as f64;
-/// BFS over a whole graph serves every start, so it may take more.
-const BFS_WORK_FOR_ALL: f64 = (1 << 24) as f64;
-/// Up to this, BFS over a whole graph takes some seconds, and may stand in for the linear engine.
-const BFS_WORK_AS_FALLBACK: f64 = (1 << 30) as f64;
-/// The linear engine needs no stand-in if it is sure to end within so many nanoseconds.
-const QUICK_MINIMISING: f64 = 1e8;
-/// With more switches on so few states, even listing the quiet patterns takes long.
-const MANY_SWITCHES: usize = 1000;
-/// Beyond this, even setting a search up is too much.
-const MOST_WIRES: usize = 1 << 16;
-
-pub(super) struct Engines<'a> {
-    puzzle: &'a Puzzle,
-    target: Target,
+pub(super) struct Engines {
+    pub puzzle: Puzzle,
+    pub target: Target,
     pub problem: Problem,
-    linear: OnceLock<Result<LinearSystem, Stop>>,
-    counts: OnceLock<Result<Exhaustive, Stop>>,
+    /// The work that the linear engine has spent in its turns, on all starts so far.
+    pub linear_work: AtomicU64,
+    /// Preparing serves every start, so it is charged to none.
+    preparing: Budget,
+    linear: OnceLock<Result<Linear, Stop>>,
+    exhaustive: OnceLock<Result<Exhaustive, Stop>>,
     bfs: Mutex<Option<Bfs>>,
     graph: OnceLock<Option<Graph>>,
-    has_fallback: OnceLock<bool>,
+    run_minimiser: OnceLock<Option<RunMinimiser>>,
 }
 
-/// The state graph, as a job for BFS.
-#[derive(Clone, Copy)]
-struct Graph {
-    size: Size,
-    nodes: f64,
-    edge_work: f64,
-    /// For the whole graph.
-    work: f64,
-}
-
-impl<'a> Engines<'a> {
-    pub fn new(puzzle: &'a Puzzle, target: &Target) -> Self {
-        Engines {
-            puzzle,
+impl Engines {
+    pub fn new(puzzle: &Puzzle, target: &Target, limits: &Limits) -> Result<Self, Error> {
+        let problem = Problem::new(puzzle, target);
+        match problem {
+            Problem::Commuting(_) | Problem::Choice(_) => {
+                check_periods(puzzle).map_err(|reason| Error::Bug(reason.into()))?;
+            }
+            Problem::Additive(_) | Problem::Stateful(_) => {}
+        }
+        Ok(Engines {
+            puzzle: puzzle.clone(),
             target: target.clone(),
-            problem: Problem::new(puzzle, target),
+            problem,
+            linear_work: AtomicU64::new(0),
+            preparing: Budget::new(limits),
             linear: OnceLock::new(),
-            counts: OnceLock::new(),
+            exhaustive: OnceLock::new(),
             bfs: Mutex::new(None),
             graph: OnceLock::new(),
-            has_fallback: OnceLock::new(),
+            run_minimiser: OnceLock::new(),
+        })
+    }
+
+    pub fn serve(&self, target: &Target) -> bool {
+        match (&self.problem, target.goal()) {
+            (Problem::Commuting(problem), Goal::Positions(wanted)) => problem.has_shape_of(wanted),
+            (Problem::Commuting(_), Goal::Same | Goal::Patterns(_))
+            | (Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_), _) => self.target == *target,
         }
     }
 
-    pub fn serves(&self, target: &Target) -> bool {
-        self.target == *target
+    /// The start that has the same solutions under the prepared target as the question's has.
+    fn start_for<'q>(&self, Question { start, target }: Question<'q>) -> Cow<'q, [u32]> {
+        match (&self.problem, target.goal()) {
+            (Problem::Commuting(problem), Goal::Positions(wanted)) if *target != self.target => {
+                problem.shift(start, wanted).into()
+            }
+            (Problem::Commuting(_) | Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_), _) => {
+                start.into()
+            }
+        }
+    }
+
+    /// The key of the puzzle's file that rules an engine out.
+    pub fn obstacle(&self, engine: Engine) -> Option<&'static str> {
+        match engine {
+            Engine::Linear => Linear::obstacle(&self.problem),
+            Engine::Exhaustive | Engine::Bfs => None,
+        }
+    }
+
+    pub fn check_applies(&self, engine: Engine) -> Result<(), Diagnostic> {
+        let Some(key) = self.obstacle(engine) else { return Ok(()) };
+        let name = engine.name();
+        let message = format!("the {name} engine doesn't apply to `{key}`, where a press does more than add steps");
+        Err(Diagnostic::error("usage", message).advise("choose auto, bfs or exhaustive"))
     }
 
     /// Elimination uses threads itself, so this must first be called outside any parallel loop.
-    pub fn linear(&self, budget: &Budget) -> Result<&LinearSystem, Stop> {
-        let Problem::Commuting(problem) = &self.problem else { return Err(Stop::Work) };
-        self.linear.get_or_init(|| LinearSystem::new(problem, budget)).as_ref().map_err(|&stop| stop)
+    pub fn linear(&self) -> Result<&Linear, Stop> {
+        self.linear.get_or_init(|| Linear::new(&self.problem, &self.preparing)).as_ref().map_err(|&stop| stop)
     }
 
-    fn counts(&self, budget: &Budget) -> Result<&Exhaustive, Stop> {
-        self.counts.get_or_init(|| Exhaustive::new(&self.problem, budget)).as_ref().map_err(|&stop| stop)
+    pub fn exhaustive(&self) -> Result<&Exhaustive, Stop> {
+        self.exhaustive.get_or_init(|| Exhaustive::new(&self.problem, &self.preparing)).as_ref().map_err(|&stop| stop)
     }
 
-    /// Only `linear` lists solutions where clocks wrap, and only `exhaustive` where they block.
-    #[inline]
-    pub fn run(
-        &self,
-        engine: Engine,
-        Question { start, .. }: Question,
-        listed: Option<usize>,
-        budget: &Budget,
-    ) -> Report {
-        let report = budget.check().and_then(|()| match engine {
-            Engine::Linear => Ok(self.linear(budget)?.solve(start, listed, budget)),
-            Engine::Exhaustive => Ok(self.counts(budget)?.solve(start, listed, budget)),
+    /// `None` where the wiring is too large for a search to be worth setting up.
+    pub fn graph(&self) -> Option<Graph> {
+        *self.graph.get_or_init(|| Graph::of(&self.puzzle, &self.problem))
+    }
+
+    /// `None` where order is irrelevant.
+    pub fn run_minimiser(&self) -> Option<&RunMinimiser> {
+        self.run_minimiser.get_or_init(|| RunMinimiser::new(&self.problem)).as_ref()
+    }
+
+    pub fn run(&self, engine: Engine, question: Question, listed: Option<usize>, budget: &Budget) -> Report {
+        match self.try_run(engine, &self.start_for(question), listed, budget) {
+            Ok((outcome, solutions)) => (self.as_written(outcome), solutions),
+            Err(stop) => (Outcome::stopped(stop, None, 0), Vec::new()),
+        }
+    }
+
+    fn try_run(&self, engine: Engine, start: &[u32], listed: Option<usize>, budget: &Budget) -> Result<Report, Stop> {
+        budget.check()?;
+        match engine {
+            Engine::Linear => Ok(self.linear()?.solve(start, listed, budget)),
+            Engine::Exhaustive => Ok(self.exhaustive()?.solve(start, listed, budget)),
             Engine::Bfs => {
                 let slot = &mut *self.bfs.lock().unwrap_or_else(PoisonError::into_inner);
                 let bfs = match slot {
@@ -96,49 +130,22 @@ impl<'a> Engines<'a> {
                 };
                 Ok((bfs.solve(start, budget), Vec::new()))
             }
-        });
-        report.unwrap_or_else(|stop| (Outcome::stopped(stop, None, 0), Vec::new()))
+        }
     }
 
-    /// `None` where the wiring is too large for a search to be worth setting up.
-    fn graph(&self) -> Option<Graph> {
-        *self.graph.get_or_init(|| {
-            (self.puzzle.switches.wire_count() + self.puzzle.clocks.count() <= MOST_WIRES).then(|| {
-                let (size, (nodes, words)) = (Size::of(self.puzzle), Bfs::size(&self.problem));
-                let is_quick_to_set_up = size.moves * self.puzzle.clocks.count() as f64 <= WORK_PER_START;
-                let slowdown = if size.has_equal_costs { 1 } else { bfs::SLOWDOWN };
-                let edge_work = if is_quick_to_set_up { (words * slowdown) as f64 } else { f64::INFINITY };
-                Graph { size, nodes, edge_work, work: nodes * size.moves * edge_work }
-            })
-        })
-    }
-
-    /// Whether BFS should take over a start on which the linear engine runs long. With many
-    /// switches on few clocks, there can be far fewer states than solutions.
-    pub fn has_fallback(&self, budget: &Budget) -> bool {
-        *self.has_fallback.get_or_init(|| {
-            self.graph().filter(|graph| graph.work <= BFS_WORK_AS_FALLBACK).is_some_and(|graph| {
-                let minimising = || self.linear(budget).and_then(|linear| linear.most_work(budget));
-                self.puzzle.rules().len() > MANY_SWITCHES
-                    || minimising().is_ok_and(|work| work > QUICK_MINIMISING.max(8.0 * graph.work))
-            })
-        })
-    }
-
-    /// Whether a search has a fair chance of confirming a least cost, or that there is none, within
-    /// the budget for cross-checks. The cost only sizes the job; the search never sees it.
-    pub fn can_check(&self, engine: Engine, cost: Option<u64>, budget: &Budget) -> bool {
-        let Some(Graph { size, nodes, edge_work, work }) = self.graph() else { return false };
-        let within = |cost: Option<u64>| cost.map_or(f64::INFINITY, |cost| size.nodes_within(cost));
-        if engine == Engine::Bfs {
-            let meets_halfway = size.has_equal_costs && !self.puzzle.has_caps();
-            let radius = if meets_halfway { cost.map(|cost| cost.div_ceil(2)) } else { cost };
-            work <= BFS_WORK_FOR_ALL || within(radius) * edge_work <= BFS_WORK_PER_START
-        } else if self.puzzle.wraps() {
-            let tree = self.counts(budget).map_or(f64::INFINITY, |search| search.most_work().unwrap_or(f64::INFINITY));
-            tree.min(within(cost) * self.puzzle.rules().len() as f64) <= WORK_PER_START
-        } else {
-            nodes.min(within(cost)) * size.moves <= WORK_PER_START
+    /// Where order is irrelevant, a sequence is written as counts within each switch's period.
+    fn as_written(&self, outcome: Outcome) -> Outcome {
+        match &self.problem {
+            Problem::Choice(_) => outcome.map_solution(|solution| {
+                let nets = solution.presses().iter().zip(self.puzzle.rules());
+                let counts: Vec<i64> = nets.map(|(&net, rule)| rule.count(rule.residue(net))).collect();
+                let prices =
+                    counts.iter().zip(self.puzzle.rules()).map(|(&count, rule)| rule.price(rule.residue(count)));
+                // Reducing a count can only make it cheaper, so a cheapest solution keeps its cost.
+                let cost = prices.sum::<Option<u64>>().unwrap_or(solution.cost());
+                Solution::from_counts(cost, counts)
+            }),
+            Problem::Commuting(_) | Problem::Additive(_) | Problem::Stateful(_) => outcome,
         }
     }
 }

@@ -47,7 +47,8 @@ impl Refusal<'_> {
             }
             Refusal::TooLong(most) => format!("is pressed too often to replay: over {most} times with no state twice"),
         };
-        Diagnostic::error("illegal-press", format!("switch {} {problem}", puzzle.switches.name(clocks, switch)))
+        let code = if matches!(self, Refusal::TooLong(_)) { "limit" } else { "illegal-press" };
+        Diagnostic::error(code, format!("switch {} {problem}", puzzle.switches.name(clocks, switch)))
     }
 }
 

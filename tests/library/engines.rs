@@ -14,7 +14,8 @@ pub fn assert_proves(certificate: &Certificate, spec: &Spec, start: &[u32]) {
     let sum = |value: &dyn Fn(usize) -> i64| {
         (0..start.len()).map(|clock| i64::from(weights[clock]) * value(clock) % modulus).sum::<i64>() % modulus
     };
-    assert!(weights.iter().zip(&spec.moduli).all(|(&weight, &own)| i64::from(weight) * i64::from(own) % modulus == 0));
+    let survives_wrapping = |(&weight, &own): (&u32, &u32)| i64::from(weight) * i64::from(own) % modulus == 0;
+    assert!(spec.blocks || weights.iter().zip(&spec.moduli).all(survives_wrapping));
     assert!(spec.switches.iter().all(|switch| sum(&|clock| switch.steps[clock]) == 0));
     match &spec.wanted {
         None => assert_eq!(sum(&|_| 1), 0),
@@ -44,7 +45,7 @@ fn hold_to_oracle(blocks: bool, engines: &[Engine], rounds: usize, size: usize) 
                         assert!(lists.iter().any(|counts| counts == solution.presses()), "{}", context());
                     }
                     (Outcome::Unsolvable(Some(certificate)), None) => assert_proves(certificate, &spec, &start),
-                    (Outcome::Unsolvable(None), None) if *engine == Engine::Linear => {
+                    (Outcome::Unsolvable(None), None) if *engine == Engine::Linear && !blocks => {
                         let reaches = |counts: &Vec<i64>| spec.is_goal(&spec.after(&start, counts));
                         assert!(spec.all_counts().iter().any(reaches), "no certificate for {}", context());
                     }
@@ -69,8 +70,8 @@ fn all_three_engines_match_the_oracle_where_clocks_wrap() {
 }
 
 #[test]
-fn both_searches_match_the_oracle_where_clocks_block() {
-    hold_to_oracle(true, &[Engine::Exhaustive, Engine::Bfs], 800, 400);
+fn all_three_engines_match_the_oracle_where_clocks_block() {
+    hold_to_oracle(true, &[Engine::Exhaustive, Engine::Bfs, Engine::Linear], 800, 400);
 }
 
 #[test]

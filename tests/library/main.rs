@@ -11,6 +11,7 @@ mod limits;
 mod mutation;
 #[path = "../oracle/mod.rs"]
 mod oracle;
+mod ordered;
 mod published;
 
 use clocksolve::{Engine, Error, Outcome, Puzzle, PuzzleFile, Solver, State, Strategy, Target};

@@ -1,5 +1,56 @@
-//! The linear engine.
+//! The linear engine. Where presses only add steps, the net counts of a solution solve a linear
+//! system. Where presses commute, that is all there is to it. Elsewhere the cheapest net counts are
+//! a lower bound, and guide the search for a legal order.
 
 mod commuting;
+mod ordered;
 
+use super::Report;
+use crate::budget::{Budget, Stop};
+use crate::problem::Problem;
 pub(crate) use commuting::{Block, Equations, LinearSystem, Lookup, Particular, Quiet};
+pub(crate) use ordered::has_unique_counts;
+use ordered::{NetCounts, Targets};
+
+pub(crate) enum Linear {
+    Commuting(LinearSystem),
+    /// With what lists solutions. It goes through the targets one by one.
+    Choice(NetCounts, Option<Targets>),
+    Additive(NetCounts),
+}
+
+impl Linear {
+    /// The key of the puzzle's file that rules this engine out.
+    pub fn obstacle(problem: &Problem) -> Option<&'static str> {
+        match problem {
+            Problem::Commuting(_) | Problem::Choice(_) | Problem::Additive(_) => None,
+            Problem::Stateful(ordered) => ordered.stateful_key(),
+        }
+    }
+
+    /// There must be no [`Linear::obstacle`].
+    pub fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
+        match problem {
+            Problem::Commuting(commuting) => Ok(Linear::Commuting(LinearSystem::new(commuting, budget)?)),
+            Problem::Choice(ordered) => Ok(Linear::Choice(NetCounts::new(ordered, budget)?, Targets::new(ordered))),
+            Problem::Additive(ordered) => Ok(Linear::Additive(NetCounts::new(ordered, budget)?)),
+            Problem::Stateful(_) => Err(Stop::Work),
+        }
+    }
+
+    pub fn system(&self) -> Option<&LinearSystem> {
+        match self {
+            Linear::Commuting(system) => Some(system),
+            Linear::Choice(..) | Linear::Additive(_) => None,
+        }
+    }
+
+    /// It lists solutions only where order is irrelevant.
+    pub fn solve(&self, start: &[u32], listed: Option<usize>, budget: &Budget) -> Report {
+        match self {
+            Linear::Commuting(system) => system.solve(start, listed, budget),
+            Linear::Choice(_, Some(targets)) if listed.is_some() => targets.solve(start, listed, budget),
+            Linear::Choice(counts, _) | Linear::Additive(counts) => (counts.solve(start, budget), Vec::new()),
+        }
+    }
+}

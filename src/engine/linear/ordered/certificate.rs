@@ -1,0 +1,109 @@
+//! What the equations say modulo one number or another.
+//!
+//! A clock that blocks never passes its end, so its equation holds over the integers, and therefore
+//! modulo any number. It may thus be taken for a wrapping clock of any modulus.
+
+use super::targets::wrapping_puzzle;
+use crate::budget::Budget;
+use crate::engine::linear::Equations;
+use crate::model::{Certificate, Overflow};
+use crate::problem::{Aim, Commuting, Finish, Ordered};
+
+const LARGE_PRIME: u32 = 65_521;
+/// The smallest come first, since their sums are the easiest to check by hand. Then come all small
+/// prime powers together. A fault that no fractions of presses would mend shows modulo nearly any
+/// prime, so one large one stands for those.
+const MODULI: [u32; 8] = [
+    2,
+    3,
+    4 * 5 * 7,
+    64 * 27 * 25 * 49 * 11 * 13,
+    17 * 19 * 23 * 29 * 31 * 37,
+    41 * 43 * 47 * 53 * 59,
+    1 << 30,
+    LARGE_PRIME,
+];
+
+/// The positions that each of the target's patterns fixes. `None` for `"same"`.
+fn fixed_positions(problem: &Ordered) -> Option<Vec<Vec<Option<u32>>>> {
+    let condition = match &problem.finish {
+        Finish::Matching(condition) => condition,
+        Finish::Same => return None,
+    };
+    let mut all = vec![vec![None; problem.moduli.len()]; condition.patterns.len()];
+    for (positions, pattern) in all.iter_mut().zip(&condition.patterns) {
+        pattern.terms().iter().for_each(|term| positions[term.clock as usize] = term.allowed.only());
+    }
+    Some(all)
+}
+
+fn blocks(overflow: Overflow) -> bool {
+    match overflow {
+        Overflow::Block => true,
+        Overflow::Wrap | Overflow::Clamp => false,
+    }
+}
+
+/// A sum that no press changes, and that differs between `start` and every state of the target.
+pub(super) fn find(problem: &Ordered, start: &[u32], budget: &Budget) -> Option<Certificate> {
+    let clocks = 0..problem.moduli.len();
+    let fixed = fixed_positions(problem);
+    // A switch that turns one clock by 101 leaves it alone modulo 101.
+    let mut steps: Vec<u32> = problem
+        .switches
+        .iter()
+        .flat_map(|action| &action.steps)
+        .filter_map(|step| {
+            i32::try_from(step.step).ok().map(i32::unsigned_abs).filter(|&size| (61..1 << 31).contains(&size))
+        })
+        .take(8)
+        .collect();
+    steps.dedup();
+    let has_ends = problem.overflows.iter().any(|&overflow| blocks(overflow));
+    let stand_ins = MODULI.into_iter().chain(steps).take(if has_ends { usize::MAX } else { 1 });
+
+    for stand_in in stand_ins {
+        let modulus = |clock: usize| if blocks(problem.overflows[clock]) { stand_in } else { problem.moduli[clock] };
+        let moduli: Vec<u32> = clocks.clone().map(modulus).collect();
+        let aim = match &fixed {
+            Some(all) => {
+                let wanted = |clock: usize| {
+                    let position = all.first()?[clock].filter(|_| all.iter().all(|other| other[clock].is_some()))?;
+                    Some(position % moduli[clock])
+                };
+                Aim::Positions(clocks.clone().map(wanted).collect())
+            }
+            None if moduli.iter().all(|&modulus| modulus == moduli[0]) => Aim::Same,
+            None => continue,
+        };
+        let Some(puzzle) = wrapping_puzzle(problem, moduli.iter().copied()) else { continue };
+        let equations = Equations::new(&Commuting::new(&puzzle, aim), &budget.without_allowance()).ok()?;
+        let reduced: Vec<u32> = start.iter().zip(&moduli).map(|(position, modulus)| position % modulus).collect();
+        let Err(proof) = equations.solve(&reduced) else { continue };
+
+        // It refutes the first pattern, and must do so for the others too.
+        let sum = |position: &dyn Fn(usize) -> u32| {
+            let terms = clocks.clone().map(|clock| u128::from(proof.weights[clock]) * u128::from(position(clock)));
+            terms.sum::<u128>() % u128::from(proof.modulus)
+        };
+        let at_start = sum(&|clock| start[clock]);
+        if fixed.iter().flatten().all(|wanted| sum(&|clock| wanted[clock].unwrap_or(0)) != at_start) {
+            return Some(proof);
+        }
+    }
+    None
+}
+
+/// Whether it is known that all sequences from one state to the target have the same net counts.
+/// They do if the steps on the blocking clocks that the target fixes are linearly independent, and
+/// independence modulo a prime implies that.
+pub(crate) fn has_unique_counts(problem: &Ordered, budget: &Budget) -> bool {
+    let Some([wanted]) = fixed_positions(problem).and_then(|all| <[_; 1]>::try_from(all).ok()) else { return false };
+    let counted =
+        wanted.iter().zip(&problem.overflows).map(|(wanted, &overflow)| wanted.and(blocks(overflow).then_some(0)));
+    let aim = Aim::Positions(counted.collect());
+    let Some(puzzle) = wrapping_puzzle(problem, problem.moduli.iter().map(|_| LARGE_PRIME)) else { return false };
+    let equations = Equations::new(&Commuting::new(&puzzle, aim), &budget.without_allowance());
+    equations
+        .is_ok_and(|equations| equations.image_orders().filter(|&order| order > 1).count() == problem.switches.len())
+}

@@ -1,0 +1,264 @@
+//! The cheapest net counts as an integer program, for clocks that block and for wide ranges.
+//!
+//! A program needs a bound on every count. Caps, periods and clocks that move one way give some.
+//! The others get a box, which is widened until nothing outside it can be cheaper.
+
+use std::ops::RangeInclusive;
+
+use num_integer::Integer;
+
+use crate::algebra::program::{Program, Search};
+use crate::budget::{Budget, Stop};
+use crate::game::Game;
+use crate::model::{Move, Outcome, Overflow, PositionSet, Solution, Term, Turn};
+use crate::problem::{Action, Finish, Ordered};
+
+const WIDEST_BOX: i64 = 1 << 40;
+
+/// The cheapest counts for any of the target's patterns.
+///
+/// A program takes each clock's allowed positions as one range, from the first to the last. If its
+/// solution ends in a gap, the positions on either side of the gap make two new patterns.
+pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
+    let mut open: Vec<Option<Vec<Term>>> = match &game.problem.finish {
+        Finish::Matching(condition) => {
+            condition.patterns.iter().map(|pattern| Some(pattern.terms().to_vec())).collect()
+        }
+        Finish::Same => vec![None],
+    };
+    let mut best: Option<Solution> = None;
+    while let Some(terms) = open.pop() {
+        let ceiling = best.as_ref().map_or(u64::MAX, Solution::cost);
+        let outcome = Model::new(game, row, terms.as_deref()).cheapest(ceiling, budget);
+        let counts = outcome.best().filter(|counts| counts.cost() < ceiling);
+        let halves = counts.and_then(|counts| split_at_gap(terms.as_deref()?, &end_of(&game.problem, row, counts)));
+        if halves.is_none() {
+            best = counts.cloned().or(best);
+        }
+        if let Outcome::Stopped(unproved) = outcome {
+            let lower_bound = if open.is_empty() { unproved.lower_bound().min(ceiling) } else { 0 };
+            return Outcome::stopped(unproved.reason(), best, lower_bound);
+        }
+        open.extend(halves.into_iter().flatten().map(Some));
+    }
+    Outcome::exhausted(best)
+}
+
+fn end_of(problem: &Ordered, row: &[u32], counts: &Solution) -> Vec<u32> {
+    let mut totals: Vec<i128> = row[..problem.moduli.len()].iter().map(|&position| position.into()).collect();
+    for (action, &count) in problem.switches.iter().zip(counts.presses()) {
+        action.steps.iter().for_each(|step| totals[step.clock as usize] += i128::from(count) * i128::from(step.step));
+    }
+    totals.iter().zip(&problem.moduli).map(|(total, &modulus)| total.rem_euclid(modulus.into()) as u32).collect()
+}
+
+fn split_at_gap(terms: &[Term], end: &[u32]) -> Option<[Vec<Term>; 2]> {
+    let index = terms.iter().position(|term| !term.allowed.contains(end[term.clock as usize]))?;
+    let gap = end[terms[index].clock as usize];
+    Some([0..=gap, gap..=u32::MAX].map(|side| {
+        let mut terms = terms.to_vec();
+        terms[index].allowed = terms[index].allowed.intersection(&PositionSet::new([side]));
+        terms
+    }))
+}
+
+struct Model<'a> {
+    game: &'a Game,
+    row: &'a [u32],
+    /// `None` for `"same"`.
+    terms: Option<&'a [Term]>,
+    /// For each switch, a size that its net count need not pass, if one is known.
+    limits: Vec<Option<i64>>,
+}
+
+impl<'a> Model<'a> {
+    fn new(game: &'a Game, row: &'a [u32], terms: Option<&'a [Term]>) -> Self {
+        let problem = &game.problem;
+        let one_way = problem.one_way_clocks();
+        let limit = |(switch, action): (usize, &Action)| {
+            let rooms = action.steps.iter().filter(|step| one_way[step.clock as usize]).map(|step| {
+                let (position, modulus) = (row[step.clock as usize], problem.moduli[step.clock as usize]);
+                i64::from(if step.step > 0 { modulus - 1 - position } else { position }) / step.step.abs()
+            });
+            let cap = game.presses_left(row, switch).and_then(|left| i64::try_from(left).ok());
+            let longest_count =
+                period(problem, action).map(|own| if action.turn == Turn::Forward { own - 1 } else { own / 2 });
+            rooms.chain(cap).chain(longest_count).min().filter(|&limit| limit <= WIDEST_BOX)
+        };
+        Model { game, row, terms, limits: problem.switches.iter().enumerate().map(limit).collect() }
+    }
+
+    /// Unsolvable if no counts cost less than `ceiling`.
+    fn cheapest(&self, ceiling: u64, budget: &Budget) -> Outcome {
+        let problem = &self.game.problem;
+        if self.terms.into_iter().flatten().any(|term| term.allowed.ranges().is_empty()) {
+            return Outcome::Unsolvable(None);
+        }
+        let span: i64 = problem.moduli.iter().map(|&modulus| i64::from(modulus)).sum();
+        let mut size = (4 * span).min(WIDEST_BOX);
+        loop {
+            let (program, variables) = self.program(size);
+            let mut search = Search::new(program);
+            if ceiling < u64::MAX {
+                search.lower_ceiling(ceiling.into());
+            }
+            let ended = search.run(budget);
+            let best = search.best().map(|point| {
+                let net = |terms: &Vec<(usize, i64)>| terms.iter().map(|&(at, sign)| sign * point.values[at]).sum();
+                Solution::from_counts(
+                    u64::try_from(point.cost).unwrap_or(u64::MAX),
+                    variables.iter().map(net).collect(),
+                )
+            });
+            let outside = self.least_cost_outside(size);
+            if let Err(stop) = ended {
+                let inside = search.lower_bound().clamp(0, u64::MAX.into()) as u64;
+                return Outcome::stopped(stop, best, inside.min(outside));
+            }
+            let inside = best.as_ref().map_or(ceiling, Solution::cost);
+            if inside <= outside || size as f64 >= self.sufficient_box() {
+                return Outcome::exhausted(best);
+            }
+            if size == WIDEST_BOX {
+                // No memory would hold a sequence that long.
+                return Outcome::stopped(Stop::Memory, best, outside);
+            }
+            size = (size << 4).min(WIDEST_BOX);
+        }
+    }
+
+    /// The least that counts cost if one of them leaves the box.
+    fn least_cost_outside(&self, size: i64) -> u64 {
+        let problem = &self.game.problem;
+        let boxed = problem.switches.iter().enumerate().filter(|&(switch, _)| self.limits[switch].is_none());
+        let price = |(switch, action): (usize, &Action)| match action.turn {
+            Turn::Forward | Turn::Both => self.game.price(Move::new(switch, size + 1)),
+            Turn::Any => ((size / longest_run(problem, action).max(1) + 1) as u64).saturating_mul(action.cost),
+        };
+        boxed.map(price).min().unwrap_or(u64::MAX)
+    }
+
+    /// A box that holds some cheapest solution, if there is any. A cheapest sequence passes no row
+    /// twice, nor does one move. And an integer program in n variables has an optimum within
+    /// (n + 1) times its largest subdeterminant (Schrijver, Theory of Linear and Integer
+    /// Programming, 17.1), which Hadamard's inequality bounds by the lengths of its columns.
+    fn sufficient_box(&self) -> f64 {
+        let problem = &self.game.problem;
+        let rows = self.game.most_rows();
+        let has_long_moves = problem.switches.iter().any(|action| action.turn == Turn::Any);
+        if has_long_moves {
+            return rows * f64::from(problem.moduli.iter().copied().max().unwrap_or(1));
+        }
+        let length = |action: &Action| action.steps.iter().map(|step| (step.step as f64).powi(2)).sum::<f64>().sqrt();
+        let mut determinant: f64 = problem.switches.iter().map(|action| length(action).max(1.0)).product();
+        for (&modulus, overflow) in problem.moduli.iter().zip(&problem.overflows) {
+            determinant *= if is_wrap(*overflow) { f64::from(modulus) } else { 1.0 };
+        }
+        if self.terms.is_none() {
+            determinant *= (problem.moduli.len() as f64).sqrt();
+        }
+        let constants = self.limits.iter().flatten().copied().chain(problem.moduli.iter().map(|&own| own.into()));
+        let variables = (2 * problem.switches.len() + problem.moduli.len() + 2) as f64;
+        rows.min(variables * variables * constants.max().unwrap_or(1) as f64 * determinant)
+    }
+
+    /// With each switch's net count as signed variables.
+    fn program(&self, size: i64) -> (Program, Vec<Vec<(usize, i64)>>) {
+        let problem = &self.game.problem;
+        let mut program = Program::default();
+        let mut counts = Vec::new();
+        let mut sums: Vec<Vec<(usize, i64)>> = vec![Vec::new(); problem.moduli.len()];
+        // For each wrapping clock, the least and the most that presses can add to it.
+        let mut reach = vec![(0_i128, 0_i128); problem.moduli.len()];
+        for (action, limit) in problem.switches.iter().zip(&self.limits) {
+            let most = limit.unwrap_or(size);
+            let count = self.add_count(&mut program, action, most);
+            for step in &action.steps {
+                let clock = step.clock as usize;
+                let step = if is_wrap(problem.overflows[clock]) {
+                    least_residue(step.step, problem.moduli[clock])
+                } else {
+                    step.step
+                };
+                sums[clock].extend(count.iter().filter(|_| step != 0).map(|&(variable, sign)| (variable, sign * step)));
+                let ahead = i128::from(most) * i128::from(step);
+                let behind = if action.turn == Turn::Forward { 0 } else { -ahead };
+                reach[clock].0 += ahead.min(behind);
+                reach[clock].1 += ahead.max(behind);
+            }
+            counts.push(count);
+        }
+
+        let mut ends: Vec<RangeInclusive<u32>> = problem.moduli.iter().map(|modulus| 0..=modulus - 1).collect();
+        for term in self.terms.into_iter().flatten() {
+            let ranges = term.allowed.ranges();
+            ends[term.clock as usize] = *ranges[0].start()..=*ranges[ranges.len() - 1].end();
+        }
+        let face = self.terms.is_none().then(|| program.variable(0..=i64::from(problem.moduli[0]) - 1, 0));
+        for (clock, mut sum) in sums.into_iter().enumerate() {
+            let (position, modulus) = (i64::from(self.row[clock]), i64::from(problem.moduli[clock]));
+            let (mut first, mut last) = (i64::from(*ends[clock].start()), i64::from(*ends[clock].end()));
+            if let Some(face) = face {
+                sum.push((face, -1));
+                (first, last) = (0, 0);
+            }
+            if is_wrap(problem.overflows[clock]) {
+                if last - first + 1 == modulus {
+                    continue;
+                }
+                let laps = |added: i128| (added + i128::from(position)).div_euclid(modulus.into()) as i64;
+                sum.push((program.variable(laps(reach[clock].0)..=laps(reach[clock].1), 0), -modulus));
+            }
+            program.row(sum, first - position..=last - position);
+        }
+        (program, counts)
+    }
+
+    fn add_count(&self, program: &mut Program, action: &Action, most: i64) -> Vec<(usize, i64)> {
+        let problem = &self.game.problem;
+        let cost = i64::try_from(action.cost).unwrap_or(i64::MAX);
+        // Half a period either way leads to the same state, and is written as forwards.
+        let most_back = period(problem, action).map_or(most, |own| most.min((own - 1) / 2));
+        match action.turn {
+            Turn::Forward => vec![(program.variable(0..=most, cost), 1)],
+            Turn::Both => vec![(program.variable(0..=most, cost), 1), (program.variable(0..=most_back, cost), -1)],
+            Turn::Any => {
+                let run = longest_run(problem, action).min(most);
+                let count = program.variable(-most_back..=most, 0);
+                let moves = program.variable(0..=if run == 0 { 0 } else { Integer::div_ceil(&most, &run) }, cost);
+                program.row([(count, 1), (moves, -run.max(1))], i64::MIN..=0);
+                program.row([(count, 1), (moves, run.max(1))], 0..=i64::MAX);
+                vec![(count, 1)]
+            }
+        }
+    }
+}
+
+fn is_wrap(overflow: Overflow) -> bool {
+    match overflow {
+        Overflow::Wrap => true,
+        Overflow::Block | Overflow::Clamp => false,
+    }
+}
+
+fn least_residue(step: i64, modulus: u32) -> i64 {
+    let (residue, modulus) = (step.rem_euclid(modulus.into()), i64::from(modulus));
+    if 2 * residue > modulus { residue - modulus } else { residue }
+}
+
+/// The number of presses that change nothing, for a switch that turns only wrapping clocks.
+fn period(problem: &Ordered, action: &Action) -> Option<i64> {
+    let mut period: i64 = 1;
+    for step in &action.steps {
+        let modulus = i64::from(problem.moduli[step.clock as usize]);
+        let own = is_wrap(problem.overflows[step.clock as usize]).then(|| modulus / modulus.gcd(&step.step))?;
+        period = (period / period.gcd(&own)).checked_mul(own)?;
+    }
+    Some(period)
+}
+
+/// The most presses in a row that a switch's blocking clocks allow.
+fn longest_run(problem: &Ordered, action: &Action) -> i64 {
+    let blocking = action.steps.iter().filter(|step| !is_wrap(problem.overflows[step.clock as usize]));
+    blocking.map(|step| i64::from(problem.moduli[step.clock as usize] - 1) / step.step.abs()).min().unwrap_or(i64::MAX)
+}

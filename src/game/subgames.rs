@@ -1,0 +1,127 @@
+//! Independent parts of a game. Their costs add up, and so do their runs.
+
+use super::Game;
+use crate::model::{Condition, Move, Part, Pattern, Shuffle, Term, Wire};
+use crate::problem::{Action, Finish, Ordered, Step};
+use crate::wiring::Parts;
+
+pub(crate) struct Subgame {
+    pub game: Game,
+    /// What the whole game calls each of its clocks, and each of its switches.
+    pub clocks: Vec<u32>,
+    pub switches: Vec<u32>,
+}
+
+impl Subgame {
+    /// A switch that touches no clock is in none of them.
+    pub fn split(whole: &Ordered) -> Vec<Subgame> {
+        let parts = Parts::of_game(whole);
+        let part_count = parts.clocks.count();
+        let mut numbering = Numbering { part_of: vec![0; whole.moduli.len()], index_of: vec![0; whole.moduli.len()] };
+        for part in 0..part_count {
+            for (index, &clock) in (0..).zip(parts.clocks.get(part)) {
+                numbering.part_of[clock as usize] = part;
+                numbering.index_of[clock as usize] = index;
+            }
+        }
+        let mut avoids = vec![Condition::default(); part_count];
+        for pattern in &whole.avoid.patterns {
+            let part = numbering.part_of_first(pattern.terms().iter().map(|term| term.clock as usize));
+            avoids[part].patterns.push(numbering.pattern(pattern));
+        }
+        let finishes = numbering.finishes(&whole.finish, part_count);
+
+        let subgame = |(part, (avoid, finish))| {
+            let clocks = parts.clocks.get(part).to_vec();
+            let switches = parts.switches.get(part).to_vec();
+            let problem = Ordered {
+                moduli: clocks.iter().map(|&clock| whole.moduli[clock as usize]).collect(),
+                overflows: clocks.iter().map(|&clock| whole.overflows[clock as usize]).collect(),
+                switches: switches.iter().map(|&switch| numbering.action(&whole.switches[switch as usize])).collect(),
+                avoid,
+                finish,
+                written: whole.written.clone(),
+            };
+            Subgame { game: Game::new(problem), clocks, switches }
+        };
+        avoids.into_iter().zip(finishes).enumerate().map(subgame).collect()
+    }
+
+    /// Its first row, given the start of the whole game.
+    pub fn first_row(&self, start: &[u32]) -> Vec<u32> {
+        let positions: Vec<u32> = self.clocks.iter().map(|&clock| start[clock as usize]).collect();
+        self.game.first_row(&positions)
+    }
+
+    /// One of its moves as the whole game knows it.
+    pub fn lift(&self, step: Move) -> Move {
+        Move::new(self.switches[step.switch] as usize, step.times)
+    }
+}
+
+/// Each clock's part, and its number there.
+struct Numbering {
+    part_of: Vec<usize>,
+    index_of: Vec<u32>,
+}
+
+impl Numbering {
+    /// What names no clock may go to any part.
+    fn part_of_first(&self, mut clocks: impl Iterator<Item = usize>) -> usize {
+        clocks.next().map_or(0, |clock| self.part_of[clock])
+    }
+
+    fn clock(&self, clock: u32) -> u32 {
+        self.index_of[clock as usize]
+    }
+
+    fn term(&self, term: &Term) -> Term {
+        Term { clock: self.clock(term.clock), allowed: term.allowed.clone() }
+    }
+
+    fn pattern(&self, pattern: &Pattern) -> Pattern {
+        Pattern::new(pattern.terms().iter().map(|term| self.term(term)))
+    }
+
+    fn condition(&self, condition: &Condition) -> Condition {
+        Condition { patterns: condition.patterns.iter().map(|pattern| self.pattern(pattern)).collect() }
+    }
+
+    /// A lone pattern is shared out term by term. A choice of patterns lies within one part.
+    fn finishes(&self, finish: &Finish, part_count: usize) -> Vec<Finish> {
+        let condition = match finish {
+            Finish::Matching(condition) => condition,
+            Finish::Same => return vec![Finish::Same],
+        };
+        let mut terms = vec![Vec::new(); part_count];
+        if let [pattern] = &condition.patterns[..] {
+            pattern.terms().iter().for_each(|term| terms[self.part_of[term.clock as usize]].push(self.term(term)));
+        }
+        let matching = |terms| Finish::Matching(Condition { patterns: vec![Pattern::new(terms)] });
+        let mut finishes: Vec<Finish> = terms.into_iter().map(matching).collect();
+        if condition.patterns.len() != 1 {
+            finishes[self.part_of_first(condition.clocks())] = Finish::Matching(self.condition(condition));
+        }
+        finishes
+    }
+
+    fn action(&self, action: &Action) -> Action {
+        Action {
+            condition: action.condition.as_ref().map(|condition| self.condition(condition)),
+            steps: action.steps.iter().map(|&step| Step { clock: self.clock(step.clock), ..step }).collect(),
+            parts: action.parts.iter().map(|part| self.part(part)).collect(),
+            ..*action
+        }
+    }
+
+    fn part(&self, part: &Part) -> Part {
+        let cycle = |cycle: &Vec<u32>| cycle.iter().map(|&clock| self.clock(clock)).collect();
+        let cycles = part.shuffle.cycles.iter().map(cycle).collect();
+        let sets = part.shuffle.sets.iter().map(|&(clock, position)| (self.clock(clock), position)).collect();
+        Part {
+            condition: part.condition.as_ref().map(|condition| self.condition(condition)),
+            shuffle: Shuffle { cycles, sets },
+            wires: part.wires.iter().map(|&wire| Wire { clock: self.clock(wire.clock), ..wire }).collect(),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Among the cheapest sequences, one with the fewest runs: a player at a real lock wants "A ×3,
+//! B ×2". It works on whichever engine's answer, and ends after a fixed amount of work.
+
+mod beam;
+mod exact;
+mod join;
+
+use std::sync::OnceLock;
+
+use crate::budget::Budget;
+use crate::engine::linear::has_unique_counts;
+use crate::game::{Game, Subgame};
+use crate::model::{Move, Overflow, Solution, Turn};
+use crate::problem::{Action, Problem};
+
+/// A lock with at most so many states is searched to the end. Seven plates of seven positions fit.
+const SMALL_LOCK: f64 = (1 << 20) as f64;
+/// The work for one start, in presses tried: enough for such a lock.
+const WORK: u64 = 1 << 26;
+/// What the width of the beam is chosen for.
+const BEAM_WORK: u64 = 1 << 19;
+/// The work of the other methods on any other part.
+const BRIEF_WORK: u64 = 1 << 17;
+
+pub(super) struct RunMinimiser {
+    /// Each with whether its net counts are unique.
+    parts: Vec<(Subgame, OnceLock<bool>)>,
+    /// Each switch's part, and its number there.
+    places: Vec<Option<(usize, usize)>>,
+}
+
+impl RunMinimiser {
+    /// `None` where order is irrelevant.
+    pub fn new(problem: &Problem) -> Option<Self> {
+        let problem = match problem {
+            Problem::Commuting(_) | Problem::Choice(_) => return None,
+            Problem::Additive(problem) | Problem::Stateful(problem) => problem,
+        };
+        let subgames = Subgame::split(problem);
+        let mut places = vec![None; problem.switches.len()];
+        for (part, subgame) in subgames.iter().enumerate() {
+            for (index, &switch) in subgame.switches.iter().enumerate() {
+                places[switch as usize] = Some((part, index));
+            }
+        }
+        Some(RunMinimiser { parts: subgames.into_iter().map(|subgame| (subgame, OnceLock::new())).collect(), places })
+    }
+
+    /// A sequence that costs what `cheapest` does.
+    pub fn fewest_runs(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
+        self.improve_parts(start, cheapest, budget, |part, row, moves, budget| {
+            let (subgame, is_unique) = &self.parts[part];
+            let game = &subgame.game;
+            let moves = reorder(game, row, moves, budget);
+            let Some(work) = work_for_exact_search(game).filter(|_| moves.len() > 1) else { return moves };
+            let adds_steps = game.problem.stateful_key().is_none();
+            let is_unique = adds_steps && *is_unique.get_or_init(|| has_unique_counts(&game.problem, budget));
+            let better = budget.take_turn(work, |turn| exact::search(game, row, &moves, is_unique, turn));
+            better.ok().flatten().unwrap_or(moves)
+        })
+    }
+
+    /// The same presses in a better order.
+    pub fn reordered(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
+        self.improve_parts(start, cheapest, budget, |part, row, moves, budget| {
+            reorder(&self.parts[part].0.game, row, moves, budget)
+        })
+    }
+
+    /// Plays the parts one after another, each as `improve` has it.
+    fn improve_parts(
+        &self,
+        start: &[u32],
+        cheapest: &Solution,
+        budget: &Budget,
+        improve: impl Fn(usize, &[u32], Vec<Move>, &Budget) -> Vec<Move>,
+    ) -> Solution {
+        let mut by_part: Vec<Vec<Move>> = vec![Vec::new(); self.parts.len()];
+        for step in cheapest.moves() {
+            // A switch that touches no clock is in no cheapest solution.
+            let Some((part, switch)) = self.places[step.switch] else { return cheapest.clone() };
+            by_part[part].push(Move::new(switch, step.times));
+        }
+        let budget = budget.allowing(WORK);
+        let mut sequence = Vec::new();
+        for (part, moves) in by_part.into_iter().enumerate() {
+            let subgame = &self.parts[part].0;
+            let mut moves = Move::runs(&moves);
+            if moves.len() > 1 {
+                moves = improve(part, &subgame.first_row(start), moves, &budget);
+            }
+            sequence.extend(moves.into_iter().map(|step| subgame.lift(step)));
+        }
+        Solution::from_sequence(cheapest.cost(), self.places.len(), &sequence)
+    }
+}
+
+fn reorder(game: &Game, row: &[u32], mut moves: Vec<Move>, budget: &Budget) -> Vec<Move> {
+    // Where presses only add steps, every legal order ends on the target. Elsewhere few do.
+    if game.problem.stateful_key().is_none() {
+        let better = budget.take_turn(4 * BEAM_WORK, |turn| beam::search(game, row, &moves, BEAM_WORK, turn));
+        moves = better.ok().flatten().unwrap_or(moves);
+    }
+    // It keeps what it has gained when the work runs out.
+    let _ = budget.take_turn(BRIEF_WORK, |turn| join::join_runs(game, row, &mut moves, turn));
+    moves
+}
+
+/// `None` where that search has nothing to gain, or no chance.
+fn work_for_exact_search(game: &Game) -> Option<u64> {
+    let problem = &game.problem;
+    let undoes_itself = |action: &Action| {
+        let flips = |clock: usize| match problem.overflows[clock] {
+            Overflow::Wrap => problem.moduli[clock] == 2,
+            Overflow::Block | Overflow::Clamp => false,
+        };
+        action.parts.is_empty() && action.steps.iter().all(|step| flips(step.clock as usize))
+    };
+    let is_never_repeated = |action: &Action| action.turn == Turn::Any || undoes_itself(action);
+    let first_cost = problem.switches.first()?.cost;
+    if problem.switches.iter().all(|action| action.cost == first_cost && is_never_repeated(action)) {
+        // Every cheapest sequence has as many runs as moves, and equally many moves.
+        return None;
+    }
+    let is_lock = problem.stateful_key().is_none() && !problem.has_conditions();
+    if problem.never_blocks() {
+        // Each switch has one run already, and only other counts could have fewer.
+        (game.most_rows() <= BRIEF_WORK as f64).then_some(BRIEF_WORK)
+    } else if is_lock && game.most_rows() <= SMALL_LOCK {
+        Some(WORK)
+    } else {
+        Some(BRIEF_WORK)
+    }
+}

@@ -1,0 +1,1 @@
+//! Rows and cells, as spreadsheets save them.
