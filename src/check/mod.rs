@@ -34,7 +34,7 @@ impl PuzzleFile {
         diagnostics.extend(lints::notes(self));
         if let Some((start, span)) = &self.start {
             let (name, start, target) = (String::new(), start.clone(), self.target().clone());
-            let case = Case { name, start, target, expect: Some(0..=u64::MAX), span: span.clone(), unique: None };
+            let case = Case::new(name, start, target, Some(0..=u64::MAX), span.clone());
             diagnostics.extend(decide(&mut solver, "the start", &case)?.1);
         }
         let mut cases = Vec::new();

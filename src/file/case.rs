@@ -4,33 +4,67 @@ use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashSet;
 
-use super::faults::Faults;
-use super::node::{Node, Table};
-use super::notation::Notation;
+use super::decode::Field;
+use super::reader::{Reader, conflict};
+use super::scope::Scope;
+use super::shape::{self, CostRange, Expect, Key, Label, Require, Solvability};
 use crate::diagnostic::Diagnostic;
-use crate::model::{State, Target, name_fault, too_many};
+use crate::model::{Order, State, Target, name_fault, too_many};
 
 /// More than a file could spell out, but one face can stand for millions of clocks.
 const MOST_POSITIONS: usize = 100_000_000;
+/// What a case takes, beside its positions.
+const CASE_BYTES: usize = 360;
+const ANY_COST: RangeInclusive<u64> = 0..=u64::MAX;
+pub(super) const CASE_TABLES: &str = "a list of tables; begin each with the line [[case]], in double brackets";
 
 /// A level: one `[[case]]` of a [`PuzzleFile`](crate::PuzzleFile).
 #[derive(Clone, Debug)]
 pub struct Case {
     pub(crate) name: String,
+    description: Option<Box<str>>,
     pub(crate) start: State,
     pub(crate) target: Target,
     /// The least costs that pass; `None` if it should be unsolvable.
     pub(crate) expect: Option<RangeInclusive<u64>>,
-    /// Where `expect` stands, or else `start`.
+    /// Where the value of `expect` stands, or else that of `start`.
     pub(crate) span: Range<usize>,
+    /// Whether `expect` is one whole number, which is then all that `span` holds.
+    pub(crate) is_cost_written: bool,
+    /// Where its own `target` or `targets` stands.
+    pub(crate) target_span: Option<Range<usize>>,
     /// Where `unique = true` stands, if it does.
     pub(crate) unique: Option<Range<usize>>,
 }
 
 impl Case {
+    pub(crate) fn new(
+        name: String,
+        start: State,
+        target: Target,
+        expect: Option<RangeInclusive<u64>>,
+        span: Range<usize>,
+    ) -> Self {
+        Case {
+            name,
+            description: None,
+            start,
+            target,
+            expect,
+            span,
+            is_cost_written: false,
+            target_span: None,
+            unique: None,
+        }
+    }
+
     /// Its name, or else `case 1`, `case 2` and so on.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    pub(crate) fn description(&self) -> Option<&str> {
+        self.description.as_deref()
     }
 
     /// Where the clocks begin.
@@ -49,95 +83,99 @@ impl Case {
 pub(crate) struct Requirements {
     pub always_solvable: Option<Range<usize>>,
     pub unique_solution: Option<Range<usize>>,
+    pub distinct_cases: Option<Range<usize>>,
     pub worst_case: Option<(u64, Range<usize>)>,
 }
 
-fn flag(table: &Table, key: &str, faults: &mut Faults) -> Option<Range<usize>> {
-    faults.read(table, key, |node| Ok(node.boolean()?.then(|| table.key_span(key).start..node.span().end)))?
+/// Where a key and its value stand, if that is `true`.
+fn flag(reader: &Reader, key: Key<bool>) -> Option<Range<usize>> {
+    let field = key?;
+    reader.read(field)?.then(|| reader.key_span(field).start..field.span().end)
 }
 
-pub(super) fn requirements(top: &Table, blocks: bool, faults: &mut Faults) -> Requirements {
-    let Some(table) = faults.table(top, "require") else { return Requirements::default() };
-    let unique_solution = flag(&table, "unique_solution", faults);
-    if let Some(span) = unique_solution.clone().filter(|_| blocks) {
-        let fault =
-            Diagnostic::error("conflict", "`unique_solution` is about quiet patterns, which need clocks that wrap");
-        faults.add(fault.advise("with `overflow = \"block\"`, put `unique = true` on each case").at(span));
+pub(super) fn requirements(reader: &Reader, table: &Require, order: Order) -> Requirements {
+    let unique_solution = flag(reader, table.unique_solution);
+    match (order, unique_solution.clone()) {
+        (Order::Matters, Some(span)) => {
+            let message =
+                "`unique_solution` is about quiet patterns, and there are none where the order of presses matters";
+            reader.report(conflict(message, "put `unique = true` on each case instead", span));
+        }
+        (Order::Irrelevant, _) | (_, None) => {}
     }
     Requirements {
-        always_solvable: flag(&table, "always_solvable", faults),
+        always_solvable: flag(reader, table.always_solvable),
         unique_solution,
-        worst_case: faults.read(&table, "worst_case", |node| Ok((node.at_least(0)?, node.span()))),
+        distinct_cases: flag(reader, table.distinct_cases),
+        worst_case: table.worst_case.and_then(|field| Some((reader.read(field)?.0, field.span()))),
     }
 }
 
-/// Without `notation`, states can't be read, but all else is still checked.
-pub(super) fn cases(
-    top: &Table,
-    notation: Option<&Notation>,
-    target: Option<&Target>,
-    faults: &mut Faults,
-) -> Vec<Case> {
+pub(super) fn cases(scope: Scope, list: Field<Vec<shape::Case>>, target: &Target) -> Option<Vec<Case>> {
+    let reader = scope.reader;
+    let tables = reader.list(list, CASE_TABLES)?;
+    let count = tables.clone().count();
+    let positions = count.saturating_mul(scope.clocks.count());
+    if positions > MOST_POSITIONS {
+        return reader.refuse(too_many("positions in all its cases", MOST_POSITIONS).at(reader.key_span(list)));
+    }
+    reader.claim(count.saturating_mul(CASE_BYTES).saturating_add(positions * size_of::<u32>()), list.span())?;
+
     let mut names = FxHashSet::default();
-    let tables = faults.tables(top, "case");
-    if notation.is_some_and(|notation| tables.len().saturating_mul(notation.clocks.count()) > MOST_POSITIONS) {
-        faults.add(too_many("positions in all its cases", MOST_POSITIONS).at(top.key_span("case")));
-        return Vec::new();
-    }
-    let case = |(index, table): (usize, &Table)| {
-        let name = faults.read(table, "name", name).unwrap_or_else(|| format!("case {}", index + 1));
+    let mut cases = Vec::with_capacity(count);
+    for (index, field) in tables.enumerate() {
+        let table = reader.read(field)?;
+        let name = reader.optional(table.name).map_or_else(|| format!("case {}", index + 1), Label::into_text);
         if let Some(fault) = name_fault(&name, "case", !names.insert(name.clone())) {
-            faults.add(fault.at(table.get("name").map_or(table.header.clone(), |node| node.span())));
+            reader.report(fault.at(table.name.map_or(field.span(), Field::span)));
         }
-        let expect = table.get("expect").map_or(Some(0..=u64::MAX), |node| expectation(node, faults));
-        let unique = flag(table, "unique", faults);
-        if let (None, Some(span)) = (&expect, &unique) {
-            faults
-                .add(Diagnostic::error("conflict", "an unsolvable case has no solution to be unique").at(span.clone()));
-        }
-        if table.get("start").is_none() {
-            faults.missing(
-                &["start"],
-                "this case has no `start`",
-                "add the state that it begins in",
-                table.header.clone(),
-            );
-        }
-        let notation = notation.filter(|_| !faults.is_full())?;
-        let start = faults.read(table, "start", |node| notation.state(&notation.of_node(node)?));
-        let own_target = faults.read(table, "target", |node| notation.target(&notation.of_node(node)?));
-        let span = table.get("expect").or(table.get("start"))?.span();
-        Some(Case { name, start: start?, target: own_target.or(target.cloned())?, expect, span, unique })
-    };
-    tables.iter().enumerate().filter_map(case).collect()
+        cases.extend(case(scope, &table, name, target));
+    }
+    Some(cases)
 }
 
-/// Levels are often just numbered.
-fn name(node: Node) -> Result<String, Diagnostic> {
-    node.as_integer().map_or_else(|| node.text().map(String::from), |number| Ok(number.to_string()))
+fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target) -> Option<Case> {
+    let reader = scope.reader;
+    let written = reader.optional(table.expect);
+    let is_cost_written = matches!(written, Some(Expect::Integer(_)));
+    let expect = table.expect.zip(written).and_then(|(field, written)| costs(reader, written, field.span()));
+    let expect = expect.unwrap_or(Some(ANY_COST));
+    let unique = flag(reader, table.unique);
+    if let (None, Some(span)) = (&expect, &unique) {
+        reader
+            .report(Diagnostic::error("conflict", "an unsolvable case has no solution to be unique").at(span.clone()));
+    }
+    let description = table.description.and_then(|field| reader.text(field)).map(Box::from);
+    let start = table.start.and_then(|field| scope.state(field));
+    let target = scope.goal(table.target, table.targets).unwrap_or_else(|| default_target.clone());
+    let span = table.expect.map_or(table.start?.span(), Field::span);
+    let target_span = table.target.map(Field::span).or(table.targets.map(Field::span));
+    Some(Case { name, description, start: start?, target, expect, span, is_cost_written, target_span, unique })
 }
 
-fn expectation(node: Node, faults: &mut Faults) -> Option<RangeInclusive<u64>> {
-    let any_cost = Some(0..=u64::MAX);
-    let read = if let Some(table) = node.as_table() {
-        faults.check_keys(&table, "`expect`", &["min", "max"]);
-        let [min, max] = ["min", "max"].map(|key| faults.read(&table, key, |node| node.at_least(0)));
-        let range = min.unwrap_or(0)..=max.unwrap_or(u64::MAX);
-        if range.is_empty() {
-            Err(Diagnostic::error("conflict", "`min` is above `max`").at(node.span()))
-        } else {
-            Ok(Some(range))
+/// The value of [`Case::expect`].
+fn costs(reader: &Reader, expect: Expect, span: Range<usize>) -> Option<Option<RangeInclusive<u64>>> {
+    reader.keep(match expect {
+        Expect::Integer(field) => match reader.try_read(field) {
+            Ok(cost) => Ok(Some(cost.0..=cost.0)),
+            Err(fault) => Err(fault.advise("for no solution, write \"unsolvable\"")),
+        },
+        Expect::Table(CostRange { min, max }) => {
+            let [min, max] = [min, max].map(|end| reader.optional(end).map(|cost| cost.0));
+            let range = min.unwrap_or(0)..=max.unwrap_or(u64::MAX);
+            if range.is_empty() {
+                Err(Diagnostic::error("conflict", "`min` is above `max`").at(span))
+            } else {
+                Ok(Some(range))
+            }
         }
-    } else if node.as_integer().is_some() {
-        node.at_least(0)
-            .map(|cost| Some(cost..=cost))
-            .map_err(|fault| fault.advise("for no solution, write \"unsolvable\""))
-    } else {
-        let solvable = node.keyword(&[("solvable", true), ("unsolvable", false)]).map_err(|fault| {
-            let wider = node.expected("a cost, { min = 4, max = 9 }, \"solvable\" or \"unsolvable\"");
-            fault.help().map_or(wider.clone(), |help| wider.advise(help))
-        });
-        solvable.map(|is_solvable| any_cost.clone().filter(|_| is_solvable))
-    };
-    faults.keep(read).unwrap_or(any_cost)
+        Expect::One(field) => match reader.try_read(field) {
+            Ok(Solvability::Solvable) => Ok(Some(ANY_COST)),
+            Ok(Solvability::Unsolvable) => Ok(None),
+            Err(fault) => {
+                let wider = reader.expected(field, "a cost, { min = 4, max = 9 }, \"solvable\" or \"unsolvable\"");
+                Err(fault.help().map_or(wider.clone(), |help| wider.advise(help)))
+            }
+        },
+    })
 }

@@ -1,146 +1,185 @@
 //! Reads the clocks: how many, their names, moduli and faces, and their board.
 
-use super::faults::Faults;
+use std::ops::Range;
+
+use super::decode::Field;
+use super::document::Kind;
 use super::grid::Grid;
-use super::node::{Node, Table};
+use super::reader::{Reader, conflict};
+use super::shape::{self, Faces, File, Label, Modulus, OneOrList};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::model::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, too_many};
+use crate::model::{Board, Clocks, FaceList, MAX_COUNT, Overflow, Overflows, name_fault, too_many};
+
+/// What a face takes in a [`FaceList`].
+const FACE_BYTES: usize = 200;
+
+/// Clocks with moduli and faces alone: one for all, or one each. States can be split by these
+/// before it is known how many clocks there are.
+pub(super) fn positions(reader: &Reader, file: &File) -> Option<Clocks> {
+    let faces = file.faces.map_or(Some(Vec::new()), |field| faces(reader, field));
+    let moduli = match file.modulus {
+        Some(field) => reader.all(reader.one_or_list(field).map(|item| modulus(reader, item)))?,
+        None => file.faces.and(faces.as_ref())?.iter().map(|list| list.names.len() as u32).collect(),
+    };
+    Some(Clocks { moduli, faces: faces?, ..Clocks::default() })
+}
+
+fn modulus(reader: &Reader, field: Field<Modulus>) -> Option<u32> {
+    let Modulus::One(modulus) = reader.read(field)?;
+    reader.keep(Clocks::check_modulus(modulus).map_err(|fault| fault.at(field.span())))
+}
+
+fn faces(reader: &Reader, field: Field<Faces>) -> Option<Vec<FaceList>> {
+    let one_list = |list: Field<Vec<Label>>, face_bytes: usize| {
+        let items = reader.list(list, "a list of faces, such as [12, 3, 6, 9]")?;
+        reader.claim((items.clone().count() + 1).saturating_mul(face_bytes), list.span())?;
+        let faces = FaceList::new(reader.all(items.clone().map(|item| reader.read(item).map(Label::into_text)))?);
+        reader.keep(Clocks::check_modulus(faces.names.len() as i64).map_err(|fault| fault.at(list.span())))?;
+        let check = |(position, item): (usize, Field<Label>)| match faces.fault(position) {
+            Some(fault) => reader.refuse(fault.at(item.span())),
+            None => Some(()),
+        };
+        reader.all(items.enumerate().map(check)).map(|_| faces)
+    };
+    match reader.read(field)? {
+        Faces::List(list) => Some(vec![one_list(list, FACE_BYTES)?]),
+        // Reading a state takes one more list, of all their faces.
+        Faces::Lists(lists) => reader.all(reader.items(lists).map(|list| one_list(list, FACE_BYTES * 3 / 2))),
+    }
+}
+
+impl Label {
+    pub fn into_text(self) -> String {
+        match self {
+            Label::Integer(number) => number.to_string(),
+            Label::Text(text) => text,
+        }
+    }
+}
 
 /// The clocks, if their number is known, and whether states can be read against them.
-pub(super) fn read(top: &Table, grid: Option<&Grid>, faults: &mut Faults) -> Option<(Clocks, bool)> {
-    let first_id = faults.read(top, "first_id", |node| match node.integer()? {
-        id @ 0..=1 => Ok(id as usize),
-        _ => Err(node.expected("0 or 1")),
+pub(super) fn read(
+    reader: &Reader,
+    file: &File,
+    positions: Option<Clocks>,
+    grid: Option<&Grid>,
+) -> Option<(Clocks, bool)> {
+    let first_id = file.first_id.and_then(|field| match reader.read(field)? {
+        id @ 0..=1 => Some(id as usize),
+        _ => reader.refuse(reader.expected(field, "0 or 1")),
     });
-    let count = count(top, grid, faults);
-    if top.get("modulus").is_none() && top.get("faces").is_none() {
-        let help = "add `modulus = 4`, or name them: `faces = [12, 3, 6, 9]`";
-        faults.missing(&["modulus", "faces"], "the file doesn't say how many positions a clock has", help, 0..0);
-    }
-    let count = count?;
-    let names = faults.read(top, "clocks", |node| node.as_list().into_iter().flatten().map(name).collect());
-    let columns = faults.read(top, "columns", |node| match (node.at_least(1)? as usize, grid) {
-        (columns, Some(grid)) if columns != grid.columns => {
-            Err(conflict(node, &format!("[grid] has {}", counted(grid.columns, "column"))))
-        }
-        (columns, _) => Ok(columns),
-    });
-    let board = grid.map(Grid::board).or(columns.map(|columns| Board::in_rows(count, columns)));
-
-    let faults_before = faults.found.len();
-    let faces: Vec<FaceList> = faults.read(top, "faces", |node| faces(node, count)).unwrap_or_default();
-    let implied =
-        (!faces.is_empty()).then(|| faces.iter().map(|list| list.names.len() as u32).cycle().take(count).collect());
-    let moduli = faults.read(top, "modulus", |node| moduli(node, count, implied.as_ref())).or(implied);
-    let has_moduli = moduli.is_some() && faults.found.len() == faults_before && !faults.has_strayed("faces");
-    let moduli = moduli.unwrap_or_else(|| vec![2; count]);
-    let clocks = Clocks {
-        layout: None,
-        moduli,
-        names: names.unwrap_or_default(),
-        faces,
-        board,
-        first_id: first_id.unwrap_or(0),
-    };
-
-    let mut has_faces = true;
-    for (place, fault) in clocks.faults() {
-        if faults.is_full() {
-            return None;
-        }
-        let nth = |node: Node<'_>, index| node.as_list()?.nth(index).map(|item| item.span());
-        let span = match place {
-            ClockFault::Name(clock) => nth(top.get("clocks")?, clock),
-            ClockFault::Face { list, position } => {
-                has_faces = false;
-                let all = top.get("faces")?;
-                nth(all.as_list()?.nth(list).filter(|item| item.as_list().is_some()).unwrap_or(all), position)
+    let (count, names) = count_and_names(reader, file, grid)?;
+    let columns =
+        file.columns.and_then(|field| match (usize::try_from(reader.read(field)?.0).unwrap_or(count), grid) {
+            (columns, Some(grid)) if columns != grid.columns() => {
+                reader.refuse(disagreement(field.span(), &format!("[grid] has {}", counted(grid.columns(), "column"))))
             }
-        };
-        faults.add(fault.at(span.unwrap_or_default()));
-    }
-    Some((clocks, has_moduli && has_faces))
+            (columns, _) => Some(columns),
+        });
+    let board = grid.map(Grid::board).or_else(|| Some(Board::in_rows(count, columns?)));
+
+    let spread = positions.and_then(|positions| spread(reader, file, positions, count));
+    let has_positions = spread.is_some();
+    let positions = spread.unwrap_or_else(|| Clocks { moduli: vec![2; count], ..Clocks::default() });
+    Some((Clocks { names, board, first_id: first_id.unwrap_or(0), ..positions }, has_positions))
 }
 
-fn conflict(node: Node, other: &str) -> Diagnostic {
-    Diagnostic::error("conflict", format!("this doesn't agree with the rest of the file: {other}"))
-        .advise("correct it, or leave it out")
-        .at(node.span())
+pub(super) fn disagreement(span: Range<usize>, other: &str) -> Diagnostic {
+    conflict(format!("this doesn't agree with the rest of the file: {other}"), "correct it, or leave it out", span)
 }
 
-fn name(node: Node) -> Result<String, Diagnostic> {
-    let help = "`clocks` is a count, or a list of names; where clocks stand goes in `start`";
-    node.as_text().map(String::from).ok_or_else(|| node.expected("a clock's name in quotes").advise(help))
-}
-
-fn count(top: &Table, grid: Option<&Grid>, faults: &mut Faults) -> Option<usize> {
-    let first_row = top.get("matrix").and_then(|matrix| matrix.as_list()?.next());
-    let implied = match (grid, first_row.and_then(|row| row.as_list())) {
-        (Some(grid), _) => Some((grid.cell_count(), "[grid] has")),
-        (None, Some(row)) => Some((row.count(), "the matrix has one row per switch, and its first row has steps for")),
+fn count_and_names(reader: &Reader, file: &File, grid: Option<&Grid>) -> Option<(usize, Vec<String>)> {
+    let first_row = file.matrix.and_then(|matrix| reader.items(matrix).next());
+    let implied = match (grid, first_row.filter(|row| reader.document.kind(row.spot) == Kind::List)) {
+        (Some(grid), _) => Some((grid.cell_count(), file.grid?.span(), "[grid] has")),
+        (None, Some(row)) => Some((
+            reader.items(row).count(),
+            row.span(),
+            "the matrix has one row per switch, and its first row has steps for",
+        )),
         (None, None) => None,
     };
-    let (count, node) = match (top.get("clocks"), implied) {
-        (Some(node), _) => {
-            let stated = node.as_list().map_or_else(|| node.at_least(1), |names| Ok(names.count() as u64));
-            (usize::try_from(faults.keep(stated)?).unwrap_or(usize::MAX), node)
+    let (count, span, names) = match (file.clocks, &implied, file.matrix) {
+        (Some(field), ..) => match reader.read(field)? {
+            shape::Clocks::One(count) => (usize::try_from(count.0).unwrap_or(usize::MAX), field.span(), None),
+            shape::Clocks::List(names) => (reader.items(names).count(), field.span(), Some(names)),
+        },
+        (None, Some((count, span, _)), _) => (*count, span.clone(), None),
+        (None, None, Some(matrix)) if file.grid.is_none() => {
+            return reader.refuse(reader.expected(matrix, "a row of steps for each switch, such as [[1, 0], [1, 1]]"));
         }
-        (None, Some((count, _))) => (count, top.get("grid").or(first_row)?),
-        (None, None) => {
-            if top.get("grid").is_none() {
-                let help = "add `clocks = 4`, or name them: `clocks = [\"left\", \"right\"]`";
-                faults.missing(
-                    &["clocks", "matrix", "grid"],
-                    "the file doesn't say how many clocks there are",
-                    help,
-                    0..0,
-                );
-            }
-            return None;
-        }
+        (None, None, _) => return None,
     };
-    faults.keep(match implied {
-        _ if count > MAX_COUNT => Err(too_many("clocks", MAX_COUNT).at(node.span())),
-        _ if count == 0 => Err(Diagnostic::error("bad-value", "a puzzle needs a clock").at(node.span())),
-        Some((implied, source)) if implied != count => {
-            Err(conflict(node, &format!("{source} {}", counted(implied, "clock"))))
+    match implied {
+        _ if count > MAX_COUNT => reader.refuse(too_many("clocks", MAX_COUNT).at(span)),
+        _ if count == 0 => reader.refuse(Diagnostic::error("bad-value", "a puzzle needs a clock").at(span)),
+        Some((implied, _, source)) if implied != count => {
+            reader.refuse(disagreement(span, &format!("{source} {}", counted(implied, "clock"))))
         }
-        _ => Ok(count),
-    })
-}
-
-fn one_per_clock(node: Node, found: usize, count: usize, thing: &str) -> Result<(), Diagnostic> {
-    let message = format!("expected {thing} for each of {}, found {found}", counted(count, "clock"));
-    if found == count { Ok(()) } else { Err(Diagnostic::error("conflict", message).at(node.span())) }
-}
-
-fn faces(node: Node, count: usize) -> Result<Vec<FaceList>, Diagnostic> {
-    let one_list = |node: Node| {
-        let face = |item: Node| {
-            let name = item.as_text().map(String::from).or(item.as_integer().map(|number| number.to_string()));
-            name.ok_or_else(|| item.expected("a face: an integer or text"))
-        };
-        let names: Vec<String> =
-            node.list("a list of faces, such as [12, 3, 6, 9]")?.map(face).collect::<Result<_, _>>()?;
-        Clocks::check_modulus(names.len() as i64).map_err(|fault| fault.at(node.span()))?;
-        Ok(FaceList::new(names))
-    };
-    match node.as_list().filter(|items| items.clone().next().is_some_and(|first| first.as_list().is_some())) {
-        Some(lists) => one_per_clock(node, lists.clone().count(), count, "a list of faces")
-            .and_then(|()| lists.map(one_list).collect()),
-        None => Ok(vec![one_list(node)?]),
+        _ => Some((count, names.and_then(|names| read_names(reader, names)).unwrap_or_default())),
     }
 }
 
-fn moduli(node: Node, count: usize, implied: Option<&Vec<u32>>) -> Result<Vec<u32>, Diagnostic> {
-    let modulus = |node: Node| Clocks::check_modulus(node.integer()?).map_err(|fault| fault.at(node.span()));
-    let moduli = match node.as_list() {
-        Some(items) => one_per_clock(node, items.clone().count(), count, "a modulus")
-            .and_then(|()| items.map(modulus).collect())?,
-        None => vec![modulus(node)?; count],
+fn read_names(reader: &Reader, list: Field<Vec<String>>) -> Option<Vec<String>> {
+    const WHAT: &str =
+        "a clock's name in quotes; `clocks` is a count, or a list of names; where clocks stand goes in `start`";
+    let name = |item| reader.keep(reader.try_read(item).map_err(|_| reader.expected(item, WHAT)));
+    let names: Vec<String> = reader.items(list).map(name).collect::<Option<_>>()?;
+    let mut taken = rustc_hash::FxHashSet::default();
+    for (name, item) in names.iter().zip(reader.items(list)) {
+        if let Some(fault) = name_fault(name, "clock", !taken.insert(name)) {
+            reader.report(fault.at(item.span()));
+        }
+    }
+    Some(names)
+}
+
+/// Gives each of `count` clocks its modulus.
+fn spread(reader: &Reader, file: &File, mut clocks: Clocks, count: usize) -> Option<Clocks> {
+    if let Some(Faces::Lists(lists)) = reader.optional(file.faces) {
+        one_per_clock(reader, lists, count, "a list of faces")?;
+    }
+    if let Some(OneOrList::List(moduli)) = reader.optional(file.modulus) {
+        one_per_clock(reader, moduli, count, "a modulus")?;
+    }
+    clocks.moduli.resize(count, clocks.moduli[0]);
+    for (clock, &modulus) in clocks.moduli.iter().enumerate() {
+        let named = clocks.faces_of(clock).map_or(modulus as usize, |faces| faces.names.len());
+        if named != modulus as usize {
+            return reader
+                .refuse(disagreement(file.modulus?.span(), &format!("`faces` names {}", counted(named, "position"))));
+        }
+    }
+    Some(clocks)
+}
+
+fn one_per_clock<T>(reader: &Reader, list: Field<Vec<T>>, count: usize, thing: &str) -> Option<()> {
+    let found = reader.items(list).count();
+    if found == count {
+        return Some(());
+    }
+    let message = format!("expected {thing} for each of {}, found {found}", counted(count, "clock"));
+    reader.refuse(Diagnostic::error("conflict", message).at(list.span()))
+}
+
+pub(super) fn overflows(
+    reader: &Reader,
+    field: Field<OneOrList<shape::Overflow>>,
+    count: Option<usize>,
+) -> Option<Overflows> {
+    let rule = |item| {
+        Some(match reader.read(item)? {
+            shape::Overflow::Wrap => Overflow::Wrap,
+            shape::Overflow::Block => Overflow::Block,
+            shape::Overflow::Clamp => Overflow::Clamp,
+        })
     };
-    match implied.into_iter().flatten().zip(&moduli).find(|(implied, stated)| implied != stated) {
-        Some((&implied, _)) => Err(conflict(node, &format!("`faces` names {}", counted(implied as usize, "position")))),
-        None => Ok(moduli),
+    match reader.read(field)? {
+        OneOrList::One(item) => rule(item).map(Overflows::from),
+        OneOrList::List(list) => {
+            let rules = reader.all(reader.items(list).map(rule));
+            one_per_clock(reader, list, count?, "a rule")?;
+            rules.map(Overflows::per_clock)
+        }
     }
 }

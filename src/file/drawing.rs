@@ -1,57 +1,77 @@
-//! Reads the drawings of `shape` and `stencil`.
+//! Reads the drawings of `shape`, `stencil` and `layout`.
 
-use super::node::Node;
+use std::ops::Range;
+
+use super::decode::Field;
+use super::reader::Reader;
+use super::shape;
 use crate::diagnostic::{Diagnostic, quoted};
 
-/// A rectangle of ASCII marks, row by row.
-pub(super) struct Drawing {
+/// Finds the place of a part of a row.
+pub(super) type Locator<'a> = &'a dyn Fn(Range<usize>) -> Range<usize>;
+
+/// Visits each row that is not blank. Rows are parted by lines or `/`, or are the strings of a list.
+pub(super) fn each_row(
+    reader: &Reader,
+    drawing: Field<shape::Drawing>,
+    mut visit: impl FnMut(&str, Locator) -> Option<()>,
+) -> Option<()> {
+    for string in reader.one_or_list(drawing) {
+        let locate = reader.document.locator(string.spot);
+        let mut start = 0;
+        for row in reader.text(string)?.split(['\n', '/']) {
+            if !row.trim().is_empty() {
+                visit(row, &|part| locate(start + part.start..start + part.end))?;
+            }
+            start += row.len() + 1;
+        }
+    }
+    Some(())
+}
+
+pub(super) fn bad_drawing(message: impl Into<String>, help: &str, span: Range<usize>) -> Diagnostic {
+    Diagnostic::error("bad-drawing", message).advise(help).at(span)
+}
+
+/// A rectangle of marks, row by row.
+pub(super) struct Drawing<T> {
     pub rows: usize,
     pub columns: usize,
-    pub marks: Vec<u8>,
+    pub marks: Vec<T>,
 }
 
-impl Drawing {
-    /// Rows are parted by lines or `/`, or are the strings of a list. `legend` explains `allowed`.
-    pub fn read(node: Node, allowed: &str, legend: &str) -> Result<Self, Diagnostic> {
-        let mut drawing = Drawing { rows: 0, columns: 0, marks: Vec::new() };
-        for string in node.as_list().map_or(vec![node], Iterator::collect) {
-            let text = string.as_text().ok_or_else(|| string.expected("a drawing in quotes"))?;
-            let mut start = 0;
-            for line in text.split(['\n', '/']) {
-                let placed = |(fault, part): Fault| fault.at(string.locator()(start + part.start..start + part.end));
-                drawing.add_row(line, allowed, legend).map_err(placed)?;
-                start += line.len() + 1;
+impl<T> Drawing<T> {
+    /// `legend` explains the characters that have a `meaning`.
+    pub fn read(
+        reader: &Reader,
+        field: Field<shape::Drawing>,
+        meaning: impl Fn(char) -> Option<T>,
+        legend: &str,
+    ) -> Option<Self> {
+        let (mut rows, mut columns, mut marks) = (0, 0, Vec::new());
+        each_row(reader, field, |row, locate| {
+            rows += 1;
+            let mut width = 0;
+            for (at, character) in row.char_indices().filter(|(_, character)| !character.is_whitespace()) {
+                width += 1;
+                let Some(mark) = meaning(character) else {
+                    let shown = quoted(&character.to_string());
+                    let message = format!("unexpected {shown} in row {rows}, column {width} of the drawing");
+                    return reader.refuse(bad_drawing(message, legend, locate(at..at + character.len_utf8())));
+                };
+                marks.push(mark);
             }
-        }
-        if drawing.rows == 0 {
-            return Err(Diagnostic::error("bad-drawing", "the drawing is empty").advise(legend).at(node.span()));
-        }
-        Ok(drawing)
-    }
-
-    fn add_row(&mut self, line: &str, allowed: &str, legend: &str) -> Result<(), Fault> {
-        let (before, row) = (self.marks.len(), self.rows + 1);
-        for (at, mark) in line.char_indices().filter(|(_, mark)| !mark.is_whitespace()) {
-            if !allowed.contains(mark.to_ascii_lowercase()) {
-                let (shown, column) = (quoted(&mark.to_string()), self.marks.len() - before + 1);
-                let message = format!("unexpected {shown} in row {row}, column {column} of the drawing");
-                return Err((Diagnostic::error("bad-drawing", message).advise(legend), at..at + mark.len_utf8()));
+            if rows > 1 && width != columns {
+                let message = format!("row {rows} of the drawing is {width} wide, but the first is {columns}");
+                let span = locate(row.len() - row.trim_start().len()..row.trim_end().len());
+                return reader.refuse(bad_drawing(message, "spaces don't count: fill the gaps with `.`", span));
             }
-            self.marks.push(mark.to_ascii_lowercase() as u8);
+            columns = width;
+            Some(())
+        })?;
+        if rows == 0 {
+            return reader.refuse(bad_drawing("the drawing is empty", legend, field.span()));
         }
-        match self.marks.len() - before {
-            0 => {}
-            width if self.rows == 0 || width == self.columns => (self.rows, self.columns) = (row, width),
-            width => {
-                let message = format!("row {row} of the drawing is {width} wide, but the first is {}", self.columns);
-                let fault =
-                    Diagnostic::error("bad-drawing", message).advise("spaces don't count: fill the gaps with `.`");
-                return Err((fault, line.len() - line.trim_start().len()..line.trim_end().len()));
-            }
-        }
-        Ok(())
+        Some(Drawing { rows, columns, marks })
     }
 }
-
-/// An error, and its place in a line.
-type Fault = (Diagnostic, std::ops::Range<usize>);

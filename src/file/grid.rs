@@ -1,207 +1,236 @@
-//! Reads `[grid]`, and makes a switch for each of its cells.
+//! Reads `[grid]`: its squares, and which of them each press turns.
 
-use std::collections::BTreeMap;
-
+use super::decode::Field;
 use super::drawing::Drawing;
-use super::faults::Faults;
-use super::node::{Node, Table};
-use crate::diagnostic::Diagnostic;
-use crate::model::{Board, Clocks, MAX_COUNT, MAX_WIRES, Rule, Switches, too_many};
+use super::reader::{Reader, conflict};
+use super::shape::{self, Tile};
+use super::stencil::Stencil;
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::model::{Board, MAX_COUNT, MAX_WIRES, too_many};
 
-const SWITCH: u8 = b'#';
-const HOLE: u8 = b'.';
+/// What is on a square: a hole, a clock with no switch, or else a cell with this index among the tiles.
+type Mark = u8;
+const HOLE: Mark = Mark::MAX;
+const NO_SWITCH: Mark = Mark::MAX - 1;
+const PLAIN: Mark = 0;
 
-/// Rows down, columns to the right, and the step there.
-type Offset = (i64, i64, i64);
-
-#[derive(Clone, Copy, PartialEq)]
-enum Pattern {
-    Plus,
-    Diagonal,
-    King,
-    Knight,
-    RowColumn,
+/// Where a grid's size comes from, if not from its own keys.
+pub(super) enum Size<'a> {
+    /// Rows and columns that replace the stated ones.
+    Imposed(usize, usize),
+    /// Gives them where none are stated.
+    Fallback(&'a dyn Fn() -> Option<(usize, usize)>),
 }
 
 pub(super) struct Grid {
-    pub columns: usize,
-    rows: usize,
-    /// The mark of each square of the rectangle.
-    marks: Vec<u8>,
-    /// No two reach the same square. On a torus none is negative.
-    offsets: Vec<Offset>,
+    shape: Drawing<Mark>,
+    /// The plain cells' rules, and then those of `[grid.tiles]`.
+    pub tiles: Vec<Tile>,
+    stencils: Vec<Stencil>,
     wraps: bool,
 }
 
 impl Grid {
-    pub fn read(table: &Table, faults: &mut Faults) -> Option<Self> {
-        let mut wraps = faults.read(table, "wrap", Node::boolean).unwrap_or(false);
-        let turns_self = faults.read(table, "self", Node::boolean).unwrap_or(true);
-        let pattern = faults.read(table, "pattern", pattern).unwrap_or(Pattern::Plus);
-        let stencil = faults.read(table, "stencil", stencil);
-        faults.at_most_one(table, &["pattern", "stencil"]);
-        if let (Some(_), Some(node)) = (&stencil, table.get("self")) {
-            let fault = Diagnostic::error("conflict", "`self` applies to a named pattern, not to a stencil");
-            faults.add(fault.advise("the centre of the stencil says what happens to the pressed cell").at(node.span()));
-        }
-        let Drawing { rows, columns, marks } = shape(table, faults)?;
-
-        // A whole row and column are the same with or without joined edges.
-        wraps |= stencil.is_none() && pattern == Pattern::RowColumn;
-        let keeps_centre = turns_self || stencil.is_some();
-        let (height, width) = (rows as i64, columns as i64);
-        let mut steps = BTreeMap::new();
-        for (down, right, step) in stencil.unwrap_or_else(|| pattern.offsets(height, width)) {
-            let place = if wraps { (down.rem_euclid(height), right.rem_euclid(width)) } else { (down, right) };
-            let is_wanted = place.0.abs() < height && place.1.abs() < width && (keeps_centre || place != (0, 0));
-            if is_wanted && *steps.entry(place).or_insert(step) != step {
-                let message = "on so narrow a torus, two marks of the stencil with different steps meet in one cell";
-                faults.add(
-                    Diagnostic::error("conflict", message)
-                        .advise("widen the board, or narrow the stencil")
-                        .at(table.key_span("stencil")),
-                );
-                return None;
-            }
-        }
-        let offsets = steps.into_iter().map(|((down, right), step)| (down, right, step)).collect();
-        let grid = Grid { columns, rows, marks, offsets, wraps };
-        faults.keep(if grid.has_too_many_wires() {
-            Err(too_many("wires", MAX_WIRES).at(table.header.clone()))
+    pub fn read(reader: &Reader, field: Field<shape::Grid>, size: Size) -> Option<Self> {
+        let table = reader.read(field)?;
+        let wraps = reader.optional(table.wrap).unwrap_or(false);
+        let (characters, tiles): (Vec<char>, Vec<Tile>) = tiles(reader, &table).into_iter().unzip();
+        let shape = squares(reader, field, &table, &characters, size);
+        // Even without a size, the stencils' own errors can be found.
+        let size = shape.as_ref().map_or((1, 1), |shape| (shape.rows, shape.columns));
+        let stencil = |tile| Stencil::read(reader, tile, size, wraps && shape.is_some()).unwrap_or_default();
+        let stencils = tiles.iter().map(stencil).collect();
+        let grid = Grid { shape: shape?, tiles, stencils, wraps };
+        if grid.cell_count() > MAX_COUNT {
+            reader.refuse(too_many("clocks", MAX_COUNT).at(field.span()))
+        } else if grid.has_too_many_wires() {
+            reader.refuse(too_many("wires", MAX_WIRES).at(field.span()))
         } else {
-            Ok(grid)
-        })
+            Some(grid)
+        }
     }
 
-    fn squares(&self, is_wanted: fn(u8) -> bool) -> impl Iterator<Item = (usize, usize)> {
-        let rows = self.marks.chunks_exact(self.columns).enumerate();
-        rows.flat_map(move |(row, marks)| {
-            (0..marks.len()).filter(move |&column| is_wanted(marks[column])).map(move |column| (row, column))
-        })
+    pub fn columns(&self) -> usize {
+        self.shape.columns
     }
 
     pub fn cell_count(&self) -> usize {
-        self.marks.iter().filter(|&&mark| mark != HOLE).count()
+        self.shape.marks.iter().filter(|&&mark| mark != HOLE).count()
+    }
+
+    /// The row, column and mark of each clock.
+    fn cells(&self) -> impl Iterator<Item = (usize, usize, Mark)> {
+        let rows = self.shape.marks.chunks_exact(self.columns()).enumerate();
+        let squares =
+            rows.flat_map(|(row, marks)| marks.iter().enumerate().map(move |(column, &mark)| (row, column, mark)));
+        squares.filter(|&(.., mark)| mark != HOLE)
     }
 
     pub fn board(&self) -> Board {
-        Board::new(self.squares(|mark| mark != HOLE).map(|(row, column)| (row as u32, column as u32)).collect(), true)
+        let mut places = Vec::with_capacity(self.cell_count());
+        self.cells().for_each(|(row, column, _)| places.push((row as u32, column as u32)));
+        Board { is_grid: true, wraps: self.wraps, is_rectangle: self.shape.is_plain(), ..Board::new(places) }
     }
 
-    /// The squares that a press turns, as indices of `marks`, with their steps.
-    fn reach(&self, (row, column): (usize, usize)) -> impl Iterator<Item = (usize, i64)> {
-        let shifted = |from: usize, by: i64, size: usize| {
-            let to = from.checked_add_signed(by as isize)?;
-            if to < size { Some(to) } else { self.wraps.then(|| to - size) }
+    /// The squares that a press turns, as indices of the marks, with their steps.
+    fn reach(&self, row: usize, column: usize, stencil: &Stencil) -> impl Iterator<Item = (usize, i64)> {
+        let Drawing { rows, columns, ref marks } = self.shape;
+        let shifted = |from: usize, by: isize, size: usize| {
+            let to = from.checked_add_signed(by)?;
+            if to < size { Some(to) } else { stencil.wraps.then(|| to - size) }
         };
-        self.offsets.iter().filter_map(move |&(down, right, step)| {
-            let square = shifted(row, down, self.rows)? * self.columns + shifted(column, right, self.columns)?;
-            (self.marks[square] != HOLE).then_some((square, step))
+        stencil.offsets.iter().filter_map(move |&(down, right, step)| {
+            let square = shifted(row, down, rows)? * columns + shifted(column, right, columns)?;
+            (marks[square] != HOLE).then_some((square, step))
         })
     }
 
+    /// The number of wires if every offset met a clock.
+    pub fn most_wires(&self) -> usize {
+        let offsets = |&mark: &Mark| self.stencils.get(mark as usize).map_or(0, |stencil| stencil.offsets.len());
+        self.shape.marks.iter().map(offsets).fold(0, usize::saturating_add)
+    }
+
     fn has_too_many_wires(&self) -> bool {
-        let is_switch = |mark| mark == SWITCH;
-        let at_most = self.squares(is_switch).count().saturating_mul(self.offsets.len());
+        let most_wires = self.most_wires();
+        if most_wires <= MAX_WIRES {
+            return false;
+        }
         // Even trying that many offsets takes too long, however many of them fall into holes.
-        at_most > 16 * MAX_WIRES
-            || at_most > MAX_WIRES && {
-                let mut wires = 0;
-                self.squares(is_switch).any(|square| {
-                    wires += self.reach(square).count();
-                    wires > MAX_WIRES
-                })
-            }
+        if most_wires > 16 * MAX_WIRES {
+            return true;
+        }
+        let mut wires = 0;
+        self.cells().any(|(row, column, mark)| {
+            wires += self.stencils.get(mark as usize).map_or(0, |stencil| self.reach(row, column, stencil).count());
+            wires > MAX_WIRES
+        })
     }
 
-    pub fn add_switches(&self, clocks: &Clocks, rule: Rule, switches: &mut Switches) {
-        let cells_before =
-            |count: &mut u32, &mark: &u8| Some(std::mem::replace(count, *count + u32::from(mark != HOLE)));
-        let clock_of: Vec<u32> = self.marks.iter().scan(0, cells_before).collect();
-        let mut wires = Vec::new();
-        for (row, column) in self.squares(|mark| mark == SWITCH) {
-            wires.extend(self.reach((row, column)).map(|(square, step)| (clock_of[square] as usize, step)));
-            if self.wraps {
-                wires.sort_unstable();
+    /// Visits each switch: the clock that it sits on, the index of its tile, and its clocks with their steps.
+    pub fn each_switch(&self, mut visit: impl FnMut(usize, usize, &[(usize, i64)])) {
+        let mut clock_of = Vec::new();
+        if self.shape.marks.contains(&HOLE) {
+            let mut cells_before = 0;
+            for &mark in &self.shape.marks {
+                clock_of.push(cells_before);
+                cells_before += u32::from(mark != HOLE);
             }
-            switches.homes.push(clock_of[row * self.columns + column]);
-            switches.push(clocks, wires.drain(..), rule);
         }
+        let clock = |square: usize| clock_of.get(square).map_or(square, |&clock| clock as usize);
+        let mut steps = Vec::new();
+        self.cells().enumerate().for_each(|(home, (row, column, mark))| {
+            let Some(stencil) = self.stencils.get(mark as usize) else { return };
+            steps.clear();
+            steps.extend(self.reach(row, column, stencil).map(|(square, step)| (clock(square), step)));
+            if stencil.wraps {
+                steps.sort_unstable();
+            }
+            visit(home, mark as usize, &steps);
+        });
     }
 }
 
-impl Pattern {
-    fn offsets(self, rows: i64, columns: i64) -> Vec<Offset> {
-        // Each pattern is the squares at certain squared distances.
-        let distances: &[i64] = match self {
-            Pattern::Plus => &[0, 1],
-            Pattern::Diagonal => &[0, 2],
-            Pattern::King => &[0, 1, 2],
-            Pattern::Knight => &[0, 5],
-            Pattern::RowColumn => {
-                return (0..rows).map(|down| (down, 0, 1)).chain((1..columns).map(|right| (0, right, 1))).collect();
-            }
+impl Drawing<Mark> {
+    fn is_plain(&self) -> bool {
+        self.marks.iter().all(|&mark| mark == PLAIN)
+    }
+}
+
+/// Each kind of cell with its character, the plain one first.
+fn tiles(reader: &Reader, grid: &shape::Grid) -> Vec<(char, Tile)> {
+    let &shape::Grid { pattern, stencil, turns_self, r#if, also, cost, max_presses, .. } = grid;
+    let mut tiles = vec![('#', Tile { pattern, stencil, turns_self, r#if, also, cost, max_presses })];
+    let entries = grid.tiles.and_then(|table| reader.entries(table, "a table; begin it with the line [grid.tiles]"));
+    for (key, field) in entries.into_iter().flatten() {
+        let is_free = |character: &char| !"#oO./".contains(*character) && !character.is_whitespace();
+        let Some(character) = key.parse().ok().filter(is_free) else {
+            let fault = Diagnostic::error("bad-drawing", format!("{} can't be the mark of a tile", quoted(key)));
+            let fault = fault.advise("a mark is one character, other than `#`, `o`, `.`, `/` and a space");
+            reader.report(reader.slipped(key, "[grid.tiles]").unwrap_or(fault).at(reader.key_span(field)));
+            continue;
         };
-        let near = (-2..=2).flat_map(|down| (-2..=2).map(move |right| (down, right, 1)));
-        near.filter(|(down, right, _)| distances.contains(&(down * down + right * right))).collect()
-    }
-}
-
-fn pattern(node: Node) -> Result<Pattern, Diagnostic> {
-    if node.as_text().is_some_and(|text| text.trim().eq_ignore_ascii_case("cross")) {
-        let help = "choose \"plus\" (the four neighbours), \"diagonal\" (the four corners) or \"row-column\" (the whole row and column)";
-        return Err(Diagnostic::error("bad-value", "\"cross\" means different things to different people")
-            .advise(help)
-            .at(node.span()));
-    }
-    node.keyword(&[
-        ("plus", Pattern::Plus),
-        ("diagonal", Pattern::Diagonal),
-        ("king", Pattern::King),
-        ("knight", Pattern::Knight),
-        ("row-column", Pattern::RowColumn),
-    ])
-}
-
-fn stencil(node: Node) -> Result<Vec<Offset>, Diagnostic> {
-    let legend = "in a stencil, `#` is step 1, a digit is that step, and `.` or `0` is nothing";
-    let Drawing { rows, columns, marks } = Drawing::read(node, ".#0123456789", legend)?;
-    if rows % 2 == 0 || columns % 2 == 0 {
-        let message = format!(
-            "a stencil needs an odd width and height, to have a centre; this one is {columns} wide and {rows} high"
-        );
-        return Err(Diagnostic::error("bad-drawing", message).advise("pad it with `.`").at(node.span()));
-    }
-    let offsets = marks.into_iter().enumerate().filter(|(_, mark)| !b".0".contains(mark)).map(|(index, mark)| {
-        let step = if mark == b'#' { 1 } else { i64::from(mark - b'0') };
-        ((index / columns) as i64 - rows as i64 / 2, (index % columns) as i64 - columns as i64 / 2, step)
-    });
-    let offsets: Vec<Offset> = offsets.take(MAX_COUNT + 1).collect();
-    if offsets.len() > MAX_COUNT { Err(too_many("marks in a stencil", MAX_COUNT).at(node.span())) } else { Ok(offsets) }
-}
-
-fn shape(table: &Table, faults: &mut Faults) -> Option<Drawing> {
-    let nodes = [table.get("rows"), faults.at_most_one(table, &["columns", "cols"]).map(|(_, node)| node)];
-    let sizes = nodes.map(|node| faults.keep(node?.at_least(1)));
-    let too_large = || too_many("clocks", MAX_COUNT).at(table.header.clone());
-    let Some(node) = table.get("shape") else {
-        if nodes.iter().any(Option::is_none) {
-            let help = "give both `rows` and `columns`, or draw a `shape`";
-            faults.missing(&["rows", "columns", "cols", "shape"], "[grid] has no size", help, table.header.clone());
+        if tiles.len() == NO_SWITCH as usize {
+            let message = format!("a grid can have at most {} tiles", NO_SWITCH - 1);
+            reader.report(Diagnostic::error("limit", message).at(reader.key_span(field)));
+            break;
         }
-        let (rows, columns) = (sizes[0]?, sizes[1]?);
-        let cells =
-            faults.keep(rows.checked_mul(columns).filter(|&cells| cells <= MAX_COUNT as u64).ok_or_else(too_large))?;
-        return Some(Drawing { rows: rows as usize, columns: columns as usize, marks: vec![SWITCH; cells as usize] });
+        let own = reader.read(field).unwrap_or_default();
+        let tile = Tile {
+            pattern: own.pattern.or(pattern),
+            stencil: own.stencil.or(stencil.filter(|_| own.pattern.is_none())),
+            turns_self: own.turns_self.or(turns_self.filter(|_| own.stencil.is_none())),
+            r#if: own.r#if.or(r#if),
+            also: own.also.or(also),
+            cost: own.cost.or(cost),
+            max_presses: own.max_presses.or(max_presses),
+        };
+        tiles.push((character, tile));
+    }
+    tiles
+}
+
+fn squares(
+    reader: &Reader,
+    grid: Field<shape::Grid>,
+    table: &shape::Grid,
+    tiles: &[char],
+    size: Size,
+) -> Option<Drawing<Mark>> {
+    let stated = [table.rows, table.columns.or(table.cols)];
+    let [rows, columns] =
+        stated.map(|key| reader.optional(key).map(|size| usize::try_from(size.0).unwrap_or(usize::MAX)));
+    let drawing = match table.shape {
+        Some(field) => Some(drawn_squares(reader, field, tiles)?),
+        None => None,
     };
-    let legend = "in a shape, `#` is a cell, `o` a clock with no switch, and `.` a hole";
-    let drawing = faults.keep(Drawing::read(node, "#o.", legend))?;
-    for ((node, stated), drawn) in nodes.into_iter().zip(sizes).zip([drawing.rows, drawing.columns]) {
-        if let (Some(node), true) = (node, stated.is_some_and(|stated| stated != drawn as u64)) {
-            let message = format!("this doesn't agree with `shape`, which has {drawn}");
-            faults.add(Diagnostic::error("conflict", message).advise("correct it, or leave it out").at(node.span()));
+    let (rows, columns) = match (size, drawing, stated) {
+        (Size::Imposed(..), Some(drawing), _) if !drawing.is_plain() => {
+            let message = "--size needs a full rectangle of plain cells, but this board has a shape of its own";
+            return reader.refuse(conflict(
+                message,
+                "change the shape in a copy of the file",
+                reader.key_span(table.shape?),
+            ));
         }
+        (Size::Imposed(rows, columns), ..) => (rows, columns),
+        (Size::Fallback(_), Some(drawing), _) => {
+            for (key, size, drawn) in [(stated[0], rows, drawing.rows), (stated[1], columns, drawing.columns)] {
+                if size.is_some_and(|size| size != drawn) {
+                    let message = format!("this doesn't agree with `shape`, which has {drawn}");
+                    reader.report(conflict(message, "correct it, or leave it out", key?.span()));
+                }
+            }
+            return Some(drawing);
+        }
+        (Size::Fallback(_), None, [Some(_), Some(_)]) => (rows?, columns?),
+        (Size::Fallback(of_start), None, _) => {
+            let faults_before = reader.fault_count();
+            let size = if stated.iter().all(Option::is_none) { of_start() } else { None };
+            if size.is_none() && reader.fault_count() == faults_before {
+                let help = "give both `rows` and `columns`, draw a `shape`, or write the top-level `start` in rows";
+                let fault = Diagnostic::error("missing-key", "[grid] has no size").advise(help).at(grid.span());
+                reader.report_unless_strayed(&["rows", "columns", "cols", "shape", "start"], fault);
+            }
+            size?
+        }
+    };
+    match rows.checked_mul(columns) {
+        Some(cells @ 1..=MAX_COUNT) => Some(Drawing { rows, columns, marks: vec![PLAIN; cells] }),
+        Some(0) => reader.refuse(Diagnostic::error("bad-value", "--size needs at least one row and one column")),
+        _ => reader.refuse(too_many("clocks", MAX_COUNT).at(grid.span())),
     }
-    let cells = drawing.marks.iter().filter(|&&mark| mark != HOLE).count();
-    faults.keep(if cells > MAX_COUNT { Err(too_large()) } else { Ok(drawing) })
+}
+
+fn drawn_squares(reader: &Reader, field: Field<shape::Drawing>, tiles: &[char]) -> Option<Drawing<Mark>> {
+    let mut legend = "in a shape, `#` is a cell, `o` a clock with no switch, and `.` a hole".to_string();
+    if tiles.len() > 1 {
+        legend += &format!("; [grid.tiles] adds {}", quoted(&String::from_iter(&tiles[1..])));
+    }
+    let mark = |character: char| match character {
+        '.' => Some(HOLE),
+        'o' | 'O' => Some(NO_SWITCH),
+        _ => tiles.iter().position(|&tile| tile == character).map(|index| index as Mark),
+    };
+    Drawing::read(reader, field, mark, &legend)
 }

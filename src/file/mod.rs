@@ -1,38 +1,52 @@
 //! Puzzle files and written states, turned into the model.
+//!
+//! A text becomes a `document`. serde reads that into the `shape` that is declared for a file, by
+//! way of `decode`. `lower` then makes the model of it, with one module for each kind of key.
 
 mod case;
 mod clocks;
+mod decode;
+mod document;
 mod drawing;
-mod faults;
 mod grid;
+mod keys;
+mod layout;
 mod lines;
+mod lower;
+mod memory;
 mod moves;
 mod names;
-mod node;
 mod notation;
-mod skim;
+mod options;
+mod pattern;
+mod press;
+mod reader;
+#[cfg(feature = "render")]
+mod schema;
+mod scope;
+mod seen;
+mod shape;
 mod state;
-mod syntax;
-mod tally;
+mod stencil;
 mod wiring;
+mod written;
 
 use std::ops::Range;
 
-use toml::de::DeTable;
-
 use crate::diagnostic::{Diagnostic, Error, quoted};
-use crate::model::{Order, Puzzle, State, Target, name_fault};
+use crate::model::{Puzzle, State, Target};
 pub use case::Case;
 use case::Requirements;
-use faults::Faults;
-use grid::Grid;
-use lines::Lines;
-use node::{Node, Table};
+use document::Document;
+pub(crate) use lines::Lines;
+use memory::Allowance;
 pub(crate) use notation::{Notation, Written, whole_number};
+use options::Options;
+use reader::Reader;
 use wiring::SwitchSpans;
 
 /// The newest format that this version reads.
-const FORMAT: u64 = 1;
+const FORMAT: i64 = 1;
 
 /// A puzzle file: the puzzle, with its target, levels and requirements.
 #[derive(Clone, Debug)]
@@ -41,8 +55,10 @@ pub struct PuzzleFile {
     description: Option<String>,
     puzzle: Puzzle,
     target: Target,
+    /// Where `target` or `targets` stands.
+    pub(crate) target_span: Option<Range<usize>>,
     pub(crate) start: Option<(State, Range<usize>)>,
-    cases: Vec<Case>,
+    pub(crate) cases: Vec<Case>,
     pub(crate) requirements: Requirements,
     pub(crate) switch_spans: SwitchSpans,
     /// Where the clocks are declared.
@@ -59,23 +75,12 @@ impl PuzzleFile {
     /// # Errors
     /// [`Error::Invalid`], with each independent fault and its place in `text`.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        if text.len() > Self::MAX_BYTES {
-            return Err(Diagnostic::error("limit", "a puzzle file can have at most 64 MiB").into());
-        }
-        let mut faults = Faults::default();
-        let file = faults.keep(skim::skim(text)).and_then(|skimmed| {
-            let (entries, errors) = DeTable::parse_recoverable(&skimmed);
-            if !errors.is_empty() {
-                syntax::faults(text, errors).into_iter().for_each(|fault| faults.add(fault));
-                return None;
-            }
-            read(&Table { source: text, entries: entries.get_ref(), header: 0..0 }, &mut faults)
-        });
-        file.ok_or_else(|| {
-            let lines = Lines::new(text);
-            faults.found.sort_by_key(|fault| fault.span().map(|span| span.start));
-            Error::Invalid(faults.found.into_iter().map(|fault| lines.locate(fault)).collect())
-        })
+        parse(text, &Options::default())
+    }
+
+    /// Reads one JSON object with the keys of a puzzle file.
+    pub(crate) fn parse_json(text: &str) -> Result<Self, Error> {
+        read(text, &Options::default(), |_| Document::from_json(text).map_err(|fault| vec![fault]))
     }
 
     /// The `name` key.
@@ -122,56 +127,35 @@ impl PuzzleFile {
     }
 }
 
-/// `None` just when there are faults.
-fn read(top: &Table, faults: &mut Faults) -> Option<PuzzleFile> {
-    if let Some(format) = faults.read(top, "format", |node| node.at_least(1)).filter(|&format| format > FORMAT) {
-        let message =
-            format!("this file is in format {format}, but this version of clocksolve reads only format {FORMAT}");
-        faults
-            .add(Diagnostic::error("newer-format", message).advise("upgrade clocksolve").at(top.get("format")?.span()));
-        return None;
-    }
-    faults.check_all_keys(top);
-    let name = faults.read(top, "name", |node| {
-        let name = node.text()?;
-        name_fault(name, "puzzle", false).map_or(Ok(name.into()), |fault| Err(fault.at(node.span())))
-    });
-    let description = faults.read(top, "description", Node::text).map(String::from);
-    let grid = faults.table(top, "grid").and_then(|table| Grid::read(&table, faults));
-    let clocks = clocks::read(top, grid.as_ref(), faults);
-    let wiring = wiring::read(top, clocks.as_ref().map(|(clocks, _)| clocks), grid.as_ref(), faults);
+/// As [`PuzzleFile::parse`], with changes for one run.
+pub fn parse(text: &str, options: &Options) -> Result<PuzzleFile, Error> {
+    read(text, options, |memory| Document::from_toml(text, memory))
+}
 
-    let notation = clocks.as_ref().filter(|(_, are_sound)| *are_sound).map(|(clocks, _)| Notation::new(clocks));
-    if top.get("faces").is_some() && top.get("target").is_none() {
-        let help = "add the face that all clocks should end on, a whole state, or \"same\"";
-        faults.missing(&["target"], "`target` is required when `faces` is set", help, top.key_span("faces"));
+fn read<'s>(
+    text: &'s str,
+    options: &Options,
+    document: impl FnOnce(&Allowance) -> Result<Document<'s>, Vec<Diagnostic>>,
+) -> Result<PuzzleFile, Error> {
+    if text.len() > PuzzleFile::MAX_BYTES {
+        return Err(Diagnostic::error("limit", "a puzzle file can have at most 64 MiB").into());
     }
-    let (start, target) = notation.as_ref().map_or((None, None), |notation| {
-        let start = faults.read(top, "start", |node| Ok((notation.state(&notation.of_node(node)?)?, node.span())));
-        let target = faults.read(top, "target", |node| notation.target(&notation.of_node(node)?));
-        (start, target.or_else(|| Some(Target::new(vec![0; notation.clocks.count()]))))
+    let memory = Allowance::new(options.memory);
+    let file = document(&memory).and_then(|document| {
+        let reader = Reader::new(&document, memory);
+        let file = lower::puzzle_file(&reader, options);
+        reader.finish(file)
     });
-    let cases = case::cases(top, notation.as_ref(), target.as_ref(), faults);
-    let blocks = wiring.as_ref().is_some_and(|(switches, _)| switches.order() == Order::Matters);
-    let requirements = case::requirements(top, blocks, faults);
-    if !faults.found.is_empty() {
-        return None;
-    }
-    let (switches, switch_spans) = wiring?;
-    let declaration = ["clocks", "grid", "matrix"].into_iter().find(|key| top.get(key).is_some())?;
-    Some(PuzzleFile {
-        name,
-        description,
-        puzzle: Puzzle::new(clocks?.0, switches),
-        target: target?,
-        start,
-        cases,
-        requirements,
-        switch_spans,
-        clocks_span: top.key_span(declaration),
-        lines: Lines::new(top.source),
+    file.map_err(|faults| {
+        let lines = Lines::new(text);
+        Error::Invalid(faults.into_iter().map(|fault| lines.locate(fault)).collect())
     })
 }
 
 /// For the project's own front ends.
-pub mod unstable {}
+pub mod unstable {
+    pub use super::options::Options;
+    pub use super::parse;
+    #[cfg(feature = "render")]
+    pub use super::schema::schema;
+}

@@ -14,7 +14,12 @@ impl Puzzle {
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
         let names: Vec<_> = self.switches().map(|switch| switch.name()).collect();
         let by_name: FxHashMap<&str, usize> = names.iter().map(|name| &**name).zip(0..).collect();
-        let switch = |name: &str| by_name.get(name).copied().or_else(|| super::names::find(name, &names));
+        let named = |name: &str| by_name.get(name).copied().or_else(|| super::names::find(name, &names));
+        // `solve` shows a switch that goes by its number as "switch 8".
+        let switch = |name: &str| {
+            let after_title = name.split_once(' ').filter(|(title, _)| title.eq_ignore_ascii_case("switch"));
+            named(name).or_else(|| named(after_title?.1.trim()))
+        };
         let one_move = |word: &str| {
             let (name, times) = word.rsplit_once('*').filter(|_| !by_name.contains_key(word)).unwrap_or((word, "1"));
             let unknown =

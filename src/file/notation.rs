@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use crate::model::{Clocks, FaceList, is_separator};
+use crate::model::{Clocks, FaceList, MAX_COUNT, is_separator};
 
 /// Keyboards add this invisible mark to some emoji.
 const EMOJI_MARK: char = '\u{fe0f}';
@@ -35,6 +35,8 @@ impl Written<'_> {
 /// How the states of one puzzle are written.
 pub(crate) struct Notation<'a> {
     pub clocks: &'a Clocks,
+    /// How many faces a state has.
+    pub(super) count: usize,
     /// Whether every face is one character, so that they need no separators.
     pub runs_together: bool,
     /// The faces of all clocks, if they have names.
@@ -70,7 +72,12 @@ impl<'a> Notation<'a> {
             Some(_) => names().all(|name| name.trim_end_matches(EMOJI_MARK).chars().count() == 1),
         };
         let strays = STRAYS.into_iter().filter(|&stray| !names().any(|name| name.contains(stray))).collect();
-        Notation { clocks, runs_together, all_faces, largest_modulus, strays }
+        Notation { clocks, count: clocks.count(), runs_together, all_faces, largest_modulus, strays }
+    }
+
+    /// For a state of a size that is yet to be found.
+    pub(super) fn for_any_count(clocks: &'a Clocks) -> Self {
+        Notation { count: MAX_COUNT + 1, ..Notation::new(clocks) }
     }
 
     fn position_among(faces: Option<&FaceList>, modulus: u32, text: &str) -> Option<u32> {
@@ -92,11 +99,15 @@ impl<'a> Notation<'a> {
 
     /// Splits `text` at its separators only.
     pub fn separate<'t>(&self, text: &'t str) -> Written<'t> {
+        self.separate_up_to(text, usize::MAX)
+    }
+
+    pub(super) fn separate_up_to<'t>(&self, text: &'t str, most_words: usize) -> Written<'t> {
         let mut written = Written::default();
         let (mut start, mut depth) = (0, 0_usize);
         let separators = text.match_indices(|character| is_separator(character) || self.strays.contains(&character));
         for (at, separator) in separators.chain([(text.len(), "\n")]) {
-            if start < at {
+            if start < at && written.words.len() < most_words {
                 written.words.push(Word { text: &text[start..at], span: start..at });
             }
             start = at + separator.len();
@@ -118,7 +129,11 @@ impl<'a> Notation<'a> {
 
     /// Takes apart the faces that are run together, unless there is a word for each clock as it is.
     pub fn spell_out<'t>(&self, written: Written<'t>) -> Written<'t> {
-        if !self.runs_together || written.words.len() == self.clocks.count() {
+        self.spell_out_up_to(written, usize::MAX)
+    }
+
+    pub(super) fn spell_out_up_to<'t>(&self, written: Written<'t>, most_words: usize) -> Written<'t> {
+        if !self.runs_together || written.words.len() == self.count {
             return written;
         }
         let (mut spelt, mut row_ends) = (Written::default(), written.row_ends.iter().peekable());
@@ -126,6 +141,7 @@ impl<'a> Notation<'a> {
             if self.is_run(word.text) {
                 spelt.words.extend(
                     characters(word.text)
+                        .take(most_words.saturating_sub(spelt.words.len()))
                         .map(|(at, text)| Word { text, span: word.span.start + at..word.span.start + at + text.len() }),
                 );
             } else {

@@ -1,8 +1,7 @@
-//! Reads states and targets, from text or from a file's lists.
+//! Reads states and targets from text.
 
 use std::ops::Range;
 
-use super::node::Node;
 use super::notation::{Notation, Word, Written};
 use crate::diagnostic::{Diagnostic, Error, counted, quoted};
 use crate::model::{Puzzle, State, Target};
@@ -14,92 +13,73 @@ impl Puzzle {
     /// # Errors
     /// [`Error::Invalid`], with a span in `text`.
     pub fn parse_state(&self, text: &str) -> Result<State, Error> {
-        let notation = Notation::new(&self.clocks);
-        Ok(notation.state(&notation.of_text(text))?)
+        Ok(Notation::new(&self.clocks).parse_state(text).map_err(|fault| self.advise_size(text, fault))?)
     }
 
-    /// Reads a target: a state in which `?` leaves a clock free, or `"same"`.
+    /// Reads a target: a state in which `?` leaves a clock free, `"same"`, or a table such as
+    /// `{ door = "open" }`.
     ///
     /// # Errors
     /// [`Error::Invalid`], with a span in `text`.
     pub fn parse_target(&self, text: &str) -> Result<Target, Error> {
-        let notation = Notation::new(&self.clocks);
-        Ok(notation.target(&notation.of_text(text))?)
+        match Notation::new(&self.clocks).parse_target(text) {
+            Err(_) if text.contains('{') && text.contains('=') => self.parse_table_target(text),
+            target => Ok(target?),
+        }
+    }
+
+    /// Where a state would fit a board of another size, says which.
+    fn advise_size(&self, text: &str, fault: Diagnostic) -> Diagnostic {
+        let Some(board) = self.clocks.board.as_ref().filter(|board| board.is_rectangle) else { return fault };
+        let notation = Notation::for_any_count(&self.clocks);
+        let written = notation.of_text(text).written;
+        let count = written.words.len();
+        let (rows, columns) = match written.row_ends[..] {
+            [first, _, ..] => (written.row_ends.len(), first),
+            _ => (count.isqrt(), count.isqrt()),
+        };
+        let is_rectangle = rows * columns == count && written.row_ends.iter().all(|end| end % columns == 0);
+        let is_own_size = (rows, columns) == (board.row_widths.len(), board.row_widths[0]);
+        if count > 1 && is_rectangle && !is_own_size && notation.check_words(&written, false).is_ok() {
+            return fault
+                .advise(format!("for a board of {rows} rows and {columns} columns, add --size {rows}x{columns}"));
+        }
+        fault
     }
 }
 
 /// A whole state, as written.
 pub(super) struct Phrase<'t> {
-    written: Written<'t>,
-    span: Range<usize>,
+    pub written: Written<'t>,
+    pub span: Range<usize>,
     /// Whether a lone face may stand for every clock.
-    may_spread: bool,
-    is_same: bool,
+    pub may_spread: bool,
+    pub is_same: bool,
 }
 
-fn bad_state(message: String, span: Range<usize>) -> Diagnostic {
+pub(super) fn bad_state(message: String, span: Range<usize>) -> Diagnostic {
     Diagnostic::error("bad-state", message).at(span)
 }
 
 impl Notation<'_> {
-    fn of_text<'t>(&self, text: &'t str) -> Phrase<'t> {
-        let separated = self.separate(text);
+    pub fn parse_state(&self, text: &str) -> Result<State, Diagnostic> {
+        self.state(&self.of_text(text))
+    }
+
+    pub fn parse_target(&self, text: &str) -> Result<Target, Diagnostic> {
+        self.target(&self.of_text(text))
+    }
+
+    /// Enough words to tell that a count is wrong, and by how much if it is close.
+    pub(super) fn most_words(&self) -> usize {
+        2 * self.count + 64
+    }
+
+    pub(super) fn of_text<'t>(&self, text: &'t str) -> Phrase<'t> {
+        let separated = self.separate_up_to(text, self.most_words());
         let is_same = matches!(&separated.words[..], [word] if word.text.eq_ignore_ascii_case("same"));
-        let written = if is_same { separated } else { self.spell_out(separated) };
+        let written = if is_same { separated } else { self.spell_out_up_to(separated, self.most_words()) };
         Phrase { written, span: 0..text.len(), may_spread: !text.contains(['[', '(', '{']), is_same }
-    }
-
-    pub(super) fn of_node<'t>(&self, node: Node<'t>) -> Result<Phrase<'t>, Diagnostic> {
-        if let Some(text) = node.as_text() {
-            let (mut phrase, locate) = (self.of_text(text), node.locator());
-            phrase.written.words.iter_mut().for_each(|word| word.span = locate(word.span.clone()));
-            return Ok(Phrase { span: node.span(), ..phrase });
-        }
-        let mut written = Written::default();
-        self.gather(node, 0, &mut written)?;
-        written.end_row();
-        Ok(Phrase { written, span: node.span(), may_spread: node.as_list().is_none(), is_same: false })
-    }
-
-    fn gather<'t>(&self, node: Node<'t>, depth: usize, written: &mut Written<'t>) -> Result<(), Diagnostic> {
-        if let Some(items) = node.as_list().filter(|_| depth < 2) {
-            written.end_row();
-            // One face too many is enough to tell that the count is wrong.
-            for item in items.take(2 * self.clocks.count() + 64) {
-                self.gather(item, depth + 1, written)?;
-            }
-            written.end_row();
-        } else if node.as_list().is_some() || node.as_table().is_some() {
-            return Err(node.expected(if depth == 0 { "a state" } else { "a face" }));
-        } else if let Some(text) = node.as_text() {
-            self.gather_string(node, text, depth, written);
-        } else {
-            let digits = node.raw();
-            let is_run = self.runs_together && digits.len() > 1 && digits.bytes().all(|digit| digit.is_ascii_digit());
-            if is_run && depth == 0 {
-                let fault =
-                    bad_state(format!("{} is read as one number, which is not a face", quoted(digits)), node.span());
-                return Err(
-                    fault.advise(format!("if these are faces run together, put them in quotes: \"{digits:.60}\""))
-                );
-            }
-            written.words.push(Word { text: digits, span: node.span() });
-        }
-        Ok(())
-    }
-
-    /// A string in a list is one face or, if it holds several, a row.
-    fn gather_string<'t>(&self, node: Node<'t>, text: &'t str, depth: usize, written: &mut Written<'t>) {
-        let words = self.spell_out(self.separate(text)).words;
-        let is_row = depth == 1 && words.len() > 1;
-        if is_row {
-            written.end_row();
-        }
-        let locate = node.locator();
-        written.words.extend(words.into_iter().map(|word| Word { span: locate(word.span), ..word }));
-        if is_row {
-            written.end_row();
-        }
     }
 
     pub(super) fn state(&self, phrase: &Phrase) -> Result<State, Diagnostic> {
@@ -153,7 +133,7 @@ impl Notation<'_> {
             let message = format!("row {} has {}, but should have {width}", row + 1, counted(end - start, "face"));
             return Err(bad_state(message, words[start].span.start..words[end - 1].span.end));
         }
-        let found = if words.len() >= 2 * count + 64 { "far more".into() } else { words.len().to_string() };
+        let found = if words.len() >= self.most_words() { "far more".into() } else { words.len().to_string() };
         let fault = bad_state(format!("expected {}, one for each clock, found {found}", counted(count, "face")), span);
         Err(match &words[..] {
             [word] if word.text.chars().count() > 1 && word.text.starts_with('0') => fault.advise(SEPARATE),

@@ -1,17 +1,20 @@
 //! Lowers every form of wiring to one list of switches.
 
-use std::cell::OnceCell;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::faults::{Faults, is_top_key};
+use super::decode::Field;
+use super::document::Kind;
 use super::grid::Grid;
-use super::node::{Node, Table};
-use crate::diagnostic::{Diagnostic, counted, quoted};
-use crate::model::{Clocks, MAX_COUNT, Overflow, Rule, SwitchFault, Switches, Turn, too_many};
+use super::keys::ALSO_SWITCH_NAMES;
+use super::reader::{Reader, conflict};
+use super::scope::Scope;
+use super::shape::{self, ClockList, Entries, File, Graph, Part, Tile};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::model::{MAX_COUNT, MAX_WIRES, Rule, SwitchFault, Switches, Turn, too_many};
 
-const TURNS: &[(&str, Turn)] = &[("forward", Turn::Forward), ("both", Turn::Both), ("any", Turn::Any)];
+pub(super) const SWITCH_TABLES: &str = "a list of tables; begin each with the line [[switch]], in double brackets";
 
 /// Where the switches stand in the file.
 #[derive(Clone, Debug, Default)]
@@ -26,107 +29,64 @@ impl SwitchSpans {
     }
 }
 
-struct Wiring<'a, 'f> {
-    clocks: &'f Clocks,
-    faults: &'f mut Faults,
-    rule: Rule,
+struct Wiring<'a> {
+    scope: Scope<'a>,
+    reader: &'a Reader<'a>,
+    turn: Turn,
     switches: Switches,
     spans: SwitchSpans,
-    /// Each listed switch's list of clocks.
-    lists: Vec<Node<'a>>,
     name_spans: FxHashMap<usize, Range<usize>>,
-    clock_by_name: OnceCell<FxHashMap<String, usize>>,
 }
 
-pub(super) fn read(
-    top: &Table,
-    clocks: Option<&Clocks>,
-    grid: Option<&Grid>,
-    faults: &mut Faults,
-) -> Option<(Switches, SwitchSpans)> {
-    let rule = Rule::new(faults.read(top, "turn", |node| node.keyword(TURNS)).unwrap_or_default());
-    let overflow =
-        faults.read(top, "overflow", |node| node.keyword(&[("wrap", Overflow::Wrap), ("block", Overflow::Block)]));
-    let generator = faults.at_most_one(top, &["grid", "graph"]);
-    let listing = faults.at_most_one(top, &["switches", "matrix", "switch"]);
-    if generator.is_none() && listing.is_none() {
-        let help = "add `switches = [[0, 1], [1, 2]]`, a `matrix`, [[switch]] tables, a [grid] or a [graph]";
-        faults.missing(&["switches", "matrix", "switch", "grid", "graph"], "the file has no switches", help, 0..0);
-    }
+pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Switches, SwitchSpans)> {
+    let reader = scope.reader;
     let mut wiring = Wiring {
-        clocks: clocks?,
-        faults,
-        rule,
-        switches: Switches::new(overflow.unwrap_or_default()),
+        scope,
+        reader,
+        turn: reader.turn(file.turn).unwrap_or_default(),
+        switches: Switches::new(scope.overflows.clone()),
         spans: SwitchSpans::default(),
-        lists: Vec::new(),
         name_spans: FxHashMap::default(),
-        clock_by_name: OnceCell::new(),
     };
+    let avoid = file.avoid.and_then(|field| scope.condition(field));
+    wiring.switches.avoid = avoid.filter(|avoid| !avoid.patterns.is_empty());
+
     if let Some(grid) = grid {
-        grid.add_switches(wiring.clocks, rule, &mut wiring.switches);
-    } else if let Some(graph) = wiring.faults.table(top, "graph") {
+        wiring.add_grid(grid);
+    } else if let Some(graph) = reader.optional(file.graph) {
         wiring.add_graph(&graph);
     }
-    wiring.spans.generated = (wiring.switches.count(), generator.map_or(0..0, |(_, node)| node.span()));
-    if let Some((key, node)) = listing {
-        if wiring.switches.count() + node.as_list().map_or(0, Iterator::count) > MAX_COUNT {
-            wiring.faults.add(too_many("switches", MAX_COUNT).at(top.key_span(key)));
-            return None;
-        }
-        match key {
-            "switches" => wiring.add_lists(node),
-            "matrix" => wiring.add_matrix(node),
-            _ => wiring.faults.tables(top, "switch").iter().for_each(|table| wiring.add_table(table)),
-        }
+    let generator = file.grid.map(Field::span).or(file.graph.map(Field::span));
+    wiring.spans.generated = (wiring.switches.count(), generator.unwrap_or_default());
+
+    let listings =
+        [file.switches.map(|key| key.spot), file.matrix.map(|key| key.spot), file.switch.map(|key| key.spot)];
+    if let Some(listing) = listings.into_iter().flatten().next()
+        && wiring.switches.count() + reader.document.values(listing).count() > MAX_COUNT
+    {
+        return reader.refuse(too_many("switches", MAX_COUNT).at(reader.document.key(listing).span()));
     }
-    wiring.finish()
+    match (reader.optional(file.switches), file.matrix, file.switch) {
+        (Some(shape::Switches::One(lists)), ..) => wiring.add_lists(lists),
+        (Some(shape::Switches::Table(table)), ..) => wiring.add_named_lists(table),
+        (None, Some(matrix), _) => wiring.add_matrix(matrix),
+        (None, None, Some(tables)) => reader.list(tables, SWITCH_TABLES)?.for_each(|table| wiring.add_table(table)),
+        (None, None, None) => {}
+    }
+    Some(wiring.finish())
 }
 
-impl<'a> Wiring<'a, '_> {
-    fn clock(&self, node: Node) -> Result<usize, Diagnostic> {
-        let (first, count) = (self.clocks.first_id, self.clocks.count());
-        let unknown = |message: String| Diagnostic::error("unknown-clock", message).at(node.span());
-        if let Some(name) = node.as_text() {
-            let by_name = self
-                .clock_by_name
-                .get_or_init(|| (0..count).map(|clock| (self.clocks.name(clock).into(), clock)).collect());
-            return by_name.get(name).copied().ok_or_else(|| {
-                let names: Vec<_> = (0..count.min(10_000)).map(|clock| self.clocks.name(clock)).collect();
-                unknown(format!("no clock is called {}", quoted(name))).suggest(name, &names)
-            });
-        }
-        let number = node.as_integer().ok_or_else(|| node.expected("a clock's number or name"))?;
-        let clock = usize::try_from(number).ok().and_then(|number| number.checked_sub(first));
-        clock.filter(|&clock| clock < count).ok_or_else(|| {
-            let fault =
-                unknown(format!("there is no clock {number}: they are numbered {first} to {}", first + count - 1));
-            match (first, number) {
-                (0, number) if number == count as i64 => {
-                    fault.advise("if you counted from 1, add `first_id = 1` at the top")
-                }
-                (1, 0) => fault.advise("if you counted from 0, remove `first_id = 1`"),
-                _ => fault,
-            }
-        })
-    }
+/// The error for a key of `[switches]` that was meant for the top level.
+pub(super) fn slipped_switch(reader: &Reader, name: &str, list: Field<ClockList>) -> Option<Diagnostic> {
+    let fault = reader.slipped(name, "[switches]")?;
+    let help = format!("{}; a [[switch]] table can give a switch this name", fault.help()?);
+    Some(fault.advise(help).at(reader.key_span(list)))
+}
 
-    /// Empty if any is wrong.
-    fn clock_list(&mut self, node: Node) -> Vec<usize> {
-        let (mut clocks, mut is_whole) = (Vec::new(), true);
-        for item in self.faults.keep(node.list("a list of clocks, such as [0, 1]")).into_iter().flatten() {
-            match (!self.faults.is_full()).then(|| self.faults.keep(self.clock(item))).flatten() {
-                Some(clock) => clocks.push(clock),
-                None => is_whole = false,
-            }
-        }
-        if is_whole { clocks } else { Vec::new() }
-    }
-
-    fn push(&mut self, span: Range<usize>, list: Node<'a>, wires: impl IntoIterator<Item = (usize, i64)>, rule: Rule) {
-        self.switches.push(self.clocks, wires, rule);
+impl<'a> Wiring<'a> {
+    fn push(&mut self, span: Range<usize>, steps: impl IntoIterator<Item = (usize, i64)>, rule: Rule) {
+        self.switches.push(self.scope.clocks, steps, rule);
         self.spans.listed.push(span);
-        self.lists.push(list);
     }
 
     /// Names the switch that is pushed next.
@@ -135,132 +95,159 @@ impl<'a> Wiring<'a, '_> {
         self.name_spans.insert(self.switches.count(), span);
     }
 
-    fn add_lists(&mut self, node: Node<'a>) {
-        let add = |wiring: &mut Self, list: Node<'a>| {
-            let clocks = wiring.clock_list(list);
-            wiring.push(list.span(), list, clocks.into_iter().map(|clock| (clock, 1)), wiring.rule);
-        };
-        if let Some(table) = node.as_table() {
-            for (name, span, list) in table.iter().filter(|(name, ..)| !is_top_key(name)) {
-                self.name_next(name, span);
-                add(self, list);
-            }
-        } else if let Some(lists) =
-            self.faults.keep(self.rows(node, "the clocks of each switch, such as [[0, 1], [1, 2]]"))
-        {
-            lists.for_each(|list| add(self, list));
+    /// Gives the switch that is pushed next its `if`, `cycle`, `set` and `also`.
+    fn empower_next(&mut self, home: Option<usize>, own: &Part, also: shape::Key<Vec<Part>>, turn: Turn) {
+        if let Some(effects) = (Scope { home, ..self.scope }).effects(own, also, turn) {
+            self.switches.effects.insert(self.switches.count(), effects);
         }
     }
 
-    /// A list of lists. A flat list or a list of tables is one slip, not one for each element.
-    fn rows(&self, node: Node<'a>, what: &str) -> Result<super::node::Items<'a>, Diagnostic> {
-        let rows = node.list(what)?;
-        match rows.clone().next() {
-            Some(first) if first.as_table().is_some() => {
-                Err(first.expected(what).advise("for one table per switch, write [[switch]]"))
-            }
-            Some(first) if first.as_list().is_none() => Err(first.expected(what).advise("give each its own brackets")),
-            _ => Ok(rows),
-        }
-    }
-
-    fn add_matrix(&mut self, node: Node<'a>) {
-        let rows = self.rows(node, "a row of steps for each switch, such as [[1, 0], [1, 1]]");
-        for row in self.faults.keep(rows).into_iter().flatten() {
-            let steps = row.integers("a row of steps").and_then(|steps| {
-                if steps.len() == self.clocks.count() {
-                    return Ok(steps);
-                }
-                let message =
-                    format!("expected {} in this row, found {}", counted(self.clocks.count(), "step"), steps.len());
-                Err(Diagnostic::error("conflict", message)
-                    .advise("a matrix has one row per switch, and one step per clock")
-                    .at(row.span()))
-            });
-            let steps = self.faults.keep(steps).unwrap_or_default();
-            self.push(row.span(), row, steps.into_iter().enumerate().filter(|&(_, step)| step != 0), self.rule);
-        }
-    }
-
-    fn add_table(&mut self, table: &Table<'a>) {
-        let rule = Rule {
-            turn: self.faults.read(table, "turn", |node| node.keyword(TURNS)).unwrap_or(self.rule.turn),
-            cost: self.faults.read(table, "cost", |node| node.at_least(1)).unwrap_or(1),
-            max_presses: self.faults.read(table, "max_presses", |node| node.at_least(0)),
-            ..self.rule
-        };
-        let Some(list) = table.get("clocks") else {
-            let help = "list those that it turns: `clocks = [0, 1]`";
-            return self.faults.missing(&["clocks"], "this switch has no `clocks`", help, table.header.clone());
-        };
-        if let Some((name, span)) = self.faults.read(table, "name", |node| Ok((node.text()?, node.span()))) {
-            self.name_next(name, span);
-        }
-        let (clocks, count) = (self.clock_list(list), list.as_list().map_or(0, Iterator::count));
-        let steps = self.faults.read(table, "step", |node| {
-            let steps = if node.as_list().is_some() { node.integers("steps")? } else { vec![node.integer()?; count] };
-            let message = format!("this switch lists {} but {}", counted(count, "clock"), counted(steps.len(), "step"));
-            let fault = Diagnostic::error("conflict", message).advise("give one step for all, or one for each");
-            if steps.len() == count { Ok(steps) } else { Err(fault.at(node.span())) }
-        });
-        let steps = steps.into_iter().flatten().chain(std::iter::repeat(1));
-        self.push(table.header.clone(), list, clocks.into_iter().zip(steps), rule);
-    }
-
-    fn add_graph(&mut self, table: &Table<'a>) {
-        let count = self.clocks.count() as u32;
-        let turns_self = self.faults.read(table, "self", Node::boolean).unwrap_or(true);
-        let mut arcs: Vec<(u32, u32)> = (0..count).filter(|_| turns_self).map(|clock| (clock, clock)).collect();
-        let edges = table
-            .get("edges")
-            .and_then(|node| self.faults.keep(self.rows(node, "pairs of clocks, such as [[0, 1], [1, 2]]")));
-        if table.get("edges").is_none() {
-            self.faults.missing(
-                &["edges"],
-                "[graph] has no `edges`",
-                "add `edges = [[0, 1], [1, 2]]`",
-                table.header.clone(),
-            );
-        }
-        for edge in edges.into_iter().flatten() {
-            let fault = match self.clock_list(edge)[..] {
-                [a, b] if a != b => {
-                    arcs.extend([(a as u32, b as u32), (b as u32, a as u32)]);
-                    continue;
-                }
-                [_, _] => Diagnostic::error("bad-value", "an edge can't join a clock to itself")
-                    .advise("`self` says whether a switch turns its own clock"),
-                [] if edge.as_list().is_none_or(|mut ends| ends.next().is_some()) => continue,
-                _ => Diagnostic::error("bad-value", "an edge joins exactly two clocks"),
+    /// The rows of a list of lists. A flat list or a list of tables is one slip, not one for each item.
+    fn rows<T>(&self, list: Field<Vec<T>>, what: &str) -> impl Iterator<Item = Field<T>> + use<'a, T> {
+        let reader = self.reader;
+        let rows = reader.list(list, what).filter(|rows| {
+            let Some(first) = rows.clone().next() else { return true };
+            let help = match reader.document.kind(first.spot) {
+                Kind::List => return true,
+                Kind::Table => "for one table per switch, write [[switch]]",
+                Kind::Integer | Kind::Text | Kind::Bare => "give each its own brackets",
             };
-            self.faults.add(fault.at(edge.span()));
+            reader.report(reader.expected(first, what).advise(help));
+            false
+        });
+        rows.into_iter().flatten()
+    }
+
+    fn add_list(&mut self, list: Field<ClockList>) {
+        let clocks = self.scope.turned_clocks(list).unwrap_or_default();
+        self.push(list.span(), clocks.into_iter().map(|clock| (clock, 1)), Rule::new(self.turn));
+    }
+
+    fn add_lists(&mut self, lists: Field<Vec<ClockList>>) {
+        for list in self.rows(lists, "the clocks of each switch, such as [[0, 1], [1, 2]]") {
+            self.add_list(list);
+        }
+    }
+
+    fn add_named_lists(&mut self, table: Field<Entries<ClockList>>) {
+        let (reader, scope) = (self.reader, self.scope);
+        let lists_clocks = |list: Field<ClockList>| {
+            reader.document.kind(list.spot) == Kind::List
+                && reader.items(list).all(|item| scope.try_clock(item).is_ok())
+        };
+        for (name, list) in reader.entries(table, "a table").into_iter().flatten() {
+            let is_switch = ALSO_SWITCH_NAMES.contains(&name) && lists_clocks(list);
+            if !is_switch && let Some(fault) = slipped_switch(reader, name, list) {
+                reader.report(fault);
+                continue;
+            }
+            self.name_next(name, reader.key_span(list));
+            self.add_list(list);
+        }
+    }
+
+    fn add_matrix(&mut self, matrix: Field<Vec<Vec<i64>>>) {
+        let reader = self.reader;
+        let count = self.scope.clocks.count();
+        for row in self.rows(matrix, "a row of steps for each switch, such as [[1, 0], [1, 1]]") {
+            let steps = match reader.list(row, "a row of steps").and_then(|_| reader.integers(row)) {
+                Some(steps) if steps.len() != count => {
+                    let message = format!("expected {} in this row, found {}", counted(count, "step"), steps.len());
+                    reader.refuse(conflict(
+                        message,
+                        "a matrix has one row per switch, and one step per clock",
+                        row.span(),
+                    ))
+                }
+                steps => steps,
+            };
+            let steps = steps.unwrap_or_default().into_iter().enumerate().filter(|&(_, step)| step != 0);
+            self.push(row.span(), steps, Rule::new(self.turn));
+        }
+    }
+
+    fn add_table(&mut self, field: Field<shape::Switch>) {
+        let reader = self.reader;
+        let Some(table) = reader.read(field) else { return };
+        let rule = reader.rule(reader.turn(table.turn).unwrap_or(self.turn), table.cost, table.max_presses);
+        if let Some((name, field)) = table.name.and_then(|field| Some((reader.text(field)?, field))) {
+            self.name_next(name, field.span());
+        }
+        let steps = match table.seen {
+            Some(seen) => self.scope.observed_steps(seen),
+            None => self.scope.steps(table.clocks, table.step),
+        };
+        let own = Part { r#if: table.r#if, cycle: table.cycle, set: table.set, clocks: None, step: None };
+        self.empower_next(None, &own, table.also, rule.turn);
+        self.push(field.span(), steps.unwrap_or_default(), rule);
+    }
+
+    /// Adds the switch of a grid or a graph that sits on the clock `home`.
+    #[inline]
+    fn add_generated(&mut self, home: usize, tile: &Tile, rule: Rule, steps: impl Iterator<Item = (usize, i64)>) {
+        // Rules are read anew for each switch, since `self` differs. One error would recur in them all.
+        if (tile.r#if.is_some() || tile.also.is_some()) && (home == 0 || self.reader.fault_count() == 0) {
+            let own = Part { r#if: tile.r#if, cycle: None, set: None, clocks: None, step: None };
+            self.empower_next(Some(home), &own, tile.also, rule.turn);
+        }
+        self.switches.homes.push(home as u32);
+        self.switches.push(self.scope.clocks, steps, rule);
+    }
+
+    fn add_grid(&mut self, grid: &Grid) {
+        let rules: Vec<Rule> =
+            grid.tiles.iter().map(|tile| self.reader.rule(self.turn, tile.cost, tile.max_presses)).collect();
+        self.switches.reserve(self.scope.clocks.count(), grid.most_wires().min(MAX_WIRES));
+        grid.each_switch(|home, tile, steps| {
+            self.add_generated(home, &grid.tiles[tile], rules[tile], steps.iter().copied())
+        });
+    }
+
+    fn add_graph(&mut self, graph: &Graph) {
+        let reader = self.reader;
+        let count = self.scope.clocks.count() as u32;
+        let mut arcs: Vec<(u32, u32)> = Vec::new();
+        if reader.optional(graph.turns_self).unwrap_or(true) {
+            arcs.extend((0..count).map(|clock| (clock, clock)));
+        }
+        for edge in
+            graph.edges.map(|edges| self.rows(edges, "pairs of clocks, such as [[0, 1], [1, 2]]")).into_iter().flatten()
+        {
+            let bad_edge = |message| Diagnostic::error("bad-value", message).at(edge.span());
+            match self.scope.clock_list(edge).as_deref() {
+                Some(&[a, b]) if a != b => arcs.extend([(a as u32, b as u32), (b as u32, a as u32)]),
+                Some([_, _]) => reader.report(
+                    bad_edge("an edge can't join a clock to itself")
+                        .advise("`self` says whether a switch turns its own clock"),
+                ),
+                Some(_) => reader.report(bad_edge("an edge joins exactly two clocks")),
+                None => {}
+            }
         }
         arcs.sort_unstable();
         arcs.dedup();
+
+        let tile = Tile { r#if: graph.r#if, also: graph.also, ..Tile::default() };
+        let rule = reader.rule(self.turn, graph.cost, graph.max_presses);
         let mut arcs = arcs.into_iter().peekable();
-        for clock in 0..count {
-            let turned = std::iter::from_fn(|| arcs.next_if(|arc| arc.0 == clock));
-            self.switches.homes.push(clock);
-            self.switches.push(self.clocks, turned.map(|arc| (arc.1 as usize, 1)), self.rule);
+        for home in 0..count {
+            let turned = std::iter::from_fn(|| arcs.next_if(|arc| arc.0 == home));
+            self.add_generated(home as usize, &tile, rule, turned.map(|arc| (arc.1 as usize, 1)));
         }
     }
 
-    fn finish(self) -> Option<(Switches, SwitchSpans)> {
-        for (place, fault) in self.switches.faults(self.clocks) {
-            if self.faults.is_full() {
-                return None;
-            }
+    fn finish(self) -> (Switches, SwitchSpans) {
+        let mut has_generated_fault = false;
+        for (place, fault) in self.switches.faults(self.scope.clocks) {
             let span = match place {
                 SwitchFault::Whole(switch) => self.spans.of(switch),
                 SwitchFault::Name(switch) => self.name_spans.get(&switch).cloned().unwrap_or(self.spans.of(switch)),
-                SwitchFault::Wire { switch, index } => {
-                    let item =
-                        self.lists[switch - self.spans.generated.0].as_list().and_then(|mut items| items.nth(index));
-                    item.map_or(self.spans.of(switch), |item| item.span())
-                }
             };
-            self.faults.add(fault.at(span));
+            // What is wrong with one cell's switch is wrong with most.
+            if span != self.spans.generated.1 || !std::mem::replace(&mut has_generated_fault, true) {
+                self.reader.report(fault.at(span));
+            }
         }
-        Some((self.switches, self.spans))
+        (self.switches, self.spans)
     }
 }

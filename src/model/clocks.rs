@@ -36,17 +36,21 @@ pub(crate) struct Board {
     pub row_widths: Vec<usize>,
     /// A grid names its clocks after their cells.
     pub is_grid: bool,
+    /// Whether the edges join up.
+    pub wraps: bool,
+    /// Whether it is a grid of plain cells alone, which could have any size.
+    pub is_rectangle: bool,
 }
 
 impl Board {
-    pub fn new(places: Vec<(u32, u32)>, is_grid: bool) -> Self {
+    pub fn new(places: Vec<(u32, u32)>) -> Self {
         let row_widths = places.chunk_by(|a, b| a.0 == b.0).map(<[_]>::len).collect();
-        Board { places, row_widths, is_grid }
+        Board { places, row_widths, is_grid: false, wraps: false, is_rectangle: false }
     }
 
     pub fn in_rows(clock_count: usize, columns: usize) -> Self {
         let place = |clock| ((clock / columns) as u32, (clock % columns) as u32);
-        Board::new((0..clock_count).map(place).collect(), false)
+        Board::new((0..clock_count).map(place).collect())
     }
 }
 
@@ -82,7 +86,8 @@ impl FaceList {
         self.exact.contains_key(text) || self.folded.contains_key(&Self::fold(text))
     }
 
-    fn fault(&self, position: usize) -> Option<Diagnostic> {
+    /// Why a position can't have its name.
+    pub fn fault(&self, position: usize) -> Option<Diagnostic> {
         let name = &self.names[position];
         let reason = if name.is_empty() {
             "a face can't be empty"
@@ -100,13 +105,6 @@ impl FaceList {
         let message = format!("{} can't be a face: {reason}", quoted(name));
         Some(Diagnostic::error("bad-face", message).advise("give this position another name"))
     }
-}
-
-/// The part of [`Clocks`] that a diagnostic is about.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum ClockFault {
-    Name(usize),
-    Face { list: usize, position: usize },
 }
 
 /// Why `name` can't name a `kind` of thing, given whether it is taken.
@@ -133,22 +131,6 @@ impl Clocks {
             }
             _ => Err(Diagnostic::error("limit", format!("a modulus must be below 2^31, not {modulus}"))),
         }
-    }
-
-    pub fn faults(&self) -> Vec<(ClockFault, Diagnostic)> {
-        let mut seen = rustc_hash::FxHashSet::default();
-        let mut faults = Vec::new();
-        for (clock, name) in self.names.iter().enumerate() {
-            let fault = name_fault(name, "clock", !seen.insert(name));
-            faults.extend(fault.map(|fault| (ClockFault::Name(clock), fault)));
-        }
-        for (list, faces) in self.faces.iter().enumerate() {
-            for position in 0..faces.names.len() {
-                let fault = faces.fault(position);
-                faults.extend(fault.map(|fault| (ClockFault::Face { list, position }, fault)));
-            }
-        }
-        faults
     }
 
     pub fn count(&self) -> usize {

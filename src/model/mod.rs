@@ -16,7 +16,7 @@ mod view;
 mod words;
 
 pub use builder::{PuzzleBuilder, SwitchBuilder};
-pub(crate) use clocks::{Board, ClockFault, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
+pub(crate) use clocks::{Board, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
 pub(crate) use effects::{Effects, Part, Shuffle};
 pub(crate) use group::{GROUP, GroupCounts, GroupStarts, set_side_by_side};
 pub(crate) use layout::Layout;
@@ -29,5 +29,5 @@ pub(crate) use rule::Rule;
 pub use rule::Turn;
 pub(crate) use state::Goal;
 pub use state::{State, Target};
-pub(crate) use switches::{MAX_WIRES, SwitchFault, Switches, Wire, too_many};
+pub(crate) use switches::{MAX_WIRES, MOST_FAULTS, SwitchFault, Switches, Wire, repeated_clock, too_many};
 pub use view::{Clock, Switch};

@@ -16,11 +16,18 @@ use crate::diagnostic::Diagnostic;
 /// The most wires in a puzzle.
 pub(crate) const MAX_WIRES: usize = 50_000_000;
 const MAX_PERIOD: u64 = 1 << 40;
+/// More errors than this are of no help.
+pub(crate) const MOST_FAULTS: usize = 50;
 
 /// The error for a puzzle with more of something than `limit`.
 pub(crate) fn too_many(things: &str, limit: usize) -> Diagnostic {
     let message = format!("a puzzle can have at most {} million {things}", limit / 1_000_000);
     Diagnostic::error("limit", message)
+}
+
+pub(crate) fn repeated_clock(clocks: &Clocks, clock: usize) -> Diagnostic {
+    Diagnostic::error("repeated-clock", format!("clock {} is listed twice in one switch", clocks.name(clock)))
+        .advise("list it once; `step = 2` in a [[switch]] turns a clock twice")
 }
 
 /// What one press does to one clock.
@@ -63,7 +70,6 @@ pub(crate) struct Switches {
 pub(crate) enum SwitchFault {
     Whole(usize),
     Name(usize),
-    Wire { switch: usize, index: usize },
 }
 
 impl Switches {
@@ -92,6 +98,12 @@ impl Switches {
     pub fn wires(&self, switch: usize) -> &[Wire] {
         let start = if switch == 0 { 0 } else { self.wire_ends[switch - 1] };
         &self.wires[start as usize..self.wire_ends[switch] as usize]
+    }
+
+    pub fn reserve(&mut self, switches: usize, wires: usize) {
+        self.rules.reserve_exact(switches);
+        self.wire_ends.reserve_exact(switches);
+        self.wires.reserve_exact(wires);
     }
 
     /// Adds a switch, given as clocks that exist and their steps.
@@ -148,13 +160,14 @@ impl Switches {
         let mut last_switch_of = vec![u32::MAX; clocks.count()];
         let mut dearest_solution: u64 = 0;
         for (switch, rule) in self.rules.iter().enumerate() {
-            for (index, wire) in self.wires(switch).iter().enumerate() {
-                let clock = wire.clock as usize;
-                if std::mem::replace(&mut last_switch_of[clock], switch as u32) == switch as u32 {
-                    let message = format!("clock {} is listed twice in one switch", clocks.name(clock));
-                    let fault = Diagnostic::error("repeated-clock", message)
-                        .advise("list it once; `step = 2` in a [[switch]] turns a clock twice");
-                    faults.push((SwitchFault::Wire { switch, index }, fault));
+            if faults.len() >= MOST_FAULTS {
+                break;
+            }
+            // A grid or a graph can't make a switch that lists a clock twice.
+            let listed = if switch < self.homes.len() { &[] } else { self.wires(switch) };
+            for wire in listed {
+                if std::mem::replace(&mut last_switch_of[wire.clock as usize], switch as u32) == switch as u32 {
+                    faults.push((SwitchFault::Whole(switch), repeated_clock(clocks, wire.clock as usize)));
                 }
             }
             let fitted = i64::try_from(dearest_solution).is_ok();
@@ -195,6 +208,7 @@ impl Switches {
                 let fault = name_fault(&name, "switch", !seen.insert(name.clone()))?;
                 (switch >= self.homes.len()).then_some((SwitchFault::Name(switch), fault))
             })
+            .take(MOST_FAULTS)
             .collect()
     }
 }

@@ -10,6 +10,6 @@ use crate::cli::output::print;
 pub struct Args {}
 
 pub fn run() -> anyhow::Result<Exit> {
-    print(include_str!("schema.json"))?;
+    print(&clocksolve::unstable::file::schema())?;
     Ok(Exit::Done)
 }

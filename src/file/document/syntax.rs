@@ -1,15 +1,19 @@
 //! Errors of TOML syntax, with hints for the slips that puzzles invite.
 
+use super::pieces::Piece;
 use crate::diagnostic::Diagnostic;
+
+const TEXT_KEYS: &[&str] =
+    &["start", "target", "name", "description", "turn", "overflow", "pattern", "expect", "if", "avoid", "layout"];
 
 /// One error per line. An unclosed bracket or quote upsets all that follows, so only lines that
 /// make sense alone are added to the first.
-pub(super) fn faults(text: &str, mut errors: Vec<toml::de::Error>) -> Vec<Diagnostic> {
-    errors.sort_by_key(|error| error.span().map(|span| span.start));
+pub(super) fn faults(text: &str, piece: &Piece, errors: &[toml::de::Error]) -> Vec<Diagnostic> {
+    let mut errors: Vec<_> = errors.iter().map(|error| (piece.origin(error.span().unwrap_or(0..0)), error)).collect();
+    errors.sort_by_key(|(span, _)| span.start);
     let mut faults = Vec::new();
     let mut reported_up_to = None;
-    for error in &errors {
-        let span = error.span().unwrap_or(0..0);
+    for (span, error) in errors {
         let at = text.floor_char_boundary(span.start);
         if reported_up_to.is_some_and(|end| at <= end) {
             continue;
@@ -41,8 +45,7 @@ fn hint(line: &str) -> Option<String> {
     let (key, value) = line.split_once('=')?;
     let (key, value) = (key.trim(), value.split(" #").next()?.trim());
     let is_bare = !value.is_empty() && !value.starts_with(['"', '\'', '[', '{']) && !value.contains(char::is_control);
-    let takes_text = ["start", "target", "name", "description", "turn", "overflow", "pattern", "expect"].contains(&key);
-    if is_bare && takes_text {
+    if is_bare && TEXT_KEYS.contains(&key) {
         Some(if value.len() <= 60 {
             format!("put it in quotes: {key} = \"{value}\"")
         } else {

@@ -1,0 +1,115 @@
+//! Turns a file's declared keys into the model, each after those that it depends on.
+
+use std::cell::OnceCell;
+
+use super::decode::Field;
+use super::grid::{Grid, Size};
+use super::lines::Lines;
+use super::notation::Notation;
+use super::options::Options;
+use super::reader::Reader;
+use super::scope::Scope;
+use super::shape::{File, Switches};
+use super::{FORMAT, PuzzleFile, case, clocks, keys, wiring};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Order, Puzzle, Target, name_fault};
+
+pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFile> {
+    check_format(reader)?;
+    let mut file: File = reader.read(Field::new(reader.document.root()))?;
+    reader.optional(file.format);
+    let name = file.name.and_then(|field| {
+        let name = reader.read(field)?;
+        name_fault(&name, "puzzle", false).map_or(Some(name), |fault| reader.refuse(fault.at(field.span())))
+    });
+    let description = reader.optional(file.description);
+
+    let positions = clocks::positions(reader, &file);
+    let size_of_start = || Notation::for_any_count(positions.as_ref()?).size_of(reader, file.start?);
+    let size = options.size.map_or(Size::Fallback(&size_of_start), |(rows, columns)| Size::Imposed(rows, columns));
+    let grid = file.grid.and_then(|field| Grid::read(reader, field, size));
+    options.set_aside(reader, &mut file)?;
+    let positions = positions.and_then(|positions| options.with_modulus(reader, &file, positions));
+    let clocks = clocks::read(reader, &file, positions, grid.as_ref());
+    let count = clocks.as_ref().map(|(clocks, _)| clocks.count());
+    let overflows = file.overflow.and_then(|field| clocks::overflows(reader, field, count)).unwrap_or_default();
+    let Some((mut clocks, has_positions)) = clocks else {
+        check_tables(reader, &file);
+        return None;
+    };
+
+    let notation = has_positions.then(|| Notation::new(&clocks));
+    let by_name = &OnceCell::new();
+    let scope =
+        Scope { reader, clocks: &clocks, overflows: &overflows, notation: notation.as_ref(), by_name, home: None };
+    let wiring = wiring::read(scope, &file, grid.as_ref());
+    let start = file.start.and_then(|field| Some((scope.state(field)?, field.span())));
+    let target = scope.goal(file.target, file.targets);
+    let target_span = file.target.map(Field::span).or(file.targets.map(Field::span));
+    if let Some(span) = target_span.as_ref().filter(|_| options.reshapes()) {
+        reader.advise_within(span, "give a target that fits with --target");
+    }
+    let target = target.unwrap_or_else(|| Target::new(std::iter::repeat_n(0, clocks.count())));
+    let cases = file.case.and_then(|list| case::cases(scope, list, &target));
+    let order = wiring.as_ref().map_or(Order::Irrelevant, |(switches, _)| switches.order());
+    let requirements = reader.optional(file.require).map(|table| case::requirements(reader, &table, order));
+    // A drawn layout is for the board of the file's own size.
+    let layout = file.layout.filter(|&field| options.size.is_none() || scope.is_centred(field));
+    clocks.layout = layout.and_then(|field| scope.layout(field));
+    if has_positions {
+        reader.keep(options.rename_faces(&mut clocks));
+    }
+
+    let (switches, switch_spans) = wiring?;
+    let declarations =
+        [file.clocks.map(|key| key.spot), file.grid.map(|key| key.spot), file.matrix.map(|key| key.spot)];
+    Some(PuzzleFile {
+        name,
+        description,
+        puzzle: Puzzle::new(clocks, switches),
+        target,
+        target_span,
+        start,
+        cases: cases.unwrap_or_default(),
+        requirements: requirements.unwrap_or_default(),
+        switch_spans,
+        clocks_span: reader.document.key(declarations.into_iter().flatten().next()?).span(),
+        lines: Lines::new(reader.document.source),
+    })
+}
+
+/// A newer format may have any keys, so nothing else is looked at.
+fn check_format(reader: &Reader) -> Option<()> {
+    let document = reader.document;
+    let is_table = document.kind(document.root()) == super::document::Kind::Table;
+    let stated =
+        document.values(document.root()).find(|&value| is_table && document.text(document.key(value)) == "format");
+    match stated.map(|spot| (spot, reader.try_read(Field::<i64>::new(spot)))) {
+        Some((spot, Ok(format))) if format > FORMAT => {
+            let message =
+                format!("this file is in format {format}, but this version of clocksolve reads only format {FORMAT}");
+            reader.refuse(Diagnostic::error("newer-format", message).advise("upgrade clocksolve").at(spot.span()))
+        }
+        _ => Some(()),
+    }
+}
+
+/// Without clocks little can be read, but a key that slipped into a table may be why there are none.
+fn check_tables(reader: &Reader, file: &File) {
+    reader.turn(file.turn);
+    reader.optional(file.graph);
+    reader.optional(file.require);
+    for table in file.switch.and_then(|list| reader.list(list, wiring::SWITCH_TABLES)).into_iter().flatten() {
+        reader.read(table);
+    }
+    for table in file.case.and_then(|list| reader.list(list, case::CASE_TABLES)).into_iter().flatten() {
+        reader.read(table);
+    }
+    if let Some(Switches::Table(table)) = reader.optional(file.switches) {
+        let entries = reader.entries(table, "a table").into_iter().flatten();
+        let suspects = entries.filter(|(name, _)| !keys::ALSO_SWITCH_NAMES.contains(name));
+        suspects
+            .filter_map(|(name, list)| wiring::slipped_switch(reader, name, list))
+            .for_each(|fault| reader.report(fault));
+    }
+}

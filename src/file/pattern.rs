@@ -1,0 +1,130 @@
+//! Reads patterns, and the conditions and targets that are made of them.
+
+use rustc_hash::FxHashSet;
+
+use super::decode::Field;
+use super::document::Kind;
+use super::scope::Scope;
+use super::shape::{self, Allowed, Entries, Face, FaceRange, Key};
+use crate::diagnostic::Diagnostic;
+use crate::model::{Condition, Goal, Pattern, PositionSet, Target, Term};
+
+/// What a pattern, and each of its terms, takes.
+const TERM_BYTES: usize = 96;
+
+fn bad_pattern(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("bad-pattern", message)
+}
+
+impl Scope<'_> {
+    /// The goal that a table states by either key.
+    pub fn goal(&self, target: Key<shape::Pattern>, targets: Key<Vec<shape::Pattern>>) -> Option<Target> {
+        let patterns = match target {
+            Some(field) => match self.reader.read(field)? {
+                shape::Pattern::One(state) => return self.target(state),
+                shape::Pattern::Table(table) => vec![self.table_pattern(table)?],
+            },
+            None => {
+                let list = targets?;
+                let mut items = self.reader.list(list, "a list of targets; for just one, write `target`")?;
+                if items.next().is_none() {
+                    return self.reader.refuse(bad_pattern("`targets` is empty, so nothing would do").at(list.span()));
+                }
+                self.condition(Field::new(list.spot))?.patterns
+            }
+        };
+        self.reader.claim(self.clocks.count() * size_of::<Option<u32>>(), 0..0)?;
+        Some(Target::any_of(patterns, &self.clocks.moduli))
+    }
+
+    pub fn condition(&self, field: Field<shape::Condition>) -> Option<Condition> {
+        let reader = self.reader;
+        let items = reader.one_or_list(field);
+        // Read as patterns, each of these would be one face for every clock.
+        let is_face = |item: Field<shape::Pattern>| {
+            reader.document.kind(item.spot) == Kind::Integer || reader.document.text(item.spot) == "?"
+        };
+        if self.clocks.count() > 1 && items.clone().count() == self.clocks.count() && items.clone().all(is_face) {
+            let fault = bad_pattern("this looks like one state, but a list here is a list of patterns");
+            return reader.refuse(fault.advise("write each pattern as a string, such as \"0 1 ?\"").at(field.span()));
+        }
+        let patterns = reader.all(items.map(|item| self.patterns(item)))?;
+        Some(Condition { patterns: patterns.into_iter().flatten().collect() })
+    }
+
+    /// One pattern, but for `"same"`, which is one for each face.
+    fn patterns(&self, field: Field<shape::Pattern>) -> Option<Vec<Pattern>> {
+        let target = match self.reader.read(field)? {
+            shape::Pattern::Table(table) => return Some(vec![self.table_pattern(table)?]),
+            shape::Pattern::One(state) => self.target(state)?,
+        };
+        let count = self.clocks.count();
+        let claim = |patterns: usize, terms: usize| {
+            self.reader.claim(patterns.saturating_mul(terms + 2).saturating_mul(TERM_BYTES), field.span())
+        };
+        match target.goal() {
+            Goal::Positions(positions) => {
+                claim(1, positions.iter().flatten().count())?;
+                Some(vec![Pattern::from_positions(positions)])
+            }
+            Goal::Same => {
+                let modulus = self.clocks.moduli[0];
+                claim(modulus as usize, count)?;
+                Some((0..modulus).map(|position| Pattern::from_positions(&vec![Some(position); count])).collect())
+            }
+            Goal::Patterns(condition) => Some(condition.patterns.clone()),
+        }
+    }
+
+    fn table_pattern(&self, table: Field<Entries<Allowed>>) -> Option<Pattern> {
+        let term = |clock, allowed| Some(Term { clock: clock as u32, allowed: self.allowed(clock, allowed)? });
+        self.reader.claim(3 * TERM_BYTES, table.span())?;
+        self.by_clock(table, term).map(Pattern::new)
+    }
+
+    /// Reads a table whose keys are clocks.
+    pub fn by_clock<T, U>(
+        &self,
+        table: Field<Entries<T>>,
+        read: impl Fn(usize, Field<T>) -> Option<U>,
+    ) -> Option<Vec<U>> {
+        let reader = self.reader;
+        let mut written = FxHashSet::default();
+        let entry = |(key, value): (&str, Field<T>)| {
+            let span = reader.key_span(value);
+            let clock = self.clock_by_key(key, span.clone())?;
+            if !written.insert((clock, self.is_home(key))) {
+                let message = format!("clock {} is named twice in one table", self.clocks.name(clock));
+                return reader.refuse(Diagnostic::error("repeated-clock", message).at(span));
+            }
+            reader.claim(TERM_BYTES + 4 * value.span().len(), span)?;
+            read(clock, value)
+        };
+        reader.all(reader.entries(table, "a table from clocks to faces, such as { 0 = 1 }")?.map(entry))
+    }
+
+    fn allowed(&self, clock: usize, field: Field<Allowed>) -> Option<PositionSet> {
+        let reader = self.reader;
+        let last = self.clocks.moduli[clock] - 1;
+        let single = |face| self.position(clock, face).map(|position| position..=position);
+        let ranges = match reader.read(field)? {
+            Allowed::One(face) if reader.document.text(face.spot) == "?" => vec![0..=last],
+            Allowed::One(face) => vec![single(face)?],
+            Allowed::List(faces) => reader.all(reader.items(faces).map(single))?,
+            Allowed::Table(FaceRange { min, max }) => {
+                let end = |face: Key<Face>, default| face.map_or(Some(default), |face| self.position(clock, face));
+                let [min, max] = [end(min, 0), end(max, last)];
+                vec![min?..=max?]
+            }
+        };
+        match ranges.first() {
+            None => reader.refuse(bad_pattern("this list of faces is empty, so nothing can match").at(field.span())),
+            Some(range) if range.is_empty() => {
+                let [min, max] = [range.start(), range.end()].map(|&position| self.clocks.face(clock, position));
+                let fault = bad_pattern(format!("this range is empty: {min} comes after {max} in turning order"));
+                reader.refuse(fault.advise("swap `min` and `max`, or list the faces").at(field.span()))
+            }
+            Some(_) => Some(PositionSet::new(ranges)),
+        }
+    }
+}

@@ -1,0 +1,127 @@
+//! Reads what a press does and costs: `clocks`, `step`, `if`, `cycle`, `set`, `also` and its rule.
+
+use super::decode::{AtLeast, Field};
+use super::reader::{Reader, conflict};
+use super::scope::Scope;
+use super::shape::{self, ClockList, Cycles, Key, OneOrList};
+use crate::diagnostic::{Diagnostic, counted};
+use crate::model::{Clocks, Effects, Part, Rule, Shuffle, Turn, Wire};
+
+/// What a part of a press takes, beside its clocks.
+const PART_BYTES: usize = 320;
+
+impl Reader<'_> {
+    pub fn turn(&self, key: Key<shape::Turn>) -> Option<Turn> {
+        Some(match self.optional(key)? {
+            shape::Turn::Forward => Turn::Forward,
+            shape::Turn::Both => Turn::Both,
+            shape::Turn::Any => Turn::Any,
+        })
+    }
+
+    pub fn rule(&self, turn: Turn, cost: Key<AtLeast<1>>, max_presses: Key<AtLeast<0>>) -> Rule {
+        let cost = self.optional(cost).map_or(1, |cost| cost.0);
+        Rule { cost, max_presses: self.optional(max_presses).map(|cap| cap.0), ..Rule::new(turn) }
+    }
+}
+
+impl Scope<'_> {
+    /// Each of `clocks` with its step.
+    pub fn steps(&self, clocks: Key<ClockList>, step: Key<OneOrList<i64>>) -> Option<Vec<(usize, i64)>> {
+        let reader = self.reader;
+        let turned = self.turned_clocks(clocks?);
+        let count = reader.items(clocks?).count();
+        let steps = match reader.optional(step) {
+            None => vec![1; count],
+            Some(OneOrList::One(step)) => vec![reader.read(step)?; count],
+            Some(OneOrList::List(steps)) => reader.integers(steps)?,
+        };
+        if steps.len() != count {
+            let message = format!("this switch lists {} but {}", counted(count, "clock"), counted(steps.len(), "step"));
+            return reader.refuse(conflict(message, "give one step for all, or one for each", step?.span()));
+        }
+        Some(turned?.into_iter().zip(steps).collect())
+    }
+
+    /// All that a switch does beyond its own steps, if there is any such thing.
+    pub fn effects(&self, own: &shape::Part, also: Key<Vec<shape::Part>>, turn: Turn) -> Option<Effects> {
+        let reader = self.reader;
+        let irreversible =
+            [("set", own.set.map(|set| reader.key_span(set))), ("also", also.map(|also| reader.key_span(also)))];
+        for (key, span) in irreversible {
+            match (turn, span) {
+                (Turn::Both | Turn::Any, Some(span)) => {
+                    let message = format!("a switch with `{key}` can't go backwards");
+                    reader.report(conflict(message, "it needs `turn = \"forward\"`", span));
+                }
+                (Turn::Forward, _) | (_, None) => {}
+            }
+        }
+        let parts = also.and_then(|also| reader.list(also, "a list of parts, such as [{ clocks = [2] }]"));
+        let effects = Effects {
+            condition: own.r#if.and_then(|condition| self.condition(condition)),
+            shuffle: self.shuffle(own),
+            also: parts.into_iter().flatten().filter_map(|part| self.part(part)).collect(),
+        };
+        effects.first_key()?;
+        reader.claim(PART_BYTES, 0..0).map(|()| effects)
+    }
+
+    fn part(&self, field: Field<shape::Part>) -> Option<Part> {
+        let part = self.reader.read(field)?;
+        let mut steps = self.steps(part.clocks, part.step).unwrap_or_default();
+        self.reader.claim(PART_BYTES + steps.len() * size_of::<Wire>(), field.span())?;
+        // Where `self` is also named, its two steps add up.
+        if self.home.is_some() {
+            steps.sort_by_key(|&(clock, _)| clock);
+            steps.dedup_by(|later, kept| {
+                if later.0 == kept.0 {
+                    kept.1 = kept.1.saturating_add(later.1);
+                }
+                later.0 == kept.0
+            });
+        }
+        Some(Part {
+            condition: part.r#if.and_then(|condition| self.condition(condition)),
+            shuffle: self.shuffle(&part),
+            wires: steps.iter().map(|&(clock, step)| Wire::new(self.clocks, self.overflows, clock, step)).collect(),
+        })
+    }
+
+    fn shuffle(&self, part: &shape::Part) -> Shuffle {
+        let cycles = match self.reader.optional(part.cycle) {
+            None => Vec::new(),
+            Some(Cycles::List(list)) if self.reader.items(list).next().is_none() => Vec::new(),
+            Some(Cycles::List(list)) => self.cycle(list).into_iter().collect(),
+            Some(Cycles::Lists(lists)) => self.reader.items(lists).filter_map(|list| self.cycle(list)).collect(),
+        };
+        let set = |clock, face| Some((clock as u32, self.position(clock, face)?));
+        Shuffle { cycles, sets: part.set.and_then(|table| self.by_clock(table, set)).unwrap_or_default() }
+    }
+
+    fn cycle(&self, list: Field<ClockList>) -> Option<Vec<u32>> {
+        let reader = self.reader;
+        let repeated = |clocks: &Clocks, clock| {
+            Diagnostic::error("repeated-clock", format!("clock {} is twice in one cycle", clocks.name(clock)))
+                .advise("list it once: the last clock passes its position to the first")
+        };
+        let mut clocks = self.distinct_clocks(list, repeated)?;
+        if clocks.len() < 2 {
+            return reader.refuse(Diagnostic::error("bad-value", "a cycle needs two clocks or more").at(list.span()));
+        }
+        let modulus = |clock: usize| self.clocks.moduli[clock];
+        if let Some((&odd, item)) =
+            clocks.iter().zip(reader.items(list)).find(|&(&clock, _)| modulus(clock) != modulus(clocks[0]))
+        {
+            let [first, odd] =
+                [clocks[0], odd].map(|clock| format!("clock {} has {}", self.clocks.name(clock), modulus(clock)));
+            let help = format!("{first} positions, but {odd}");
+            return reader.refuse(conflict("the clocks of a cycle must share a modulus", help, item.span()));
+        }
+        // Where `self` is also named, it keeps the first of its two places.
+        let mut has_home = false;
+        clocks.retain(|&clock| Some(clock) != self.home || !std::mem::replace(&mut has_home, true));
+        reader.claim(96 + clocks.len() * size_of::<u32>(), list.span())?;
+        Some(clocks.iter().map(|&clock| clock as u32).collect())
+    }
+}

@@ -1,0 +1,275 @@
+//! The shape of a puzzle file, declared once. Reading, the report of unknown keys and the schema
+//! all come from it, so the comments on keys are what editors show.
+//!
+//! An enum is a choice. Variants in small letters are keywords. The others are named after the kind
+//! of value that selects them: `Integer`, `Text`, `Bare`, `List`, `Lists` (a list that begins with a
+//! list), `Table`, or `One` for all the rest. `expecting` words the error, with a hint after a semicolon.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::decode::{AtLeast, Field};
+
+pub(super) type Key<T> = Option<Field<T>>;
+pub(super) type Entries<T> = BTreeMap<String, T>;
+
+/// Adds the derives that all tables, choices or keywords share.
+macro_rules! declare {
+    (tables: $($item:item)*) => { declare!([serde(deny_unknown_fields)] $($item)*); };
+    (keywords: $($item:item)*) => { declare!([serde(rename_all = "kebab-case")] $($item)*); };
+    (choices: $($item:item)*) => { declare!([cfg_attr(feature = "render", schemars(untagged))] $($item)*); };
+    ([$shared:meta] $($item:item)*) => { $(
+        #[derive(Deserialize)]
+        #[cfg_attr(feature = "render", derive(schemars::JsonSchema))]
+        #[$shared]
+        $item
+    )* };
+}
+
+declare! { tables:
+    #[serde(expecting = "a puzzle: an object with the keys of a puzzle file")]
+    pub(super) struct File {
+        /// The version of the file format.
+        pub format: Key<AtLeast<1>>,
+        /// The puzzle's name. The default is the file's stem.
+        pub name: Key<String>,
+        /// A line about the puzzle.
+        pub description: Key<String>,
+        /// A count, or a list of names. A matrix or a grid implies it.
+        pub clocks: Key<Clocks>,
+        /// How many positions a clock has: one number, or one per clock. Faces imply it.
+        pub modulus: Key<OneOrList<Modulus>>,
+        /// What the positions are called, in turning order; or one such list per clock.
+        pub faces: Key<Faces>,
+        /// Where the numbering of clocks, switches, rows and columns starts: 0 or 1.
+        pub first_id: Key<i64>,
+        /// Clocks per row, for pictures and for states in rows.
+        pub columns: Key<AtLeast<1>>,
+        /// For pictures: "centred", or rows that name the clocks, with . for a gap.
+        pub layout: Key<Drawing>,
+        /// Where the clocks begin: a list of faces or of rows, a string, or one face for every clock.
+        pub start: Key<State>,
+        /// A state in which ? leaves a clock free, a table from clocks to faces, or "same".
+        pub target: Key<Pattern>,
+        /// Several targets, of which any one will do.
+        pub targets: Key<Vec<Pattern>>,
+        /// States that may never show: a pattern, or a list of them.
+        pub avoid: Key<Condition>,
+        /// The default for every switch.
+        pub turn: Key<Turn>,
+        /// What happens at the ends of the clocks: one rule, or one per clock.
+        pub overflow: Key<OneOrList<Overflow>>,
+        /// The clocks of each switch, at step 1: a list, or a table by name.
+        pub switches: Key<Switches>,
+        /// One row per switch, one step per clock.
+        pub matrix: Key<Vec<Vec<i64>>>,
+        /// One table per switch.
+        pub switch: Key<Vec<Switch>>,
+        /// One clock and one switch per cell.
+        pub grid: Key<Grid>,
+        /// One switch per clock, which turns that clock and its neighbours.
+        pub graph: Key<Graph>,
+        /// Levels, with what `check` should find.
+        pub case: Key<Vec<Case>>,
+        /// What `check` should prove of the puzzle.
+        pub require: Key<Require>,
+    }
+
+    #[serde(expecting = "a table; begin each with the line [[switch]], in double brackets")]
+    pub(super) struct Switch {
+        /// The default is its number.
+        pub name: Key<String>,
+        /// The clocks that it turns, by number or by name.
+        pub clocks: Key<ClockList>,
+        /// Positions per press: one integer, or one per listed clock.
+        pub step: Key<OneOrList<i64>>,
+        /// Instead of clocks and step: the states that showed while it was pressed again and again.
+        pub seen: Key<Vec<State>>,
+        /// The default is the top-level turn.
+        pub turn: Key<Turn>,
+        /// The cost of one move.
+        pub cost: Key<AtLeast<1>>,
+        /// A cap on its presses, counting both directions.
+        pub max_presses: Key<AtLeast<0>>,
+        /// It can be pressed only while this pattern, or one of this list, matches.
+        pub r#if: Key<Condition>,
+        /// Clocks that each pass their position to the next; or a list of such lists.
+        pub cycle: Key<Cycles>,
+        /// Puts clocks on faces.
+        pub set: Key<Entries<Face>>,
+        /// Further parts of the same press.
+        pub also: Key<Vec<Part>>,
+    }
+
+    #[serde(expecting = "a part of a press, such as { if = { 0 = 1 }, clocks = [2] }")]
+    pub(super) struct Part {
+        /// The part applies only if this matches before the press.
+        pub r#if: Key<Condition>,
+        /// Clocks that each pass their position to the next; or a list of such lists.
+        pub cycle: Key<Cycles>,
+        /// Puts clocks on faces.
+        pub set: Key<Entries<Face>>,
+        /// The clocks that it turns, by number or by name.
+        pub clocks: Key<ClockList>,
+        /// Positions per press: one integer, or one per listed clock.
+        pub step: Key<OneOrList<i64>>,
+    }
+
+    #[serde(expecting = "a table; begin it with the line [grid]")]
+    pub(super) struct Grid {
+        /// The height. A shape, or a start in rows, implies it.
+        pub rows: Key<AtLeast<1>>,
+        /// The width. A shape, or a start in rows, implies it.
+        pub columns: Key<AtLeast<1>>,
+        /// The same as columns.
+        pub cols: Key<AtLeast<1>>,
+        /// A drawing: # a cell, o a clock with no switch, . a hole, or the mark of a tile.
+        pub shape: Key<Drawing>,
+        /// Which cells a press turns.
+        pub pattern: Key<Neighbours>,
+        /// Instead of a pattern, a drawing centred on the pressed cell: # step 1, a digit that step, - step -1.
+        pub stencil: Key<Drawing>,
+        /// Whether the edges join up.
+        pub wrap: Key<bool>,
+        /// Whether a named pattern turns the pressed cell.
+        #[serde(rename = "self")]
+        pub turns_self: Key<bool>,
+        /// A cell can be pressed only while this matches. The clock `self` is that cell.
+        pub r#if: Key<Condition>,
+        /// Further parts of every press.
+        pub also: Key<Vec<Part>>,
+        /// The cost of one move.
+        pub cost: Key<AtLeast<1>>,
+        /// A cap on the presses of each cell.
+        pub max_presses: Key<AtLeast<0>>,
+        /// Cells with rules of their own, by their mark in the shape.
+        pub tiles: Key<Entries<Tile>>,
+    }
+
+    /// What the cells with one mark do. Each key overrides the grid's key of that name.
+    #[derive(Clone, Copy, Default)]
+    #[serde(expecting = "a tile, such as { pattern = \"diagonal\", cost = 2 }")]
+    pub(super) struct Tile {
+        pub pattern: Key<Neighbours>,
+        pub stencil: Key<Drawing>,
+        #[serde(rename = "self")]
+        pub turns_self: Key<bool>,
+        pub r#if: Key<Condition>,
+        pub also: Key<Vec<Part>>,
+        pub cost: Key<AtLeast<1>>,
+        pub max_presses: Key<AtLeast<0>>,
+    }
+
+    #[serde(expecting = "a table; begin it with the line [graph]")]
+    pub(super) struct Graph {
+        /// Pairs of clocks.
+        pub edges: Key<Vec<ClockList>>,
+        /// Whether a switch turns its own clock.
+        #[serde(rename = "self")]
+        pub turns_self: Key<bool>,
+        /// A switch can be pressed only while this matches. The clock `self` is its own.
+        pub r#if: Key<Condition>,
+        /// Further parts of every press.
+        pub also: Key<Vec<Part>>,
+        /// The cost of one move.
+        pub cost: Key<AtLeast<1>>,
+        /// A cap on the presses of each switch.
+        pub max_presses: Key<AtLeast<0>>,
+    }
+
+    #[serde(expecting = "a table; begin each with the line [[case]], in double brackets")]
+    pub(super) struct Case {
+        /// The level's name.
+        pub name: Key<Label>,
+        /// A line about the level.
+        pub description: Key<String>,
+        /// Where the clocks begin.
+        pub start: Key<State>,
+        /// Replaces the top-level target or targets.
+        pub target: Key<Pattern>,
+        /// Several targets, of which any one will do.
+        pub targets: Key<Vec<Pattern>>,
+        /// The least cost, a range for it, or whether there is one.
+        pub expect: Key<Expect>,
+        /// Require exactly one cheapest solution.
+        pub unique: Key<bool>,
+    }
+
+    #[serde(expecting = "a table; begin it with the line [require]")]
+    pub(super) struct Require {
+        /// Every state can reach the target.
+        pub always_solvable: Key<bool>,
+        /// No start has two solutions.
+        pub unique_solution: Key<bool>,
+        /// No solvable start costs more.
+        pub worst_case: Key<AtLeast<0>>,
+        /// No two cases share their start and target.
+        pub distinct_cases: Key<bool>,
+    }
+
+    /// Costs, with both ends included.
+    pub(super) struct CostRange {
+        pub min: Key<AtLeast<0>>,
+        pub max: Key<AtLeast<0>>,
+    }
+
+    /// Faces in turning order, with both ends included.
+    pub(super) struct FaceRange {
+        pub min: Key<Face>,
+        pub max: Key<Face>,
+    }
+}
+
+declare! { keywords:
+    /// forward: each press is paid for. both: presses may go backwards. any: any amount is one move.
+    pub(super) enum Turn { Forward, Both, Any }
+
+    /// wrap: the last position is followed by the first. block: no press may push a clock past an
+    /// end. clamp: such a clock stays at that end.
+    pub(super) enum Overflow { Wrap, Block, Clamp }
+
+    pub(super) enum Neighbours { Plus, Diagonal, King, Knight, RowColumn }
+
+    pub(super) enum Solvability { Solvable, Unsolvable }
+}
+
+pub(super) type ClockList = Vec<ClockId>;
+pub(super) type State = OneOrList<OneOrList<Face>>;
+pub(super) type Condition = OneOrList<Pattern>;
+pub(super) type Drawing = OneOrList<String>;
+
+declare! { choices:
+    #[cfg_attr(feature = "render", schemars(inline))]
+    pub(super) enum OneOrList<T> { One(Field<T>), List(Field<Vec<T>>) }
+
+    #[serde(expecting = "a count, or a list of names")]
+    pub(super) enum Clocks { One(AtLeast<1>), List(Field<Vec<String>>) }
+
+    #[serde(expecting = "a clock's number or name")]
+    pub(super) enum ClockId { Integer(i64), Text(String) }
+
+    #[serde(expecting = "an integer")]
+    pub(super) enum Modulus { One(i64) }
+
+    #[serde(expecting = "an integer, or text in quotes")]
+    pub(super) enum Label { Integer(i64), Text(String) }
+
+    #[serde(expecting = "a list of faces, such as [12, 3, 6, 9]")]
+    pub(super) enum Faces { List(Field<Vec<Label>>), Lists(Field<Vec<Vec<Label>>>) }
+
+    #[serde(expecting = "a face")]
+    pub(super) enum Face { Integer(Field<i64>), Text(Field<String>), Bare(Field<f64>) }
+
+    pub(super) enum Pattern { One(Field<State>), Table(Field<Entries<Allowed>>) }
+
+    /// What a clock must show: a face, a list of faces, or a range.
+    pub(super) enum Allowed { One(Field<Face>), List(Field<Vec<Face>>), Table(FaceRange) }
+
+    pub(super) enum Switches { One(Field<Vec<ClockList>>), Table(Field<Entries<ClockList>>) }
+
+    #[serde(expecting = "a list of clocks, such as [0, 1, 2], or a list of such lists")]
+    pub(super) enum Cycles { List(Field<ClockList>), Lists(Field<Vec<ClockList>>) }
+
+    pub(super) enum Expect { Integer(Field<AtLeast<0>>), One(Field<Solvability>), Table(CostRange) }
+}

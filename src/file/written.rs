@@ -1,0 +1,152 @@
+//! Reads the states and faces that a file writes as strings, numbers or lists.
+
+use std::cell::OnceCell;
+
+use super::decode::Field;
+use super::document::Document;
+use super::memory::Allowance;
+use super::notation::{Notation, Word, Written};
+use super::reader::Reader;
+use super::scope::Scope;
+use super::shape::{self, Face, OneOrList};
+use super::state::{Phrase, bad_state};
+use crate::diagnostic::{Diagnostic, Error, counted, quoted};
+use crate::model::{Puzzle, State, Target};
+
+impl Puzzle {
+    /// A table pattern, or a list of them, as a file would write it.
+    pub(super) fn parse_table_target(&self, text: &str) -> Result<Target, Error> {
+        let document = Document::from_toml_value(text).map_err(Error::Invalid)?;
+        let reader = Reader::new(&document, Allowance::new(None));
+        let scope = Scope {
+            reader: &reader,
+            clocks: &self.clocks,
+            overflows: &self.switches.overflows,
+            notation: Some(&Notation::new(&self.clocks)),
+            by_name: &OnceCell::new(),
+            home: None,
+        };
+        let condition = scope.condition(Field::new(document.root()));
+        let condition = reader.finish(condition).map_err(Error::Invalid)?;
+        Ok(Target::any_of(condition.patterns, self.moduli()))
+    }
+}
+
+impl Scope<'_> {
+    pub fn state(&self, field: Field<shape::State>) -> Option<State> {
+        let notation = self.notation?;
+        self.if_faces_are_known(notation.of_field(self.reader, field).and_then(|phrase| notation.state(&phrase)))
+    }
+
+    pub fn target(&self, field: Field<shape::State>) -> Option<Target> {
+        let notation = self.notation?;
+        self.reader.claim(self.clocks.count() * size_of::<Option<u32>>(), field.span())?;
+        self.if_faces_are_known(notation.of_field(self.reader, field).and_then(|phrase| notation.target(&phrase)))
+    }
+
+    pub fn position(&self, clock: usize, field: Field<Face>) -> Option<u32> {
+        let notation = self.notation?;
+        let word = Word { text: notation.spelling(self.reader, &self.reader.read(field)?), span: field.span() };
+        self.if_faces_are_known(notation.read_face(clock, &word))
+    }
+
+    /// Where `faces` is misspelt or misplaced, it is no news that states can't be read.
+    fn if_faces_are_known<T>(&self, result: Result<T, Diagnostic>) -> Option<T> {
+        result.map_err(|fault| self.reader.report_unless_strayed(&["faces"], fault)).ok()
+    }
+}
+
+impl Notation<'_> {
+    /// The rows and columns of a state that is written in rows.
+    pub(super) fn size_of(&self, reader: &Reader, field: Field<shape::State>) -> Option<(usize, usize)> {
+        let Written { words, row_ends } = reader.keep(self.of_field(reader, field))?.written;
+        let &[columns, _, ..] = &row_ends[..] else { return None };
+        // Past the most words that are read, the last row is cut short, and the size is refused anyway.
+        let is_ragged = |&(_, ends): &(usize, &[usize])| ends[1] - ends[0] != columns && ends[1] < self.most_words();
+        if let Some((row, ends)) = (2..).zip(row_ends.windows(2)).find(is_ragged) {
+            let message = format!("row {row} has {}, but the first has {columns}", counted(ends[1] - ends[0], "face"));
+            return reader.refuse(bad_state(message, words[ends[0]].span.start..words[ends[1] - 1].span.end));
+        }
+        Some((row_ends.len(), columns))
+    }
+
+    fn of_field<'d>(&self, reader: &Reader<'d>, field: Field<shape::State>) -> Result<Phrase<'d>, Diagnostic> {
+        let mut written = Written::default();
+        let rows = match reader.try_read(field)? {
+            OneOrList::One(face) => return self.of_lone_value(reader, Field::new(face.spot)),
+            OneOrList::List(rows) => rows,
+        };
+        for row in reader.items(rows) {
+            match reader.try_read(row)? {
+                OneOrList::One(face) => self.gather(reader, face, true, &mut written)?,
+                OneOrList::List(faces) => {
+                    written.end_row();
+                    reader.items(faces).try_for_each(|face| self.gather(reader, face, false, &mut written))?;
+                    written.end_row();
+                }
+            }
+        }
+        written.end_row();
+        Ok(Phrase { written, span: field.span(), may_spread: false, is_same: false })
+    }
+
+    fn of_lone_value<'d>(&self, reader: &Reader<'d>, field: Field<Face>) -> Result<Phrase<'d>, Diagnostic> {
+        let span = field.span();
+        let face = reader.try_read(field).map_err(|_| reader.expected(field, "a state"))?;
+        let text = self.spelling(reader, &face);
+        if let Face::Text(_) = face {
+            let mut phrase = self.of_text(text);
+            let locate = reader.document.locator(field.spot);
+            phrase.written.words.iter_mut().for_each(|word| word.span = locate(word.span.clone()));
+            return Ok(Phrase { span, ..phrase });
+        }
+        if self.runs_together && text.len() > 1 && text.bytes().all(|digit| digit.is_ascii_digit()) {
+            let fault = bad_state(format!("{} is read as one number, which is not a face", quoted(text)), span);
+            return Err(fault.advise(format!("if these are faces run together, put them in quotes: \"{text:.60}\"")));
+        }
+        let written = Written { words: vec![Word { text, span: span.clone() }], row_ends: vec![1] };
+        Ok(Phrase { written, span, may_spread: true, is_same: false })
+    }
+
+    /// Adds an item of a list. A string may hold several faces, which are a row if it `may_be_row`.
+    fn gather<'d>(
+        &self,
+        reader: &Reader<'d>,
+        field: Field<Face>,
+        may_be_row: bool,
+        written: &mut Written<'d>,
+    ) -> Result<(), Diagnostic> {
+        let Some(room) = self.most_words().checked_sub(written.words.len() + 1) else { return Ok(()) };
+        let face = reader.try_read(field)?;
+        let text = self.spelling(reader, &face);
+        let Face::Text(_) = face else {
+            written.words.push(Word { text, span: field.span() });
+            return Ok(());
+        };
+        let words = self.spell_out_up_to(self.separate_up_to(text, room + 1), room + 1).words;
+        let is_row = may_be_row && words.len() > 1;
+        if is_row {
+            written.end_row();
+        }
+        let locate = reader.document.locator(field.spot);
+        written.words.extend(words.into_iter().map(|word| Word { span: locate(word.span), ..word }));
+        if is_row {
+            written.end_row();
+        }
+        Ok(())
+    }
+
+    /// An integer goes by its value, unless a face is spelt as it was typed: `+1`, say.
+    fn spelling<'d>(&self, reader: &Reader<'d>, face: &Face) -> &'d str {
+        let document = reader.document;
+        match face {
+            Face::Text(field) => document.text(field.spot),
+            Face::Bare(field) => document.text(field.spot),
+            Face::Integer(field) => {
+                let typed = &document.source[field.span()];
+                let decimal = document.text(field.spot);
+                if typed != decimal && self.is_face(typed) { typed } else { decimal }
+            }
+        }
+    }
+}
