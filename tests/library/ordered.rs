@@ -78,6 +78,17 @@ fn a_lock_gets_its_fewest_runs_from_every_engine() {
 }
 
 #[test]
+fn a_lock_with_spare_switches_gets_its_fewest_runs_far_from_the_target() {
+    let mut random = seeded(3);
+    for _ in 0..3 {
+        let spec = random_lock(5, 7, &mut random);
+        let start = [0, 6, 0, 6, 0];
+        let found = solution(&spec, &start, Strategy::Auto);
+        assert_eq!(found.map(|found| (found.cost(), found.moves().len())), fewest_presses_and_runs(&spec, &start));
+    }
+}
+
+#[test]
 fn a_long_lock_is_cut_to_few_runs() {
     let spec = lock(vec![vec![1, 0, 0, 0], vec![0, 1, 1, -1], vec![-1, -1, 1, 0], vec![-1, 0, -1, 1]]);
     let found = solution(&spec, &[0, 3, 0, 0], Strategy::Auto).unwrap();

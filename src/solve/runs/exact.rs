@@ -1,16 +1,15 @@
 //! A* whose edges are whole runs, and which minimises the cost first and then the number of runs.
 //!
 //! The least cost is known, so whatever can't keep to it is dropped, and so is whatever can't beat
-//! the runs in hand. Where net counts are unique, both estimates come from the counts still due.
-//! Elsewhere the estimate of cost comes from how far the clocks have to go.
+//! the runs in hand.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::estimate::Estimate;
 use crate::budget::{Budget, Stop};
 use crate::game::{Game, RowTable, path_to};
-use crate::model::{Move, Overflow, Turn};
-use crate::problem::Finish;
+use crate::model::{Move, Turn};
 
 /// A cost and a number of runs, compared in that order.
 type Length = (u64, usize);
@@ -25,12 +24,12 @@ pub(super) fn search(
     game: &Game,
     start: &[u32],
     moves: &[Move],
-    has_unique_counts: bool,
+    estimate: &Estimate,
     budget: &Budget,
 ) -> Result<Option<Vec<Move>>, Stop> {
     let ceiling: Length = (game.total_price(moves), moves.len());
     let switch_count = game.problem.switches.len();
-    let distances = Distances::new(game);
+    let has_unique_counts = matches!(estimate, Estimate::UniqueCounts);
     // The counts still due at each node, one after another, where they are unique.
     let mut due = vec![0; if has_unique_counts { switch_count } else { 0 }];
     let due_width = due.len();
@@ -60,13 +59,15 @@ pub(super) fn search(
             game.for_each_run(&row, switch, &mut scratch, |run, next| {
                 meter.tick(1)?;
                 let length = add(length, (game.price(run), 1));
-                let rest = match counts.get(switch) {
-                    Some(&count) => {
-                        let before = counts_length(switch, count);
-                        add((whole.0 - before.0, whole.1 - before.1), counts_length(switch, count - run.times))
+                let rest = match estimate {
+                    Estimate::UniqueCounts => {
+                        let before = counts_length(switch, counts[switch]);
+                        let others = (whole.0 - before.0, whole.1 - before.1);
+                        add(others, counts_length(switch, counts[switch] - run.times))
                     }
-                    None if game.is_solved(next) => (0, 0),
-                    None => (distances.least_cost(next), 1),
+                    _ if game.is_solved(next) => (0, 0),
+                    Estimate::Distances(distances) => (distances.least_cost(next), 1),
+                    Estimate::Table(table) => (table.least_cost(next), 1),
                 };
                 let bound = add(length, rest);
                 if bound >= ceiling {
@@ -96,58 +97,4 @@ pub(super) fn search(
 
 fn add(a: Length, b: Length) -> Length {
     (a.0.saturating_add(b.0), a.1 + b.1)
-}
-
-/// A lower bound on the cost from a row: no press takes a blocking clock, or all of them together,
-/// nearer by more than its steps.
-struct Distances {
-    /// Each clock that counts, with its target and the largest step on it.
-    clocks: Vec<(usize, u32, u64)>,
-    /// The most that one press moves them together.
-    largest_total: u64,
-    cheapest_press: u64,
-}
-
-impl Distances {
-    fn new(game: &Game) -> Self {
-        let problem = &game.problem;
-        let cheapest_press = problem.switches.iter().map(|action| action.cost).min().unwrap_or(1);
-        let mut distances = Distances { clocks: Vec::new(), largest_total: 1, cheapest_press };
-        let pattern = match &problem.finish {
-            Finish::Matching(condition) if condition.patterns.len() == 1 => &condition.patterns[0],
-            Finish::Matching(_) | Finish::Same => return distances,
-        };
-        if problem.switches.iter().any(|action| action.turn == Turn::Any || !action.parts.is_empty()) {
-            return distances;
-        }
-        let mut largest_steps = vec![1; problem.moduli.len()];
-        for action in &problem.switches {
-            for step in &action.steps {
-                largest_steps[step.clock as usize] = step.step.unsigned_abs().max(largest_steps[step.clock as usize]);
-            }
-            let total = action.steps.iter().map(|step| step.step.unsigned_abs()).sum();
-            distances.largest_total = distances.largest_total.max(total);
-        }
-        for term in pattern.terms() {
-            let clock = term.clock as usize;
-            match (problem.overflows[clock], term.allowed.only()) {
-                (Overflow::Block | Overflow::Clamp, Some(wanted)) => {
-                    distances.clocks.push((clock, wanted, largest_steps[clock]))
-                }
-                (Overflow::Block | Overflow::Clamp, None) | (Overflow::Wrap, _) => {}
-            }
-        }
-        distances
-    }
-
-    /// For a row that is not solved.
-    fn least_cost(&self, row: &[u32]) -> u64 {
-        let (mut presses, mut total) = (1, 0);
-        for &(clock, wanted, largest_step) in &self.clocks {
-            let distance = u64::from(row[clock].abs_diff(wanted));
-            presses = distance.div_ceil(largest_step).max(presses);
-            total += distance;
-        }
-        presses.max(total.div_ceil(self.largest_total)).saturating_mul(self.cheapest_press)
-    }
 }

@@ -2,16 +2,18 @@
 //! B ×2". It works on whichever engine's answer, and ends after a fixed amount of work.
 
 mod beam;
+mod estimate;
 mod exact;
 mod join;
 
 use std::sync::OnceLock;
 
-use crate::budget::Budget;
+use crate::budget::{Budget, Stop};
 use crate::engine::linear::has_unique_counts;
 use crate::game::{Game, Subgame};
 use crate::model::{Move, Overflow, Solution, Turn};
-use crate::problem::{Action, Problem};
+use crate::problem::{Action, Ordered, Problem};
+use estimate::{CostTable, Distances, Estimate};
 
 /// A lock with at most so many states is searched to the end. Seven plates of seven positions fit.
 const SMALL_LOCK: f64 = (1 << 20) as f64;
@@ -50,13 +52,9 @@ impl RunMinimiser {
     pub fn fewest_runs(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
         self.improve_parts(start, cheapest, budget, |part, row, moves, budget| {
             let (subgame, is_unique) = &self.parts[part];
-            let game = &subgame.game;
-            let moves = reorder(game, row, moves, budget);
-            let Some(work) = work_for_exact_search(game).filter(|_| moves.len() > 1) else { return moves };
-            let adds_steps = game.problem.stateful_key().is_none();
-            let is_unique = adds_steps && *is_unique.get_or_init(|| has_unique_counts(&game.problem, budget));
-            let better = budget.take_turn(work, |turn| exact::search(game, row, &moves, is_unique, turn));
-            better.ok().flatten().unwrap_or(moves)
+            let moves = reorder(&subgame.game, row, moves, budget);
+            // What the work doesn't reach stays as it is.
+            search_exactly(&subgame.game, row, &moves, is_unique, budget).ok().flatten().unwrap_or(moves)
         })
     }
 
@@ -106,9 +104,38 @@ fn reorder(game: &Game, row: &[u32], mut moves: Vec<Move>, budget: &Budget) -> V
     moves
 }
 
-/// `None` where that search has nothing to gain, or no chance.
-fn work_for_exact_search(game: &Game) -> Option<u64> {
+/// A sequence with the fewest runs, unless `moves` is one, or there is no chance of finding it.
+fn search_exactly(
+    game: &Game,
+    row: &[u32],
+    moves: &[Move],
+    is_unique: &OnceLock<bool>,
+    budget: &Budget,
+) -> Result<Option<Vec<Move>>, Stop> {
     let problem = &game.problem;
+    // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
+    let is_large_counter = problem.never_blocks() && game.most_rows() > BRIEF_WORK as f64;
+    if moves.len() <= 1 || is_large_counter || has_fixed_runs(problem) {
+        return Ok(None);
+    }
+    let search = |estimate, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &estimate, turn));
+    let adds_steps = problem.stateful_key().is_none();
+    let is_small_lock = adds_steps && !problem.has_conditions() && game.most_rows() <= SMALL_LOCK;
+    if adds_steps && *is_unique.get_or_init(|| has_unique_counts(problem, budget)) {
+        return search(Estimate::UniqueCounts, if is_small_lock { WORK } else { BRIEF_WORK });
+    }
+    match search(Estimate::Distances(Distances::new(game)), BRIEF_WORK) {
+        Err(Stop::Work) if is_small_lock && !budget.is_spent() => {
+            budget.spend(game.most_rows() as u64 * 16)?;
+            search(Estimate::Table(CostTable::new(game, game.total_price(moves), budget)?), WORK)
+        }
+        ended => ended,
+    }
+}
+
+/// Whether all cheapest sequences have equally many runs: so they do if they have equally many
+/// moves, and none repeats a move.
+fn has_fixed_runs(problem: &Ordered) -> bool {
     let undoes_itself = |action: &Action| {
         let flips = |clock: usize| match problem.overflows[clock] {
             Overflow::Wrap => problem.moduli[clock] == 2,
@@ -117,18 +144,5 @@ fn work_for_exact_search(game: &Game) -> Option<u64> {
         action.parts.is_empty() && action.steps.iter().all(|step| flips(step.clock as usize))
     };
     let is_never_repeated = |action: &Action| action.turn == Turn::Any || undoes_itself(action);
-    let first_cost = problem.switches.first()?.cost;
-    if problem.switches.iter().all(|action| action.cost == first_cost && is_never_repeated(action)) {
-        // Every cheapest sequence has as many runs as moves, and equally many moves.
-        return None;
-    }
-    let is_lock = problem.stateful_key().is_none() && !problem.has_conditions();
-    if problem.never_blocks() {
-        // Each switch has one run already, and only other counts could have fewer.
-        (game.most_rows() <= BRIEF_WORK as f64).then_some(BRIEF_WORK)
-    } else if is_lock && game.most_rows() <= SMALL_LOCK {
-        Some(WORK)
-    } else {
-        Some(BRIEF_WORK)
-    }
+    problem.switches.iter().all(|action| action.cost == problem.switches[0].cost && is_never_repeated(action))
 }
