@@ -1,51 +1,52 @@
-//! Search over the state graph: breadth-first where all moves cost the same, and petgraph's
-//! searches where they don't.
+//! Search over the state graph, by rising cost and from both ends.
 
 mod census;
-mod graph;
-mod hashed;
+mod commuting;
+mod listing;
+mod ordered;
 mod packing;
-mod search;
-mod shape;
-mod space;
-mod sweep;
-mod table;
 
 use crate::budget::{Budget, Stop};
-use crate::model::{Outcome, Puzzle, Target};
+use crate::model::Outcome;
 use crate::problem::Problem;
 pub(crate) use census::Census;
-pub(crate) use graph::SLOWDOWN;
-use packing::with_words;
-use search::{Search, Solve};
-use shape::Shape;
+pub(crate) use commuting::SLOWDOWN;
+pub(crate) use ordered::DeadEnds;
 
-fn written(problem: &Problem) -> (Puzzle, Target) {
-    match problem {
-        Problem::Commuting(commuting) => (commuting.written().0.clone(), commuting.written().1),
-        Problem::Choice(ordered) | Problem::Additive(ordered) | Problem::Stateful(ordered) => ordered.written.clone(),
-    }
+/// A search without its type of node.
+trait Solve: Send + Sync {
+    fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome;
 }
 
 /// Keeps what it has explored around the target from one start to the next.
-pub(crate) struct Bfs(Box<dyn Solve>, Target);
+pub(crate) struct Bfs(Box<dyn Solve>);
 
 impl Bfs {
     /// It takes every kind of problem.
     pub fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
-        let (puzzle, target) = written(problem);
-        let shape = Shape::new(&puzzle, &target, true);
-        with_words!(shape.packing.words, Node => Ok(Bfs(Box::new(Search::<Node>::new(&puzzle, shape, budget)?), target)))
+        Ok(Bfs(match problem {
+            Problem::Commuting(problem) => commuting::search(problem, budget)?,
+            Problem::Choice(problem) | Problem::Additive(problem) | Problem::Stateful(problem) => {
+                ordered::search(problem, budget)?
+            }
+        }))
     }
 
+    /// A search over sequences that ended in [`Stop::Work`] resumes if it is given the same start.
     pub fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome {
-        self.0.solve(start, &self.1, budget)
+        self.0.solve(start, budget)
     }
 
     /// An upper bound on the nodes that any one node can reach, and the words in a node.
     pub fn size(problem: &Problem) -> (f64, usize) {
-        let (puzzle, target) = written(problem);
-        let shape = Shape::new(&puzzle, &target, true);
-        (shape.most_nodes, shape.packing.words)
+        match problem {
+            Problem::Commuting(problem) => {
+                let shape = commuting::Shape::new(problem, true);
+                (shape.most_nodes, shape.packing.words)
+            }
+            Problem::Choice(problem) | Problem::Additive(problem) | Problem::Stateful(problem) => {
+                ordered::size(problem)
+            }
+        }
     }
 }

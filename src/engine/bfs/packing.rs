@@ -3,7 +3,7 @@
 use std::hash::Hash;
 
 /// The storage of one node.
-pub(super) trait Words: Clone + Eq + Hash + AsRef<[u32]> + AsMut<[u32]> + Send + Sync + 'static {
+pub(crate) trait Words: Clone + Eq + Hash + AsRef<[u32]> + AsMut<[u32]> + Send + Sync + 'static {
     fn zeros(words: usize) -> Self;
 
     /// The memory that one node takes.
@@ -50,7 +50,7 @@ macro_rules! with_words {
 pub(super) use with_words;
 
 #[derive(Clone)]
-pub(super) struct Packing {
+pub(crate) struct Packing {
     /// How many values each field takes.
     pub sizes: Vec<u32>,
     pub words: usize,
@@ -87,7 +87,7 @@ impl Packing {
     }
 
     /// The top bits of `fields`.
-    pub fn flags<W: Words>(&self, fields: impl IntoIterator<Item = usize>) -> W {
+    fn flags<W: Words>(&self, fields: impl IntoIterator<Item = usize>) -> W {
         self.pack(fields.into_iter().map(|field| (field, 1 << (self.width - 1))))
     }
 
@@ -104,7 +104,7 @@ impl Packing {
     }
 }
 
-pub(super) struct Adder<W> {
+pub(crate) struct Adder<W> {
     tops: W,
     bounded: W,
     sizes: W,
@@ -113,11 +113,9 @@ pub(super) struct Adder<W> {
 }
 
 impl<W: Words> Adder<W> {
-    /// The sum of each pair of fields modulo its size, and whether the bounded fields that wrapped
-    /// are exactly `expected`. A step down is added as its complement, so it stays within its ends
-    /// just when it does wrap, and a step up when it doesn't.
+    /// The sum of each pair of fields modulo its size, and whether no bounded field wrapped.
     #[inline(always)]
-    pub fn add(&self, node: &W, delta: &W, expected: &W) -> (W, bool) {
+    pub fn add(&self, node: &W, delta: &W) -> (W, bool) {
         let mut result = node.clone();
         let mut strays = 0;
         for (index, word) in result.as_mut().iter_mut().enumerate() {
@@ -126,7 +124,7 @@ impl<W: Words> Adder<W> {
                 let sum = *word + addend;
                 let wrapped = (sum + (tops - sizes)) & tops;
                 *word = sum - (sizes & (wrapped | (wrapped - (wrapped >> self.shift))));
-                strays |= (wrapped & self.bounded.as_ref()[index]) ^ expected.as_ref()[index];
+                strays |= wrapped & self.bounded.as_ref()[index];
             } else {
                 *word = ((*word & !tops) + (addend & !tops)) ^ ((*word ^ addend) & tops);
             }

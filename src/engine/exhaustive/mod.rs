@@ -1,34 +1,31 @@
-//! Bounded exhaustive search: over press counts where clocks wrap, over sequences where they block.
+//! Exhaustive search under a rising bound on the cost: over press counts where presses commute, and
+//! over sequences where they don't.
 
 mod counts;
-mod fields;
-mod plan;
 mod sequences;
 
 use super::Report;
 use crate::budget::{Budget, Stop};
-use crate::model::{Outcome, Puzzle, Target};
 use crate::problem::Problem;
 use counts::CountSearch;
-use sequences::SequenceSearch;
+use sequences::{NetCounts, SequenceSearch};
 
 pub(crate) struct Exhaustive(Search);
 
 enum Search {
-    Counts(CountSearch, Target),
-    Sequences(Puzzle, Target),
+    Counts(CountSearch),
+    Sequences(Box<SequenceSearch>),
 }
 
 impl Exhaustive {
     /// It takes every kind of problem.
     pub fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
+        let sequences = |problem, counts| SequenceSearch::new(problem, counts, budget).map(Box::new);
         Ok(Exhaustive(match problem {
-            Problem::Commuting(commuting) => {
-                let (puzzle, target) = commuting.written();
-                Search::Counts(CountSearch::new(puzzle, &target, budget)?, target)
-            }
-            Problem::Choice(ordered) | Problem::Additive(ordered) | Problem::Stateful(ordered) => {
-                Search::Sequences(ordered.written.0.clone(), ordered.written.1.clone())
+            Problem::Commuting(problem) => Search::Counts(CountSearch::new(problem, budget)?),
+            Problem::Choice(problem) => Search::Sequences(sequences(problem, NetCounts::Reduced)?),
+            Problem::Additive(problem) | Problem::Stateful(problem) => {
+                Search::Sequences(sequences(problem, NetCounts::AsPressed)?)
             }
         }))
     }
@@ -36,25 +33,17 @@ impl Exhaustive {
     /// An upper bound on the work for one start, where the search is over counts.
     pub fn most_work(&self) -> Option<f64> {
         match &self.0 {
-            Search::Counts(search, target) => Some(search.most_work(target)),
-            Search::Sequences(..) => None,
+            Search::Counts(search) => Some(search.most_work()),
+            Search::Sequences(_) => None,
         }
     }
 
-    /// Only the search over sequences heeds `listed`.
+    /// Only the search over sequences heeds `listed`. After [`Stop::Work`] it resumes if it is given
+    /// the same start.
     pub fn solve(&self, start: &[u32], listed: Option<usize>, budget: &Budget) -> Report {
         match &self.0 {
-            Search::Counts(search, target) => (search.solve(start, target, budget), Vec::new()),
-            Search::Sequences(puzzle, target) => {
-                let mut search = SequenceSearch::new(puzzle, start, target, budget);
-                let outcome = search.solve(budget);
-                match outcome.cost().zip(listed).map(|(least, most)| (least, search.all_cheapest(least, most, budget)))
-                {
-                    None => (outcome, Vec::new()),
-                    Some((_, Ok(all))) => (outcome, all),
-                    Some((least, Err(stop))) => (Outcome::stopped(stop, outcome.best().cloned(), least), Vec::new()),
-                }
-            }
+            Search::Counts(search) => (search.solve(start, budget), Vec::new()),
+            Search::Sequences(search) => search.solve(start, listed, budget),
         }
     }
 }

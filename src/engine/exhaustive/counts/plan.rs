@@ -7,7 +7,8 @@ use num_integer::Integer;
 
 use super::fields::Fields;
 use crate::budget::{Meter, Stop};
-use crate::model::{Puzzle, Rule, Target, Turn};
+use crate::model::{Rule, Turn};
+use crate::problem::Commuting;
 
 /// What one press adds to one word of the packed state.
 pub(super) struct Delta {
@@ -38,22 +39,23 @@ pub(super) struct Plan {
 
 impl Plan {
     /// Takes next the clock with the fewest undecided switches, so that clocks close early.
-    pub fn new(puzzle: &Puzzle, target: &Target, meter: &mut Meter) -> Result<Self, Stop> {
-        let fields = Fields::new(&puzzle.moduli().iter().map(|&modulus| modulus.into()).collect::<Vec<_>>());
+    pub fn new(problem: &Commuting, meter: &mut Meter) -> Result<Self, Stop> {
+        let fields = Fields::new(&problem.moduli().iter().map(|&modulus| modulus.into()).collect::<Vec<_>>());
         let turned = |switch| {
-            let steps = puzzle.wires(switch).iter().map(|&wire| (wire.clock as usize, u64::from(puzzle.residue(wire))));
-            steps.filter(|&(clock, step)| step != 0 && !target.leaves_free(clock))
+            let steps =
+                problem.wires(switch).iter().map(|&wire| (wire.clock as usize, u64::from(problem.residue(wire))));
+            steps.filter(|&(clock, step)| step != 0 && !problem.leaves_free(clock))
         };
-        let mut switches_of = vec![Vec::new(); puzzle.clocks.count()];
-        for switch in 0..puzzle.rules().len() {
-            meter.tick(puzzle.wires(switch).len())?;
+        let mut switches_of = vec![Vec::new(); problem.clock_count()];
+        for switch in 0..problem.rules().len() {
+            meter.tick(problem.wires(switch).len())?;
             turned(switch).for_each(|(clock, _)| switches_of[clock].push(switch));
         }
         let mut undecided: Vec<usize> = switches_of.iter().map(Vec::len).collect();
         let unturned =
-            (0..undecided.len()).filter(|&clock| undecided[clock] == 0 && !target.leaves_free(clock)).collect();
+            (0..undecided.len()).filter(|&clock| undecided[clock] == 0 && !problem.leaves_free(clock)).collect();
         let mut queue: BinaryHeap<_> = undecided.iter().copied().zip(0..).map(Reverse).collect();
-        let mut is_decided = vec![false; puzzle.rules().len()];
+        let mut is_decided = vec![false; problem.rules().len()];
         let mut levels = Vec::new();
         while let Some(Reverse((_, next_clock))) = queue.pop() {
             meter.tick(1)?;
@@ -61,10 +63,10 @@ impl Plan {
                 if std::mem::replace(&mut is_decided[switch], true) {
                     continue;
                 }
-                let mut level = Level::new(switch, puzzle.rules()[switch]);
+                let mut level = Level::new(switch, problem.rules()[switch]);
                 for (clock, step) in turned(switch) {
                     undecided[clock] -= 1;
-                    level.turn(&fields, clock, step, puzzle.moduli()[clock].into(), undecided[clock] == 0);
+                    level.turn(&fields, clock, step, problem.moduli()[clock].into(), undecided[clock] == 0);
                     queue.push(Reverse((undecided[clock], clock)));
                 }
                 levels.push(level);

@@ -1,6 +1,6 @@
 //! Breadth-first search, one depth at a time.
 //!
-//! With wrapping, moves commute, so only paths whose edges come in rising order need be followed.
+//! Moves commute, so only paths whose edges come in rising order need be followed.
 //! A depth is expanded edge by edge, which labels each new node with the least last edge of any
 //! shortest path to it. Taking that edge off leaves a path to a node whose label is no larger. So
 //! edge `k` need only be tried on nodes labelled up to `k`: a prefix of the frontier. Those labelled
@@ -9,10 +9,10 @@
 //! The table keeps that label, to retrace paths. Where every edge has an opposite, a neighbour's
 //! depth differs by one at most, so the depth modulo 3 does as well, in two bits.
 
-use super::packing::Words;
 use super::space::{Edge, Space};
 use super::table::Table;
 use crate::budget::{Budget, Meter, Reservation, Stop};
+use crate::engine::bfs::packing::Words;
 use crate::model::Move;
 
 const ROOT: u32 = 1;
@@ -37,24 +37,15 @@ pub(super) struct Sweep<W> {
 }
 
 impl<W: Words> Sweep<W> {
-    pub fn new(space: &Space<W>, mut roots: Vec<W>, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(space: &Space<W>, root: W, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
         let keeps_depths = space.is_symmetric && space.shape.packing.words == 1;
         let highest_label = if keeps_depths { ROOT + 2 } else { FIRST_EDGE + space.forwards.len() as u32 };
         let mut table = Table::new(space, highest_label, budget);
-        table.keep_new(&mut roots, ROOT)?;
-        let (seen, memory) = (roots.len(), budget.empty_reservation());
+        let mut frontier = vec![root];
+        table.keep_new(&mut frontier, ROOT)?;
+        let memory = budget.empty_reservation();
         let ends = vec![Vec::new(); space.forwards.len()];
-        Ok(Sweep {
-            frontier: roots,
-            depth: 0,
-            seen,
-            is_backwards,
-            keeps_depths,
-            table,
-            spare: Vec::new(),
-            ends,
-            memory,
-        })
+        Ok(Sweep { frontier, depth: 0, seen: 1, is_backwards, keeps_depths, table, spare: Vec::new(), ends, memory })
     }
 
     fn edges<'s>(&self, space: &'s Space<W>) -> &'s [Edge<W>] {
@@ -65,17 +56,17 @@ impl<W: Words> Sweep<W> {
     pub fn advance(&mut self, space: &Space<W>, meter: &mut Meter) -> Result<(), Stop> {
         let (mut next, mut reached) = (std::mem::take(&mut self.spare), Vec::new());
         next.clear();
-        // Roots have no last edge, so they come before those of any edge.
+        // The root has no last edge, so it comes before the nodes of any edge.
         let mut earlier = if self.depth == 0 { self.frontier.len() } else { 0 };
         for (index, edge) in self.edges(space).iter().enumerate() {
             let ends = &mut self.ends[index];
             ends.insert(0, earlier);
             earlier = ends[ends.len() - 1];
-            if space.shape.wraps && edge.most_repeats <= FEW_REPEATS {
+            if edge.most_repeats <= FEW_REPEATS {
                 ends.truncate(edge.most_repeats as usize);
             } else {
                 ends.clear();
-                ends.push(if space.shape.wraps { earlier } else { self.frontier.len() });
+                ends.push(earlier);
             }
             let label = if self.keeps_depths { ROOT + (self.depth as u32 + 1) % 3 } else { FIRST_EDGE + index as u32 };
             let (mut from, has_seen_all) = (0, (self.seen + next.len()) as f64 >= space.shape.most_nodes);
@@ -102,7 +93,7 @@ impl<W: Words> Sweep<W> {
         self.table.first_known(&other.frontier)
     }
 
-    /// The end of a shortest path to a node that was seen, unless it is a root.
+    /// The end of a shortest path to a node that was seen, unless it is the root.
     fn last_edge<'s>(&self, space: &'s Space<W>, node: &W) -> Option<&'s Edge<W>> {
         let (label, edges) = (self.table.get(node)?, self.edges(space));
         if self.keeps_depths {
@@ -113,7 +104,7 @@ impl<W: Words> Sweep<W> {
         }
     }
 
-    /// The moves between a root and a node that was seen, in the order of play.
+    /// The moves between the root and a node that was seen, in the order of play.
     pub fn path(&self, space: &Space<W>, node: &W) -> Vec<Move> {
         let (mut node, mut moves) = (node.clone(), Vec::new());
         while let Some(edge) = self.last_edge(space, &node) {

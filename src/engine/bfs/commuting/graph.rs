@@ -10,13 +10,13 @@ use petgraph::algo::{astar, dijkstra};
 use petgraph::visit::{Data, EdgeRef, GraphBase, GraphRef, IntoEdgeReferences, IntoEdges, IntoNeighbors, Visitable};
 use rustc_hash::FxHashMap;
 
-use super::packing::Words;
 use super::space::{Edge, Space};
 use crate::budget::{Budget, Reservation, Stop};
+use crate::engine::bfs::packing::Words;
 use crate::model::Move;
 
-/// Leads to every root for free, so that a search can have several.
-const SOURCE: u32 = u32::MAX;
+/// The id of the node that a search begins at.
+const ROOT: u32 = 0;
 
 /// How much more work an edge is here than in a breadth-first sweep.
 pub(crate) const SLOWDOWN: usize = 8;
@@ -27,8 +27,6 @@ pub(super) type Costs<W> = FxHashMap<W, u64>;
 pub(super) struct StateGraph<'a, W> {
     space: &'a Space<W>,
     edges: &'a [Edge<W>],
-    roots: Vec<W>,
-    most_nodes: usize,
     budget: &'a Budget,
     met: RefCell<Met<W>>,
     stop: Cell<Option<Stop>>,
@@ -53,29 +51,21 @@ impl std::ops::Add for Cost {
 }
 
 impl<'a, W: Words> StateGraph<'a, W> {
-    pub fn new(
-        space: &'a Space<W>,
-        edges: &'a [Edge<W>],
-        roots: Vec<W>,
-        most_nodes: usize,
-        budget: &'a Budget,
-    ) -> Self {
-        let met = Met { nodes: Vec::new(), ids: FxHashMap::default(), memory: budget.empty_reservation() };
-        let most_nodes = most_nodes.min(i32::MAX as usize);
-        StateGraph { space, edges, roots, most_nodes, budget, met: RefCell::new(met), stop: Cell::new(None) }
+    pub fn new(space: &'a Space<W>, edges: &'a [Edge<W>], root: W, budget: &'a Budget) -> Self {
+        let ids = FxHashMap::from_iter([(root.clone(), ROOT)]);
+        let met = Met { nodes: vec![root], ids, memory: budget.empty_reservation() };
+        StateGraph { space, edges, budget, met: RefCell::new(met), stop: Cell::new(None) }
     }
 
     pub fn nodes_met(&self) -> usize {
         self.met.borrow().nodes.len()
     }
 
-    /// The cheapest path from a root to a goal.
+    /// The cheapest path from the root to the goal.
     pub fn cheapest_path(&self) -> Result<Option<Vec<Move>>, Stop> {
-        let ends = |id: u32| {
-            self.stop.get().is_some()
-                || self.met.borrow().nodes.get(id as usize).is_some_and(|node| self.space.shape.is_goal(node.as_ref()))
-        };
-        let found = astar(self, SOURCE, ends, |link| link.cost, |_| Cost(0));
+        let ends =
+            |id: u32| self.stop.get().is_some() || self.space.shape.is_goal(&self.met.borrow().nodes[id as usize]);
+        let found = astar(self, ROOT, ends, |link| link.cost, |_| Cost(0));
         self.stop.get().map_or(Ok(()), Err)?;
         let nodes = &self.met.borrow().nodes;
         let cheapest_move = |pair: &[u32]| {
@@ -84,12 +74,12 @@ impl<'a, W: Words> StateGraph<'a, W> {
             };
             self.edges.iter().filter(joins).min_by_key(|edge| edge.cost).map(|edge| edge.played)
         };
-        Ok(found.map(|(_, path)| path[1..].windows(2).filter_map(cheapest_move).collect()))
+        Ok(found.map(|(_, path)| path.windows(2).filter_map(cheapest_move).collect()))
     }
 
-    /// The cost from the roots to every node that they reach, and the memory claimed for it.
+    /// The cost from the root to every node that it reaches, and the memory claimed for it.
     pub fn all_costs(self) -> Result<(Costs<W>, Reservation), Stop> {
-        let costs = dijkstra(&self, SOURCE, None, |link| link.cost);
+        let costs = dijkstra(&self, ROOT, None, |link| link.cost);
         self.stop.get().map_or(Ok(()), Err)?;
         let Met { ids, memory, .. } = self.met.into_inner();
         Ok((ids.into_iter().map(|(node, id)| (node, costs[&id].0)).collect(), memory))
@@ -99,13 +89,9 @@ impl<'a, W: Words> StateGraph<'a, W> {
         self.stop.get().map_or(Ok(()), Err)?;
         self.budget.spend((SLOWDOWN * self.edges.len() * self.space.shape.packing.words) as u64)?;
         let Met { nodes, ids, memory } = &mut *self.met.borrow_mut();
-        let reached: Vec<(W, u64)> = match nodes.get(from as usize) {
-            Some(node) => {
-                self.edges.iter().filter_map(|edge| Some((self.space.follow(node, edge)?, edge.cost))).collect()
-            }
-            None => self.roots.iter().map(|root| (root.clone(), 0)).collect(),
-        };
-        if nodes.len() > self.most_nodes {
+        let follow = |edge: &Edge<W>| Some((self.space.follow(&nodes[from as usize], edge)?, edge.cost));
+        let reached: Vec<(W, u64)> = self.edges.iter().filter_map(follow).collect();
+        if nodes.len() > i32::MAX as usize {
             return Err(Stop::Work);
         }
         // petgraph's own tables take most of this.
@@ -197,7 +183,7 @@ where
 
     /// The edges out of the nodes met so far.
     fn edge_references(self) -> Self::EdgeReferences {
-        let ids = (0..self.nodes_met() as u32).chain([SOURCE]);
+        let ids = 0..self.nodes_met() as u32;
         ids.flat_map(|id| self.edges(id)).collect::<Vec<_>>().into_iter()
     }
 }

@@ -5,12 +5,16 @@
 //! turns is wrong, or when its cost reaches the ceiling: the best cost so far, or the bound of the
 //! pass. Costs only grow along a branch, so neither cut loses a cheaper solution.
 
+mod fields;
+mod plan;
+
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::plan::Plan;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Goal, Outcome, Puzzle, Solution, Target};
+use crate::model::{Outcome, Solution};
 use crate::platform::threads::prelude::*;
+use crate::problem::{Aim, Commuting};
+use plan::Plan;
 
 /// A tree this small is searched in one pass, without a bound.
 const SMALL_TREE: f64 = 1e6;
@@ -18,7 +22,7 @@ const SMALL_TREE: f64 = 1e6;
 const LONG_PASS: u64 = 50_000;
 
 pub(crate) struct CountSearch {
-    puzzle: Puzzle,
+    problem: Commuting,
     plan: Plan,
     _memory: Reservation,
 }
@@ -49,29 +53,27 @@ impl Tally {
 }
 
 impl CountSearch {
-    /// Prepares for every target with the shape of `target`.
-    pub fn new(puzzle: &Puzzle, target: &Target, budget: &Budget) -> Result<Self, Stop> {
-        let memory = budget.reserve(64 * puzzle.switches.wire_count() + 160 * puzzle.rules().len())?;
-        Ok(CountSearch {
-            puzzle: puzzle.clone(),
-            plan: Plan::new(puzzle, target, &mut budget.meter())?,
-            _memory: memory,
-        })
+    pub fn new(problem: &Commuting, budget: &Budget) -> Result<Self, Stop> {
+        let memory = budget.reserve(64 * problem.wire_count() + 160 * problem.rules().len())?;
+        Ok(CountSearch { problem: problem.clone(), plan: Plan::new(problem, &mut budget.meter())?, _memory: memory })
     }
 
     /// An upper bound on the work for one start.
-    pub fn most_work(&self, target: &Target) -> f64 {
-        self.plan.tree_size() * f64::from(self.face_count(target))
+    pub fn most_work(&self) -> f64 {
+        self.plan.tree_size() * f64::from(self.face_count())
     }
 
     /// `"same"` is searched as one target per face.
-    fn face_count(&self, target: &Target) -> u32 {
-        if *target.goal() == Goal::Same { self.puzzle.moduli()[0] } else { 1 }
+    fn face_count(&self) -> u32 {
+        match self.problem.aim() {
+            Aim::Same => self.problem.moduli()[0],
+            Aim::Positions(_) => 1,
+        }
     }
 
-    fn root(&self, start: &[u32], target: &Target, face: u32) -> Option<Node> {
-        let offsets = start.iter().zip(self.puzzle.moduli()).enumerate().map(|(clock, (&position, &modulus))| {
-            u64::from((position + modulus - target.position_or_zero(clock) - face) % modulus)
+    fn root(&self, start: &[u32], face: u32) -> Option<Node> {
+        let offsets = start.iter().zip(self.problem.moduli()).enumerate().map(|(clock, (&position, &modulus))| {
+            u64::from((position + modulus - self.problem.position_or_zero(clock) - face) % modulus)
         });
         let words = self.plan.fields.pack(offsets);
         let is_right = |&clock: &usize| self.plan.fields.get(&words, clock) == 0;
@@ -80,15 +82,15 @@ impl CountSearch {
 
     /// Raises the bound pass by pass, so that a cheap solution is found without first wading
     /// through dear ones.
-    pub fn solve(&self, start: &[u32], target: &Target, budget: &Budget) -> Outcome {
-        let mut ceiling = if self.most_work(target) <= SMALL_TREE { u64::MAX } else { 1 };
+    pub fn solve(&self, start: &[u32], budget: &Budget) -> Outcome {
+        let mut ceiling = if self.most_work() <= SMALL_TREE { u64::MAX } else { 1 };
         let (mut lower_bound, mut stride, mut last_nodes) = (0, 0_u64, 0);
         let mut best: Option<Node> = None;
         loop {
             let mut tally = Tally::NOTHING;
             let in_parallel = last_nodes > LONG_PASS && budget.may_use_threads();
-            for face in 0..self.face_count(target) {
-                let pass = budget.spend(start.len() as u64).and_then(|()| match self.root(start, target, face) {
+            for face in 0..self.face_count() {
+                let pass = budget.spend(start.len() as u64).and_then(|()| match self.root(start, face) {
                     Some(root) => self.pass(root, ceiling, in_parallel, &mut best, budget),
                     None => Ok(Tally::NOTHING),
                 });
@@ -236,7 +238,7 @@ impl CountSearch {
 
     fn solution(&self, leaf: Option<Node>) -> Option<Solution> {
         let leaf = leaf?;
-        let mut presses = vec![0; self.puzzle.rules().len()];
+        let mut presses = vec![0; self.problem.rules().len()];
         self.plan.levels.iter().zip(leaf.counts).for_each(|(level, count)| presses[level.switch] = count);
         Some(Solution::from_counts(leaf.cost, presses))
     }

@@ -1,9 +1,9 @@
 //! The nodes that a sweep has seen, each with a label above zero.
 
 use super::hashed::{Bucket, WAYS, find_slot, find_way, home};
-use super::packing::Words;
 use super::space::Space;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::engine::bfs::packing::Words;
 use crate::platform::Pages;
 
 #[derive(Clone, Copy, PartialEq)]

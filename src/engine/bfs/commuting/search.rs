@@ -1,26 +1,20 @@
 //! The shortest path from one start after another.
 
 use super::graph::{Costs, StateGraph};
-use super::packing::Words;
 use super::shape::Shape;
 use super::space::Space;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Move, Outcome, Puzzle, Solution, Target};
-
-/// If the goals have more positions than this in all, the search runs forwards only.
-const MOST_GOAL_POSITIONS: usize = 1 << 21;
-
-/// [`Search`] without its type of node.
-pub(super) trait Solve: Send + Sync {
-    fn solve(&mut self, start: &[u32], target: &Target, budget: &Budget) -> Outcome;
-}
+use crate::engine::bfs::Solve;
+use crate::engine::bfs::packing::Words;
+use crate::model::{Move, Outcome, Solution};
+use crate::problem::Commuting;
 
 pub(super) struct Search<W> {
-    puzzle: Puzzle,
+    problem: Commuting,
     space: Space<W>,
-    /// Grown from the goals and shared by all starts.
-    around_goals: Option<Sweep<W>>,
+    /// Grown from the goal and shared by all starts.
+    around_goal: Option<Sweep<W>>,
     /// The same for unequal costs, once it is worth having whole.
     costs_to_goal: Option<(Costs<W>, Reservation)>,
     /// Nodes visited from starts so far. No later start gains from them.
@@ -31,8 +25,8 @@ pub(super) struct Search<W> {
 type Path = Result<Option<Vec<Move>>, Stop>;
 
 impl<W: Words> Solve for Search<W> {
-    fn solve(&mut self, start: &[u32], target: &Target, budget: &Budget) -> Outcome {
-        let from = self.space.shape.node(start, target);
+    fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome {
+        let from = self.space.shape.node(start);
         self.lower_bound = 0;
         let path = budget.spend(start.len() as u64).and_then(|()| match self.space.uniform_cost() {
             Some(cost) => self.breadth_first(from, cost, budget),
@@ -41,7 +35,7 @@ impl<W: Words> Solve for Search<W> {
         match path {
             Ok(moves) => Outcome::exhausted(moves.map(|moves| self.solution(&moves))),
             Err(stop) => {
-                self.around_goals = None;
+                self.around_goal = None;
                 Outcome::stopped(stop, None, self.lower_bound)
             }
         }
@@ -49,12 +43,12 @@ impl<W: Words> Solve for Search<W> {
 }
 
 impl<W: Words> Search<W> {
-    pub fn new(puzzle: &Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
-        let space = Space::new(puzzle, shape, budget)?;
+    pub fn new(problem: &Commuting, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
+        let space = Space::new(problem, shape, budget)?;
         Ok(Search {
-            puzzle: puzzle.clone(),
+            problem: problem.clone(),
             space,
-            around_goals: None,
+            around_goal: None,
             costs_to_goal: None,
             spent_forwards: 0,
             lower_bound: 0,
@@ -63,26 +57,25 @@ impl<W: Words> Search<W> {
 
     /// Counters make the two directions disagree about what a node is.
     fn can_run_backwards(&self) -> bool {
-        let shape = &self.space.shape;
-        !shape.has_counters() && shape.goal_count().saturating_mul(shape.clocks.len()) <= MOST_GOAL_POSITIONS
+        !self.space.shape.has_counters()
     }
 
     /// While the two sweeps share no node, every path is longer than their depths together. So the
     /// first node that one adds and the other has seen lies on a shortest path, and in both
     /// frontiers.
     fn breadth_first(&mut self, from: W, cost: u64, budget: &Budget) -> Path {
-        if self.around_goals.is_none() && self.can_run_backwards() {
-            self.around_goals = Some(Sweep::new(&self.space, self.space.shape.goals(budget)?, true, budget)?);
+        if self.around_goal.is_none() && self.can_run_backwards() {
+            self.around_goal = Some(Sweep::new(&self.space, self.space.shape.goal(), true, budget)?);
         }
         let (space, mut meter) = (&self.space, budget.meter());
-        let mut ahead = Sweep::new(space, vec![from], false, budget)?;
+        let mut ahead = Sweep::new(space, from, false, budget)?;
         let mut behind_moved = false;
         loop {
-            let behind = self.around_goals.as_ref();
+            let behind = self.around_goal.as_ref();
             let meeting = match behind {
                 Some(behind) if behind_moved && behind.frontier.len() < ahead.frontier.len() => ahead.meets(behind),
                 Some(behind) => behind.meets(&ahead),
-                None => ahead.frontier.iter().find(|node| space.shape.is_goal(node.as_ref())),
+                None => ahead.frontier.iter().find(|node| space.shape.is_goal(*node)),
             };
             if let Some(node) = meeting {
                 let rest = behind.map(|behind| behind.path(space, node)).unwrap_or_default();
@@ -97,7 +90,7 @@ impl<W: Words> Search<W> {
             // a fair share of the graph, finishing it beats exploring it twice.
             let spent = self.spent_forwards + ahead.frontier.len();
             let is_due = |behind: &&mut Sweep<W>| behind.seen <= spent || 64.0 * spent as f64 > space.shape.most_nodes;
-            let behind = self.around_goals.as_mut().filter(is_due);
+            let behind = self.around_goal.as_mut().filter(is_due);
             behind_moved = behind.is_some();
             if let Some(behind) = behind {
                 behind.advance(space, &mut meter)?;
@@ -114,11 +107,11 @@ impl<W: Words> Search<W> {
             && self.can_run_backwards()
             && self.spent_forwards as f64 >= space.shape.most_nodes
         {
-            let graph = StateGraph::new(space, &space.backwards, space.shape.goals(budget)?, usize::MAX, budget);
+            let graph = StateGraph::new(space, &space.backwards, space.shape.goal(), budget);
             self.costs_to_goal = Some(graph.all_costs()?);
         }
         let Some((costs, _)) = &self.costs_to_goal else {
-            let graph = StateGraph::new(space, &space.forwards, vec![node], usize::MAX, budget);
+            let graph = StateGraph::new(space, &space.forwards, node, budget);
             let path = graph.cheapest_path();
             self.spent_forwards += graph.nodes_met();
             return path;
@@ -136,13 +129,13 @@ impl<W: Words> Search<W> {
     }
 
     fn solution(&self, moves: &[Move]) -> Solution {
-        let rules = self.puzzle.rules();
+        let rules = self.problem.rules();
         let cost = moves.iter().map(|step| rules[step.switch].cost).fold(0, u64::saturating_add);
-        let solution = Solution::from_sequence(cost, rules.len(), moves);
-        if !self.puzzle.wraps() {
-            return solution;
+        let mut nets = vec![0; rules.len()];
+        for step in moves {
+            nets[step.switch] += step.times;
         }
-        let nets = solution.presses().iter().zip(rules);
-        Solution::from_counts(cost, nets.map(|(net, rule)| rule.count(rule.residue(*net))).collect())
+        let counts = nets.into_iter().zip(rules).map(|(net, rule)| rule.count(rule.residue(net)));
+        Solution::from_counts(cost, counts.collect())
     }
 }

@@ -1,19 +1,18 @@
 //! The edges of the state graph, which is never built: each is an addition on a packed node.
 
-use super::packing::{Adder, Words};
 use super::shape::Shape;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Move, Puzzle, Rule, Turn};
+use crate::engine::bfs::packing::{Adder, Words};
+use crate::model::{Move, Rule, Turn};
+use crate::problem::{Aim, Commuting};
 
 pub(super) struct Edge<W> {
     /// The move as a player makes it, also on an edge that runs backwards.
     pub played: Move,
     pub cost: u64,
-    /// Where clocks wrap, no shortest path takes it more often than this.
+    /// No shortest path takes it more often than this.
     pub most_repeats: u64,
     delta: W,
-    /// The bounded fields that `delta` steps down.
-    descents: W,
     undo: W,
 }
 
@@ -28,37 +27,50 @@ pub(super) struct Space<W> {
     _memory: Reservation,
 }
 
+/// The amounts that one move can be: from 1 up to the first, and from −1 down to minus the second.
+fn amounts(rule: &Rule) -> (i64, i64) {
+    let period = rule.period as i64;
+    let (ahead, back) = (period / 2, (period - 1) / 2);
+    match rule.turn {
+        _ if rule.max_presses == Some(0) => (0, 0),
+        Turn::Forward => (ahead.min(1), 0),
+        Turn::Both => (ahead.min(1), back.min(1)),
+        Turn::Any => (ahead, back),
+    }
+}
+
 impl<W: Words> Space<W> {
-    pub fn new(puzzle: &Puzzle, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
-        let amounts =
-            |rule: &Rule| if rule.max_presses == Some(0) { (0, 0) } else { rule.move_amounts(puzzle.wraps()) };
-        let ranges = puzzle.rules().iter().map(amounts);
+    pub fn new(problem: &Commuting, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
+        let ranges = problem.rules().iter().map(amounts);
         let edge_count: usize = ranges.clone().map(|(ahead, back)| (ahead + back) as usize).sum();
         let memory = budget.reserve(edge_count.saturating_mul(200 + 6 * W::bytes(shape.packing.words)))?;
-        let adder = shape.packing.adder(if shape.wraps { shape.clocks.len() } else { 0 });
+        let adder = shape.packing.adder(shape.clocks.len());
         let goes_both_ways = |rule: &Rule| rule.period <= 2 || rule.turn != Turn::Forward;
-        let is_symmetric = shape.wraps && !shape.has_counters() && puzzle.rules().iter().all(goes_both_ways);
+        let is_symmetric = !shape.has_counters() && problem.rules().iter().all(goes_both_ways);
         let mut space =
             Space { shape, forwards: Vec::new(), backwards: Vec::new(), is_symmetric, adder, _memory: memory };
         let mut meter = budget.meter();
         for (switch, (ahead, back)) in ranges.enumerate() {
             for times in (1..=ahead).chain((-back..0).rev()) {
                 meter.tick(space.shape.clocks.len())?;
-                space.forwards.push(space.edge(puzzle, Move::new(switch, times), 1));
-                space.backwards.push(space.edge(puzzle, Move::new(switch, times), -1));
+                space.forwards.push(space.edge(problem, Move::new(switch, times), 1));
+                space.backwards.push(space.edge(problem, Move::new(switch, times), -1));
             }
         }
         Ok(space)
     }
 
-    fn edge(&self, puzzle: &Puzzle, played: Move, direction: i64) -> Edge<W> {
-        let Shape { packing, clocks, counters, wraps, .. } = &self.shape;
-        let mut steps = vec![0_i64; puzzle.clocks.count()];
-        for wire in puzzle.wires(played.switch) {
-            let modulus = i64::from(puzzle.moduli()[wire.clock as usize]);
+    fn edge(&self, problem: &Commuting, played: Move, direction: i64) -> Edge<W> {
+        let Shape { packing, clocks, counters, .. } = &self.shape;
+        let mut steps = vec![0_i64; problem.clock_count()];
+        for wire in problem.wires(played.switch) {
+            let modulus = i64::from(problem.moduli()[wire.clock as usize]);
             steps[wire.clock as usize] = direction * (played.times % modulus) * i64::from(wire.step) % modulus;
         }
-        let reference = if self.shape.is_relative() { steps[0] } else { 0 };
+        let reference = match problem.aim() {
+            Aim::Same => steps[0],
+            Aim::Positions(_) => 0,
+        };
         let turned = clocks.iter().map(|&clock| steps[clock] - reference).enumerate();
         let changes = turned.chain(counters[played.switch].map(|field| (field, 1)));
         let scaled = |sign: i64| {
@@ -67,10 +79,9 @@ impl<W: Words> Space<W> {
             };
             packing.pack(changes.clone().map(residue))
         };
-        let descents = packing.flags(changes.clone().filter(|&(_, step)| step < 0 && !wraps).map(|(field, _)| field));
-        let rule = &puzzle.rules()[played.switch];
+        let rule = &problem.rules()[played.switch];
         let most_repeats = if rule.turn == Turn::Any { 1 } else { rule.most_presses() };
-        Edge { played, cost: rule.cost, most_repeats, delta: scaled(1), descents, undo: scaled(-1) }
+        Edge { played, cost: rule.cost, most_repeats, delta: scaled(1), undo: scaled(-1) }
     }
 
     /// The cost of every move, if they are all the same.
@@ -82,13 +93,13 @@ impl<W: Words> Space<W> {
     /// Where `edge` leads from `node`, if it is allowed there.
     #[inline(always)]
     pub fn follow(&self, node: &W, edge: &Edge<W>) -> Option<W> {
-        let (next, is_allowed) = self.adder.add(node, &edge.delta, &edge.descents);
+        let (next, is_allowed) = self.adder.add(node, &edge.delta);
         is_allowed.then_some(next)
     }
 
     /// Where `edge` came from.
     pub fn retrace(&self, node: &W, edge: &Edge<W>) -> W {
-        self.adder.add(node, &edge.undo, &edge.descents).0
+        self.adder.add(node, &edge.undo).0
     }
 
     pub fn node_bytes(&self) -> usize {

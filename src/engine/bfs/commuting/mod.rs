@@ -1,0 +1,25 @@
+//! Search where presses commute: breadth-first where all moves cost the same, and petgraph's
+//! searches where they don't.
+
+mod census;
+mod graph;
+mod hashed;
+mod search;
+mod shape;
+mod space;
+mod sweep;
+mod table;
+
+use super::Solve;
+use super::packing::with_words;
+use crate::budget::{Budget, Stop};
+use crate::problem::Commuting;
+pub(super) use census::list;
+pub(crate) use graph::SLOWDOWN;
+use search::Search;
+pub(super) use shape::Shape;
+
+pub(super) fn search(problem: &Commuting, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
+    let shape = Shape::new(problem, true);
+    with_words!(shape.packing.words, Node => Ok(Box::new(Search::<Node>::new(problem, shape, budget)?)))
+}

@@ -1,0 +1,171 @@
+//! The stages of a press, compiled to masks and rotations on packed nodes.
+
+use std::collections::BTreeMap;
+
+use super::game::{Effect, Push, Source, Stage};
+use super::layout::{Field, Layout, Node};
+use super::matcher::Matcher;
+use crate::model::Overflow;
+
+/// All the fields that travel equally far from one word to one word.
+struct Transfer {
+    from: usize,
+    to: usize,
+    /// Their bits where they arrive.
+    mask: u64,
+    rotation: u32,
+}
+
+/// The bits of one word that lose their values, and the fixed values among the new ones.
+#[derive(Default)]
+struct Overwrite {
+    word: usize,
+    mask: u64,
+    values: u64,
+}
+
+/// The moves between fields of one stage.
+struct Shuffle {
+    overwrites: Vec<Overwrite>,
+    transfers: Vec<Transfer>,
+}
+
+impl Shuffle {
+    fn new(effect: &Effect, layout: &Layout) -> Self {
+        let mut overwrites: BTreeMap<usize, Overwrite> = BTreeMap::new();
+        let mut masks: BTreeMap<(usize, usize, u32), u64> = BTreeMap::new();
+        for (&field, &source) in &effect.sources {
+            let to = layout.fields[field];
+            let overwrite = overwrites.entry(to.word).or_insert(Overwrite { word: to.word, ..Overwrite::default() });
+            overwrite.mask |= to.mask;
+            match source {
+                Source::Value(value) => overwrite.values |= to.place(value),
+                Source::Field(from) => {
+                    let from = layout.fields[from];
+                    let rotation = to.shift.wrapping_sub(from.shift) % u64::BITS;
+                    *masks.entry((from.word, to.word, rotation)).or_default() |= to.mask;
+                }
+            }
+        }
+        let transfers = masks.into_iter().map(|((from, to, rotation), mask)| Transfer { from, to, mask, rotation });
+        Shuffle { overwrites: overwrites.into_values().collect(), transfers: transfers.collect() }
+    }
+
+    #[inline(always)]
+    fn apply<N: Node>(&self, node: &N) -> N {
+        let mut next = node.clone();
+        let words = next.as_mut();
+        for Overwrite { word, mask, values } in &self.overwrites {
+            words[*word] = words[*word] & !mask | values;
+        }
+        for transfer in &self.transfers {
+            words[transfer.to] |= node.as_ref()[transfer.from].rotate_left(transfer.rotation) & transfer.mask;
+        }
+        next
+    }
+}
+
+/// Steps on the fields of one word that wrap at a power of two, all added at once.
+struct Sum {
+    stage: Option<usize>,
+    word: usize,
+    addend: u64,
+    /// The top bit of each of those fields. It is added by xor, so no carry leaves a field.
+    tops: u64,
+}
+
+/// The steps on any other field. They are summed before the field's ends have their say.
+struct Turn {
+    field: Field,
+    size: u32,
+    push: Push,
+    /// The steps of stages with a condition.
+    extras: Vec<(usize, i64)>,
+}
+
+/// What a press does to a node. A `stage` in here indexes `conditions`.
+#[derive(Default)]
+pub(super) struct Change {
+    conditions: Vec<Matcher>,
+    shuffles: Vec<(Option<usize>, Shuffle)>,
+    sums: Vec<Sum>,
+    turns: Vec<Turn>,
+}
+
+impl Change {
+    pub fn new(stages: &[Stage], layout: &Layout) -> Self {
+        let mut change = Change::default();
+        let mut turns: BTreeMap<usize, Turn> = BTreeMap::new();
+        for Stage { condition, effect } in stages {
+            let stage = condition.as_ref().map(|condition| {
+                change.conditions.push(Matcher::new(condition, layout));
+                change.conditions.len() - 1
+            });
+            if !effect.sources.is_empty() {
+                change.shuffles.push((stage, Shuffle::new(effect, layout)));
+            }
+            for (&index, &push) in &effect.pushes {
+                let (field, size) = (layout.fields[index], layout.sizes[index]);
+                let step = match push.overflow {
+                    Overflow::Wrap if size.is_power_of_two() => {
+                        change.add_to_sums(stage, field, push.step.rem_euclid(size.into()) as u32);
+                        continue;
+                    }
+                    Overflow::Wrap => push.step.rem_euclid(size.into()),
+                    Overflow::Block | Overflow::Clamp => push.step,
+                };
+                let unmoved = Turn { field, size, push: Push { step: 0, ..push }, extras: Vec::new() };
+                let turn = turns.entry(index).or_insert(unmoved);
+                match stage {
+                    Some(stage) => turn.extras.push((stage, step)),
+                    None => turn.push.step += step,
+                }
+            }
+        }
+        change.turns = turns.into_values().collect();
+        change
+    }
+
+    fn add_to_sums(&mut self, stage: Option<usize>, field: Field, step: u32) {
+        let (addend, top) = (field.place(step), 1 << field.mask.ilog2());
+        match self.sums.last_mut() {
+            Some(sum) if sum.stage == stage && sum.word == field.word && sum.tops & top == 0 => {
+                sum.addend |= addend;
+                sum.tops |= top;
+            }
+            _ => self.sums.push(Sum { stage, word: field.word, addend, tops: top }),
+        }
+    }
+
+    /// Where it leads from `node`, unless a field blocks.
+    #[inline(always)]
+    pub fn apply<N: Node>(&self, node: &N) -> Option<N> {
+        let holds = |stage: usize| self.conditions[stage].holds(node.as_ref());
+        let mut next = node.clone();
+        for (stage, shuffle) in &self.shuffles {
+            if stage.is_none_or(holds) {
+                next = shuffle.apply(&next);
+            }
+        }
+        let words = next.as_mut();
+        for sum in &self.sums {
+            let addend = if sum.stage.is_none_or(holds) { sum.addend } else { 0 };
+            let word = words[sum.word];
+            words[sum.word] = ((word & !sum.tops) + (addend & !sum.tops)) ^ ((word ^ addend) & sum.tops);
+        }
+        for turn in &self.turns {
+            let mut push = turn.push;
+            for &(stage, step) in &turn.extras {
+                push.step += if holds(stage) { step } else { 0 };
+            }
+            turn.field.set(words, push.apply(turn.field.get(words), turn.size)?);
+        }
+        Some(next)
+    }
+
+    /// The number of operations in [`Change::apply`].
+    pub fn length(&self) -> usize {
+        let transfers: usize = self.shuffles.iter().map(|(_, shuffle)| shuffle.transfers.len()).sum();
+        2 * self.conditions.len() + transfers + self.sums.len() + 2 * self.turns.len()
+    }
+}

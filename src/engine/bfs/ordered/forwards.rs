@@ -1,0 +1,100 @@
+//! The presses as a player makes them.
+
+use std::sync::Arc;
+
+use super::change::Change;
+use super::game::Game;
+use super::layout::Node;
+use super::matcher::Matcher;
+use super::way::{Ration, Way};
+use crate::budget::{Budget, Meter, Reservation, Stop};
+use crate::model::Move;
+use crate::problem::{Finish, Ordered};
+
+pub(super) struct Forwards {
+    pub game: Arc<Game>,
+    /// For each press, when it is allowed and what it does.
+    presses: Vec<(Matcher, Change)>,
+    pub avoid: Arc<Matcher>,
+    /// `None` for `"same"`.
+    finish: Option<Matcher>,
+    _memory: Reservation,
+}
+
+impl Forwards {
+    pub fn new(problem: &Arc<Ordered>, budget: &Budget) -> Result<Self, Stop> {
+        let mentions: usize = problem.switches.iter().map(|action| 4 + action.clocks().count()).sum();
+        let memory = budget.reserve(mentions.saturating_mul(200))?;
+        let mut meter = budget.meter();
+        let game = Game::new(problem, &mut meter)?;
+        let layout = &game.layout;
+        let mut presses = Vec::with_capacity(game.presses.len());
+        for press in &game.presses {
+            let change = Change::new(&press.stages, layout);
+            meter.tick(16 * (1 + change.length()))?;
+            presses.push((Matcher::optional(game.condition(press), layout), change));
+        }
+        let finish = match &problem.finish {
+            Finish::Matching(condition) => Some(Matcher::new(condition, layout)),
+            Finish::Same => None,
+        };
+        let avoid = Arc::new(Matcher::new(&problem.avoid, layout));
+        Ok(Forwards { game: Arc::new(game), presses, avoid, finish, _memory: memory })
+    }
+
+    #[inline]
+    pub fn is_goal<N: Node>(&self, node: &N) -> bool {
+        let Some(finish) = &self.finish else {
+            let mut positions = self.game.layout.unpack(node).take(self.game.clock_count());
+            let first = positions.next();
+            return positions.all(|position| Some(position) == first);
+        };
+        finish.holds(node.as_ref())
+    }
+
+    /// Where one press leads, if it is allowed.
+    #[inline(always)]
+    pub fn press<N: Node>(&self, press: usize, node: &N) -> Option<N> {
+        let (guard, change) = &self.presses[press];
+        if !guard.holds(node.as_ref()) {
+            return None;
+        }
+        change.apply(node).filter(|next| !self.avoid.holds(next.as_ref()))
+    }
+
+    /// The move that is written for a press, or a run of them, that leads from one node to another.
+    /// Of all the runs of its switch that do, that is the shortest, and forwards on a tie.
+    pub fn written<N: Node>(&self, press: usize, from: &N, to: &N, meter: &mut Meter) -> Result<Move, Stop> {
+        let rule = &self.game.presses[press];
+        if !rule.is_repeatable {
+            return Ok(rule.played);
+        }
+        let forwards = if rule.played.times > 0 { press } else { press - 1 };
+        let mut ends = [Some(from.clone()), Some(from.clone())];
+        let mut amount = 0;
+        loop {
+            amount += 1;
+            meter.tick(2 * self.game.layout.words)?;
+            for (end, (press, times)) in ends.iter_mut().zip([(forwards, amount), (forwards + 1, -amount)]) {
+                *end = end.as_ref().and_then(|node| self.press(press, node));
+                if end.as_ref() == Some(to) {
+                    return Ok(Move::new(rule.played.switch, times));
+                }
+            }
+        }
+    }
+}
+
+impl Way for Forwards {
+    fn game(&self) -> &Game {
+        &self.game
+    }
+
+    #[inline]
+    fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop> {
+        let before = reached.len();
+        reached.extend(nodes.iter().filter_map(|node| self.press(press, node)));
+        let made = reached.len() - before;
+        ration.count(4 + 2 * nodes.len() + made * self.presses[press].1.length(), made)
+    }
+}

@@ -1,0 +1,167 @@
+//! Conditions, compiled to masks on packed nodes.
+
+use std::hash::Hasher;
+
+use rustc_hash::{FxHashMap, FxHasher};
+
+use super::layout::{Field, Layout};
+use crate::model::{Condition, Pattern, PositionSet};
+
+/// More patterns than this are looked up, and not tried in turn.
+const FEW_PATTERNS: usize = 8;
+
+/// Some bits of one word, and what they must be.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Bits {
+    word: usize,
+    mask: u64,
+    wanted: u64,
+}
+
+impl Bits {
+    #[inline(always)]
+    fn holds(&self, node: &[u64]) -> bool {
+        node[self.word] & self.mask == self.wanted
+    }
+}
+
+/// Several values that a field may have.
+enum Choice {
+    /// One bit for each, where the field has at most 64.
+    Small(u64),
+    Large(PositionSet),
+}
+
+impl Choice {
+    fn new(allowed: &PositionSet, size: u32) -> Self {
+        if size <= u64::BITS {
+            Choice::Small(allowed.positions().map(|value| 1 << value).sum())
+        } else {
+            Choice::Large(allowed.clone())
+        }
+    }
+
+    #[inline(always)]
+    fn allows(&self, value: u32) -> bool {
+        match self {
+            Choice::Small(bits) => bits >> value & 1 != 0,
+            Choice::Large(set) => {
+                let ranges = set.ranges();
+                let next = ranges.partition_point(|range| *range.end() < value);
+                ranges.get(next).is_some_and(|range| *range.start() <= value)
+            }
+        }
+    }
+}
+
+/// One pattern.
+pub(super) struct Cube {
+    /// The fields with one value, word by word. The first word often settles the matter.
+    first: Bits,
+    rest: Vec<Bits>,
+    choices: Vec<(Field, Choice)>,
+}
+
+impl Cube {
+    pub fn new(pattern: &Pattern, layout: &Layout) -> Self {
+        let mut words: Vec<Bits> = Vec::new();
+        let mut choices = Vec::new();
+        for term in pattern.terms() {
+            let (field, size) = (layout.fields[term.clock as usize], layout.sizes[term.clock as usize]);
+            match (term.allowed.only(), words.last_mut()) {
+                (Some(value), Some(bits)) if bits.word == field.word => {
+                    bits.mask |= field.mask;
+                    bits.wanted |= field.place(value);
+                }
+                (Some(value), _) => words.push(Bits { word: field.word, mask: field.mask, wanted: field.place(value) }),
+                (None, _) if term.allowed.count() == u64::from(size) => {}
+                (None, _) => choices.push((field, Choice::new(&term.allowed, size))),
+            }
+        }
+        let mut words = words.into_iter();
+        Cube { first: words.next().unwrap_or_default(), rest: words.collect(), choices }
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, node: &[u64]) -> bool {
+        self.first.holds(node)
+            && self.rest.iter().all(|bits| bits.holds(node))
+            && self.choices.iter().all(|(field, choice)| choice.allows(field.get(node)))
+    }
+
+    /// The bits that it fixes, and their values, as whole nodes.
+    fn fixed(&self, words: usize) -> (Vec<u64>, Vec<u64>) {
+        let (mut masks, mut wanted) = (vec![0; words], vec![0; words]);
+        for bits in std::iter::once(&self.first).chain(&self.rest) {
+            masks[bits.word] = bits.mask;
+            wanted[bits.word] = bits.wanted;
+        }
+        (masks, wanted)
+    }
+}
+
+/// Many patterns, filed under the bits that all of them fix, as with a list of forbidden codes.
+pub(super) struct Index {
+    shared: Vec<u64>,
+    cubes: FxHashMap<u64, Vec<Cube>>,
+}
+
+impl Index {
+    fn new(cubes: Vec<Cube>, words: usize) -> Self {
+        let mut index = Index { shared: vec![u64::MAX; words], cubes: FxHashMap::default() };
+        for cube in &cubes {
+            for (shared, mask) in index.shared.iter_mut().zip(cube.fixed(words).0) {
+                *shared &= mask;
+            }
+        }
+        for cube in cubes {
+            let key = index.key(&cube.fixed(words).1);
+            index.cubes.entry(key).or_default().push(cube);
+        }
+        index
+    }
+
+    fn key(&self, node: &[u64]) -> u64 {
+        let mut hasher = FxHasher::default();
+        for (word, shared) in node.iter().zip(&self.shared) {
+            hasher.write_u64(word & shared);
+        }
+        hasher.finish()
+    }
+
+    fn holds(&self, node: &[u64]) -> bool {
+        self.cubes.get(&self.key(node)).is_some_and(|cubes| cubes.iter().any(|cube| cube.holds(node)))
+    }
+}
+
+/// One condition.
+pub(super) enum Matcher {
+    Bits(Bits),
+    Cubes(Vec<Cube>),
+    Index(Index),
+}
+
+impl Matcher {
+    pub fn new(condition: &Condition, layout: &Layout) -> Self {
+        let cubes: Vec<Cube> = condition.patterns.iter().map(|pattern| Cube::new(pattern, layout)).collect();
+        match &cubes[..] {
+            [cube] if cube.rest.is_empty() && cube.choices.is_empty() => Matcher::Bits(cube.first),
+            few if few.len() <= FEW_PATTERNS => Matcher::Cubes(cubes),
+            _ => Matcher::Index(Index::new(cubes, layout.words)),
+        }
+    }
+
+    /// No condition always holds.
+    pub fn optional(condition: Option<&Condition>, layout: &Layout) -> Self {
+        condition.map_or(Matcher::Bits(Bits::default()), |condition| Matcher::new(condition, layout))
+    }
+
+    #[inline(always)]
+    pub fn holds(&self, node: &[u64]) -> bool {
+        match self {
+            Matcher::Bits(bits) => bits.holds(node),
+            Matcher::Cubes(cubes) => cubes.iter().any(|cube| cube.holds(node)),
+            Matcher::Index(index) => index.holds(node),
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Search over sequences of moves, under any rule.
+//!
+//! [`game`] reads the rules. [`forwards`] compiles them to masks on packed nodes, and [`backwards`]
+//! does the same for their inverses. A [`sweep`] follows either by rising cost, and [`search`] lets
+//! two of them meet.
+
+mod backwards;
+mod behind;
+mod cases;
+mod census;
+mod change;
+mod dead_ends;
+mod explicit;
+mod forwards;
+mod game;
+mod goals;
+mod layout;
+mod matcher;
+mod search;
+mod stock;
+mod sweep;
+mod table;
+mod way;
+
+use std::sync::Arc;
+
+use super::Solve;
+use crate::budget::{Budget, Stop};
+use crate::problem::Ordered;
+pub(super) use census::list;
+pub(crate) use dead_ends::DeadEnds;
+use forwards::Forwards;
+use layout::{Layout, with_node};
+use search::Search;
+
+pub(super) fn search(problem: &Arc<Ordered>, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
+    let forwards = Forwards::new(problem, budget)?;
+    with_node!(forwards.game.layout.words, Packed => Ok(Box::new(Search::<Packed>::new(forwards))))
+}
+
+/// The number of possible nodes, and the words in one.
+pub(super) fn size(problem: &Ordered) -> (f64, usize) {
+    let layout = Layout::new(game::field_sizes(problem));
+    (layout.node_count(), layout.words)
+}

@@ -1,0 +1,179 @@
+//! The cheapest path from one start after another, searched from both ends.
+//!
+//! Take the first node of a cheapest path that the half ahead has not expanded. That half knows its
+//! least cost, which is at least that of the frontier. If the half behind knew the rest, the two
+//! would have met there, since each new cost is held against the other half. So until they have met
+//! on such a path, it costs at least the frontier ahead plus the floor behind.
+
+use super::behind::Behind;
+use super::forwards::Forwards;
+use super::layout::Node;
+use super::stock::Orbits;
+use super::sweep::Sweep;
+use super::way::{Ration, Way};
+use crate::budget::{Budget, Stop};
+use crate::engine::bfs::Solve;
+use crate::model::{Move, Outcome, Solution};
+use crate::platform::threads::prelude::*;
+
+/// Fewer nodes than this are looked up on one thread.
+const LOOKUPS_PER_TASK: usize = 1 << 12;
+
+pub(super) struct Search<N> {
+    forwards: Forwards,
+    orbits: Orbits,
+    behind: Option<Behind<N>>,
+    /// The search that an allowance cut short.
+    paused: Option<Attempt<N>>,
+}
+
+/// The search from one start.
+struct Attempt<N> {
+    root: N,
+    ahead: Sweep<N>,
+    /// Where the cheapest path so far passes from one half to the other, and its cost.
+    meeting: Option<(N, u64)>,
+    lower_bound: u64,
+}
+
+impl<N: Node> Solve for Search<N> {
+    fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome {
+        let forwards = &self.forwards;
+        let root: N = forwards.game.opening(start);
+        if forwards.avoid.holds(root.as_ref()) {
+            return Outcome::exhausted(None);
+        }
+        let stock = self.orbits.stock(start);
+        let kept = self.behind.take().filter(|behind| behind.stock == stock);
+        let mut behind = kept.unwrap_or_else(|| Behind::new(forwards, stock));
+        let resumed = self.paused.take().filter(|attempt| attempt.root == root);
+        let mut attempt = match resumed.map_or_else(|| Attempt::new(forwards, &behind, root, budget), Ok) {
+            Ok(attempt) => attempt,
+            Err(stop) => return Outcome::stopped(stop, None, 0),
+        };
+        let result = attempt.run(forwards, &mut behind, budget);
+        let lower_bound = attempt.lower_bound.saturating_mul(forwards.game.unit);
+        match result {
+            Ok(_) => self.behind = Some(behind),
+            Err(Stop::Work) => {
+                self.behind = Some(behind);
+                self.paused = Some(attempt);
+            }
+            Err(Stop::Time | Stop::Memory | Stop::Interrupted) => {}
+        }
+        result.map_or_else(|stop| Outcome::stopped(stop, None, lower_bound), Outcome::exhausted)
+    }
+}
+
+impl<N: Node> Search<N> {
+    pub fn new(forwards: Forwards) -> Self {
+        Search { orbits: Orbits::new(&forwards.game), forwards, behind: None, paused: None }
+    }
+}
+
+impl<N: Node> Attempt<N> {
+    fn new(forwards: &Forwards, behind: &Behind<N>, root: N, budget: &Budget) -> Result<Self, Stop> {
+        let meeting = behind.cost(forwards, &root).map(|cost| (root.clone(), cost));
+        Ok(Attempt { ahead: Sweep::new(forwards, vec![root.clone()], budget)?, root, meeting, lower_bound: 0 })
+    }
+
+    fn run(&mut self, forwards: &Forwards, behind: &mut Behind<N>, budget: &Budget) -> Result<Option<Solution>, Stop> {
+        budget.spend(forwards.game.clock_count() as u64)?;
+        let mut meter = budget.meter();
+        let mut unreported = 0;
+        while let Some((frontier, floor)) = self.ahead.cost().zip(behind.floor()) {
+            let bound = self.lower_bound.max(frontier.saturating_add(floor));
+            if self.meeting.as_ref().is_some_and(|meeting| meeting.1 <= bound) {
+                break;
+            }
+            self.lower_bound = bound;
+            let work = match self.advance(forwards, behind, budget) {
+                // A round that outgrew the allowance has used it up.
+                Err(Stop::Work) => return budget.spend(budget.work_left()).and(Err(Stop::Work)),
+                round => round?,
+            };
+            unreported += work;
+            if unreported >= 1 << 16 {
+                budget.report(None, bound.saturating_mul(forwards.game.unit));
+                unreported = 0;
+            }
+            meter.tick(work as usize)?;
+        }
+        let Some((node, _)) = &self.meeting else { return Ok(None) };
+        // Retracing takes a fraction of the search, and is not worth a pause.
+        let unlimited = budget.allowing(u64::MAX);
+        let (_, mut moves) = self.ahead.path(forwards, node, &unlimited)?;
+        descend(forwards, behind, node.clone(), &mut moves, &unlimited)?;
+        let switches = &forwards.game.problem.switches;
+        let cost = moves.iter().map(|played| switches[played.switch].cost).fold(0, u64::saturating_add);
+        Ok(Some(Solution::from_sequence(cost, switches.len(), &moves)))
+    }
+
+    /// One round of one half. Returns its work.
+    fn advance(&mut self, forwards: &Forwards, behind: &mut Behind<N>, budget: &Budget) -> Result<u64, Stop> {
+        let (work, meeting) = if behind.is_due(self.ahead.layer_work()) {
+            let (work, lowered) = behind.advance(forwards, budget)?;
+            let table = &self.ahead.table;
+            let fetch = |batch: &[(N, u64)]| table.fetch(batch.iter().map(|(node, _)| node));
+            (work, cheapest_meeting(lowered, fetch, |node| table.get(node)))
+        } else {
+            let work = self.ahead.advance(forwards, budget)?;
+            behind.credit += work;
+            let fetch = |batch: &[(N, u64)]| behind.fetch(batch.iter().map(|(node, _)| node));
+            (work, cheapest_meeting(&self.ahead.lowered, fetch, |node| behind.cost(forwards, node)))
+        };
+        if let Some((node, cost)) = meeting
+            && self.meeting.as_ref().is_none_or(|best| cost < best.1)
+        {
+            self.meeting = Some((node, cost));
+        }
+        Ok(work)
+    }
+}
+
+/// The first of `nodes` whose own cost and that in the other half have the least sum.
+fn cheapest_meeting<N: Node>(
+    nodes: &[(N, u64)],
+    fetch: impl Fn(&[(N, u64)]) + Sync,
+    other_cost: impl Fn(&N) -> Option<u64> + Sync,
+) -> Option<(N, u64)> {
+    let cheapest_of = |nodes: &[(N, u64)]| {
+        let fetched = nodes.chunks(32).inspect(|batch| fetch(batch)).flatten();
+        let meetings = fetched.filter_map(|(node, cost)| Some((node, cost + other_cost(node)?)));
+        meetings.min_by_key(|meeting| meeting.1).map(|(node, cost)| (node.clone(), cost))
+    };
+    if nodes.len() <= LOOKUPS_PER_TASK {
+        return cheapest_of(nodes);
+    }
+    let meetings: Vec<(N, u64)> = nodes.par_chunks(LOOKUPS_PER_TASK).filter_map(cheapest_of).collect();
+    meetings.into_iter().min_by_key(|meeting| meeting.1)
+}
+
+/// Appends the moves from `node` to a goal, each to a node that the half behind knows to be cheaper
+/// by the move's price.
+fn descend<N: Node>(
+    forwards: &Forwards,
+    behind: &Behind<N>,
+    mut node: N,
+    moves: &mut Vec<Move>,
+    budget: &Budget,
+) -> Result<(), Stop> {
+    let mut meter = budget.meter();
+    let mut reached = Vec::new();
+    'descent: while let Some(left) = behind.cost(forwards, &node).filter(|&left| left > 0) {
+        for (press, rule) in forwards.game.presses.iter().enumerate() {
+            meter.tick(1)?;
+            let mut ration = Ration::new(forwards.game.node_bytes::<N>(), budget);
+            forwards.follow(press, std::slice::from_ref(&node), |next| *next == node, &mut reached, &mut ration)?;
+            let is_nearer = |next: &N| behind.cost(forwards, next).is_some_and(|rest| rest + rule.cost <= left);
+            if let Some(next) = reached.drain(..).find(is_nearer) {
+                moves.push(forwards.written(press, &node, &next, &mut meter)?);
+                node = next;
+                continue 'descent;
+            }
+        }
+        // Every cost behind came from such a move. If that were false, the replay would say so.
+        break;
+    }
+    Ok(())
+}

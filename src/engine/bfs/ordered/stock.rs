@@ -1,0 +1,102 @@
+//! Fields that only trade values with each other, as the cells of a sliding puzzle do. They always
+//! hold the same multiset of values, which rules out most goals and most cases of a press.
+
+use std::collections::BTreeMap;
+
+use petgraph::unionfind::UnionFind;
+
+use super::game::{Game, Source};
+use crate::model::Pattern;
+
+/// For each field, its orbit: a name for the fields that it trades with. It has none if it trades
+/// with no other, or if a press can push or set any of them.
+#[derive(Default)]
+pub(super) struct Orbits(Vec<Option<usize>>);
+
+impl Orbits {
+    pub fn new(game: &Game) -> Self {
+        let field_count = game.layout.sizes.len();
+        let mut partners = UnionFind::new(field_count);
+        let mut is_conserved = vec![false; field_count];
+        let (mut traded, mut altered) = (Vec::new(), Vec::new());
+        for effect in game.presses.iter().flat_map(|press| &press.stages).map(|stage| &stage.effect) {
+            altered.extend(effect.pushes.keys());
+            for (&field, &source) in &effect.sources {
+                match source {
+                    Source::Field(from) => {
+                        partners.union(field, from);
+                        traded.push(field);
+                    }
+                    Source::Value(_) => altered.push(field),
+                }
+            }
+        }
+        let orbits = partners.into_labeling();
+        for field in traded {
+            is_conserved[orbits[field]] = true;
+        }
+        for field in altered {
+            is_conserved[orbits[field]] = false;
+        }
+        Orbits(orbits.into_iter().map(|orbit| is_conserved[orbit].then_some(orbit)).collect())
+    }
+
+    /// The stock of a state, and of all that it can reach or be reached from.
+    pub fn stock(&self, positions: &[u32]) -> Stock {
+        let mut counts = BTreeMap::new();
+        for (orbit, &position) in self.0.iter().zip(positions) {
+            if let Some(orbit) = *orbit {
+                *counts.entry((orbit, position)).or_default() += 1;
+            }
+        }
+        let orbits = if counts.is_empty() { Vec::new() } else { self.0.clone() };
+        Stock { orbits, counts }
+    }
+}
+
+/// How many fields of each orbit hold each value. The default rules nothing out.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Stock {
+    orbits: Vec<Option<usize>>,
+    counts: BTreeMap<(usize, u32), u32>,
+}
+
+impl Stock {
+    fn orbit(&self, field: usize) -> Option<usize> {
+        self.orbits.get(field).copied().flatten()
+    }
+
+    /// The least value from `least` on that is left for a field.
+    pub fn next_value(&self, field: usize, least: u32) -> Option<u32> {
+        let Some(orbit) = self.orbit(field) else { return Some(least) };
+        let mut entries = self.counts.range((orbit, least)..=(orbit, u32::MAX));
+        entries.find(|&(_, &count)| count > 0).map(|(&(_, value), _)| value)
+    }
+
+    /// Uses up a value for a field, and tells whether one was left.
+    pub fn take(&mut self, field: usize, value: u32) -> bool {
+        let Some(orbit) = self.orbit(field) else { return true };
+        let count = self.counts.get_mut(&(orbit, value)).filter(|count| **count > 0);
+        count.map(|count| *count -= 1).is_some()
+    }
+
+    pub fn give_back(&mut self, field: usize, value: u32) {
+        if let Some(orbit) = self.orbit(field) {
+            *self.counts.entry((orbit, value)).or_default() += 1;
+        }
+    }
+
+    /// False only if no state with this stock matches `pattern`.
+    pub fn may_match(&self, pattern: &Pattern) -> bool {
+        let mut needed: BTreeMap<(usize, u32), u32> = BTreeMap::new();
+        for term in pattern.terms() {
+            if term.allowed.ranges().is_empty() {
+                return false;
+            }
+            if let Some(key) = self.orbit(term.clock as usize).zip(term.allowed.only()) {
+                *needed.entry(key).or_default() += 1;
+            }
+        }
+        needed.iter().all(|(key, needed)| self.counts.get(key).is_some_and(|count| count >= needed))
+    }
+}

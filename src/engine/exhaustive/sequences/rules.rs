@@ -1,0 +1,291 @@
+//! The rules as this engine reads them: a press is played on a packed state, clock by clock.
+
+use std::collections::BTreeMap;
+
+use super::filter::Filter;
+use super::places::{Place, Places};
+use crate::budget::{Budget, Reservation, Stop};
+use crate::model::{Move, Overflow, Turn};
+use crate::problem::{Action, Finish, Ordered};
+
+/// No search gets this deep, so a larger cap never acts.
+const LARGEST_CAP: u64 = 1 << 40;
+
+/// The cycles and sets of one part.
+struct Rearrangement {
+    /// An index into the switch's `part_conditions`.
+    condition: Option<usize>,
+    cycles: Vec<Vec<Place>>,
+    sets: Vec<(Place, u64)>,
+}
+
+/// All the steps of a switch on one clock.
+struct Drive {
+    place: Place,
+    modulus: i64,
+    overflow: Overflow,
+    step: i64,
+    /// The steps of parts with a condition, each with its index in `part_conditions`.
+    further: Vec<(usize, i64)>,
+}
+
+pub(super) struct Switch {
+    pub turn: Turn,
+    pub cost: u64,
+    condition: Option<Filter>,
+    part_conditions: Vec<Filter>,
+    rearrangements: Vec<Rearrangement>,
+    drives: Vec<Drive>,
+    /// Where its presses are counted, and the cap.
+    counter: Option<(Place, u64)>,
+}
+
+impl Switch {
+    fn new(action: &Action, problem: &Ordered, places: &mut Places) -> Self {
+        let counter = action.max_presses.filter(|&cap| cap < LARGEST_CAP).map(|cap| (places.add(cap), cap));
+        let unmoved = |clock: u32| Drive {
+            place: places.of(clock),
+            modulus: problem.moduli[clock as usize].into(),
+            overflow: problem.overflows[clock as usize],
+            step: 0,
+            further: Vec::new(),
+        };
+        let own = action.steps.iter().map(|step| (step.clock, Drive { step: step.step, ..unmoved(step.clock) }));
+        let mut drives: BTreeMap<u32, Drive> = own.collect();
+        let (mut part_conditions, mut rearrangements) = (Vec::new(), Vec::new());
+        for part in &action.parts {
+            let index = part_conditions.len();
+            part_conditions.extend(part.condition.iter().map(|condition| Filter::new(condition, places)));
+            for wire in &part.wires {
+                drives.entry(wire.clock).or_insert_with(|| unmoved(wire.clock)).further.push((index, wire.step.into()));
+            }
+            if !part.shuffle.is_empty() {
+                let cycles =
+                    part.shuffle.cycles.iter().map(|cycle| cycle.iter().map(|&clock| places.of(clock)).collect());
+                let sets = part.shuffle.sets.iter().map(|&(clock, position)| (places.of(clock), position.into()));
+                let condition = part.condition.as_ref().map(|_| index);
+                rearrangements.push(Rearrangement { condition, cycles: cycles.collect(), sets: sets.collect() });
+            }
+        }
+        Switch {
+            turn: action.turn,
+            cost: action.cost,
+            condition: action.condition.as_ref().map(|condition| Filter::new(condition, places)),
+            part_conditions,
+            rearrangements,
+            drives: drives.into_values().collect(),
+            counter,
+        }
+    }
+
+    #[inline(always)]
+    fn is_enabled(&self, state: &[u64]) -> bool {
+        self.condition.as_ref().is_none_or(|condition| condition.passes(state))
+            && self.counter.is_none_or(|(place, cap)| place.read(state) < cap)
+    }
+
+    /// Plays one press of an enabled switch into `after`. Returns false if a clock blocks.
+    #[inline(always)]
+    fn play(&self, direction: i64, before: &[u64], after: &mut [u64]) -> bool {
+        after.iter_mut().zip(before).for_each(|(to, from)| *to = *from);
+        if let Some((place, _)) = self.counter {
+            place.write(after, place.read(before) + 1);
+        }
+        if direction > 0 {
+            self.rearrange(before, after);
+            return self.drive(direction, before, after);
+        }
+        let fits = self.drive(direction, before, after);
+        // A switch that can go backwards has neither `set` nor `also`.
+        for cycle in self.rearrangements.iter().flat_map(|part| &part.cycles).rev() {
+            rotate(cycle.iter().rev(), after);
+        }
+        fits
+    }
+
+    #[inline(always)]
+    fn rearrange(&self, before: &[u64], after: &mut [u64]) {
+        for part in &self.rearrangements {
+            if part.condition.is_some_and(|index| !self.part_conditions[index].passes(before)) {
+                continue;
+            }
+            for cycle in &part.cycles {
+                rotate(cycle.iter(), after);
+            }
+            for &(place, position) in &part.sets {
+                place.write(after, position);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn drive(&self, direction: i64, before: &[u64], after: &mut [u64]) -> bool {
+        for drive in &self.drives {
+            let applying = drive.further.iter().filter(|(index, _)| self.part_conditions[*index].passes(before));
+            let amount = drive.step + applying.map(|(_, step)| step).sum::<i64>();
+            let mut position = drive.place.read(after) as i64 + direction * amount;
+            if position < 0 || position >= drive.modulus {
+                position = match drive.overflow {
+                    Overflow::Wrap if position == drive.modulus => 0,
+                    Overflow::Wrap => position.rem_euclid(drive.modulus),
+                    Overflow::Block => return false,
+                    Overflow::Clamp if position < 0 => 0,
+                    Overflow::Clamp => drive.modulus - 1,
+                };
+            }
+            drive.place.write(after, position as u64);
+        }
+        true
+    }
+
+    /// Whether `presses` of it bring every clock that it steps full circle.
+    pub fn comes_full_circle(&self, presses: i64) -> bool {
+        self.drives.iter().all(|drive| i128::from(presses) * i128::from(drive.step) % i128::from(drive.modulus) == 0)
+    }
+}
+
+/// Each place's number goes to the next place, and the last one's to the first.
+#[inline(always)]
+fn rotate<'p>(cycle: impl DoubleEndedIterator<Item = &'p Place> + Clone, state: &mut [u64]) {
+    let mut arriving = cycle.clone().next_back().map_or(0, |last| last.read(state));
+    for place in cycle {
+        let leaving = place.read(state);
+        place.write(state, arriving);
+        arriving = leaving;
+    }
+}
+
+/// Room for the states that a walk over moves passes through.
+pub(super) struct Walk {
+    after: Vec<u64>,
+    before: Vec<u64>,
+    milestone: Vec<u64>,
+}
+
+pub(super) struct Rules {
+    /// The clocks, and then the counters of capped switches.
+    pub places: Places,
+    pub switches: Vec<Switch>,
+    clock_count: u32,
+    avoid: Filter,
+    /// `None` for `"same"`.
+    finish: Option<Filter>,
+    /// The work of playing one press, and of testing every switch.
+    pub press_work: usize,
+    pub state_work: usize,
+    _memory: Reservation,
+}
+
+impl Rules {
+    pub fn new(problem: &Ordered, budget: &Budget) -> Result<Self, Stop> {
+        let mut places = Places::default();
+        for &modulus in &problem.moduli {
+            places.add(u64::from(modulus) - 1);
+        }
+        let (mut meter, mut memory) = (budget.meter(), budget.empty_reservation());
+        let mut switches = Vec::with_capacity(problem.switches.len());
+        let mut mentions = 0;
+        for action in &problem.switches {
+            let size = action.clocks().count();
+            mentions += size;
+            meter.tick(8 * (1 + size))?;
+            memory.grow(200 + 100 * size)?;
+            switches.push(Switch::new(action, problem, &mut places));
+        }
+        let finish = match &problem.finish {
+            Finish::Matching(condition) => Some(Filter::new(condition, &places)),
+            Finish::Same => None,
+        };
+        Ok(Rules {
+            clock_count: problem.moduli.len() as u32,
+            avoid: Filter::new(&problem.avoid, &places),
+            finish,
+            press_work: places.width() + mentions / (3 * switches.len().max(1)),
+            state_work: 1 + switches.len() / 2,
+            places,
+            switches,
+            _memory: memory,
+        })
+    }
+
+    #[inline(always)]
+    pub fn is_avoided(&self, state: &[u64]) -> bool {
+        self.avoid.passes(state)
+    }
+
+    #[inline]
+    pub fn is_goal(&self, state: &[u64]) -> bool {
+        let position = |clock| self.places.of(clock).read(state);
+        match &self.finish {
+            Some(filter) => filter.passes(state),
+            None => (1..self.clock_count).all(|clock| position(clock) == position(0)),
+        }
+    }
+
+    pub fn walk(&self) -> Walk {
+        let state = vec![0; self.places.width()];
+        Walk { after: state.clone(), before: state.clone(), milestone: state }
+    }
+
+    /// Calls `visit` with each legal move from `state`, and the state that it leads to. Several
+    /// amounts of one switch may lead to the same. Where `visit` returns false, the larger amounts
+    /// in that direction are left out.
+    #[inline(always)]
+    pub fn for_each_move(
+        &self,
+        state: &[u64],
+        walk: &mut Walk,
+        mut visit: impl FnMut(Move, &[u64]) -> Result<bool, Stop>,
+    ) -> Result<(), Stop> {
+        for (index, switch) in self.switches.iter().enumerate() {
+            if !switch.is_enabled(state) {
+                continue;
+            }
+            let directions: &[i64] = match switch.turn {
+                Turn::Forward => &[1],
+                Turn::Both => &[1, -1],
+                Turn::Any => {
+                    self.run(index, 1, state, walk, &mut visit)?;
+                    self.run(index, -1, state, walk, &mut visit)?;
+                    continue;
+                }
+            };
+            for &direction in directions {
+                if switch.play(direction, state, &mut walk.after) && !self.is_avoided(&walk.after) {
+                    visit(Move::new(index, direction), &walk.after)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Presses a switch again and again, until a press is illegal or the states come round. A clamp
+    /// can make them come round to another than the first, which Brent's method notices.
+    fn run(
+        &self,
+        index: usize,
+        direction: i64,
+        state: &[u64],
+        Walk { after, before, milestone }: &mut Walk,
+        visit: &mut dyn FnMut(Move, &[u64]) -> Result<bool, Stop>,
+    ) -> Result<(), Stop> {
+        let switch = &self.switches[index];
+        before.copy_from_slice(state);
+        milestone.copy_from_slice(state);
+        for amount in 1_u64.. {
+            let is_legal =
+                switch.is_enabled(before) && switch.play(direction, before, after) && !self.is_avoided(after);
+            if !is_legal || after == state || after == milestone {
+                break;
+            }
+            if !visit(Move::new(index, direction * amount as i64), after)? {
+                break;
+            }
+            if amount.is_power_of_two() {
+                milestone.copy_from_slice(after);
+            }
+            std::mem::swap(before, after);
+        }
+        Ok(())
+    }
+}
