@@ -51,7 +51,7 @@ def run(arguments: list[str], given: str) -> tuple[float, str]:
 def solve(toml: str) -> Result:
     seconds, output = run(["solve", "-", "--format", "json"], toml)
     answer = json.loads(output)
-    return Result(seconds, answer["outcome"] != "stopped", answer["cost"])
+    return Result(seconds, answer["status"] != "stopped", answer["cost"])
 
 
 def duration(result: Result) -> str:

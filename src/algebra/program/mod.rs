@@ -10,7 +10,9 @@
 
 mod bound;
 mod branching;
+mod combination;
 mod component;
+mod cuts;
 mod lattice;
 mod lll;
 mod presolve;
@@ -78,6 +80,14 @@ impl Program {
         let low = if *range.start() == i64::MIN { least } else { (*range.start()).into() };
         let high = if *range.end() == i64::MAX { most } else { (*range.end()).into() };
         self.rows.push(Row { terms, low, high });
+    }
+
+    /// Requires a sum to be `residue` plus a multiple of `modulus`. This adds a variable: the laps.
+    pub fn congruence(&mut self, mut terms: Vec<(usize, i64)>, residue: i64, modulus: i64) {
+        let (least, most) = span(&terms, &self.bounds);
+        let laps = |sum: i128| (sum - i128::from(residue)).div_euclid(modulus.into()) as i64;
+        terms.push((self.variable(laps(least)..=laps(most), 0), -modulus));
+        self.row(terms, residue..=residue);
     }
 
     /// Keeps a variable within `range` too.

@@ -24,6 +24,10 @@ impl Columns {
         Columns(columns)
     }
 
+    pub fn row_count(&self, variable: usize) -> usize {
+        self.0[variable].len()
+    }
+
     /// Narrows `bounds` without losing a point. Returns false if it finds that they hold none.
     pub fn propagate(&self, program: &Program, bounds: &mut [Interval]) -> bool {
         let mut waiting: VecDeque<usize> = (0..program.rows.len()).collect();

@@ -91,7 +91,7 @@ impl Relaxation {
 
         let mut options = SolveOptions::default();
         options.presolve = false;
-        budget.check().ok()?;
+        options.time_limit = budget.time_left();
         *work += solving_work(size, 0);
         let solution = problem.solve_with(options).ok()?.into_solution().ok()?;
         *work += solving_work(size, solution.stats().lp_iterations);

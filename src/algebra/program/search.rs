@@ -61,6 +61,11 @@ impl Search {
         self.lower_bound.min(self.ceiling)
     }
 
+    /// The work of all turns so far.
+    pub fn spent(&self) -> u64 {
+        self.spent
+    }
+
     /// Searches to the end: afterwards no point lies below both the ceiling and the best one.
     pub fn run(&mut self, budget: &Budget) -> Result<(), Stop> {
         self.run_until(u64::MAX, budget).map(|_| ())

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::bound::Bound;
 use super::branching::{Branching, Split};
+use super::cuts;
 use super::propagate::Columns;
 use super::relaxation::{Objective, Relaxation, foreseen_work};
 use super::{Interval, Point, Program};
@@ -21,6 +22,8 @@ pub(super) struct Tree {
     program: Program,
     columns: Columns,
     branching: Branching,
+    /// `None` once the root is split.
+    cutting: Option<Cutting>,
     /// Only points that cost less are wanted.
     pub ceiling: i128,
     /// The best point, until somebody takes it.
@@ -34,6 +37,15 @@ pub(super) struct Tree {
     warm_bytes: usize,
     memory: Reservation,
     pub spent: u64,
+}
+
+/// The rounds of cuts at the root.
+struct Cutting {
+    moduli: Vec<u32>,
+    /// The program's rows from here on are cuts.
+    first_cut: usize,
+    /// The relaxation's optimum before each round.
+    costs: Vec<f64>,
 }
 
 /// Part of the program's points.
@@ -66,8 +78,11 @@ impl Tree {
     pub fn new(program: Program, budget: &Budget) -> Self {
         let least_cost = program.cost_of(&program.cheapest_corner(&program.bounds));
         let root = Node { bounds: program.bounds.clone(), least_cost, relaxed: Relaxed::Unknown };
+        let columns = Columns::new(&program);
+        let moduli = cuts::moduli(&program, &columns);
         Tree {
-            columns: Columns::new(&program),
+            cutting: Some(Cutting { moduli, first_cut: program.rows.len(), costs: Vec::new() }),
+            columns,
             branching: Branching::new(&program),
             ceiling: program.cost_limit(),
             found: None,
@@ -98,6 +113,7 @@ impl Tree {
         let node_bytes = 128 + 24 * self.program.costs.len();
         self.memory.cover(self.warm_bytes + (self.waiting.len() + 2) * node_bytes + 512 * self.program.size())?;
         let Some((node, dive_left)) = self.next_node() else { return Ok(()) };
+        let Some(node) = self.cut(node, dive_left, budget) else { return Ok(()) };
         let children = match node.relaxed {
             _ if node.least_cost >= self.ceiling => Vec::new(),
             Relaxed::Unknown => {
@@ -116,6 +132,38 @@ impl Tree {
             }
         }
         Ok(())
+    }
+
+    /// Adds a round of cuts to the root, or else hands the node back.
+    fn cut(&mut self, node: Node, dive_left: usize, budget: &Budget) -> Option<Node> {
+        let cost = self.relaxed_cost(&node);
+        let (Some(cutting), Relaxed::Solved(_, values)) = (&mut self.cutting, &node.relaxed) else {
+            self.cutting.take_if(|_| matches!(node.relaxed, Relaxed::Failed));
+            return Some(node);
+        };
+        cutting.costs.push(cost);
+        let has_stalled = match cutting.costs[..] {
+            [first, .., earlier, _, _, _, last] => last - earlier <= 0.005 * (last - first),
+            _ => false,
+        };
+        let mut cuts = Vec::new();
+        if !has_stalled {
+            cuts = cuts::separate(&self.program, &cutting.moduli, &node.bounds, values, &mut self.spent);
+        }
+        if cuts.is_empty() {
+            self.cutting = None;
+            return Some(node);
+        }
+        for cut in self.program.rows.split_off(cutting.first_cut) {
+            let sum: f64 = cut.terms.iter().map(|&(variable, weight)| weight as f64 * values[variable]).sum();
+            if sum < cut.low as f64 + 1e-4 {
+                self.program.rows.push(cut);
+            }
+        }
+        self.program.rows.extend(cuts);
+        self.columns = Columns::new(&self.program);
+        self.diving = self.evaluate(node.bounds, node.least_cost, None, budget).map(|node| (node, dive_left));
+        None
     }
 
     fn next_node(&mut self) -> Option<(Node, usize)> {

@@ -1,10 +1,17 @@
-//! Where clocks wrap, presses commute, so the solutions are those of a linear
-//! system: any one of them plus any quiet pattern. Elimination finds one, or proves that there is
-//! none; the minimisers then look for the cheapest.
+//! Where clocks wrap, presses commute, so the solutions are those of a linear system: any one of
+//! them plus any quiet pattern. Elimination finds one, or proves that there is none. Then methods
+//! take turns to find the cheapest ([`portfolio`]): some over the quiet patterns ([`minimise`]), and
+//! some on the wiring itself ([`direct`]).
 
+mod descent;
+mod direct;
 mod equations;
+mod listing;
 mod lookup;
 mod minimise;
+#[cfg(test)]
+#[path = "../../../../tests/oracle/mod.rs"]
+mod oracle;
 mod piece;
 mod portfolio;
 mod quiet;
@@ -12,50 +19,52 @@ mod quiet;
 use std::sync::OnceLock;
 
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Outcome, Solution};
+use crate::model::{Outcome, Rule, Solution};
 use crate::problem::Commuting;
+use descent::{Descent, Halt};
+use direct::{Direct, wire_count};
 pub(crate) use equations::Equations;
 pub(crate) use lookup::{Lookup, Particular};
-use minimise::{Found, Minimiser};
+use minimise::{Minimiser, counting_bound};
+use portfolio::take_turns;
 pub(crate) use quiet::{Block, Quiet};
+
+/// Quiet patterns that take more nanoseconds than this for each wire are too many to make at once.
+const CHEAP_PATTERNS: f64 = 600.0;
 
 /// A wiring factored once, for every start and every target of one shape.
 pub(crate) struct LinearSystem {
     problem: Commuting,
     equations: Equations,
-    /// Worked out when first needed: an unsolvable start has no use for it.
-    minimisers: OnceLock<Result<(Vec<Minimiser>, Reservation), Stop>>,
+    /// One for each section of the equations.
+    sections: Vec<Section>,
     lookup: OnceLock<Option<Lookup>>,
 }
 
-/// Presses that solve a start, if no cap is broken, and what is known about cheaper ones.
-#[derive(Default)]
-struct Total {
-    cost: u64,
-    broken_caps: usize,
-    lower_bound: u64,
+/// What is kept from start to start for some independent parts of the wiring.
+struct Section {
+    /// Where quiet patterns are dear, the direct methods first get this much work without them.
+    head_start: Option<f64>,
+    direct: Direct,
+    /// Worked out when first needed: an unsolvable start has no use for them.
+    blocks: OnceLock<Blocks>,
 }
 
-impl Total {
-    fn best(&self) -> Option<u64> {
-        (self.broken_caps == 0).then_some(self.cost)
-    }
-
-    fn count_in(&mut self, price: Option<u64>) {
-        self.cost += price.unwrap_or(0);
-        self.broken_caps += usize::from(price.is_none());
-    }
-
-    fn count_out(&mut self, price: Option<u64>) {
-        self.cost -= price.unwrap_or(0);
-        self.broken_caps -= usize::from(price.is_none());
-    }
+struct Blocks {
+    all: Vec<(Minimiser, Direct)>,
+    _memory: Reservation,
 }
 
 impl LinearSystem {
     pub fn new(problem: &Commuting, budget: &Budget) -> Result<Self, Stop> {
         let equations = Equations::new(problem, budget)?;
-        Ok(LinearSystem { problem: problem.clone(), equations, minimisers: OnceLock::new(), lookup: OnceLock::new() })
+        let section = |section| {
+            let work = Quiet::work(&equations, section);
+            let is_dear = work > 0.0 && work > CHEAP_PATTERNS * wire_count(problem, &section.switches) as f64;
+            Section { head_start: is_dear.then_some(2.0 * work), direct: Direct::default(), blocks: OnceLock::new() }
+        };
+        let sections = equations.sections.iter().map(section).collect();
+        Ok(LinearSystem { problem: problem.clone(), equations, sections, lookup: OnceLock::new() })
     }
 
     /// A quicker way to the same particular solutions, which only many starts repay.
@@ -65,120 +74,97 @@ impl LinearSystem {
 
     /// Whether it is known that no start has two solutions.
     pub fn has_no_quiet_pattern(&self, budget: &Budget) -> bool {
-        self.minimisers(budget).is_ok_and(<[_]>::is_empty)
-    }
-
-    /// About the most nanoseconds that minimising can take.
-    pub fn most_work(&self, budget: &Budget) -> Result<f64, Stop> {
-        Ok(self.minimisers(budget)?.iter().map(Minimiser::most_work).sum())
-    }
-
-    fn minimisers(&self, budget: &Budget) -> Result<&[Minimiser], Stop> {
-        let prepare = || {
-            let Quiet { blocks, memory } = Quiet::new(&self.problem, &self.equations, budget)?;
-            Ok((blocks.into_iter().map(Minimiser::new).collect(), memory))
-        };
-        // One start's allowance running out is no reason to give up on the next.
-        let prepared = if budget.has_allowance() && self.minimisers.get().is_none() {
-            let made = prepare()?;
-            self.minimisers.get_or_init(|| Ok(made))
-        } else {
-            self.minimisers.get_or_init(prepare)
-        };
-        prepared.as_ref().map(|(minimisers, _)| &minimisers[..]).map_err(|&stop| stop)
+        self.sections.iter().enumerate().all(|(index, section)| {
+            section.head_start.is_none() && self.blocks(index, budget).is_ok_and(|blocks| blocks.is_empty())
+        })
     }
 
     /// The cheapest solution. With `listed`, also the first so many of all the cheapest.
     pub fn solve(&self, start: &[u32], listed: Option<usize>, budget: &Budget) -> (Outcome, Vec<Solution>) {
         match self.equations.solve(start) {
-            Ok(residues) => self.cheapest(residues, listed, budget),
+            Ok(residues) => self.descend(residues, listed, || counting_bound(&self.problem, start), budget),
             Err(certificate) => (Outcome::Unsolvable(Some(certificate)), Vec::new()),
         }
     }
 
     /// The same, given any solution of the equations.
-    pub fn cheapest(&self, mut residues: Vec<u64>, listed: Option<usize>, budget: &Budget) -> (Outcome, Vec<Solution>) {
-        let rules = self.problem.rules();
-        let mut total = Total::default();
-        rules.iter().zip(&residues).for_each(|(rule, &residue)| total.count_in(rule.price(residue)));
-        let mut lists = Vec::new();
-        let searched = if total.best() == Some(0) {
-            Ok(true)
-        } else {
-            self.minimise(&mut residues, &mut total, listed, &mut lists, budget)
-        };
-        let counts = residues.into_iter().zip(rules).map(|(residue, rule)| rule.count(residue));
-        let best = total.best().map(|cost| Solution::from_counts(cost, counts.collect()));
-        let all = searched.and_then(|is_solvable| match (&best, listed) {
-            (Some(best), Some(most)) if is_solvable => combine(best, &lists, most, budget).map(Some),
-            _ => Ok(is_solvable.then(Vec::new)),
-        });
-        match all {
-            Ok(Some(all)) => (Outcome::exhausted(best), all),
-            Ok(None) => (Outcome::Unsolvable(None), Vec::new()),
-            Err(stop) => (Outcome::stopped(stop, best, total.lower_bound), Vec::new()),
-        }
+    pub fn cheapest(&self, residues: Vec<u64>, listed: Option<usize>, budget: &Budget) -> (Outcome, Vec<Solution>) {
+        self.descend(residues, listed, || 0, budget)
     }
 
-    /// Improves `residues` block by block. Returns whether the caps allow any solution.
-    fn minimise<'s>(
-        &'s self,
-        residues: &mut [u64],
-        total: &mut Total,
+    /// `cheap_bound` is asked only if the search is stopped.
+    fn descend(
+        &self,
+        residues: Vec<u64>,
         listed: Option<usize>,
-        lists: &mut Vec<(&'s Block, Found)>,
+        cheap_bound: impl FnOnce() -> u64,
         budget: &Budget,
-    ) -> Result<bool, Stop> {
-        let (minimisers, rules) = (self.minimisers(budget)?, self.problem.rules());
-        let prices = |residues: &[u64], switch: u32| rules[switch as usize].price(residues[switch as usize]);
-        // A switch that no quiet pattern presses has the same count in every solution.
-        let mut settled = Total { ..*total };
-        for &switch in minimisers.iter().flat_map(|minimiser| &minimiser.block.switches) {
-            settled.count_out(prices(residues, switch));
-        }
-        let Some(settled_cost) = settled.best() else { return Ok(false) };
-        total.lower_bound = settled_cost;
-        for minimiser in minimisers {
-            let switches = &minimiser.block.switches;
-            switches.iter().for_each(|&switch| total.count_out(prices(residues, switch)));
-            let offset: Vec<u64> = switches.iter().map(|&switch| residues[switch as usize]).collect();
-            let (found, ended) = minimiser.run(&offset, listed, (total.best(), total.lower_bound), budget);
-            for (&switch, &residue) in switches.iter().zip(found.best.iter().flatten()) {
-                residues[switch as usize] = residue;
-            }
-            switches.iter().for_each(|&switch| total.count_in(prices(residues, switch)));
-            total.lower_bound += found.lower_bound;
-            ended?;
-            if found.best.is_none() {
-                return Ok(false);
-            }
-            if listed.is_some() {
-                lists.push((&minimiser.block, found));
+    ) -> (Outcome, Vec<Solution>) {
+        let mut descent = Descent::new(self.problem.rules(), residues, listed, budget);
+        let ended = if descent.is_free_of_cost() { Ok(()) } else { self.minimise(&mut descent) };
+        let best = descent.best();
+        let all = ended.and_then(|()| Ok(descent.list(best.as_ref().ok_or(Halt::Unsolvable)?)?));
+        match all {
+            Ok(all) => (Outcome::exhausted(best), all),
+            Err(Halt::Unsolvable) => (Outcome::Unsolvable(None), Vec::new()),
+            Err(Halt::Stopped(stop)) => {
+                (Outcome::stopped(stop, best, descent.lower_bound().max(cheap_bound())), Vec::new())
             }
         }
-        Ok(true)
     }
-}
 
-/// The first `most` ways to take one cheapest choice from each block, in lexicographic order.
-fn combine(any: &Solution, lists: &[(&Block, Found)], most: usize, budget: &Budget) -> Result<Vec<Solution>, Stop> {
-    let mut all = vec![any.presses().to_vec()];
-    let (mut memory, mut meter) = (budget.empty_reservation(), budget.meter());
-    for (block, found) in lists {
-        let mut next = Vec::new();
-        for (rank, counts) in all.iter().enumerate() {
-            // The order respects each side's own, so (rank + 1) × (index + 1) pairs come no later.
-            for choice in found.cheapest.iter().take(most / (rank + 1)) {
-                memory.cover((all.len() + next.len() + 1) * (96 + size_of_val(&counts[..])))?;
-                meter.tick(counts.len())?;
-                let mut counts = counts.clone();
-                block.switches.iter().zip(choice).for_each(|(&switch, &count)| counts[switch as usize] = count);
-                next.push(counts);
+    fn minimise<'a>(&'a self, descent: &mut Descent<'a>) -> Result<(), Halt> {
+        let mut blocks = Vec::new();
+        for index in 0..self.sections.len() {
+            blocks.extend(self.open_blocks(index, descent)?);
+        }
+        descent.settle_all_but(blocks.iter().map(|(minimiser, _)| &minimiser.block.switches[..]))?;
+        // Smallest first, so that a limit cuts short only the hard ones.
+        blocks.sort_by_cached_key(|(minimiser, _)| minimiser.block.group.size().to_bits());
+        for (minimiser, direct) in blocks {
+            let Block { switches, rules, .. } = &minimiser.block;
+            descent.minimise(switches, rules, |offset, incumbent| {
+                if minimiser.is_trivial() {
+                    return minimiser.enumerate(offset, incumbent);
+                }
+                let mut methods = minimiser.methods(offset);
+                methods.extend(direct.methods(&self.problem, switches, offset));
+                take_turns(methods, f64::INFINITY, incumbent)
+            })?;
+        }
+        Ok(())
+    }
+
+    /// A section's blocks, or none if the direct methods settle it without quiet patterns.
+    fn open_blocks<'a>(&'a self, index: usize, descent: &mut Descent<'a>) -> Result<&'a [(Minimiser, Direct)], Halt> {
+        if let Some(head_start) = self.sections[index].head_start {
+            match self.minimise_directly(index, head_start, descent) {
+                Err(Halt::Stopped(Stop::Work | Stop::Memory)) => {}
+                ended => return ended.map(|()| &[][..]),
             }
         }
-        next.sort_unstable();
-        next.truncate(most);
-        all = next;
+        match self.blocks(index, descent.budget) {
+            Err(Stop::Memory) => self.minimise_directly(index, f64::INFINITY, descent).map(|()| &[][..]),
+            blocks => Ok(blocks?),
+        }
     }
-    Ok(all.into_iter().map(|counts| Solution::from_counts(any.cost(), counts)).collect())
+
+    fn minimise_directly<'a>(&'a self, index: usize, most_work: f64, descent: &mut Descent<'a>) -> Result<(), Halt> {
+        let switches = &self.equations.sections[index].switches;
+        let rules: Vec<Rule> = switches.iter().map(|&switch| self.problem.rules()[switch as usize]).collect();
+        descent.minimise(switches, &rules, |offset, incumbent| {
+            take_turns(self.sections[index].direct.methods(&self.problem, switches, offset), most_work, incumbent)
+        })
+    }
+
+    fn blocks(&self, index: usize, budget: &Budget) -> Result<&[(Minimiser, Direct)], Stop> {
+        let kept = &self.sections[index].blocks;
+        if let Some(blocks) = kept.get() {
+            return Ok(&blocks.all);
+        }
+        // A stop is not kept: it is no reason to give up on the next start.
+        let Quiet { blocks, memory } = Quiet::of_section(&self.equations, &self.equations.sections[index], budget)?;
+        let all = blocks.into_iter().map(|block| (Minimiser::new(block), Direct::default())).collect();
+        Ok(&kept.get_or_init(|| Blocks { all, _memory: memory }).all)
+    }
 }

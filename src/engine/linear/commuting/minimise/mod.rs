@@ -67,14 +67,6 @@ impl Minimiser {
         Minimiser { final_columns: FinalColumns::new(&block.group), block, kept: OnceLock::new() }
     }
 
-    /// About the most work that any start can take.
-    pub fn most_work(&self) -> f64 {
-        [walsh::work(&self.block), trellis::work(&self.block)]
-            .into_iter()
-            .flatten()
-            .fold(enumerate::work(&self.block), f64::min)
-    }
-
     /// Whether [`Minimiser::enumerate`] is quicker than any portfolio.
     pub fn is_trivial(&self) -> bool {
         enumerate::work(&self.block) <= TRIVIAL
@@ -117,21 +109,5 @@ impl Minimiser {
 
     fn enumeration(&self, offset: &[u64]) -> Enumeration<'_> {
         Enumeration::new(&self.block.group, &self.final_columns, offset)
-    }
-
-    /// `elsewhere` is the best cost and the lower bound outside this block, for progress reports.
-    pub fn run(
-        &self,
-        offset: &[u64],
-        listed: Option<usize>,
-        elsewhere: (Option<u64>, u64),
-        budget: &crate::budget::Budget,
-    ) -> (Found, Result<(), Stop>) {
-        let incumbent = Incumbent::new(&self.block.rules, listed, elsewhere, budget);
-        let ended = incumbent.offer(offset, 0).and_then(|()| match self.is_trivial() {
-            true => self.enumerate(offset, &incumbent),
-            false => super::portfolio::take_turns(self.methods(offset), &incumbent),
-        });
-        incumbent.finish(ended)
     }
 }
