@@ -40,7 +40,6 @@ impl Subgame {
                 switches: switches.iter().map(|&switch| numbering.action(&whole.switches[switch as usize])).collect(),
                 avoid,
                 finish,
-                written: whole.written.clone(),
             };
             Subgame { game: Game::new(problem), clocks, switches }
         };

@@ -26,14 +26,6 @@ impl Commuting {
         Commuting { puzzle: puzzle.clone(), aim }
     }
 
-    pub fn written(&self) -> (&Puzzle, crate::model::Target) {
-        let target = match &self.aim {
-            Aim::Positions(positions) => crate::model::Target::new(positions.iter().copied()),
-            Aim::Same => crate::model::Target::same(),
-        };
-        (&self.puzzle, target)
-    }
-
     pub fn clock_count(&self) -> usize {
         self.puzzle.clocks.count()
     }

@@ -43,7 +43,6 @@ pub(crate) struct Ordered {
     /// The states that may never show, not even as the start. It may have no pattern.
     pub avoid: Condition,
     pub finish: Finish,
-    pub written: (Puzzle, Target),
 }
 
 impl Ordered {
@@ -61,7 +60,6 @@ impl Ordered {
             switches: (0..puzzle.rules().len()).map(|switch| Action::new(puzzle, switch)).collect(),
             avoid: puzzle.avoid().cloned().unwrap_or_default(),
             finish,
-            written: (puzzle.clone(), target.clone()),
         }
     }
 
