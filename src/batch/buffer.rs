@@ -2,13 +2,15 @@
 
 use std::io::{ErrorKind, Read};
 
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+
 use crate::diagnostic::{Diagnostic, Error};
 
 const CHUNK: usize = 1 << 20;
-const LONGEST_LINE: usize = 16 << 20;
+pub(super) const LONGEST_LINE: usize = 16 << 20;
 
 pub(super) struct LineBuffer<R> {
-    input: R,
+    input: DecodeReaderBytes<R, Vec<u8>>,
     bytes: Vec<u8>,
     /// The part of `bytes` that has been read and not handed out.
     waiting: std::ops::Range<usize>,
@@ -17,19 +19,24 @@ pub(super) struct LineBuffer<R> {
 }
 
 impl<R: Read> LineBuffer<R> {
+    /// `input` is UTF-8, or UTF-16 with a byte order mark.
     pub fn new(input: R) -> Self {
+        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         LineBuffer { input, bytes: vec![0; CHUNK], waiting: 0..0, after_return: false }
     }
 
-    /// Lines that each end in LF, CR LF or CR; `None` at the end of the input.
-    pub fn next_lines(&mut self) -> Result<Option<&[u8]>, Error> {
+    /// Lines that each end in LF, CR LF or CR; `None` at the end of the input. They follow
+    /// `lines_read` others.
+    pub fn next_lines(&mut self, lines_read: usize) -> Result<Option<&[u8]>, Error> {
         self.bytes.copy_within(self.waiting.clone(), 0);
         let mut filled = self.waiting.len();
         loop {
             self.bytes.resize(self.bytes.len().max(filled + CHUNK / 2), 0);
             let room = self.bytes.len().min(filled + CHUNK).min(LONGEST_LINE + 1);
             if filled == room {
-                return Err(Diagnostic::error("limit", "a line can have at most 16 MiB").into());
+                return Err(Diagnostic::error("limit", "a line can have at most 16 MiB")
+                    .on_line(lines_read + 1, 1)
+                    .into());
             }
             let count = match self.input.read(&mut self.bytes[filled..room]) {
                 Ok(0) if filled == 0 => return Ok(None),
@@ -45,7 +52,8 @@ impl<R: Read> LineBuffer<R> {
             if let Some(last) = memchr::memrchr2(b'\n', b'\r', &self.bytes[filled - count..filled]) {
                 let end = filled - count + last + 1;
                 let start = usize::from(self.after_return && self.bytes[0] == b'\n');
-                (self.waiting, self.after_return) = (end..filled, self.bytes[end - 1] == b'\r');
+                self.waiting = end..filled;
+                self.after_return = self.bytes[end - 1] == b'\r';
                 return Ok(Some(&self.bytes[start..end]));
             }
         }

@@ -1,31 +1,36 @@
-//! Streams states from text through a solver, in flat memory and in order.
+//! Streams states or whole puzzles from text through a solver, in flat memory and in order.
 
+mod assembler;
 mod buffer;
+mod columns;
+mod heading;
+mod output;
+mod puzzles;
 mod quick;
 mod reader;
 
 use std::io::{Read, Write};
-use std::time::Duration;
 
-use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
-use crate::model::Target;
-use crate::platform::{Instant, threads};
-use crate::solve::{Answer, Rendered, Solver};
+use crate::file::Notation;
+use crate::model::{Puzzle, Target};
+use crate::solve::{Answer, Form, Rendered, Solver, costs_only};
+use assembler::Assembler;
 use buffer::LineBuffer;
+use output::Output;
 use reader::StateReader;
 
-/// Starts are solved in blocks, which grow while they take less than this. So slow answers come out
-/// as they are found, and quick ones share the cost of waking threads.
-const QUICK_BLOCK: Duration = Duration::from_millis(50);
-const LARGEST_BLOCK: usize = 1 << 15;
 /// So little input is not worth sharing out for reading.
 const FEW_BYTES: usize = 1 << 13;
 
+fn bad_input(message: String) -> Diagnostic {
+    Diagnostic::error("bad-input", message)
+}
+
 /// Solves a stream of written states, such as a judge's input.
 ///
-/// A state is one line or, for a board, one line per row. Blank lines, a title and the judge's
-/// count line are understood. Each answer is written as soon as its input has arrived.
+/// A state is one line or, for a board, one line per row. Blank lines, a title, a header that names
+/// the clocks and the judge's count line are understood. Each answer is written as soon as its input has arrived.
 #[must_use]
 pub struct Batch<'a> {
     target: &'a Target,
@@ -51,7 +56,7 @@ impl<'a> Batch<'a> {
         self
     }
 
-    /// Receives a warning for each leading line that is skipped as a title.
+    /// Receives warnings, such as for a leading line that is skipped as a title.
     pub fn on_note(mut self, on_note: impl FnMut(Diagnostic) + 'a) -> Self {
         self.on_note = Box::new(on_note);
         self
@@ -66,51 +71,55 @@ impl<'a> Batch<'a> {
     /// [`Error::Stopped`] at the end if any answer was stopped, and at once on an interrupt.
     /// [`Error::Io`] and [`Error::Bug`].
     pub fn run(
-        mut self,
+        self,
         solver: &mut Solver,
         input: impl Read,
-        mut output: impl Write,
+        output: impl Write,
         render: impl Fn(&Answer, &mut Vec<u8>) + Sync,
     ) -> Result<(), Error> {
+        self.stream(solver, input, output, Form::Whole(&render))
+    }
+
+    fn stream(mut self, solver: &mut Solver, input: impl Read, output: impl Write, form: Form) -> Result<(), Error> {
         solver.prepare(self.target)?;
-        let clocks = &solver.puzzle().clocks;
-        let mut reader = StateReader::new(clocks, self.has_count_line);
-        let mut buffer = LineBuffer::new(
-            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input),
-        );
-        let mut first_stop = None;
-        let mut write = |Rendered { text, stop, error }, solver: &Solver| {
-            let written = output.write_all(&text).and_then(|()| output.flush());
-            first_stop = first_stop.or(stop);
-            let interrupt = solver.budget().check().err().filter(|&stop| stop == Stop::Interrupted);
-            error.or(written.err().map(Error::from)).or(interrupt.map(Error::from)).map_or(Ok(()), Err)
-        };
-        let mut block = threads::count();
-        while let Some(mut lines) = buffer.next_lines().map_err(|error| reader.on_next_line(error))? {
+        let notation = Notation::new(&solver.puzzle().clocks);
+        let clock_count = notation.clocks.count();
+        let mut reader = StateReader::new(&notation, self.has_count_line);
+        let mut buffer = LineBuffer::new(input);
+        let mut output = Output::new(output, solver.budget());
+        while let Some(mut lines) = buffer.next_lines(reader.lines_read())? {
             // Answers that take no search are quick, so they can be read and solved in one go.
             if lines.len() > FEW_BYTES
-                && let Some(apart) =
-                    solver.apart(self.target, lines.len() / clocks.count()).filter(|apart| apart.is_direct())
+                && let Some(independent) = solver.independent(self.target, lines.len() / clock_count)
+                && independent.is_direct()
             {
-                let parts = reader.read_on_all_threads(&mut lines, |starts| apart.solve(starts, &render));
-                write(Rendered::join(parts), solver)?;
+                let parts = reader.read_on_all_threads(&mut lines, |starts| independent.solve(starts, form));
+                output.write(Rendered::join(parts))?;
             }
-            let read = reader.read(lines, &mut self.on_note);
-            let mut starts = reader.states();
-            while !starts.is_empty() {
-                let (now, later) = starts.split_at(starts.len().min(block * clocks.count()));
-                let began = Instant::now();
-                write(solver.solve_many(now, self.target, &render), solver)?;
-                let next_block = if began.elapsed() < QUICK_BLOCK { 4 * now.len() / clocks.count() } else { block / 2 };
-                block = next_block.clamp(threads::count().min(LARGEST_BLOCK), LARGEST_BLOCK);
-                starts = later;
-            }
-            read?;
+            let ended = reader.read(lines, &mut self.on_note);
+            let starts = reader.take_states();
+            output.write_in_blocks(&starts, clock_count, |starts| solver.solve_many(starts, self.target, form))?;
+            ended?;
         }
         reader.finish()?;
-        first_stop.map_or(Ok(()), |stop| Err(stop.into()))
+        output.finish()
     }
 }
 
+/// As [`Batch::run`], with a line for each answer: its cost, `-1` if it is unsolvable, or `?` if it
+/// was stopped.
+pub fn write_costs(batch: Batch, solver: Solver, input: impl Read, output: impl Write) -> Result<(), Error> {
+    batch.stream(&mut costs_only(solver), input, output, Form::Cost)
+}
+
+/// Whether a count line would be taken for a state or a row, unless [`Batch::count_line`] is set.
+pub fn reads_as_faces(puzzle: &Puzzle, count: usize) -> bool {
+    let notation = Notation::new(&puzzle.clocks);
+    Assembler::new(&notation).is_state_or_row(&notation.spell_out(notation.separate(&count.to_string())))
+}
+
 /// For the project's own front ends.
-pub mod unstable {}
+pub mod unstable {
+    pub use super::puzzles::PuzzleBatch;
+    pub use super::{reads_as_faces, write_costs};
+}

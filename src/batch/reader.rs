@@ -1,293 +1,203 @@
-//! Decides what each line of a batch is: a title, the count, a state or a row of one.
+//! Takes each line of a batch to whatever can read it.
 
+use super::assembler::Assembler;
+use super::bad_input;
+use super::buffer::{LONGEST_LINE, split_line};
+use super::columns::Columns;
+use super::heading::{self, Heading};
+use super::quick::{Progress, QuickReader};
+use crate::diagnostic::{Diagnostic, quoted};
+use crate::file::Notation;
 use crate::platform::threads::prelude::*;
-
-use super::buffer::split_line;
-use super::quick::QuickReader;
-use crate::diagnostic::{Diagnostic, Error, counted, quoted};
-use crate::file::{Notation, Written, whole_number};
-use crate::model::Clocks;
 
 /// The bytes that one thread reads at a time.
 const PIECE: usize = 1 << 15;
 
 pub(super) struct StateReader<'a> {
-    notation: Notation<'a>,
+    notation: &'a Notation<'a>,
     quick: Option<QuickReader<'a>>,
-    has_count_line: bool,
-    /// Whole states, and then the rows so far of one more.
-    positions: Vec<u32>,
-    rows_read: usize,
+    assembler: Assembler<'a>,
+    expects_count: bool,
+    /// Whether the first state or the count has been read.
+    has_begun: bool,
+    /// The last line that was skipped as a title.
+    title_line: Option<usize>,
+    columns: Option<Box<Columns>>,
+    /// The lines so far of a row that has a line break inside a cell.
+    open_row: String,
+    /// Whether the latest states each took one line, so that the input can be cut at any line.
+    has_state_per_line: bool,
     lines_read: usize,
-    states_read: u64,
-    /// Until the first state or the count: the last line that was skipped as a title, or else 0.
-    leading: Option<usize>,
-    /// The judge's count, and its line.
-    count: Option<(u64, usize)>,
-}
-
-/// How much was read of some lines that hold whole states.
-struct Piece {
-    states: u64,
-    lines: usize,
-    bytes: usize,
-}
-
-fn bad_input(message: String) -> Diagnostic {
-    Diagnostic::error("bad-input", message)
 }
 
 impl<'a> StateReader<'a> {
-    pub fn new(clocks: &'a Clocks, has_count_line: bool) -> Self {
-        let notation = Notation::new(clocks);
+    pub fn new(notation: &'a Notation<'a>, expects_count: bool) -> Self {
         StateReader {
-            quick: QuickReader::new(&notation),
             notation,
-            has_count_line,
-            positions: Vec::new(),
-            rows_read: 0,
+            quick: QuickReader::new(notation),
+            assembler: Assembler::new(notation),
+            expects_count,
+            has_begun: false,
+            title_line: None,
+            columns: None,
+            open_row: String::new(),
+            has_state_per_line: false,
             lines_read: 0,
-            states_read: 0,
-            leading: Some(0),
-            count: None,
         }
     }
 
-    /// The states that the last call of [`StateReader::read`] completed.
-    pub fn states(&self) -> &[u32] {
-        &self.positions[..self.positions.len() - self.positions.len() % self.notation.clocks.count()]
+    pub fn lines_read(&self) -> usize {
+        self.lines_read
+    }
+
+    /// The states that have been read since the last call, one after another.
+    pub fn take_states(&mut self) -> Vec<u32> {
+        self.assembler.take_states()
     }
 
     /// Reads whole lines, up to the first bad one.
     pub fn read(&mut self, mut lines: &[u8], on_note: &mut dyn FnMut(Diagnostic)) -> Result<(), Diagnostic> {
-        self.positions.drain(..self.states().len());
-        let mut may_be_plain = true;
-        while let Some((line, rest)) = split_line(lines) {
-            if may_be_plain && self.is_between_states() {
-                let (positions, piece) = self.read_piece(lines);
-                if self.accept(&piece) {
-                    self.positions.extend(positions);
-                    lines = &lines[piece.bytes..];
+        let mut positions = Vec::new();
+        let mut has_room = true;
+        loop {
+            if let Some(quick) = self.quick_reader().filter(|_| has_room) {
+                let progress = quick.read(lines, &mut positions);
+                // Beyond the count, only reading line by line finds the first line too many.
+                has_room = self.assembler.add_states(&positions).is_ok();
+                if has_room {
+                    self.advance(&mut lines, &progress);
                 }
-                may_be_plain = false;
-                continue;
             }
-            self.lines_read += 1;
-            let (text, before) = (String::from_utf8_lossy(line), self.positions.len());
-            if let Err(fault) = self.read_line(&text, on_note) {
-                self.positions.truncate(before);
-                let column = fault.span().map_or(0, |span| text[..span.start].chars().count());
-                return Err(fault.on_line(self.lines_read, column + 1));
-            }
+            let Some((line, rest)) = split_line(lines) else { return Ok(()) };
             lines = rest;
+            self.lines_read += 1;
+            let text = String::from_utf8_lossy(line);
+            let line_number = self.lines_read;
+            let locate = |fault: Diagnostic| {
+                let before = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+                if fault.line().is_some() { fault } else { fault.on_line(line_number, before.chars().count() + 1) }
+            };
+            if let Some(note) = self.read_line(&text, &locate).map_err(locate)? {
+                on_note(locate(note));
+            }
         }
-        Ok(())
     }
 
-    fn is_between_states(&self) -> bool {
-        self.leading.is_none() && self.rows_read == 0
+    fn quick_reader(&self) -> Option<&QuickReader<'a>> {
+        let is_plain = self.has_begun && self.columns.is_none() && self.assembler.is_between_states();
+        self.quick.as_ref().filter(|_| is_plain)
     }
 
-    /// Reads for as long as each line is blank or a whole state, and moves `lines` past those. Each
+    fn advance(&mut self, lines: &mut &[u8], progress: &Progress) {
+        *lines = &lines[progress.bytes..];
+        self.lines_read += progress.lines;
+        if progress.bytes > 0 {
+            self.has_state_per_line = !progress.has_rows;
+        }
+    }
+
+    /// Reads for as long as the lines are of the usual kind, and moves `lines` past those. Each
     /// thread hands its states to `work` while they are still in its cache.
     pub fn read_on_all_threads<T: Send>(&mut self, lines: &mut &[u8], work: impl Fn(&[u32]) -> T + Sync) -> Vec<T> {
-        let mut rest = if self.is_between_states() { *lines } else { &[] };
-        let texts = std::iter::from_fn(|| {
+        let Some(quick) = self.quick_reader().filter(|_| self.has_state_per_line) else { return Vec::new() };
+        let mut texts = Vec::new();
+        let mut rest = *lines;
+        while !rest.is_empty() {
             let beyond = rest.get(PIECE..).and_then(split_line).map_or(0, |(_, beyond)| beyond.len());
-            rest.split_off(..rest.len() - beyond).filter(|text| !text.is_empty())
-        });
-        let read_and_work = |text: &[u8]| {
-            let (positions, piece) = self.read_piece(text);
-            (work(&positions), piece.bytes == text.len(), piece)
+            texts.push(&rest[..rest.len() - beyond]);
+            rest = &rest[rest.len() - beyond..];
+        }
+        let read_and_work = |positions: &mut Vec<u32>, text: &&[u8]| {
+            let progress = quick.read(text, positions);
+            (work(positions), positions.len(), progress)
         };
-        let pieces: Vec<_> = texts.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(read_and_work).collect();
+        let pieces: Vec<_> = texts.par_iter().map_init(Vec::new, read_and_work).collect();
+
         let mut results = Vec::new();
-        for (result, is_whole, piece) in pieces {
-            if !self.accept(&piece) {
+        for (text, (result, faces, progress)) in texts.iter().zip(pieces) {
+            if self.assembler.check_room(faces).is_err() {
                 break;
             }
+            self.assembler.skip_states(faces / self.notation.clocks.count());
+            self.advance(lines, &progress);
             results.push(result);
-            *lines = &lines[piece.bytes..];
-            if !is_whole {
+            if progress.bytes < text.len() {
+                self.has_state_per_line = false;
                 break;
             }
         }
         results
     }
 
-    /// Counts a piece as read, unless it has more states than were announced.
-    fn accept(&mut self, piece: &Piece) -> bool {
-        let fits = self.count.is_none_or(|(count, _)| self.states_read + piece.states <= count);
-        if fits {
-            (self.states_read, self.lines_read) = (self.states_read + piece.states, self.lines_read + piece.lines);
-        }
-        fits
-    }
-
-    /// The states on the first lines of `text`, up to one that is neither blank nor a whole state.
-    fn read_piece(&self, text: &[u8]) -> (Vec<u32>, Piece) {
-        let quick = self.quick.as_ref().filter(|_| memchr::memchr(0, text).is_none());
-        let (clock_count, mut lines, mut line_count) = (self.notation.clocks.count(), text, 0);
-        // A state takes a byte or more per clock, and usually two.
-        let (mut positions, mut filled) = (vec![0; text.len() / 2], 0);
-        while let Some((line, rest)) = split_line(lines) {
-            if positions.len() < filled + clock_count {
-                positions.resize(2 * filled + clock_count, 0);
-            }
-            let state = &mut positions[filled..filled + clock_count];
-            if quick.is_some_and(|quick| quick.read(lines, line.len(), state)) {
-                filled += clock_count;
-            } else {
-                let text = String::from_utf8_lossy(line);
-                let written = self.notation.spell_out(self.notation.separate(&text));
-                if !written.words.is_empty() {
-                    let Ok(read) = self.whole_state(&written, text.len()) else { break };
-                    state.copy_from_slice(&read);
-                    filled += clock_count;
-                }
-            }
-            (lines, line_count) = (rest, line_count + 1);
-        }
-        positions.truncate(filled);
-        (positions, Piece { states: (filled / clock_count) as u64, lines: line_count, bytes: text.len() - lines.len() })
-    }
-
-    fn whole_state(&self, written: &Written, length: usize) -> Result<Vec<u32>, Diagnostic> {
-        self.notation.check_shape(written, false, 0..length)?;
-        self.faces(0, written)
-    }
-
-    fn faces(&self, first_clock: usize, written: &Written) -> Result<Vec<u32>, Diagnostic> {
-        (first_clock..).zip(&written.words).map(|(clock, word)| self.notation.read_face(clock, word)).collect()
-    }
-
-    /// The positions on a line, and whether they complete a state.
-    fn state_or_row(&self, written: &Written, length: usize) -> Result<(Vec<u32>, bool), Diagnostic> {
-        let clocks = self.notation.clocks;
-        let widths = clocks.board.as_ref().map_or(&[][..], |board| &board.row_widths);
-        let found = written.words.len();
-        if widths.get(self.rows_read) == Some(&found) && written.row_ends.len() == 1 {
-            return Ok((
-                self.faces(self.positions.len() % clocks.count(), written)?,
-                self.rows_read + 1 == widths.len(),
-            ));
-        }
-        if self.rows_read > 0 {
-            self.notation.check_words(written, false)?;
-            let (row, width) = (self.rows_read + 1, widths[self.rows_read]);
-            return Err(bad_input(format!(
-                "expected row {row} of a state, with {}, found {found}",
-                counted(width, "face")
-            )));
-        }
-        let with_rows = |fault: Diagnostic| match widths {
-            [first, _, ..] if fault.help().is_none() && written.row_ends.len() == 1 => {
-                fault.advise(format!("a line holds a whole state, or one row of it: {first} at first"))
-            }
-            _ => fault,
-        };
-        Ok((self.whole_state(written, length).map_err(with_rows)?, true))
-    }
-
-    fn read_line(&mut self, text: &str, on_note: &mut dyn FnMut(Diagnostic)) -> Result<(), Diagnostic> {
+    /// Returns a warning if there is cause.
+    fn read_line(
+        &mut self,
+        text: &str,
+        locate: impl Fn(Diagnostic) -> Diagnostic,
+    ) -> Result<Option<Diagnostic>, Diagnostic> {
         let separated = self.notation.separate(text);
-        if separated.words.is_empty() {
-            return Ok(());
+        if separated.words.is_empty() && self.open_row.is_empty() {
+            return Ok(None);
         }
-        if self.leading.is_some() && self.is_title(&separated) {
-            if self.is_shuffled_header(&separated) {
-                let fault = bad_input("this header lists the clocks in another order than the puzzle does".into());
-                return Err(fault.advise("columns are read in the puzzle's order: rearrange them"));
+        if !self.has_begun && (self.expects_count || !self.begins_states(text)) {
+            match heading::classify(self.notation, text, self.expects_count)? {
+                Some(Heading::Title) => {
+                    self.title_line = Some(self.lines_read);
+                    let message = format!("skipped {}, which holds no face", quoted(text.trim()));
+                    return Ok(Some(Diagnostic::warning("skipped-line", message)));
+                }
+                Some(Heading::Header(columns)) => {
+                    self.title_line = Some(self.lines_read);
+                    self.columns = Some(columns).filter(|columns| !columns.is_plain());
+                    return Ok(None);
+                }
+                Some(Heading::Count(count)) => {
+                    self.has_begun = true;
+                    self.assembler.announce(count, self.lines_read);
+                    let faces = heading::after_first_word(self.notation, &separated);
+                    return if faces.words.is_empty() { Ok(None) } else { self.assembler.add_line(&faces, locate) };
+                }
+                None if self.expects_count => {
+                    return Err(bad_input(format!("expected the number of states, found {}", quoted(text.trim()))));
+                }
+                None => {}
             }
-            let note =
-                Diagnostic::warning("skipped-line", format!("skipped {}, which holds no face", quoted(text.trim())));
-            on_note(note.on_line(self.lines_read, 1));
-            self.leading = Some(self.lines_read);
-            return Ok(());
         }
-        let number = if let [word] = &separated.words[..] { self.as_count(word.text) } else { None };
-        let read = self.state_or_row(&self.notation.spell_out(separated), text.len());
-        if self.leading.take().is_some() && (self.has_count_line || (read.is_err() && number.is_some())) {
-            let count = number
-                .ok_or_else(|| bad_input(format!("expected the number of states, found {}", quoted(text.trim()))))?;
-            self.count = Some((count, self.lines_read));
-            return Ok(());
+        self.has_begun = true;
+        let Some(columns) = &mut self.columns else {
+            return self.assembler.add_line(&self.notation.spell_out(separated), locate);
+        };
+        self.open_row += text;
+        if self.open_row.len() <= LONGEST_LINE && columns.is_unfinished(&self.open_row) {
+            self.open_row.push('\n');
+            return Ok(None);
         }
-        let (positions, is_complete) = read?;
-        if let Some((count, line)) = self.count.filter(|&(count, _)| self.states_read == count) {
-            return Err(bad_input(format!("there are more states than the {count} that line {line} announces")));
-        }
-        self.positions.extend(positions);
-        self.rows_read = if is_complete { 0 } else { self.rows_read + 1 };
-        self.states_read += u64::from(is_complete);
-        Ok(())
+        let state = columns.read(self.notation, &std::mem::take(&mut self.open_row))?;
+        self.assembler.add_states(&state).map(|()| None)
     }
 
-    /// Where faces run together, `0110` is a row with a face missing, not a count.
-    fn as_count(&self, word: &str) -> Option<u64> {
-        let is_run = self.notation.runs_together && word.len() > 2 && word.starts_with('0');
-        u64::try_from(whole_number(word)?).ok().filter(|_| self.has_count_line || !is_run)
-    }
-
-    fn is_title(&self, separated: &Written) -> bool {
-        let mut words = separated.words.iter().map(|word| word.text);
-        !words.clone().any(|word| self.notation.holds_faces(word))
-            && !words.all(|word| {
-                word.parse::<f64>().is_ok_and(f64::is_finite) || word.bytes().all(|byte| byte.is_ascii_digit())
-            })
-    }
-
-    /// Whether a title has the clocks' names, or one label with their numbers, but out of order.
-    fn is_shuffled_header(&self, title: &Written) -> bool {
-        let clocks = self.notation.clocks;
-        if title.words.len() != clocks.count() {
-            return false;
+    /// Whether a line is the first state or its first row. That also settles whether the header
+    /// above it was one.
+    fn begins_states(&mut self, text: &str) -> bool {
+        if let Some(columns) = &mut self.columns
+            && (columns.is_unfinished(text) || columns.read(self.notation, text).is_ok())
+        {
+            return true;
         }
-        let mut labels: Vec<String> = title.words.iter().map(|word| word.text.to_lowercase()).collect();
-        let mut names: Vec<String> = (0..clocks.count()).map(|clock| clocks.name(clock).to_lowercase()).collect();
-        if labels == names {
-            return false;
-        }
-        let stem = labels[0].trim_end_matches(|last: char| last.is_ascii_digit());
-        let numbers: Option<Vec<u32>> = labels.iter().map(|label| label.strip_prefix(stem)?.parse().ok()).collect();
-        labels.sort_unstable();
-        names.sort_unstable();
-        labels == names || numbers.is_some_and(|numbers| !numbers.is_sorted())
-    }
-
-    /// Places an error that came up while the next line was being fetched.
-    pub fn on_next_line(&self, error: Error) -> Error {
-        match error {
-            Error::Invalid(faults) => {
-                Error::Invalid(faults.into_iter().map(|fault| fault.on_line(self.lines_read + 1, 1)).collect())
-            }
-            other => other,
-        }
+        let is_plain = self.assembler.is_state_or_row(&self.notation.spell_out(self.notation.separate(text)));
+        self.columns.take_if(|columns| is_plain && columns.may_be_title());
+        is_plain
     }
 
     /// Checks that the input didn't end too soon.
     pub fn finish(&self) -> Result<(), Diagnostic> {
-        let (message, line) = match (self.leading, self.count) {
-            (Some(title @ 1..), _) => ("no line holds a state of this puzzle".into(), title),
-            _ if self.rows_read > 0 => {
-                (format!("the input ends after {} of a state", counted(self.rows_read, "row")), self.lines_read)
-            }
-            (_, Some((count, line))) if count != self.states_read => (
-                format!(
-                    "this line announces {}, but the input has {}",
-                    counted(count as usize, "state"),
-                    self.states_read
-                ),
-                line,
-            ),
-            _ => return Ok(()),
-        };
-        let fault = bad_input(message).on_line(line, 1);
-        let may_have_had_count = self.rows_read > 0 && self.count.is_none() && self.notation.runs_together;
-        Err(if may_have_had_count {
-            fault.advise("if the first line is a count, say so with --count-line")
-        } else {
-            fault
-        })
+        if let Some(line) = self.title_line.filter(|_| !self.has_begun) {
+            return Err(bad_input("no line holds a state of this puzzle".into()).on_line(line, 1));
+        }
+        if !self.open_row.is_empty() {
+            let line = self.lines_read + 1 - self.open_row.matches('\n').count();
+            return Err(bad_input("a quote in this row is never closed".into()).on_line(line, 1));
+        }
+        self.assembler.finish(self.lines_read)
     }
 }

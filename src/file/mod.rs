@@ -40,7 +40,7 @@ use case::Requirements;
 use document::Document;
 pub(crate) use lines::Lines;
 use memory::Allowance;
-pub(crate) use notation::{Notation, Written, whole_number};
+pub(crate) use notation::{Notation, Word, Written, whole_number};
 use options::Options;
 use reader::Reader;
 use wiring::SwitchSpans;

@@ -6,45 +6,60 @@
 
 use rand::RngExt;
 
-use super::Maker;
+use super::generator::{Generator, Sink};
 use crate::diagnostic::Error;
 use crate::model::{Rule, Turn};
 
-/// After this many tries without getting higher, the climb backs off a little.
-const STUCK: usize = 24;
+/// After this many tries without getting higher, a search for a cost backs off.
+pub(super) const STUCK: usize = 24;
+/// How many switches the climb then releases.
+const RELEASED: usize = 4;
 
-impl Maker<'_> {
-    pub(super) fn climb(&mut self) -> Result<(), Error> {
+impl Generator<'_> {
+    pub(super) fn climb(&mut self, sink: &mut Sink) -> Result<(), Error> {
+        // The first solution in order is the same whichever method finds it, so a climb that builds
+        // on it is too.
+        self.list_solutions(1);
         let rules = self.puzzle.rules();
-        let (mut residues, mut height) = (vec![0; rules.len()], 0);
-        let (mut failures, mut stuck) = (0, 0);
+        let mut residues = vec![0; rules.len()];
+        // The cost of `residues`.
+        let mut height = 0;
+        let mut failures = 0;
+        let mut stuck = 0;
         while !self.is_done() && failures < self.patience() {
-            let goal = self.random.random_range(self.costs.clone());
-            let gap = goal.saturating_sub(height);
-            let stride =
-                if stuck == 0 { gap } else { self.random.random_range(0..=gap >> stuck.min(8)).max(gap.min(1)) };
+            let gap = self.random.random_range(self.quota.costs.clone()).saturating_sub(height);
+            // The longer it is stuck, the smaller its strides.
+            let stride = match stuck {
+                0 => gap,
+                _ => self.random.random_range(0..=gap >> stuck.min(8)).max(gap.min(1)),
+            };
             let mut candidate = residues.clone();
             self.add_presses(&mut candidate, stride, gap);
             let start = self.start_solved_by(&candidate);
-            let trial = self.solve(&start)?;
-            let Some(cheapest) = trial.cheapest else { break };
-            (failures, stuck) = (failures + 1, if cheapest.cost() > height { 0 } else { stuck + 1 });
-            if trial.fits {
-                if self.take(start, Some(cheapest.cost()))? {
+            let Some(trial) = self.solve(&start)? else { break };
+            let cost = trial.cheapest.cost();
+            failures += 1;
+            stuck = if cost > height { 0 } else { stuck + 1 };
+            if self.fits(&trial) {
+                if self.offer(&start, Some(cost), sink)?.is_none() {
                     failures = 0;
                 }
-                (residues, height, stuck) = (vec![0; rules.len()], 0, 0);
+                residues.fill(0);
+                height = 0;
+                stuck = 0;
                 continue;
             }
-            if cheapest.cost() >= height {
-                residues = cheapest.presses().iter().zip(rules).map(|(&count, rule)| rule.residue(count)).collect();
-                height = cheapest.cost();
+            if cost >= height {
+                let counts = trial.cheapest.presses();
+                residues = counts.iter().zip(rules).map(|(&count, rule)| rule.residue(count)).collect();
+                height = cost;
             }
             // Part of a cheapest solution is itself cheapest, so the height stays exact.
             if stuck >= STUCK {
-                for _ in 0..4 {
+                for _ in 0..RELEASED {
                     let switch = self.random.random_range(0..rules.len());
-                    height -= rules[switch].price(std::mem::take(&mut residues[switch])).unwrap_or(0);
+                    height -= rules[switch].price(residues[switch]).unwrap_or(0);
+                    residues[switch] = 0;
                 }
                 stuck = 0;
             }
@@ -59,7 +74,8 @@ impl Maker<'_> {
         let mut added = 0;
         while added < stride && !open.is_empty() {
             let index = self.random.random_range(0..open.len());
-            let (rule, residue) = (&rules[open[index]], &mut residues[open[index]]);
+            let rule = &rules[open[index]];
+            let residue = &mut residues[open[index]];
             let room = ((rule.dearest() - rule.price(*residue).unwrap_or(0)).min(gap - added)) / rule.cost;
             if room == 0 {
                 open.swap_remove(index);

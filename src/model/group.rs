@@ -1,24 +1,23 @@
-//! Several starts side by side, and their solutions, as a batch hands them to the engine and then
-//! to the replay.
+//! What the linear engine claims of several starts at once, for the replay to check.
 
-/// How many starts a group has.
-pub(crate) const GROUP: usize = 32;
+/// How many starts a group has. Each has one lane in the arrays here.
+pub(crate) const GROUP: usize = 64;
 
-/// By clock, and then by start.
-pub(crate) type GroupStarts = [[u32; GROUP]];
-
-/// Puts up to [`GROUP`] states, given one after another, side by side.
-pub(crate) fn set_side_by_side(starts: &[u32], group: &mut GroupStarts) {
-    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(group.len())) {
-        for (lanes, &position) in group.iter_mut().zip(start) {
-            lanes[lane] = position;
-        }
-    }
+pub(crate) struct GroupClaims {
+    /// The index of an invariant that a start breaks; or else one past the last.
+    pub broken: [u16; GROUP],
+    /// For each switch, its count in a cheapest solution.
+    pub counts: Vec<[i8; GROUP]>,
+    /// [`GroupClaims::OVER_CAPS`] where the caps allow no solution.
+    pub costs: [u32; GROUP],
 }
 
-#[derive(Default)]
-pub(crate) struct GroupCounts {
-    /// By switch, and then by start.
-    pub counts: Vec<[i32; GROUP]>,
-    pub costs: [u64; GROUP],
+impl GroupClaims {
+    pub const OVER_CAPS: u32 = u32::MAX;
+}
+
+impl Default for GroupClaims {
+    fn default() -> Self {
+        GroupClaims { broken: [0; GROUP], counts: Vec::new(), costs: [0; GROUP] }
+    }
 }

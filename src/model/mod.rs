@@ -18,7 +18,7 @@ mod words;
 pub use builder::{PuzzleBuilder, SwitchBuilder};
 pub(crate) use clocks::{Board, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
 pub(crate) use effects::{Effects, Part, Shuffle};
-pub(crate) use group::{GROUP, GroupCounts, GroupStarts, set_side_by_side};
+pub(crate) use group::{GROUP, GroupClaims};
 pub(crate) use layout::Layout;
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
 pub use overflow::Overflow;

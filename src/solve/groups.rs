@@ -1,67 +1,84 @@
 //! The linear engine's way through many starts of a small wiring: a group at a time.
 
 use super::answer::{Answer, Engine, EngineStatus};
-use super::cross_check::{CrossCheck, Question};
-use crate::budget::Budget;
+use super::cross_check::Question;
+use super::rendered::{Form, Rendered};
+use super::route::Route;
 use crate::diagnostic::Error;
-use crate::engine::linear::{LinearSystem, Lookup, Particular};
-use crate::model::{Certificate, GROUP, Outcome, Puzzle, Solution, Target, set_side_by_side};
-use crate::problem::Commuting;
-use crate::verify::{Checker, Invariant};
+use crate::engine::linear::Lookup;
+use crate::model::{Certificate, GROUP, GroupClaims, Outcome, Solution};
+use crate::verify::{Checker, GroupChecker};
 
 pub(super) struct Groups<'a> {
-    pub puzzle: &'a Puzzle,
-    pub target: &'a Target,
-    pub problem: &'a Commuting,
-    pub linear: &'a LinearSystem,
-    pub lookup: &'a Lookup,
-    pub budget: &'a Budget,
+    route: Route<'a>,
+    lookup: &'a Lookup,
+    checker: GroupChecker<'a>,
+    /// The answer for each of the invariants, and last the one in which a solution is filled in.
+    answers: Vec<Answer>,
 }
 
-impl Groups<'_> {
-    /// Replays each answer and hands it to `emit`, in order. `statuses` are those of the searches.
-    pub fn solve(
-        &self,
-        starts: &[u32],
-        mut statuses: [EngineStatus; 3],
-        mut emit: impl FnMut(&Answer),
-    ) -> Result<(), Error> {
-        let &Groups { puzzle, target, problem, linear, lookup, budget } = self;
+impl<'a> Groups<'a> {
+    /// For the target that `route` was prepared for. `statuses` are those of the searches.
+    pub fn new(route: Route<'a>, lookup: &'a Lookup, mut statuses: [EngineStatus; 3]) -> Option<Self> {
+        let puzzle = &route.engines.puzzle;
+        let checker = GroupChecker::new(puzzle, &route.engines.target, &lookup.invariants)?;
         statuses[Engine::Linear as usize] = EngineStatus::Agreed;
-        let answer = |outcome| Answer { outcome, statuses, solutions: Vec::new() };
-        let refutation = |proof: &Certificate| {
-            (Invariant::new(puzzle, proof, target).ok(), answer(Outcome::Unsolvable(Some(proof.clone()))))
-        };
-        let refutations: Vec<_> = lookup.invariants.iter().map(refutation).collect();
-        let mut solved = answer(Outcome::Solved(Solution::from_counts(0, vec![0; puzzle.rules().len()])));
-        let (mut checker, mut found) = (Checker::new(puzzle, target), Particular::default());
-        let (clock_count, is_unique) = (puzzle.clocks.count(), linear.has_no_quiet_pattern(budget));
-        let mut side_by_side = vec![[0; GROUP]; clock_count];
+        let refutation = |proof: &Certificate| Outcome::Unsolvable(Some(proof.clone()));
+        let solved = Outcome::Solved(Solution::from_counts(0, vec![0; puzzle.rules().len()]));
+        let outcomes = lookup.invariants.iter().map(refutation).chain([solved]);
+        let answers = outcomes.map(|outcome| Answer { outcome, statuses, solutions: Vec::new() }).collect();
+        Some(Groups { route, lookup, checker, answers })
+    }
+
+    /// Replays each answer and adds it to `rendered`, in order.
+    pub fn solve(&self, starts: &[u32], form: Form, rendered: &mut Rendered) -> Result<(), Error> {
+        let (puzzle, target) = (&self.route.engines.puzzle, &self.route.engines.target);
+        let clock_count = puzzle.clocks.count();
+        let solvable = self.lookup.invariants.len();
+        let mut found = self.lookup.workspace();
+        let mut group_checker = self.checker.clone();
+        let mut checker = Checker::new(puzzle, target);
+        let mut solved = self.answers[solvable].clone();
         for group in starts.chunks(GROUP * clock_count) {
-            set_side_by_side(group, &mut side_by_side);
-            lookup.solve(problem, &side_by_side, &mut found);
-            let is_final =
-                if is_unique { checker.check_group(&side_by_side, &found.solutions) } else { [false; GROUP] };
-            for (lane, start) in (0..GROUP).zip(group.chunks_exact(clock_count)) {
-                let question = Question { start, target };
-                let counts = found.solutions.counts.iter().map(|counts| i64::from(counts[lane]));
-                if let Some((invariant, answer)) = refutations.get(found.broken[lane] as usize) {
-                    // The full replay fails just the same, and says why.
-                    if invariant.as_ref().is_none_or(|invariant| invariant.refute(start).is_err()) {
-                        question.replay(&mut checker, Engine::Linear, &answer.outcome, &[])?;
-                    }
-                    emit(answer);
-                } else if let (true, Outcome::Solved(solution)) = (is_final[lane], &mut solved.outcome) {
-                    solution.cost = found.solutions.costs[lane];
-                    solution.presses.iter_mut().zip(counts).for_each(|(presses, count)| *presses = count);
-                    emit(&solved);
-                } else {
-                    let residues = counts.zip(puzzle.rules()).map(|(count, rule)| rule.residue(count));
-                    let report = linear.cheapest(residues.collect(), None, budget);
-                    emit(&CrossCheck::new(question, &mut checker, Engine::Linear, report, statuses)?.answer);
+            self.lookup.solve(group, &mut found);
+            let claims = &found.claims;
+            let passes = group_checker.check(group, claims);
+            let lanes = 0..group.len() / clock_count;
+            let is_solvable = |lane: usize| usize::from(claims.broken[lane]) == solvable;
+            if matches!(form, Form::Cost) && passes[lanes.clone()] == [true; GROUP][lanes.clone()] {
+                rendered.add_costs(lanes.map(|lane| (is_solvable(lane), claims.costs[lane])));
+                continue;
+            }
+            for (lane, start) in lanes.zip(group.chunks_exact(clock_count)) {
+                // Which of several solutions is shown must not depend on whether starts come in groups.
+                let shows_tie = found.is_tied[lane] && matches!(form, Form::Whole(_));
+                if is_solvable(lane) && (shows_tie || claims.costs[lane] == GroupClaims::OVER_CAPS) {
+                    rendered.add(&self.route.answer(Question { start, target }, &mut checker)?, form);
+                    continue;
                 }
+                let answer = if is_solvable(lane) {
+                    fill_in(&mut solved, claims, lane);
+                    &solved
+                } else {
+                    &self.answers[usize::from(claims.broken[lane])]
+                };
+                if !passes[lane] {
+                    // The full replay has the last word, and says what is wrong.
+                    Question { start, target }.replay(&mut checker, Engine::Linear, &answer.outcome, &[])?;
+                }
+                rendered.add(answer, form);
             }
         }
         Ok(())
+    }
+}
+
+/// Puts one lane's solution in the place of an answer's, which saves allocating.
+fn fill_in(answer: &mut Answer, claims: &GroupClaims, lane: usize) {
+    if let Outcome::Solved(solution) = &mut answer.outcome {
+        solution.cost = claims.costs[lane].into();
+        for (presses, counts) in solution.presses.iter_mut().zip(&claims.counts) {
+            *presses = counts[lane].into();
+        }
     }
 }

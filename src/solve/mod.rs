@@ -6,6 +6,7 @@ mod engines;
 mod estimate;
 mod groups;
 mod many;
+mod rendered;
 mod route;
 mod runs;
 mod schedule;
@@ -20,7 +21,7 @@ pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
 use cross_check::Question;
 use engines::Engines;
 pub(crate) use estimate::Size;
-pub(crate) use many::Rendered;
+pub(crate) use rendered::{Form, Rendered};
 use route::{CROSS_CHECK_WORK, Route};
 
 /// How many shapes of target stay prepared.

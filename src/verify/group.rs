@@ -1,67 +1,159 @@
-//! Replays the counts of a group of starts side by side, on a small puzzle whose clocks wrap.
+//! Replays the answers to a group of starts side by side, on a small puzzle whose presses commute.
+//!
+//! It takes the starts as they were read, and puts them side by side for itself.
 
 use multiversion::multiversion;
 
-use super::residue;
-use crate::model::{GROUP, GroupCounts, GroupStarts, Puzzle, Target, Turn};
+use super::{Invariant, residue};
+use crate::model::{Certificate, GROUP, Goal, GroupClaims, Order, Puzzle, Target, Turn};
 
-/// Within these, and with steps reduced, a clock's total lies between ±2^16 × its modulus.
-const MOST_SWITCHES: usize = 256;
-const MOST_PRESSES: u64 = 128;
+/// Within these, and with steps and weights reduced, a total lies between ±2^16 × its modulus, and a
+/// cost fits 32 bits.
+const MOST_CLOCKS_OR_SWITCHES: usize = 256;
 const LARGEST_MODULUS: u32 = 128;
-/// With this, no sum of allowed costs wraps.
-const LARGEST_COST: u64 = 1 << 40;
+const LARGEST_COST: u64 = 1 << 16;
 
-/// For each start: whether its counts are allowed, reach the target and cost what is claimed. What
-/// is too large for this check doesn't pass it.
-#[multiversion(targets("x86_64+avx2"))]
-pub(super) fn check(
-    puzzle: &Puzzle,
-    starts: &GroupStarts,
-    target: &Target,
-    claimed: &GroupCounts,
-    totals: &mut Vec<[i32; GROUP]>,
-) -> [bool; GROUP] {
-    let (moduli, rules) = (puzzle.moduli(), puzzle.rules());
-    let is_small = rules.len() <= MOST_SWITCHES && moduli.iter().all(|&modulus| modulus <= LARGEST_MODULUS);
-    let is_cheap = rules.iter().all(|rule| rule.cost <= LARGEST_COST);
-    if !is_small || !is_cheap || !puzzle.wraps() || claimed.counts.len() != rules.len() {
-        return [false; GROUP];
-    }
-    totals.clear();
-    totals.extend_from_slice(bytemuck::cast_slice(starts));
-    let (mut faults, mut costs) = ([0_u32; GROUP], [0_u64; GROUP]);
-    for (switch, (&counts, rule)) in claimed.counts.iter().zip(rules).enumerate() {
-        let most = rule.max_presses.unwrap_or(u64::MAX).min(MOST_PRESSES) as i32;
-        let least = if rule.turn == Turn::Forward { 0 } else { -most };
-        let most_moves = if rule.turn == Turn::Any { 1 } else { u32::MAX };
-        for lane in 0..GROUP {
-            faults[lane] |= u32::from(counts[lane] < least) | u32::from(counts[lane] > most);
-            let moves = u64::from(counts[lane].unsigned_abs().min(most_moves));
-            costs[lane] = costs[lane].wrapping_add(moves.wrapping_mul(rule.cost));
+type Lanes = [i32; GROUP];
+
+#[derive(Clone)]
+pub(crate) struct GroupChecker<'a> {
+    puzzle: &'a Puzzle,
+    /// Each has been checked to be an invariant with one sum at the target, which is given.
+    invariants: Vec<(&'a Certificate, u32)>,
+    /// For each clock; `None` where it is free. All zeros for "same".
+    wanted: Vec<Option<u32>>,
+    is_same: bool,
+    /// For each clock.
+    totals: Vec<Lanes>,
+}
+
+impl<'a> GroupChecker<'a> {
+    /// `None` if the puzzle doesn't suit this check, or a certificate is no invariant.
+    pub fn new(puzzle: &'a Puzzle, target: &Target, certificates: &'a [Certificate]) -> Option<Self> {
+        let clock_count = puzzle.clocks.count();
+        let (wanted, is_same) = match (puzzle.order(), target.goal()) {
+            (Order::Irrelevant, Goal::Positions(wanted)) => (wanted.to_vec(), false),
+            (Order::Irrelevant, Goal::Same) => (vec![Some(0); clock_count], true),
+            (Order::Irrelevant, Goal::Patterns(_)) | (Order::Matters, _) => return None,
+        };
+        let is_small = clock_count.max(puzzle.rules().len()) <= MOST_CLOCKS_OR_SWITCHES
+            && puzzle.moduli().iter().all(|&modulus| modulus <= LARGEST_MODULUS)
+            && puzzle.rules().iter().all(|rule| rule.cost <= LARGEST_COST);
+        let mut invariants = Vec::new();
+        for certificate in certificates {
+            let Certificate { modulus, weights } = certificate;
+            let is_reduced = *modulus <= LARGEST_MODULUS && weights.iter().all(|weight| weight < modulus);
+            if !is_small || !is_reduced || Invariant::new(puzzle, certificate, target).is_err() {
+                return None;
+            }
+            let at_target: u32 = weights.iter().zip(&wanted).map(|(weight, at)| weight * at.unwrap_or(0)).sum();
+            invariants.push((certificate, at_target % modulus));
         }
-        for &wire in puzzle.wires(switch) {
-            let (lanes, step) =
-                (&mut totals[wire.clock as usize], residue(wire.step.into(), moduli[wire.clock as usize]) as i32);
+        is_small.then(|| GroupChecker { puzzle, invariants, wanted, is_same, totals: vec![[0; GROUP]; clock_count] })
+    }
+
+    /// For each of up to [`GROUP`] starts, given one after another: whether it breaks the invariant
+    /// that is claimed, or else whether its counts are allowed, reach the target and cost as claimed.
+    pub fn check(&mut self, starts: &[u32], claims: &GroupClaims) -> [bool; GROUP] {
+        check_group(self, starts, claims)
+    }
+
+    #[inline(always)]
+    fn refuted(&self, broken: &[u16; GROUP]) -> [bool; GROUP] {
+        let mut is_refuted = [false; GROUP];
+        for (index, &(certificate, at_target)) in (0..).zip(&self.invariants) {
+            if !broken.contains(&index) {
+                continue;
+            }
+            let mut sums = [0; GROUP];
+            for (positions, &weight) in self.totals.iter().zip(&certificate.weights).filter(|term| *term.1 != 0) {
+                add_multiple(&mut sums, positions, weight);
+            }
+            let differs = differs(&sums, at_target, certificate.modulus);
             for lane in 0..GROUP {
-                lanes[lane] = lanes[lane].wrapping_add(counts[lane].wrapping_mul(step));
+                is_refuted[lane] |= (broken[lane] == index) & (differs[lane] != 0);
             }
         }
+        is_refuted
     }
-    for (clock, (lanes, &modulus)) in totals.iter().zip(moduli).enumerate() {
-        let (wanted, of_first) = match target.positions().map(|wanted| wanted[clock]) {
-            Some(Some(position)) => (position, 0),
-            Some(None) => continue,
-            None => (0, -1),
-        };
-        // Below 2^32 / modulus, the multiples are just the numbers that this takes below itself.
-        let (reciprocal, bias) = (u32::MAX / modulus + 1, (modulus << 17) - wanted);
-        for ((fault, total), first) in faults.iter_mut().zip(lanes).zip(&totals[0]) {
-            let excess = (total.wrapping_sub(first & of_first) as u32).wrapping_add(bias);
-            *fault |= u32::from(excess.wrapping_mul(reciprocal) >= reciprocal);
+
+    /// Makes the presses. The result is 0 where they are allowed and cost what is claimed.
+    #[inline(always)]
+    fn press(&mut self, claims: &GroupClaims) -> Lanes {
+        let mut faults = [i32::from(claims.counts.len() != self.puzzle.rules().len()); GROUP];
+        let mut costs = [0; GROUP];
+        for (switch, (narrow, rule)) in claims.counts.iter().zip(self.puzzle.rules()).enumerate() {
+            let most = rule.max_presses.unwrap_or(u64::MAX).min(i32::MAX as u64) as i32;
+            let (least, most_moves) = match rule.turn {
+                Turn::Forward => (0, i32::MAX),
+                Turn::Both => (-most, i32::MAX),
+                Turn::Any => (-most, 1),
+            };
+            let (mut counts, mut moves) = ([0; GROUP], [0; GROUP]);
+            for lane in 0..GROUP {
+                counts[lane] = i32::from(narrow[lane]);
+                moves[lane] = counts[lane].abs().min(most_moves);
+                faults[lane] |= i32::from(counts[lane] < least) | i32::from(counts[lane] > most);
+            }
+            add_multiple(&mut costs, &moves, rule.cost as u32);
+            for wire in self.puzzle.wires(switch) {
+                let clock = wire.clock as usize;
+                add_multiple(&mut self.totals[clock], &counts, residue(wire.step.into(), self.puzzle.moduli()[clock]));
+            }
+        }
+        for lane in 0..GROUP {
+            faults[lane] |= i32::from(costs[lane] as u32 != claims.costs[lane]);
+        }
+        faults
+    }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn check_group(checker: &mut GroupChecker, starts: &[u32], claims: &GroupClaims) -> [bool; GROUP] {
+    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(checker.totals.len())) {
+        for (totals, &position) in checker.totals.iter_mut().zip(start) {
+            totals[lane] = position as i32;
         }
     }
-    std::array::from_fn(|lane| (faults[lane] == 0) & (costs[lane] == claimed.costs[lane]))
+    let is_refuted = checker.refuted(&claims.broken);
+    let mut faults = checker.press(claims);
+    let origin = if checker.is_same { checker.totals[0] } else { [0; GROUP] };
+    for ((totals, wanted), &modulus) in checker.totals.iter_mut().zip(&checker.wanted).zip(checker.puzzle.moduli()) {
+        let Some(wanted) = *wanted else { continue };
+        for lane in 0..GROUP {
+            totals[lane] = totals[lane].wrapping_sub(origin[lane]);
+        }
+        let misses = differs(totals, wanted, modulus);
+        for lane in 0..GROUP {
+            faults[lane] |= misses[lane];
+        }
+    }
+    let mut passes = [false; GROUP];
+    for lane in 0..GROUP {
+        let claims_solution = usize::from(claims.broken[lane]) == checker.invariants.len();
+        passes[lane] = is_refuted[lane] | (claims_solution & (faults[lane] == 0));
+    }
+    passes
+}
+
+#[inline(always)]
+fn add_multiple(sums: &mut Lanes, values: &Lanes, factor: u32) {
+    for lane in 0..GROUP {
+        sums[lane] = sums[lane].wrapping_add(values[lane].wrapping_mul(factor as i32));
+    }
+}
+
+/// 1 where a total is not `wanted` modulo `modulus`, and 0 where it is.
+#[inline(always)]
+fn differs(totals: &Lanes, wanted: u32, modulus: u32) -> Lanes {
+    // Below 2^32 / modulus, the multiples are just the numbers that this takes below itself.
+    let reciprocal = u32::MAX / modulus + 1;
+    let bias = (modulus << 17) - wanted;
+    let mut differs = [0; GROUP];
+    for lane in 0..GROUP {
+        differs[lane] = i32::from((totals[lane] as u32).wrapping_add(bias).wrapping_mul(reciprocal) >= reciprocal);
+    }
+    differs
 }
 
 #[cfg(test)]
@@ -74,16 +166,27 @@ mod tests {
         for modulus in 2..=LARGEST_MODULUS {
             let switch = SwitchBuilder::with_steps([(0, -1)]).cost(3);
             let puzzle = Puzzle::builder([modulus]).switch(switch).build().unwrap();
+            let mut checker = GroupChecker::new(&puzzle, &Target::new([0]), &[]).unwrap();
             let starts: [u32; GROUP] = std::array::from_fn(|lane| lane as u32 * 5 % modulus);
-            for (count, surcharge) in (-1..=modulus as i32).flat_map(|count| [(count, 0), (count, 1)]) {
-                let cost = u64::from(count.unsigned_abs()) * 3 + surcharge;
-                let claimed = GroupCounts { counts: vec![[count; GROUP]], costs: [cost; GROUP] };
-                let passed = check(&puzzle, &[starts], &Target::new([0]), &claimed, &mut Vec::new());
-                assert_eq!(
-                    passed,
-                    std::array::from_fn(|lane| starts[lane] as i32 == count % modulus as i32 && surcharge == 0)
-                );
+            for (count, surcharge) in (-1..=i8::MAX).flat_map(|count| [(count, 0), (count, 1)]) {
+                let cost = u32::from(count.unsigned_abs()) * 3 + surcharge;
+                let claims = GroupClaims { broken: [0; GROUP], counts: vec![[count; GROUP]], costs: [cost; GROUP] };
+                let is_right = |start: u32| start as i32 == i32::from(count) % modulus as i32 && surcharge == 0;
+                assert_eq!(checker.check(&starts, &claims), starts.map(is_right));
             }
         }
+    }
+
+    #[test]
+    fn an_invariant_refutes_just_the_starts_that_break_it() {
+        let puzzle = Puzzle::builder([3, 3]).switch(SwitchBuilder::new([0, 1])).build().unwrap();
+        let target = Target::new([1, 0]);
+        let certificate = |weights: [u32; 2]| [Certificate { modulus: 3, weights: weights.into() }];
+        assert!(GroupChecker::new(&puzzle, &target, &certificate([1, 1])).is_none());
+        let difference = certificate([1, 2]);
+        let claims = GroupClaims { counts: vec![[0; GROUP]], ..GroupClaims::default() };
+        let passes =
+            GroupChecker::new(&puzzle, &target, &difference).unwrap().check(&[0, 0, 1, 0, 2, 1, 1, 2], &claims);
+        assert_eq!(passes[..4], [true, false, false, true]);
     }
 }

@@ -5,8 +5,9 @@ mod group;
 mod press;
 mod replay;
 
-use crate::model::{GROUP, Goal, GroupCounts, GroupStarts, Order, Outcome, Puzzle, Solution, Target, Turn};
+use crate::model::{Goal, Order, Outcome, Puzzle, Solution, Target, Turn};
 pub(crate) use certificate::Invariant;
+pub(crate) use group::GroupChecker;
 pub(crate) use press::forbidding_pattern;
 pub use replay::Replay;
 
@@ -27,12 +28,11 @@ pub(crate) struct Checker<'a> {
     target: &'a Target,
     totals: Vec<i64>,
     positions: Vec<u32>,
-    group_totals: Vec<[i32; GROUP]>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(puzzle: &'a Puzzle, target: &'a Target) -> Self {
-        Checker { puzzle, target, totals: Vec::new(), positions: Vec::new(), group_totals: Vec::new() }
+        Checker { puzzle, target, totals: Vec::new(), positions: Vec::new() }
     }
 
     /// Checks all that an outcome shows: its solution, its cost or its certificate.
@@ -52,11 +52,6 @@ impl<'a> Checker<'a> {
                 None => Ok(()),
             },
         }
-    }
-
-    /// Which of a group's solutions are known to be right. [`Checker::check`] must judge the others.
-    pub fn check_group(&mut self, starts: &GroupStarts, claimed: &GroupCounts) -> [bool; GROUP] {
-        group::check(self.puzzle, starts, self.target, claimed, &mut self.group_totals)
     }
 
     pub fn check_solution(&mut self, start: &[u32], solution: &Solution) -> Result<(), &'static str> {

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use clocksolve::unstable::batch::write_costs;
 use clocksolve::{Answer, Batch, Engine, Error, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
 use rand::RngExt;
 
@@ -95,16 +96,76 @@ fn a_bad_line_ends_the_run_after_the_answers_before_it() {
 }
 
 #[test]
-fn a_header_with_the_clocks_out_of_order_is_refused() {
+fn columns_are_matched_by_name() {
     let file = parse("clocks = ['left', 'right']\nmodulus = 3\nswitches = [[0], [1]]");
-    for (header, expected) in [
-        ("Left,Right", "2"),
-        ("c1,c2", "2"),
-        ("my lock", "2"),
-        ("Right,Left", "error on line 1"),
-        ("c2,c1", "error on line 1"),
+    // Each has the left clock on 1 and the right one on 0.
+    for (input, expected) in [
+        ("Left,Right\n1,0", "2"),
+        ("Right,Left\n0,1", "2"),
+        ("right left\n0 1", "2"),
+        ("c1,c2\n1,0", "2"),
+        ("clock 2;clock 1\n0;1", "2"),
+        ("my lock\n1,0", "2"),
+        ("the left and the right clock\n1,0", "2"),
+        ("Locks\nid,right,note,left\n7,0,\"one, two\nthree\",1\n,,,\n8,0,,1,", "2 2"),
+        ("id\tright\tleft\n1\nfirst one\t0\t1", "2"),
+        ("name,start\nfirst,10\nsecond,\"1,0\"", "2 2"),
+        ("name,start\nfirst,10\nsecond,1", "2 error on line 3"),
+        ("right,lft\n0,1", "error on line 1"),
+        ("right,left,left\n0,1,1", "error on line 1"),
+        ("right,left\n0,1\n,1", "2 error on line 3"),
+        ("right,left\n0,1\n0,1,1", "2 error on line 3"),
+        ("right,left,note\n0,1,\n0,1,\"open\n0,1,", "2 error on line 3"),
     ] {
-        assert_eq!(costs(&file, format!("{header}\n1,0")), expected, "{header}");
+        assert_eq!(costs(&file, input), expected, "{input:?}");
+    }
+}
+
+#[test]
+fn after_a_count_faces_may_be_spread_over_lines_in_any_way() {
+    let file = bundled("clocksync");
+    let faces = format!("{TWO} {NINE} {TWO}");
+    let faces: Vec<&str> = faces.split(' ').collect();
+    for width in 1..=faces.len() {
+        let lines: Vec<String> = faces.chunks(width).map(|line| line.join(" ")).collect();
+        assert_eq!(costs(&file, format!("3\n{}", lines.join("\n"))), "2 9 2", "{width} on a line");
+    }
+    assert_eq!(costs(&file, format!("3 {}", faces.join(" "))), "2 9 2");
+    assert_eq!(costs(&file, format!("2 {TWO}\n{NINE}")), "2 9");
+
+    // A missing face must not shift the later states into wrong answers.
+    let short = &TWO[3..];
+    assert_eq!(costs(&file, format!("4\n{NINE}\n{short}\n{TWO}\n{NINE}")), "9 error on line 3");
+    assert_eq!(costs(&file, format!("3\n{NINE}\n{TWO} 12\n{TWO}")), "9 error on line 3");
+    assert_eq!(costs(&file, format!("{TWO} {NINE}")), "error on line 1");
+}
+
+#[test]
+fn a_board_is_read_in_every_notation_and_held_to_its_rows() {
+    for faces in [["0", "1"], ["○", "●"], ["off", "on"]] {
+        // Each cell's switch costs a power of two, so the cost tells how the state was read.
+        let switches: Vec<String> =
+            (0..6).map(|cell| format!("{{ clocks = [{cell}], cost = {} }}", 1 << cell)).collect();
+        let file = parse(&format!(
+            "clocks = 6\ncolumns = 3\nfaces = {faces:?}\ntarget = '{}'\nswitch = [{}]",
+            faces[0],
+            switches.join(", ")
+        ));
+        let gaps: &[&str] = if faces[0] == "off" { &[" "] } else { &["", " "] };
+        for (gap, between_rows) in gaps.iter().flat_map(|gap| [" ", "/", " / ", "\n", "\r\n"].map(|other| (gap, other)))
+        {
+            let cells = |cost: usize, range: std::ops::Range<usize>| {
+                range.map(|cell| faces[cost >> cell & 1]).collect::<Vec<_>>().join(gap)
+            };
+            let state = |cost, width| format!("{}{between_rows}{}\n", cells(cost, 0..width), cells(cost, width..6));
+            let input: String = (0..3000).map(|index| state(index % 64, 3)).collect();
+            let expected: String = (0..3000).map(|index| format!("{} ", index % 64)).collect();
+            assert_eq!(costs(&file, &input), expected.trim(), "{faces:?} {gap:?} {between_rows:?}");
+            if between_rows != " " {
+                let line = input.lines().count() + 1;
+                assert_eq!(costs(&file, input + &state(5, 2)), format!("{expected}error on line {line}"));
+            }
+        }
     }
 }
 
@@ -169,4 +230,39 @@ fn a_batch_gives_the_same_answers_as_one_start_at_a_time() {
             assert_eq!(line, format!("{:?}", solver.solve(start, &target).unwrap()), "{spec:?} from {start:?}");
         }
     }
+}
+
+#[test]
+fn a_batch_of_costs_matches_brute_force() {
+    let mut random = seeded(3);
+    for _ in 0..150 {
+        let spec = Spec::random(false, 150, &mut random);
+        let (puzzle, target) = (spec.puzzle(), spec.target());
+        let starts: Vec<Vec<u32>> = (0..70)
+            .map(|index| if index % 2 == 0 { spec.scrambled(&mut random) } else { spec.any_state(&mut random) })
+            .collect();
+        let input: String = starts.iter().map(|start| puzzle.format_state(&State::new(start.clone())) + "\n").collect();
+        let cost = |start: &Vec<u32>| spec.cheapest(start).map_or("-1\n".into(), |(cost, _)| format!("{cost}\n"));
+        let mut output = Vec::new();
+        let solver = Solver::new(&puzzle).strategy(Strategy::Only(Engine::Linear));
+        write_costs(Batch::new(&target), solver, input.repeat(3).as_bytes(), &mut output).unwrap();
+        assert_eq!(
+            String::from_utf8(output).unwrap(),
+            starts.iter().map(cost).collect::<String>().repeat(3),
+            "{spec:?}"
+        );
+    }
+}
+
+#[test]
+fn costs_of_every_length_are_written_in_full() {
+    let file = parse("clocks = 2\nmodulus = 128\nswitch = [{ clocks = [0], step = -1, cost = 9 }]");
+    let states = || (0..128).flat_map(|position| [(position, 0), (position, 1)]).cycle().take(5000);
+    let input: String = states().map(|(turned, stuck)| format!("{turned} {stuck}\n")).collect();
+    let expected: String =
+        states().map(|(turned, stuck)| format!("{}\n", if stuck == 0 { 9 * turned } else { -1 })).collect();
+    let mut output = Vec::new();
+    let solver = Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear));
+    write_costs(Batch::new(file.target()), solver, input.as_bytes(), &mut output).unwrap();
+    assert!(output == expected.as_bytes());
 }

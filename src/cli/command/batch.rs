@@ -1,31 +1,39 @@
-//! `batch`: one cost per state of a stream.
+//! `batch`: one cost per state or puzzle of a stream.
 
+use std::fs::File;
 use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
+use clocksolve::unstable::batch::{PuzzleBatch, write_costs};
 use clocksolve::unstable::render::json;
-use clocksolve::{Answer, Batch, Outcome};
+use clocksolve::{Answer, Batch, Puzzle};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, TargetArg};
-use crate::cli::context::{Awaited, Context};
+use crate::cli::context::Context;
 use crate::cli::exit::Exit;
 use crate::cli::input::{STDIN, origin_of};
+use crate::cli::interrupt::{Awaited, awaiting};
 use crate::cli::messages::{self, Located};
+use crate::cli::output::raw_stdout;
 use crate::cli::progress::watching;
 
 /// Read states from standard input, and print the least cost of each
 #[derive(clap::Args)]
 #[command(after_help = "Prints -1 for an unsolvable state, and ? for one that a limit stopped.
 
-Example:
-  clocksolve batch clocksync < judge-input.txt")]
+Examples:
+  clocksolve batch clocksync < judge-input.txt
+  clocksolve batch --puzzles --input machines.jsonl")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
     /// Read states from this file instead
     #[arg(long, value_name = "FILE", default_value = STDIN, hide_default_value = true)]
     input: PathBuf,
+    /// Each line of the input is a whole puzzle: a JSON object with a file's keys and a `start`
+    #[arg(long, conflicts_with_all = ["puzzle", "target", "count_line"])]
+    puzzles: bool,
     /// Take the first number for the count of states, even if it looks like a state or a row
     #[arg(long)]
     count_line: bool,
@@ -38,35 +46,48 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let (origin, reads_stdin) = (origin_of(&args.input), args.input == *STDIN);
-    if reads_stdin && args.puzzle.puzzle == *STDIN {
-        bail!("the puzzle and the states can't both come from standard input; name the states with --input");
-    }
-    let titled = args.puzzle.load()?;
-    let (puzzle, target) = (titled.file.puzzle(), args.target.or(titled.file.puzzle(), titled.file.target())?);
-    let input: Box<dyn Read> = if reads_stdin {
-        Box::new(std::io::stdin())
-    } else {
-        Box::new(std::fs::File::open(&args.input).with_context(|| format!("can't open {origin}"))?)
-    };
+    let origin = origin_of(&args.input);
+    let on_warning = |warning| messages::print(&warning, Some(&origin), None);
+    let strategy = args.engine.strategy();
     let is_json = args.format.is_json();
-    let render = |answer: &Answer, text: &mut Vec<u8>| {
-        if is_json {
-            return json::append(&json::Answer::new(puzzle, answer, None, false), text);
+    let ended = if args.puzzles {
+        let batch = PuzzleBatch { strategy, limits: &context.limits, render: is_json.then_some(&append_json) };
+        args.with_input(context, |input| batch.run(input, raw_stdout(), on_warning))?
+    } else {
+        if args.input == *STDIN && args.puzzle.puzzle == *STDIN {
+            bail!("the puzzle and the states can't both come from standard input; name the states with --input");
         }
-        match answer.outcome() {
-            Outcome::Solved(solution) => text.extend_from_slice(itoa::Buffer::new().format(solution.cost()).as_bytes()),
-            Outcome::Unsolvable(_) => text.extend_from_slice(b"-1"),
-            _ => text.push(b'?'),
-        }
-        text.push(b'\n');
+        let titled = args.puzzle.load()?;
+        let puzzle = titled.file.puzzle();
+        let target = args.target.or(puzzle, titled.file.target())?;
+        let batch = Batch::new(&target).count_line(args.count_line).on_note(on_warning);
+        let mut solver = context.solver(puzzle, strategy);
+        args.with_input(context, |input| match is_json {
+            true => batch.run(&mut solver, input, raw_stdout(), |answer, text| append_json(puzzle, answer, text)),
+            false => write_costs(batch, solver, input, raw_stdout()),
+        })?
     };
-    let batch =
-        Batch::new(&target).count_line(args.count_line).on_note(|note| messages::print(&note, Some(&origin), None));
-    let work =
-        || batch.run(&mut context.solver(puzzle, args.engine.strategy()), Awaited(input), std::io::stdout(), render);
-    // A bar would get in the way of answers or typing on the same terminal.
-    let shares_terminal = std::io::stdout().is_terminal() || (reads_stdin && std::io::stdin().is_terminal());
-    let ended = if shares_terminal { work() } else { watching(&context.limits, "Solving", work) };
-    ended.map(|()| Exit::Done).map_err(|error| Located::wrap(error, &origin, None))
+    ended.map_err(|error| Located::wrap(error, &origin, None))?;
+    Ok(Exit::Done)
+}
+
+fn append_json(puzzle: &Puzzle, answer: &Answer, text: &mut Vec<u8>) {
+    json::append(&json::Answer::new(puzzle, answer, None, false), text);
+}
+
+impl Args {
+    /// Opens the input, and runs `work` on it.
+    fn with_input<T>(&self, context: &Context, work: impl FnOnce(&mut dyn Read) -> T) -> anyhow::Result<T> {
+        let reads_stdin = self.input == *STDIN;
+        let input: Box<dyn Read> = if reads_stdin {
+            Box::new(std::io::stdin())
+        } else {
+            let file = awaiting(|| File::open(&self.input));
+            Box::new(file.with_context(|| format!("can't open {}", self.input.display()))?)
+        };
+        let work = || work(&mut Awaited(input));
+        // A bar would get in the way of answers or typing on the same terminal.
+        let shares_terminal = std::io::stdout().is_terminal() || (reads_stdin && std::io::stdin().is_terminal());
+        Ok(if shares_terminal { work() } else { watching(&context.limits, "Solving", work) })
+    }
 }

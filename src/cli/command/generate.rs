@@ -1,98 +1,152 @@
 //! `generate`: new levels.
 
+use std::collections::HashSet;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
+use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::LevelRequest;
-use clocksolve::unstable::render::pack::level;
-use clocksolve::unstable::render::{json, words};
+use clocksolve::unstable::batch;
+use clocksolve::unstable::generate::Plan;
+use clocksolve::unstable::render::json;
+use clocksolve::unstable::render::pack::level::{self, CaseTable};
+use clocksolve::{PuzzleFile, State, Target};
 
-use crate::cli::args::PuzzleArg;
+use crate::cli::args::{PuzzleArg, TargetArg};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
 use crate::cli::messages;
-use crate::cli::output::stdout;
+use crate::cli::output::{print, raw_stdout};
 use crate::cli::progress::watching;
 
-/// Make distinct solvable starts
+/// Make levels: distinct starts of a wanted cost
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  clocksolve generate lights-out --cost 6..9 --count 20 --seed 7 --format toml")]
+#[command(after_help = "Examples:
+  clocksolve generate lights-out --cost 6..9 --count 20 --seed 7
+  clocksolve generate pack.toml --cost 3..12 --ramp --count 10 --no-mirrors --not-greedy --format toml >> pack.toml
+  clocksolve generate --count 30 --unsolvable 5 --format judge | clocksolve batch")]
 pub struct Args {
     #[command(flatten)]
     puzzle: PuzzleArg,
     /// The least cost of each level, or a range that includes its bounds [default: any]
     #[arg(long, value_name = "N|A..B", value_parser = cost_range)]
     cost: Option<RangeInclusive<u64>>,
-    /// How many levels to make
-    #[arg(long, value_name = "K", default_value_t = 1)]
-    count: usize,
+    /// Let the costs rise evenly from A to B, in order
+    #[arg(long, requires = "cost")]
+    ramp: bool,
+    /// How many levels to make [default: 1, or as many as --unsolvable]
+    #[arg(long, value_name = "K")]
+    count: Option<usize>,
     /// The same seed gives the same levels everywhere
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Only levels with exactly one cheapest solution
     #[arg(long)]
     unique: bool,
+    /// No level is a rotation or mirror image of another
+    #[arg(long)]
+    no_mirrors: bool,
+    /// No level is solved by always making the move that leaves the fewest clocks off target
+    #[arg(long)]
+    not_greedy: bool,
+    /// Make this many of the levels unsolvable, each one clock away from a solvable start
+    #[arg(long, value_name = "K", default_value_t = 0, hide_default_value = true)]
+    unsolvable: usize,
+    #[command(flatten)]
+    target: TargetArg,
     /// How to print results
     #[arg(long, default_value = "text", ignore_case = true)]
     format: Format,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Text,
     Json,
-    /// [[case]] tables to append to the puzzle's file
+    /// [[case]] tables to append to the puzzle's file, none of which it has yet
     Toml,
+    /// A line with their number, and then the states, as `batch` reads them
+    Judge,
 }
 
 fn cost_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let bound = |text: &str, open| if text.is_empty() { Ok(open) } else { text.trim().parse() };
+    let bound = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
     let bounds = match text.split_once("..") {
-        Some((least, most)) => {
-            bound(least, 0).and_then(|least| Ok(least..=bound(most.trim_start_matches('='), u64::MAX)?))
-        }
-        None => text.parse().map(|cost| cost..=cost),
+        Some((least, most)) => bound(least, 0).zip(bound(most.trim_start_matches('='), u64::MAX)),
+        None => text.parse().ok().map(|cost| (cost, cost)),
     };
-    bounds.ok().filter(|range| !range.is_empty()).ok_or("expected a cost such as 7, or a rising range such as 4..9")
+    match bounds {
+        Some((least, most)) if least <= most => Ok(least..=most),
+        _ => Err("expected a cost such as 7, or a rising range such as 4..9"),
+    }
+}
+
+impl Args {
+    fn plan(&self, file: &PuzzleFile, target: &Target) -> anyhow::Result<Plan> {
+        let count = self.count.unwrap_or(self.unsolvable.max(1));
+        let Some(solvable) = count.checked_sub(self.unsolvable) else {
+            bail!("--unsolvable {} is more than --count {count}, which includes them", self.unsolvable);
+        };
+        if self.ramp && self.cost.as_ref().is_some_and(|costs| *costs.end() == u64::MAX) {
+            bail!("--ramp needs a cost to end at, as in --cost 3..12");
+        }
+        // Only these tables are meant to join the file's own.
+        let joined = if self.format == Format::Toml { file.cases() } else { &[] };
+        Ok(Plan {
+            solvable,
+            unsolvable: self.unsolvable,
+            costs: self.cost.clone(),
+            ramp: self.ramp,
+            unique: self.unique,
+            no_mirrors: self.no_mirrors,
+            not_greedy: self.not_greedy,
+            existing: joined.iter().filter(|case| case.target() == target).map(|case| case.start().clone()).collect(),
+            seed: self.seed,
+        })
+    }
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let titled = args.puzzle.load()?;
     let puzzle = titled.file.puzzle();
-    let request = LevelRequest::new(args.count).seed(args.seed).unique(args.unique);
-    let request = args.cost.clone().into_iter().fold(request, LevelRequest::cost);
-    let levels =
-        watching(&context.limits, "Generating", || request.generate(puzzle, titled.file.target(), &context.limits))?;
+    let target = args.target.or(puzzle, titled.file.target())?;
+    let plan = args.plan(&titled.file, &target)?;
 
     // Numbered so that they can follow the file's own cases.
-    let taken: std::collections::HashSet<&str> = titled.file.cases().iter().map(|case| case.name()).collect();
-    let names = (1..).map(|number| format!("level {}-{number}", args.seed)).filter(|name| !taken.contains(&**name));
-    let mut out = stdout();
-    for (level, name) in levels.found().iter().zip(names) {
-        let (start, cost) = (level.start(), level.cost());
+    let taken: HashSet<&str> = titled.file.cases().iter().map(|case| case.name()).collect();
+    let mut names =
+        (1_u64..).map(|number| format!("level {}-{number}", args.seed)).filter(|name| !taken.contains(&**name));
+    // The judge's count comes first, and is known only at the end.
+    let mut held_back = String::new();
+    let mut out = raw_stdout();
+    let mut write_level = |start: &State, solvability| {
         match args.format {
-            Format::Text => writeln!(out, "{}", puzzle.format_state(start))?,
-            Format::Json => out.write_all(&json::line(&level::Json { start: puzzle.format_state(start), cost }))?,
+            Format::Text => out.write_all((puzzle.format_state(start) + "\n").as_bytes())?,
+            Format::Json => out.write_all(&json::line(&level::Json::new(puzzle, &plan, start, solvability)))?,
             Format::Toml => {
-                let expect = cost.map_or("\"solvable\"".into(), |cost| cost.to_string());
-                let start = toml::Value::from(level::in_rows(puzzle, start));
-                writeln!(out, "\n[[case]]\nname = \"{name}\"\nstart = {start}\nexpect = {expect}")?;
-                out.write_all(if args.unique { b"unique = true\n" } else { b"" })?;
+                let name = &names.next().unwrap_or_default();
+                let target = args.target.target.as_deref();
+                let table = CaseTable { name, start, target, solvability, unique: args.unique };
+                out.write_all(table.to_toml(puzzle).as_bytes())?;
             }
+            Format::Judge => held_back += &(puzzle.format_state(start) + "\n"),
+        }
+        Ok(out.flush()?)
+    };
+    let summary =
+        watching(&context.limits, "Generating", || plan.stream(puzzle, &target, &context.limits, &mut write_level))?;
+    if args.format == Format::Judge {
+        print(format!("{}\n{held_back}", summary.made))?;
+        if batch::reads_as_faces(puzzle, summary.made) {
+            messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
         }
     }
-    out.flush()?;
-    let found = words::counted(levels.found().len(), "such level");
-    let (note, exit) = match levels.stopped() {
-        Some(stop) => (format!("stopped after {found} of {}: {stop}; more may exist", args.count), Exit::Stopped),
-        None if levels.found().is_empty() && args.count > 0 => ("the puzzle has no such level".into(), Exit::No),
-        None if levels.found().len() < args.count => {
-            (format!("too few: the puzzle has only {found}, not {}", args.count), Exit::No)
-        }
-        None => return Ok(Exit::Done),
-    };
-    messages::note(&note);
-    Ok(exit)
+    for note in level::notes(&plan, &summary) {
+        messages::note(&note);
+    }
+    Ok(match (summary.shortfalls.is_empty(), summary.stop) {
+        (true, None) => Exit::Done,
+        (true, Some(_)) => Exit::Stopped,
+        (false, _) => Exit::No,
+    })
 }

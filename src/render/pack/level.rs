@@ -1,19 +1,112 @@
-//! A generated level.
+//! Generated levels, and why there are no more.
+
+use std::borrow::Cow;
 
 use serde::Serialize;
 
+use crate::generate::unstable::{Plan, Shortfall, Solvability, Sought, Summary};
+use crate::render::words::counted;
 use crate::{Puzzle, State};
 
 #[derive(Serialize)]
 pub struct Json {
-    pub start: String,
-    pub cost: Option<u64>,
+    start: String,
+    cost: Option<u64>,
+    /// Only where some levels aren't.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    solvable: Option<bool>,
 }
 
-pub fn in_rows(puzzle: &Puzzle, state: &State) -> String {
-    let cells: Vec<_> =
-        puzzle.clocks().zip(state.positions()).map(|(clock, &at)| (clock.place().0, clock.face(at))).collect();
-    let row =
-        |cells: &[(usize, std::borrow::Cow<str>)]| cells.iter().map(|cell| &*cell.1).collect::<Vec<_>>().join(" ");
-    cells.chunk_by(|a, b| a.0 == b.0).map(row).collect::<Vec<_>>().join(" / ")
+impl Json {
+    pub fn new(puzzle: &Puzzle, plan: &Plan, start: &State, solvability: Solvability) -> Self {
+        let solvable = (plan.unsolvable > 0).then_some(solvability != Solvability::Unsolvable);
+        Json { start: puzzle.format_state(start), cost: solvability.cost(), solvable }
+    }
+}
+
+/// A level as a `[[case]]` table.
+pub struct CaseTable<'a> {
+    pub name: &'a str,
+    pub start: &'a State,
+    /// As it was typed, if it isn't the file's.
+    pub target: Option<&'a str>,
+    pub solvability: Solvability,
+    pub unique: bool,
+}
+
+impl CaseTable<'_> {
+    /// It begins with a blank line, so it can follow any file.
+    pub fn to_toml(&self, puzzle: &Puzzle) -> String {
+        let mut text = format!("\n[[case]]\nname = {}\n", toml::Value::from(self.name));
+        text += &format!("start = {}\n", toml::Value::from(in_rows(puzzle, self.start)));
+        if let Some(target) = self.target {
+            text += &format!("target = {}\n", toml::Value::from(target));
+        }
+        match self.solvability {
+            Solvability::Solvable(Some(cost)) if self.unique => text + &format!("expect = {cost}\nunique = true\n"),
+            Solvability::Solvable(Some(cost)) => text + &format!("expect = {cost}\n"),
+            Solvability::Solvable(None) => text + "expect = \"solvable\"\n",
+            Solvability::Unsolvable => text + "expect = \"unsolvable\"\n",
+        }
+    }
+}
+
+fn in_rows(puzzle: &Puzzle, state: &State) -> String {
+    let mut text = String::new();
+    let mut last_row = None;
+    for (clock, &position) in puzzle.clocks().zip(state.positions()) {
+        let (row, _) = clock.place();
+        match last_row.replace(row) {
+            None => {}
+            Some(last_row) if last_row == row => text += " ",
+            Some(_) => text += " / ",
+        }
+        text += &clock.face(position);
+    }
+    text
+}
+
+/// One note for each reason why fewer levels were made than planned.
+pub fn notes(plan: &Plan, summary: &Summary) -> Vec<String> {
+    let wanted = plan.solvable + plan.unsolvable;
+    let mut notes: Vec<String> = summary.shortfalls.iter().map(|shortfall| explain(plan, shortfall)).collect();
+    if let Some(stop) = summary.stop {
+        let made = counted(summary.made, "such level");
+        notes.push(format!("stopped after {made} of {wanted}: {stop}; more may exist"));
+    } else if !notes.is_empty() && (plan.ramp || plan.unsolvable > 0) {
+        notes.push(format!("made {} of {}", summary.made, counted(wanted, "level")));
+    }
+    notes
+}
+
+fn explain(plan: &Plan, shortfall: &Shortfall) -> String {
+    let Shortfall { sought, found, wanted, ruled_out } = *shortfall;
+    let (noun, qualifier): (&str, Cow<str>) = match sought {
+        Sought::Solvable => ("such level", "".into()),
+        Sought::Rung(cost) => ("such level", format!(" of cost {cost}").into()),
+        Sought::Unsolvable => ("unsolvable level", "".into()),
+    };
+    let mut note = match found {
+        0 => format!("the puzzle has no {noun}{qualifier}"),
+        _ => format!("too few: the puzzle has only {}{qualifier}, not {wanted}", counted(found, noun)),
+    };
+    let options = [
+        ("--unique", ruled_out.not_unique),
+        ("--not-greedy", ruled_out.greedy),
+        ("--no-mirrors", ruled_out.mirrors),
+        ("the file's own cases", ruled_out.existing),
+    ];
+    for (option, count) in options {
+        match count {
+            0 => {}
+            u64::MAX => note += &format!("; {option} ruled out too many to count"),
+            _ => note += &format!("; {option} ruled out {count}"),
+        }
+    }
+    match sought {
+        Sought::Solvable if plan.costs.is_some() => note + "; --cost ruled out the other solvable starts",
+        Sought::Rung(_) => note + "; --ramp allows no other cost there",
+        Sought::Unsolvable if options.iter().all(|&(_, count)| count == 0) => note + "; every other start is solvable",
+        Sought::Solvable | Sought::Unsolvable => note,
+    }
 }

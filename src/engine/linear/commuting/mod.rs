@@ -24,7 +24,7 @@ use crate::problem::Commuting;
 use descent::{Descent, Halt};
 use direct::{Direct, wire_count};
 pub(crate) use equations::Equations;
-pub(crate) use lookup::{Lookup, Particular};
+pub(crate) use lookup::Lookup;
 use minimise::{Minimiser, counting_bound};
 use portfolio::take_turns;
 pub(crate) use quiet::{Block, Quiet};

@@ -1,0 +1,128 @@
+//! A stream in which each line is a whole puzzle, as a JSON object.
+
+use std::io::{Read, Write};
+
+use super::buffer::{LineBuffer, split_line};
+use super::output::Output;
+use crate::budget::{Budget, Limits};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::file::PuzzleFile;
+use crate::model::Puzzle;
+use crate::platform::threads::{self, prelude::*};
+use crate::solve::{Answer, Form, Rendered, Solver, Strategy, costs_only};
+use crate::wiring::lints;
+
+/// The work that each search may spend on checking one line. It is the same for every line, so
+/// that an answer doesn't depend on which thread came to it first.
+const CROSS_CHECK_WORK: u64 = 1 << 12;
+/// One slip in the program that wrote the lines would be reported on each of them.
+const MOST_WARNINGS: usize = 5;
+
+/// Appends the text of a puzzle's answer. It runs on any thread.
+type Render<'a> = &'a (dyn Fn(&Puzzle, &Answer, &mut Vec<u8>) + Sync);
+
+/// Solves the `start` of each line.
+pub struct PuzzleBatch<'a> {
+    /// Which engines run.
+    pub strategy: Strategy,
+    /// For the whole stream.
+    pub limits: &'a Limits,
+    /// Without it, costs are written as by [`write_costs`](super::write_costs).
+    pub render: Option<Render<'a>>,
+}
+
+struct Line<'t> {
+    number: usize,
+    bytes: &'t [u8],
+}
+
+impl Line<'_> {
+    fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
+        let column = diagnostic.column().unwrap_or(1);
+        diagnostic.on_line(self.number, column)
+    }
+}
+
+impl PuzzleBatch<'_> {
+    /// Reads `input` to its end. `on_warning` receives the first few lints.
+    ///
+    /// # Errors
+    /// As for [`Batch::run`](crate::Batch::run).
+    pub fn run(
+        &self,
+        input: impl Read,
+        output: impl Write,
+        mut on_warning: impl FnMut(Diagnostic),
+    ) -> Result<(), Error> {
+        let budget = Budget::new(self.limits);
+        let mut buffer = LineBuffer::new(input);
+        let mut output = Output::new(output, &budget);
+        let mut lines_read = 0;
+        let mut warnings_left = MOST_WARNINGS;
+        while let Some(mut text) = buffer.next_lines(lines_read)? {
+            let mut lines = Vec::new();
+            while let Some((bytes, rest)) = split_line(text) {
+                lines_read += 1;
+                text = rest;
+                if !bytes.trim_ascii().is_empty() {
+                    lines.push(Line { number: lines_read, bytes });
+                }
+            }
+            output.write_in_blocks(&lines, 1, |block| {
+                let solve = |line: &Line| self.solve(line, warnings_left > 0);
+                let solved: Vec<_> = budget.sharing_memory(threads::count(), |task_count| match task_count {
+                    1 => block.iter().map(solve).collect(),
+                    _ => block.par_iter().map(solve).collect(),
+                });
+                let mut whole = Rendered::default();
+                for (rendered, warnings) in solved {
+                    for warning in warnings.into_iter().take(warnings_left) {
+                        on_warning(warning);
+                        warnings_left -= 1;
+                    }
+                    if whole.append(rendered).is_break() {
+                        break;
+                    }
+                }
+                whole
+            })?;
+        }
+        output.finish()
+    }
+
+    /// A line's answer, and its warnings if it `is_linted`.
+    fn solve(&self, line: &Line, is_linted: bool) -> (Rendered, Vec<Diagnostic>) {
+        let mut rendered = Rendered::default();
+        let mut warnings = Vec::new();
+        let ended = PuzzleFile::parse_json(&String::from_utf8_lossy(line.bytes)).and_then(|file| {
+            if is_linted {
+                warnings.extend(lints::warnings(&file).into_iter().map(|warning| line.locate(warning)));
+            }
+            let answer = self.answer(&file)?;
+            match self.render {
+                Some(render) => rendered.add(&answer, Form::Whole(&|answer, text| render(file.puzzle(), answer, text))),
+                None => rendered.add(&answer, Form::Cost),
+            }
+            Ok(())
+        });
+        rendered.error = ended.err().map(|error| match error {
+            Error::Invalid(faults) => Error::Invalid(faults.into_iter().map(|fault| line.locate(fault)).collect()),
+            Error::Bug(details) => Error::Bug(format!("line {}: {details}", line.number)),
+            other @ (Error::Stopped(_) | Error::Io(_)) => other,
+        });
+        (rendered, warnings)
+    }
+
+    fn answer(&self, file: &PuzzleFile) -> Result<Answer, Error> {
+        let Some(start) = file.start() else {
+            let fault = Diagnostic::error("missing-key", "this puzzle has no `start`");
+            return Err(fault.advise("add the state that it begins in").into());
+        };
+        let mut solver = Solver::new(file.puzzle()).strategy(self.strategy).limits(self.limits);
+        if self.render.is_none() {
+            solver = costs_only(solver);
+        }
+        solver.set_cross_check_work(CROSS_CHECK_WORK);
+        solver.solve(start, file.target())
+    }
+}

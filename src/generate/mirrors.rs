@@ -1,0 +1,228 @@
+//! The rotations and reflections of a board that keep its wiring and its target.
+//!
+//! Clocks lie on a lattice of squares or of hexagons. In the lattice's own coordinates, each of its
+//! rotations and reflections is a 2×2 matrix of −1, 0 and 1. So all such matrices are tried, and one
+//! is kept if it maps the clocks onto themselves, and the rules onto rules that mean the same.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::{Budget, Stop};
+use crate::model::{Condition, Goal, Layout, Overflow, Pattern, Puzzle, Shuffle, State, Target, Turn, Wire};
+
+/// A row and a column.
+type Point = [i64; 2];
+
+/// Where each clock goes.
+#[derive(PartialEq)]
+pub(super) struct Symmetry(Vec<u32>);
+
+/// All but the identity.
+pub(super) fn symmetries(puzzle: &Puzzle, target: &Target, budget: &Budget) -> Result<Vec<Symmetry>, Stop> {
+    let size = puzzle.clocks.count() + puzzle.rules().len() + puzzle.switches.wire_count();
+    let _memory = budget.reserve(size.saturating_mul(256))?;
+    let identity = Symmetry((0..puzzle.clocks.count() as u32).collect());
+    let rules = identity.rules(puzzle, target);
+    let mut tried = vec![identity];
+    let mut kept = Vec::new();
+    for points in arrangements(puzzle) {
+        let clock_at: FxHashMap<Point, u32> = points.iter().copied().zip(0..).collect();
+        for matrix in invertible_matrices() {
+            budget.check()?;
+            let Some(symmetry) = Symmetry::of_points(&points, &clock_at, matrix) else { continue };
+            if tried.contains(&symmetry) {
+                continue;
+            }
+            if symmetry.keeps_clocks(puzzle) && symmetry.rules(puzzle, target) == rules {
+                kept.push(Symmetry(symmetry.0.clone()));
+            }
+            tried.push(symmetry);
+        }
+    }
+    Ok(kept)
+}
+
+/// The clocks' places: as states are written, and as pictures draw them.
+fn arrangements(puzzle: &Puzzle) -> Vec<Vec<Point>> {
+    let written = puzzle.clocks().map(|clock| clock.place()).map(|(row, column)| [row as i64, column as i64]);
+    let drawn = puzzle.clocks.layout.as_ref().and_then(|layout| drawn_points(layout, puzzle.clocks.count()));
+    std::iter::once(written.collect()).chain(drawn).collect()
+}
+
+/// `None` if the layout leaves a clock out.
+fn drawn_points(layout: &Layout, clock_count: usize) -> Option<Vec<Point>> {
+    let mut points = vec![None; clock_count];
+    for (clock, row, half_places) in layout.places() {
+        points[clock] = Some([row as i64, half_places as i64]);
+    }
+    let points: Vec<Point> = points.into_iter().collect::<Option<_>>()?;
+    // Rows that line up make squares, and rows that each shift by half a place make hexagons.
+    for shift in [0, 1] {
+        let parity = |&[row, half_places]: &Point| (half_places + shift * row) % 2;
+        if points.iter().all(|point| parity(point) == parity(&points[0])) {
+            return Some(points.iter().map(|&[row, half_places]| [row, (half_places + shift * row) / 2]).collect());
+        }
+    }
+    Some(points)
+}
+
+fn invertible_matrices() -> impl Iterator<Item = [i64; 4]> {
+    let matrix = |digits: i64| [1, 3, 9, 27].map(|place| digits / place % 3 - 1);
+    (0..81).map(matrix).filter(|[a, b, c, d]| (a * d - b * c).abs() == 1)
+}
+
+/// The corner of the box around some points.
+fn corner(points: &[Point]) -> Point {
+    [0, 1].map(|axis| points.iter().map(|point| point[axis]).min().unwrap_or(0))
+}
+
+impl Symmetry {
+    /// `None` unless `matrix`, with a shift, maps the points onto themselves.
+    fn of_points(points: &[Point], clock_at: &FxHashMap<Point, u32>, [a, b, c, d]: [i64; 4]) -> Option<Self> {
+        let images: Vec<Point> =
+            points.iter().map(|&[row, column]| [a * row + b * column, c * row + d * column]).collect();
+        let (from, to) = (corner(&images), corner(points));
+        let clock = |image: &Point| clock_at.get(&[0, 1].map(|axis| image[axis] - from[axis] + to[axis])).copied();
+        images.iter().map(clock).collect::<Option<_>>().map(Symmetry)
+    }
+
+    pub fn image(&self, state: &State) -> State {
+        let mut positions = vec![0; self.0.len()];
+        for (&clock, &position) in self.0.iter().zip(state.positions()) {
+            positions[clock as usize] = position;
+        }
+        State::new(positions)
+    }
+
+    fn keeps_clocks(&self, puzzle: &Puzzle) -> bool {
+        let kind = |clock: usize| {
+            let own_faces = puzzle.clocks.faces.get(clock).filter(|_| puzzle.clocks.faces.len() > 1);
+            (puzzle.moduli()[clock], puzzle.overflow_of(clock), own_faces.map(|faces| &faces.names))
+        };
+        self.0.iter().enumerate().all(|(clock, &image)| kind(clock) == kind(image as usize))
+    }
+
+    /// The rules with every clock replaced by its image.
+    fn rules(&self, puzzle: &Puzzle, target: &Target) -> Rules {
+        let mut switches: Vec<_> = (0..puzzle.rules().len()).map(|switch| self.switch(puzzle, switch)).collect();
+        switches.sort_unstable();
+        switches.dedup();
+        let target = match target.goal() {
+            Goal::Positions(wanted) => Some(vec![self.pattern(&Pattern::from_positions(wanted))]),
+            Goal::Same => None,
+            Goal::Patterns(condition) => Some(self.condition(condition)),
+        };
+        Rules { switches, avoid: puzzle.avoid().map(|avoid| self.condition(avoid)), target }
+    }
+
+    fn switch(&self, puzzle: &Puzzle, switch: usize) -> SwitchForm {
+        let rule = puzzle.rules()[switch];
+        let effects = puzzle.effects(switch).cloned().unwrap_or_default();
+        let part = |condition: &Option<Condition>, shuffle: &Shuffle, wires: &[Wire]| PartForm {
+            condition: condition.as_ref().map(|condition| self.condition(condition)),
+            sources: self.sources(shuffle),
+            steps: self.steps(puzzle, wires, 1),
+        };
+        let mut own = part(&effects.condition, &effects.shuffle, puzzle.wires(switch));
+        // A switch that goes both ways is the same as its opposite, as a mirror makes of a rotation.
+        if rule.turn != Turn::Forward && (own.sources.is_empty() || own.steps.is_empty()) {
+            let undone = effects.shuffle.cycles.iter().rev().map(|cycle| cycle.iter().rev().copied().collect());
+            let opposite = PartForm {
+                condition: own.condition.clone(),
+                sources: self.sources(&Shuffle { cycles: undone.collect(), sets: Vec::new() }),
+                steps: self.steps(puzzle, puzzle.wires(switch), -1),
+            };
+            own = own.min(opposite);
+        }
+        let mut also: Vec<_> = effects.also.iter().map(|one| part(&one.condition, &one.shuffle, &one.wires)).collect();
+        // Steps are summed, so only cycles and sets make the order of parts matter.
+        if also.iter().all(|part| part.sources.is_empty()) {
+            also.sort_unstable();
+        }
+        SwitchForm { turn: rule.turn as u8, cost: rule.cost, max_presses: rule.max_presses, own, also }
+    }
+
+    fn steps(&self, puzzle: &Puzzle, wires: &[Wire], direction: i64) -> Vec<(u32, i64)> {
+        let mut steps = Vec::with_capacity(wires.len());
+        for wire in wires {
+            let clock = wire.clock as usize;
+            let step = direction * i64::from(wire.step);
+            let step = match puzzle.overflow_of(clock) {
+                Overflow::Wrap => step.rem_euclid(puzzle.moduli()[clock].into()),
+                Overflow::Block | Overflow::Clamp => step,
+            };
+            if step != 0 {
+                steps.push((self.0[clock], step));
+            }
+        }
+        steps.sort_unstable();
+        steps
+    }
+
+    fn sources(&self, shuffle: &Shuffle) -> BTreeMap<u32, Source> {
+        let mut sources = BTreeMap::new();
+        for cycle in &shuffle.cycles {
+            let clocks = cycle.iter().map(|&clock| self.0[clock as usize]);
+            let held = |clock| sources.get(&clock).copied().unwrap_or(Source::Clock(clock));
+            let passed_on: Vec<Source> = clocks.clone().map(held).collect();
+            sources.extend(clocks.cycle().skip(1).zip(passed_on));
+        }
+        for &(clock, position) in &shuffle.sets {
+            sources.insert(self.0[clock as usize], Source::Position(position));
+        }
+        sources
+    }
+
+    fn condition(&self, condition: &Condition) -> Vec<PatternForm> {
+        let mut patterns: Vec<_> = condition.patterns.iter().map(|pattern| self.pattern(pattern)).collect();
+        patterns.sort_unstable();
+        patterns.dedup();
+        patterns
+    }
+
+    fn pattern(&self, pattern: &Pattern) -> PatternForm {
+        let mut terms = PatternForm::new();
+        for term in pattern.terms() {
+            let ranges = term.allowed.ranges().iter().map(|range| (*range.start(), *range.end()));
+            terms.insert(self.0[term.clock as usize], ranges.collect());
+        }
+        terms
+    }
+}
+
+/// A puzzle's rules in a canonical form, in which names and the order of writing don't show.
+#[derive(PartialEq)]
+struct Rules {
+    switches: Vec<SwitchForm>,
+    avoid: Option<Vec<PatternForm>>,
+    /// `None` for "same", which every symmetry keeps.
+    target: Option<Vec<PatternForm>>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SwitchForm {
+    turn: u8,
+    cost: u64,
+    max_presses: Option<u64>,
+    own: PartForm,
+    also: Vec<PartForm>,
+}
+
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct PartForm {
+    condition: Option<Vec<PatternForm>>,
+    /// For each clock that cycles and sets change.
+    sources: BTreeMap<u32, Source>,
+    steps: Vec<(u32, i64)>,
+}
+
+/// Where a clock's new position comes from.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    Clock(u32),
+    Position(u32),
+}
+
+/// For each clock, the first and last position of each allowed range.
+type PatternForm = BTreeMap<u32, Vec<(u32, u32)>>;

@@ -1,0 +1,191 @@
+//! Finds unsolvable starts that look like solvable ones.
+//!
+//! First it changes one clock in each of some levels of the wanted costs. If that finds too few, it
+//! tries every neighbour of every solvable start, and last of all every state.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+use rustc_hash::FxHashSet;
+
+use super::filter::{Filter, RuledOut};
+use super::generator::{Generator, Quota, SEARCH_PATIENCE};
+use super::plan::Plan;
+use crate::analysis::{Effort, Survey};
+use crate::budget::{Limits, Reservation, Stop};
+use crate::diagnostic::Error;
+use crate::model::{Outcome, Puzzle, State, Target};
+use crate::problem::Problem;
+use crate::solve::{Patience, Solver, costs_only};
+use crate::verify::forbidding_pattern;
+
+/// How many states in a row may turn out solvable before the search among all of them gives up.
+const PATIENCE: usize = 1 << 16;
+
+struct Search<'a, 'f> {
+    puzzle: &'a Puzzle,
+    target: &'a Target,
+    limits: &'a Limits,
+    solver: Solver<'a>,
+    random: Pcg64,
+    filter: &'a mut Filter<'f>,
+    found: &'a mut Vec<State>,
+    wanted: usize,
+    /// The states that have been solved, or proved unsolvable.
+    tried: FxHashSet<State>,
+    /// The states looked at since the last level was found.
+    failures: usize,
+    ruled_out: RuledOut,
+    memory: Reservation,
+}
+
+/// Adds the plan's unsolvable starts to `found`. If it returns with too few, no more exist.
+pub(super) fn find(
+    plan: &Plan,
+    puzzle: &Puzzle,
+    target: &Target,
+    limits: &Limits,
+    filter: &mut Filter,
+    found: &mut Vec<State>,
+) -> Result<RuledOut, Error> {
+    let budget = filter.budget();
+    let is_always_solvable = match Problem::new(puzzle, target) {
+        Problem::Commuting(problem) if !problem.has_caps() => {
+            let equations = Survey::new(puzzle, target, Effort::Quick, budget)?.equations;
+            equations.is_some_and(|equations| equations.some_invariant().is_none())
+        }
+        Problem::Commuting(_) | Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => false,
+    };
+    if is_always_solvable {
+        return Ok(RuledOut::default());
+    }
+    let mut search = Search {
+        puzzle,
+        target,
+        limits,
+        solver: costs_only(Solver::new(puzzle).limits(limits)),
+        random: Pcg64::seed_from_u64(plan.seed.rotate_left(32)),
+        filter,
+        found,
+        wanted: plan.unsolvable,
+        tried: FxHashSet::default(),
+        failures: 0,
+        ruled_out: RuledOut::default(),
+        memory: budget.empty_reservation(),
+    };
+    search.near_solvable_starts(plan.costs.clone(), Neighbours::OnePlayable)?;
+    search.near_solvable_starts(None, Neighbours::All)?;
+    search.among_all_states()?;
+    Ok(search.ruled_out)
+}
+
+/// Which unsolvable neighbours of a solvable start to take.
+#[derive(Clone, Copy, PartialEq)]
+enum Neighbours {
+    /// Just one, so that the levels differ, and none that `avoid` gives away at a glance.
+    OnePlayable,
+    All,
+}
+
+impl Search<'_, '_> {
+    fn is_done(&self) -> bool {
+        self.found.len() == self.wanted
+    }
+
+    fn near_solvable_starts(&mut self, costs: Option<RangeInclusive<u64>>, which: Neighbours) -> Result<(), Error> {
+        if self.is_done() {
+            return Ok(());
+        }
+        let plan = Plan { costs, seed: self.random.random(), ..Plan::default() };
+        let filter = Filter::new(&plan, self.puzzle, self.target, self.filter.budget())?;
+        let mut generator = Generator::new(&plan, self.puzzle, self.target, self.limits, filter)?;
+        let patience = match which {
+            Neighbours::OnePlayable => 10 * SEARCH_PATIENCE,
+            Neighbours::All => PATIENCE,
+        };
+        self.failures = 0;
+        let mut sink = |solvable: &State, _| {
+            self.try_neighbours(solvable, which, patience)?;
+            let is_over = self.is_done() || self.failures >= patience;
+            Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
+        };
+        match generator.fill(Quota { costs: plan.cost_range(), missing: usize::MAX }, &mut sink) {
+            Ok(_) | Err(Error::Stopped(Stop::Work)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// Changes one clock at a time, beginning with a random one.
+    fn try_neighbours(&mut self, solvable: &State, which: Neighbours, patience: usize) -> Result<(), Error> {
+        let moduli = self.puzzle.moduli();
+        let first_clock = self.random.random_range(0..moduli.len());
+        for clock in (first_clock..moduli.len()).chain(0..first_clock) {
+            let mut positions = solvable.positions().to_vec();
+            for _ in 1..moduli[clock] {
+                positions[clock] = (positions[clock] + 1) % moduli[clock];
+                self.failures += 1;
+                let is_skipped =
+                    which == Neighbours::OnePlayable && forbidding_pattern(self.puzzle, &positions).is_some();
+                let is_taken = !is_skipped && self.try_state(&positions)?;
+                if (is_taken && which == Neighbours::OnePlayable) || self.is_done() || self.failures >= patience {
+                    return Ok(());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// In counting order.
+    fn among_all_states(&mut self) -> Result<(), Error> {
+        let moduli = self.puzzle.moduli();
+        let mut positions = vec![0; moduli.len()];
+        self.failures = 0;
+        while !self.is_done() {
+            self.failures += 1;
+            if self.failures > PATIENCE {
+                return Err(Stop::Work.into());
+            }
+            self.try_state(&positions)?;
+            let Some(clock) = (0..moduli.len()).find(|&clock| positions[clock] + 1 < moduli[clock]) else { break };
+            positions[..clock].fill(0);
+            positions[clock] += 1;
+        }
+        Ok(())
+    }
+
+    /// Returns whether the state became a level.
+    fn try_state(&mut self, positions: &[u32]) -> Result<bool, Error> {
+        let state = State::new(positions.iter().copied());
+        if !self.tried.insert(state.clone()) {
+            return Ok(false);
+        }
+        self.memory.grow(96 + size_of_val(positions))?;
+        if self.is_solvable(&state)? {
+            return Ok(false);
+        }
+        if let Some(rejection) = self.filter.admit(&state)? {
+            self.ruled_out.add(rejection, 1);
+            return Ok(false);
+        }
+        self.found.push(state);
+        self.failures = 0;
+        Ok(true)
+    }
+
+    /// Any solution settles it, so a long proof of the minimum is the last resort.
+    fn is_solvable(&mut self, start: &State) -> Result<bool, Error> {
+        for patience in [Patience::Brief, Patience::Unlimited] {
+            self.solver.set_patience(patience);
+            let answer = self.solver.solve(start, self.target)?;
+            match answer.outcome() {
+                Outcome::Solved(_) => return Ok(true),
+                Outcome::Unsolvable(_) => return Ok(false),
+                Outcome::Stopped(_) if answer.outcome().best().is_some() => return Ok(true),
+                Outcome::Stopped(unproved) if unproved.reason() == Stop::Work => {}
+                Outcome::Stopped(unproved) => return Err(unproved.reason().into()),
+            }
+        }
+        Err(Stop::Work.into())
+    }
+}

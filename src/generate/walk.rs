@@ -1,0 +1,131 @@
+//! Reaches a wanted cost by walking backwards from the target, under any rule.
+//!
+//! A walk only proposes a start, and the solver then finds its cost. So a step back may guess what
+//! the press did, and need only be right often enough.
+
+use rand::RngExt;
+
+use super::climb::STUCK;
+use super::generator::{Generator, SEARCH_PATIENCE, Sink};
+use crate::diagnostic::Error;
+use crate::model::{Move, Overflow, Part, State, Turn};
+use crate::problem::{Finish, Ordered};
+use crate::verify::Replay;
+
+/// The most steps back that one walk tries, for each clock and each switch.
+const TRIES_PER_ITEM: usize = 32;
+/// The longest move of a switch that turns by any amount.
+const LONGEST_MOVE: u64 = 1 << 10;
+
+impl Generator<'_> {
+    pub(super) fn walk(&mut self, problem: &Ordered, sink: &mut Sink) -> Result<(), Error> {
+        // The dearest start so far that was still too cheap, and its cost.
+        let mut foothold: Option<(State, u64)> = None;
+        let mut failures = 0;
+        let mut stuck = 0;
+        while !self.is_done() && failures < 5 * SEARCH_PATIENCE {
+            let (from, height) = foothold.take().unwrap_or_else(|| (self.random_finish(problem), 0));
+            let gap = self.random.random_range(self.quota.costs.clone()).saturating_sub(height);
+            let start = self.walk_back(problem, from.clone(), gap)?;
+            failures += 1;
+            let Some(trial) = self.solve(&start)? else { continue };
+            let cost = trial.cheapest.cost();
+            if self.fits(&trial) {
+                if self.offer(&start, Some(cost), sink)?.is_none() {
+                    failures = 0;
+                }
+                continue;
+            }
+            stuck = if cost > height { 0 } else { stuck + 1 };
+            if stuck >= STUCK {
+                stuck = 0;
+            } else if (height..*self.quota.costs.start()).contains(&cost) {
+                foothold = Some((start, cost));
+            } else {
+                foothold = Some((from, height));
+            }
+        }
+        Ok(())
+    }
+
+    fn random_finish(&mut self, problem: &Ordered) -> State {
+        let mut positions: Vec<u32> =
+            problem.moduli.iter().map(|&modulus| self.random.random_range(0..modulus)).collect();
+        match &problem.finish {
+            Finish::Same => positions = vec![positions[0]; positions.len()],
+            Finish::Matching(condition) if condition.patterns.is_empty() => {}
+            Finish::Matching(condition) => {
+                let pattern = &condition.patterns[self.random.random_range(0..condition.patterns.len())];
+                for term in pattern.terms().iter().filter(|term| term.allowed.count() > 0) {
+                    let ranges = term.allowed.ranges();
+                    let range = ranges[self.random.random_range(0..ranges.len())].clone();
+                    positions[term.clock as usize] = self.random.random_range(range);
+                }
+            }
+        }
+        State::new(positions)
+    }
+
+    /// A state from which moves that cost at most `gap` lead to `state`, caps aside.
+    fn walk_back(&mut self, problem: &Ordered, mut state: State, mut gap: u64) -> Result<State, Error> {
+        let switch_count = problem.switches.len();
+        let mut meter = self.budget.meter();
+        for _ in 0..TRIES_PER_ITEM * (problem.moduli.len() + switch_count) {
+            if gap == 0 || switch_count == 0 {
+                break;
+            }
+            meter.tick(problem.moduli.len() + switch_count)?;
+            let switch = self.random.random_range(0..switch_count);
+            let Some(rest) = gap.checked_sub(problem.switches[switch].cost) else { continue };
+            let step = self.random_move(problem, switch);
+            let before = self.guess_before(problem, &state, step);
+            let mut replay = Replay::new(self.puzzle, &before)?;
+            if replay.try_press(step, LONGEST_MOVE).is_ok() && replay.state() == state && before != state {
+                state = before;
+                gap = rest;
+            }
+        }
+        Ok(state)
+    }
+
+    /// A switch that does more than add steps gets one press forwards, which is all that is undone here.
+    fn random_move(&mut self, problem: &Ordered, switch: usize) -> Move {
+        let action = &problem.switches[switch];
+        let longest = match action.turn {
+            Turn::Both if action.parts.is_empty() => 1,
+            Turn::Any if action.parts.is_empty() => self.puzzle.rules()[switch].period.min(LONGEST_MOVE),
+            Turn::Forward | Turn::Both | Turn::Any => return Move::new(switch, 1),
+        };
+        let presses = self.random.random_range(1..=longest) as i64;
+        Move::new(switch, if self.random.random() { presses } else { -presses })
+    }
+
+    /// Undoes a move, guessing which of its parts applied and what its `set` overwrote.
+    fn guess_before(&mut self, problem: &Ordered, after: &State, step: Move) -> State {
+        let action = &problem.switches[step.switch];
+        let parts: Vec<&Part> =
+            action.parts.iter().filter(|part| part.condition.is_none() || self.random.random()).collect();
+        let own_steps = action.steps.iter().map(|own| (own.clock, own.step));
+        let further_steps = parts.iter().flat_map(|part| &part.wires).map(|wire| (wire.clock, wire.step.into()));
+
+        let mut positions = after.positions().to_vec();
+        for (clock, amount) in own_steps.chain(further_steps) {
+            let clock = clock as usize;
+            let modulus = i64::from(problem.moduli[clock]);
+            let origin = i64::from(positions[clock]).saturating_sub(amount.saturating_mul(step.times));
+            positions[clock] = match problem.overflows[clock] {
+                Overflow::Wrap => origin.rem_euclid(modulus) as u32,
+                Overflow::Block | Overflow::Clamp => origin.clamp(0, modulus - 1) as u32,
+            };
+        }
+        for shuffle in parts.iter().rev().map(|part| &part.shuffle) {
+            for &(clock, _) in &shuffle.sets {
+                positions[clock as usize] = self.random.random_range(0..problem.moduli[clock as usize]);
+            }
+            for pair in shuffle.cycles.iter().rev().flat_map(|cycle| cycle.windows(2)) {
+                positions.swap(pair[0] as usize, pair[1] as usize);
+            }
+        }
+        State::new(positions)
+    }
+}
