@@ -3,6 +3,7 @@
 use crate::budget::Stop;
 use crate::diagnostic::Diagnostic;
 use crate::model::{Certificate, Move, Puzzle, State, Target};
+use crate::verify::forbidding_pattern;
 
 /// Longer evidence is cut short.
 const MOST_ITEMS: usize = 400;
@@ -15,7 +16,7 @@ pub(super) fn undecided(subject: &str, stop: Stop) -> Diagnostic {
     match stop {
         Stop::Time => fault.advise("raise the time limit"),
         Stop::Memory => fault.advise("raise the memory limit"),
-        _ => fault,
+        Stop::Interrupted | Stop::Work => fault,
     }
 }
 
@@ -39,6 +40,9 @@ pub(super) fn state(puzzle: &Puzzle, state: &State) -> String {
 }
 
 pub(super) fn why_unsolvable(puzzle: &Puzzle, start: &State, target: &Target, proof: Option<&Certificate>) -> String {
+    if let Some(pattern) = forbidding_pattern(puzzle, start.positions()) {
+        return format!("`avoid` forbids the start itself: {}.", puzzle.clocks.describe_pattern(pattern));
+    }
     let explained = proof.and_then(|proof| proof.explain(puzzle, start, target));
     explained.unwrap_or("Every way of pressing that the rules allow has been ruled out.".into())
 }

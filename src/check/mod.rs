@@ -1,129 +1,159 @@
 //! Holds a file to its own assertions: lints, cases and requirements.
 
+mod case;
+mod data;
 mod evidence;
 mod report;
 mod require;
 
-use crate::budget::{Limits, Stop};
-use crate::diagnostic::{Diagnostic, Error, Severity, quoted};
-use crate::file::{Case, PuzzleFile};
-use crate::model::{Outcome, Puzzle};
-use crate::solve::{Answer, Solver, Strategy};
+use std::collections::hash_map::Entry;
+
+use rustc_hash::FxHashMap;
+
+use crate::budget::{Budget, Limits};
+use crate::diagnostic::{Diagnostic, Error, quoted};
+use crate::file::{Case, Lines, PuzzleFile};
+use crate::model::Outcome;
+use crate::solve::{Solver, Strategy};
 use crate::wiring::lints;
+use data::LevelData;
+use report::Correction;
 pub use report::{CaseReport, Report, Verdict};
 
-fn verdict_of(diagnostic: &Diagnostic) -> Verdict {
-    match diagnostic.severity() {
-        Severity::Warning | Severity::Note => Verdict::Passed,
-        Severity::Error if diagnostic.code() == evidence::UNDECIDED => Verdict::Undecided,
-        Severity::Error => Verdict::Failed,
-    }
-}
+const MOST_NOTES: usize = 100;
+/// About what a case and a diagnostic take, in the report and in what is printed of it.
+const BYTES_PER_CASE: usize = 512;
+const BYTES_PER_DIAGNOSTIC: usize = 3 << 10;
+/// No limit refuses a report of this size.
+const SMALL_REPORT: u64 = 64 << 20;
 
 impl PuzzleFile {
     /// Lints the wiring, solves the start and every case, and decides the requirements.
     ///
     /// # Errors
-    /// [`Error::Invalid`] if `strategy` names an engine that doesn't apply, or [`Error::Bug`]. An
-    /// assertion that fails is no error.
+    /// [`Error::Invalid`] if `strategy` names an engine that doesn't apply, [`Error::Stopped`] if
+    /// the report itself would pass the memory limit, or [`Error::Bug`]. An assertion that fails is
+    /// no error.
     pub fn check(&self, strategy: Strategy, limits: &Limits) -> Result<Report, Error> {
-        let puzzle = self.puzzle();
-        let mut solver = Solver::new(puzzle).strategy(strategy).limits(limits);
-        solver.prepare(self.target())?;
-        let mut diagnostics = lints::warnings(self);
-        diagnostics.extend(lints::notes(self));
-        if let Some((start, span)) = &self.start {
-            let (name, start, target) = (String::new(), start.clone(), self.target().clone());
-            let case = Case::new(name, start, target, Some(0..=u64::MAX), span.clone());
-            diagnostics.extend(decide(&mut solver, "the start", &case)?.1);
+        Check { file: self, strategy, limits, corrects: false }.whole_file()
+    }
+}
+
+/// Every option of `check`.
+#[derive(Clone, Copy, Debug)]
+pub struct Check<'a> {
+    /// The puzzle and its requirements.
+    pub file: &'a PuzzleFile,
+    /// Which engines run.
+    pub strategy: Strategy,
+    /// For all the work together.
+    pub limits: &'a Limits,
+    /// Whether a wrong whole-number `expect` gets a correction and a note, instead of failing.
+    pub corrects: bool,
+}
+
+impl<'a> Check<'a> {
+    /// As [`PuzzleFile::check`].
+    pub fn whole_file(&self) -> Result<Report, Error> {
+        self.file_with(self.file.cases())
+    }
+
+    /// The same, with the file's own cases set aside.
+    pub fn all_but_cases(&self) -> Result<Report, Error> {
+        self.file_with(&[])
+    }
+
+    /// Just these cases, with places in their own text.
+    pub fn levels(&self, data: &LevelData) -> Result<Report, Error> {
+        self.cases(&mut self.solver()?, &data.cases, &data.lines)
+    }
+
+    fn solver(&self) -> Result<Solver<'a>, Error> {
+        let mut solver = Solver::new(self.file.puzzle()).strategy(self.strategy).limits(self.limits);
+        solver.prepare(self.file.target())?;
+        Ok(solver)
+    }
+
+    fn file_with(&self, cases: &[Case]) -> Result<Report, Error> {
+        let file = self.file;
+        let mut solver = self.solver()?;
+        let mut diagnostics = lints::warnings(file);
+        diagnostics.extend(lints::notes(file));
+        if let Some((start, span)) = &file.start {
+            let case = Case::new(String::new(), start.clone(), file.target().clone(), Some(0..=u64::MAX), span.clone());
+            let answer = case::solve(&mut solver, &case)?;
+            diagnostics
+                .extend(case::judge(file.puzzle(), "the start", &case, &answer).map(|fault| file.lines.locate(fault)));
         }
-        let mut cases = Vec::new();
-        for case in self.cases() {
-            let (answer, diagnostic) = decide(&mut solver, &format!("case {}", quoted(&case.name)), case)?;
-            let diagnostic = diagnostic.map(|fault| self.lines.locate(fault));
-            diagnostics.extend(diagnostic.clone());
-            let verdict = diagnostic.as_ref().map_or(Verdict::Passed, verdict_of);
-            cases.push(CaseReport { name: case.name.clone(), verdict, outcome: answer.into_outcome(), diagnostic });
-        }
+        let mut report = self.cases(&mut solver, cases, &file.lines)?;
+        // The requirements may need the memory of its tables.
         drop(solver);
-        diagnostics.extend(require::decide(self, limits)?);
+        diagnostics.append(&mut report.diagnostics);
+        diagnostics.extend(require::decide(file, self.limits)?.into_iter().map(|fault| file.lines.locate(fault)));
         diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
-        let occurs = |verdict: &Verdict| diagnostics.iter().any(|diagnostic| verdict_of(diagnostic) == *verdict);
-        let verdict = [Verdict::Failed, Verdict::Undecided].into_iter().find(occurs).unwrap_or(Verdict::Passed);
-        Ok(Report {
-            verdict,
-            diagnostics: diagnostics.into_iter().map(|diagnostic| self.lines.locate(diagnostic)).collect(),
-            cases,
-        })
+        Ok(Report { diagnostics, ..report })
     }
-}
 
-/// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait.
-fn decide(solver: &mut Solver, subject: &str, case: &Case) -> Result<(Answer, Option<Diagnostic>), Error> {
-    solver.set_listed(if case.unique.is_some() { 2 } else { 0 });
-    let mut attempt = |is_hasty| {
-        solver.set_hasty(is_hasty);
-        let answer = solver.solve(&case.start, &case.target)?;
-        let fault = judge(solver.puzzle(), subject, case, &answer);
-        Ok((answer, fault))
-    };
-    let needs_minimum = case.unique.is_some() || case.expect.as_ref().is_some_and(|costs| *costs.start() > 0);
-    let gave_up = |outcome: &Outcome| matches!(outcome, Outcome::Stopped(left) if left.reason() == Stop::Work);
-    match attempt(!needs_minimum)? {
-        (answer, Some(fault)) if verdict_of(&fault) == Verdict::Undecided && gave_up(answer.outcome()) => {
-            attempt(false)
+    fn cases(&self, solver: &mut Solver, cases: &[Case], lines: &Lines) -> Result<Report, Error> {
+        let puzzle = self.file.puzzle();
+        // The report has a pool of its own, so that a tight limit still gets a verdict on each case.
+        let pool = Limits::default().memory(self.limits.memory_limit().max(SMALL_REPORT));
+        let mut memory = Budget::new(&pool).reserve(cases.len().saturating_mul(BYTES_PER_CASE))?;
+        let mut report = Report { cases: Vec::with_capacity(cases.len()), ..Report::empty() };
+        let mut first_with = FxHashMap::default();
+        let mut repeats = 0;
+        for case in cases {
+            let reported = report.diagnostics.len();
+            let subject = format!("case {}", quoted(&case.name));
+            let answer = case::solve(solver, case)?;
+            let corrected = self.correct(&subject, case, answer.outcome(), &mut report);
+            report.diagnostics.extend(case::judge(puzzle, &subject, corrected.as_ref().unwrap_or(case), &answer));
+            match first_with.entry((&case.start, case.target.goal())) {
+                Entry::Vacant(entry) => _ = entry.insert(case),
+                Entry::Occupied(first) => {
+                    repeats += 1;
+                    report.diagnostics.extend(self.repeat(&subject, case, first.get(), repeats));
+                }
+            }
+
+            let own: Vec<Diagnostic> = report.diagnostics.drain(reported..).map(|one| lines.locate(one)).collect();
+            let with_verdict = |verdict| own.iter().find(|diagnostic| Verdict::of(diagnostic) == verdict);
+            let diagnostic = with_verdict(Verdict::Failed).or(with_verdict(Verdict::Undecided)).cloned();
+            memory.grow(own.len() * BYTES_PER_DIAGNOSTIC + 2 * size_of::<i64>() * puzzle.rules().len())?;
+            report.diagnostics.extend(own);
+            report.cases.push(CaseReport { name: case.name.clone(), outcome: answer.into_outcome(), diagnostic });
         }
-        decided => Ok(decided),
+        Ok(report)
     }
-}
 
-/// Why a case doesn't pass. Even a stopped search may have proved enough, either way.
-fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option<Diagnostic> {
-    let outcome = answer.outcome();
-    let failure = |code, problem: String| Diagnostic::error(code, format!("{subject} {problem}")).at(case.span.clone());
-    let (lower_bound, stop) = match outcome {
-        Outcome::Solved(solution) => (solution.cost(), None),
-        Outcome::Stopped(unproved) => (unproved.lower_bound(), Some(unproved.reason())),
-        Outcome::Unsolvable(proof) => {
-            let why = || evidence::why_unsolvable(puzzle, &case.start, &case.target, proof.as_ref());
-            return case.expect.as_ref().map(|_| failure("unsolvable", "is unsolvable".into()).advise(why()));
-        }
-    };
-    let undecided = stop.map(|stop| evidence::undecided(subject, stop).at(case.span.clone()));
-    let Some(best) = outcome.best() else { return undecided };
-    let (cost, presses) = (best.cost(), || evidence::moves(puzzle, best.moves()));
-    let Some(expected) = &case.expect else {
-        return Some(
-            failure("solvable", format!("should be unsolvable, but has a solution of cost {cost}"))
-                .advise(format!("{} solves it", presses())),
-        );
-    };
-    let (&least, &most) = (expected.start(), expected.end());
-    let wanted = match (least, most) {
-        _ if least == most => least.to_string(),
-        (_, u64::MAX) => format!("at least {least}"),
-        (0, _) => format!("at most {most}"),
-        _ => format!("{least} to {most}"),
-    };
-    if cost < least {
-        Some(
-            failure("wrong-cost", format!("should cost {wanted}, but has a solution of cost {cost}"))
-                .advise(format!("{} solves it", presses())),
-        )
-    } else if lower_bound > most {
-        let help = format!("the cheapest solution found costs {cost}: {}", presses());
-        Some(
-            failure("wrong-cost", format!("should cost {wanted}, but no solution costs less than {lower_bound}"))
-                .advise(help),
-        )
-    } else if let (Some(span), [first, second, ..]) = (&case.unique, answer.solutions()) {
-        let [first, second] = [first, second].map(|solution| evidence::moves(puzzle, solution.moves()));
-        let fault = failure("not-unique", format!("has more than one cheapest solution, of cost {cost}"));
-        Some(fault.advise(format!("{first} solves it, and so does {second}")).at(span.clone()))
-    } else {
-        undecided.filter(|_| lower_bound < least || cost > most || case.unique.is_some())
+    /// The case as it will be written, if it needs a correction, which `report` then gets.
+    fn correct(&self, subject: &str, case: &Case, outcome: &Outcome, report: &mut Report) -> Option<Case> {
+        let written = *case.expect.as_ref().filter(|_| self.corrects && case.is_cost_written)?.start();
+        let cost = outcome.cost().filter(|&cost| cost != written)?;
+        let note = Diagnostic::note("updated", format!("{subject} costs {cost}, which replaces {written}"));
+        report.diagnostics.push(note.at(case.span.clone()));
+        report.corrections.push(Correction { span: case.span.clone(), cost });
+        let mut corrected = case.clone();
+        corrected.expect = Some(cost..=cost);
+        Some(corrected)
+    }
+
+    /// What to say of a case that is the `number`th repeat in its file.
+    fn repeat(&self, subject: &str, case: &Case, first: &Case, number: usize) -> Option<Diagnostic> {
+        let message = || format!("{subject} has the same start and target as case {}", quoted(&first.name));
+        let diagnostic = match self.file.requirements.distinct_cases {
+            Some(_) => Diagnostic::error("repeated-case", message()).advise("`distinct_cases` forbids that"),
+            None if number <= MOST_NOTES => Diagnostic::note("repeated-case", message())
+                .advise("to make this fail, put `distinct_cases = true` under [require]"),
+            None => return None,
+        };
+        Some(diagnostic.at(case.span.clone()))
     }
 }
 
 /// For the project's own front ends.
-pub mod unstable {}
+pub mod unstable {
+    pub use super::Check;
+    pub use super::data::{DataFormat, FieldNames, LevelData};
+    pub use super::report::corrected;
+}

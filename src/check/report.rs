@@ -1,6 +1,9 @@
 //! What checking a file found.
 
-use crate::diagnostic::Diagnostic;
+use std::ops::Range;
+
+use super::evidence::UNDECIDED;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::Outcome;
 
 /// How an assertion fared.
@@ -15,21 +18,57 @@ pub enum Verdict {
     Failed,
 }
 
+impl Verdict {
+    pub(super) fn of(diagnostic: &Diagnostic) -> Self {
+        match diagnostic.severity() {
+            Severity::Warning | Severity::Note => Verdict::Passed,
+            Severity::Error if diagnostic.code() == UNDECIDED => Verdict::Undecided,
+            Severity::Error => Verdict::Failed,
+        }
+    }
+}
+
+/// A whole-number `expect` that is wrong, and the least cost that was proved.
+#[derive(Clone, Debug)]
+pub(super) struct Correction {
+    pub span: Range<usize>,
+    pub cost: u64,
+}
+
 /// The result of [`PuzzleFile::check`](crate::PuzzleFile::check).
 #[derive(Clone, Debug)]
 pub struct Report {
-    pub(super) verdict: Verdict,
     pub(super) diagnostics: Vec<Diagnostic>,
     pub(super) cases: Vec<CaseReport>,
+    /// In file order.
+    pub(super) corrections: Vec<Correction>,
+}
+
+/// `text`, which `report` is about, with its corrections made; `None` if there are none.
+pub fn corrected(report: &Report, text: &str) -> Option<String> {
+    let mut mended = String::with_capacity(text.len());
+    let mut copied = 0;
+    for Correction { span, cost } in &report.corrections {
+        mended += text.get(copied..span.start)?;
+        mended += &cost.to_string();
+        copied = span.end;
+    }
+    mended += text.get(copied..)?;
+    (!report.corrections.is_empty()).then_some(mended)
 }
 
 impl Report {
-    /// The worst verdict of any assertion. Warnings don't count.
-    pub fn verdict(&self) -> Verdict {
-        self.verdict
+    pub(super) fn empty() -> Self {
+        Report { diagnostics: Vec::new(), cases: Vec::new(), corrections: Vec::new() }
     }
 
-    /// Warnings, and an error with evidence for each assertion that didn't pass, in file order.
+    /// The worst verdict of any assertion. Warnings and notes don't count.
+    pub fn verdict(&self) -> Verdict {
+        let occurs = |verdict: &Verdict| self.diagnostics.iter().any(|diagnostic| Verdict::of(diagnostic) == *verdict);
+        [Verdict::Failed, Verdict::Undecided].into_iter().find(occurs).unwrap_or(Verdict::Passed)
+    }
+
+    /// Warnings, notes, and an error with evidence for each assertion that didn't pass, in file order.
     /// Those of the cases are included.
     pub fn diagnostics(&self) -> &[Diagnostic] {
         &self.diagnostics
@@ -45,7 +84,6 @@ impl Report {
 #[derive(Clone, Debug)]
 pub struct CaseReport {
     pub(super) name: String,
-    pub(super) verdict: Verdict,
     pub(super) outcome: Outcome,
     pub(super) diagnostic: Option<Diagnostic>,
 }
@@ -58,7 +96,7 @@ impl CaseReport {
 
     /// Whether it is as expected.
     pub fn verdict(&self) -> Verdict {
-        self.verdict
+        self.diagnostic.as_ref().map_or(Verdict::Passed, Verdict::of)
     }
 
     /// What solving it came to.

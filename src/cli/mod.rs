@@ -4,6 +4,7 @@ mod args;
 mod command;
 mod context;
 mod exit;
+mod folder;
 mod input;
 mod interrupt;
 mod messages;

@@ -1,23 +1,29 @@
-//! `export`: pictures and models.
+//! `export`: pictures, packs and models.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::render::{Challenge, lp, page, picture};
-use clocksolve::{Error, Outcome};
+use clocksolve::unstable::catalogue;
+use clocksolve::unstable::render::{Challenge, Titled, json, lp, page, picture};
+use clocksolve::{Error, Outcome, Puzzle, Stop};
 
 use crate::cli::args::{EngineArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
+use crate::cli::folder::files_under;
+use crate::cli::input::Source;
 use crate::cli::output::print;
 use crate::cli::progress::watching;
 use crate::cli::save;
 
-/// Make a picture, a playable page, a graph or a model for another solver
+/// Make a picture, a playable page, data for a game, a graph or a model for another solver
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "For html and json, PUZZLE may be a folder, whose files become one pack.
+
+Examples:
   clocksolve export lights-out --to html -o play.html
+  clocksolve export levels/ --to json -o pack.jsonl
   clocksolve export clocksync --to wiring-dot | dot -Tpng -o wiring.png")]
 pub struct Args {
     #[command(flatten)]
@@ -28,6 +34,9 @@ pub struct Args {
     /// Write to this file, whole or not at all [default: standard output]
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
+    /// Leave out solutions and least costs
+    #[arg(long)]
+    no_solution: bool,
     #[command(flatten)]
     starts: StartArgs,
     #[command(flatten)]
@@ -44,53 +53,22 @@ enum Kind {
     Svg,
     /// A self-contained page to play on
     Html,
+    /// Clocks, switches and levels, for a game to load
+    Json,
     /// An integer program, for solvers such as HiGHS
     Lp,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load()?;
-    let puzzle = titled.file.puzzle();
     let output = args.output.as_deref().filter(|&path| path != "-");
-    if output
-        .and_then(|path| path.canonicalize().ok())
-        .is_some_and(|path| args.puzzle.puzzle.canonicalize().is_ok_and(|own| own == path))
-    {
-        bail!("-o names the puzzle file itself; choose another name");
-    }
-    let (mut solver, mut stopped) = (context.solver(puzzle, args.engine.strategy()), None);
-    let mut solve = |level: Challenge| {
-        let outcome =
-            watching(&context.limits, "Solving", || solver.solve(&level.start, &level.target))?.outcome().clone();
-        if let Outcome::Stopped(unproved) = &outcome {
-            stopped = Some(unproved.reason());
-        }
-        Ok::<_, Error>((level, Some(outcome)))
-    };
-    let mut solve_all =
-        |levels: Vec<Challenge>| anyhow::Ok(levels.into_iter().map(&mut solve).collect::<Result<Vec<_>, _>>()?);
+    let mut export = Export { args, context, output, stop: None };
     let text = match args.to {
-        Kind::WiringDot => puzzle.wiring_dot(),
-        Kind::StatesDot => {
-            let level = args.starts.one(&titled)?;
-            // A graph that is too big is refused before a long search for its path.
-            puzzle.states_dot(&level.start, &level.target, None)?;
-            let (level, outcome) = solve(level)?;
-            puzzle.states_dot(&level.start, &level.target, outcome.as_ref().and_then(Outcome::best))?
-        }
-        Kind::Svg => {
-            picture::check_size(puzzle)?;
-            picture::svg(&titled, &solve_all(args.starts.chosen(&titled)?)?)
-        }
-        Kind::Html => {
-            picture::check_size(puzzle)?;
-            let levels = solve_all(args.starts.all(&titled)?)?;
-            page::html(&titled.title.clone(), &[(titled, levels)])
-        }
-        Kind::Lp => {
-            lp::check_applies(puzzle)?;
-            lp::model(&titled, &args.starts.one(&titled)?)
-        }
+        Kind::WiringDot => export.one_puzzle()?.file.puzzle().wiring_dot(),
+        Kind::StatesDot => export.states_dot()?,
+        Kind::Svg => export.svg()?,
+        Kind::Html => export.html()?,
+        Kind::Json => export.json()?,
+        Kind::Lp => export.lp()?,
     };
     match output {
         // What was there is worth more than the result of a run that was called off.
@@ -98,5 +76,123 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         Some(path) => save::write(path, text.as_bytes())?,
         None => print(&text)?,
     }
-    stopped.map_or(Ok(Exit::Done), |stop| Err(Error::Stopped(stop).into()))
+    match export.stop {
+        Some(stop) => Err(Error::Stopped(stop).into()),
+        None => Ok(Exit::Done),
+    }
+}
+
+struct Export<'a> {
+    args: &'a Args,
+    context: &'a Context,
+    output: Option<&'a Path>,
+    /// What stopped the search for some level's solution.
+    stop: Option<Stop>,
+}
+
+impl Export<'_> {
+    fn states_dot(&mut self) -> anyhow::Result<String> {
+        let titled = self.one_puzzle()?;
+        let puzzle = titled.file.puzzle();
+        let level = self.args.starts.one(&titled)?;
+        // A graph that is too big is refused before a long search for its path.
+        puzzle.states_dot(&level.start, &level.target, None)?;
+        let (level, outcome) = &self.solve(puzzle, vec![level])?[0];
+        Ok(puzzle.states_dot(&level.start, &level.target, outcome.as_ref().and_then(Outcome::best))?)
+    }
+
+    fn svg(&mut self) -> anyhow::Result<String> {
+        let titled = self.one_puzzle()?;
+        picture::check_size(titled.file.puzzle())?;
+        let levels = self.solve(titled.file.puzzle(), self.args.starts.chosen(&titled)?)?;
+        Ok(picture::svg(&titled, &levels))
+    }
+
+    fn html(&mut self) -> anyhow::Result<String> {
+        let puzzles = self.puzzles()?;
+        let path = &self.args.puzzle.puzzle;
+        let title = match path.canonicalize().ok().filter(|_| self.is_folder()) {
+            Some(folder) => folder.file_name().map_or("pack".into(), |name| name.to_string_lossy().into_owned()),
+            None => puzzles[0].title.clone(),
+        };
+        let mut pack = Vec::new();
+        for titled in puzzles {
+            picture::check_size(titled.file.puzzle())?;
+            // A board with nothing to play would be left out without a word, so it is an error.
+            let levels = self.solve(titled.file.puzzle(), self.args.starts.all(&titled)?)?;
+            pack.push((titled, levels));
+        }
+        Ok(page::html(&title, &pack))
+    }
+
+    fn json(&mut self) -> anyhow::Result<String> {
+        let mut lines = Vec::new();
+        for titled in self.puzzles()? {
+            let levels = self.solve(titled.file.puzzle(), self.args.starts.all_or_none(&titled.file)?)?;
+            json::append(&page::Game::new(&titled, &levels), &mut lines);
+        }
+        Ok(String::from_utf8(lines)?)
+    }
+
+    fn lp(&self) -> anyhow::Result<String> {
+        let titled = self.one_puzzle()?;
+        lp::check_applies(titled.file.puzzle())?;
+        Ok(lp::model(&titled, &self.args.starts.one(&titled)?))
+    }
+
+    fn one_puzzle(&self) -> anyhow::Result<Titled> {
+        let path = &self.args.puzzle.puzzle;
+        if self.is_folder() {
+            bail!("{} is a folder, which only --to html and --to json take", path.display());
+        }
+        self.refuse_to_overwrite(path)?;
+        self.args.puzzle.load()
+    }
+
+    /// Never empty.
+    fn puzzles(&self) -> anyhow::Result<Vec<Titled>> {
+        if !self.is_folder() {
+            return Ok(vec![self.one_puzzle()?]);
+        }
+        if self.args.starts.start.is_some() || self.args.starts.case.is_some() {
+            bail!("--start and --case choose a level of one puzzle, not of a folder");
+        }
+        let mut puzzles = Vec::new();
+        for (path, reached) in files_under(&self.args.puzzle.puzzle) {
+            reached?;
+            self.refuse_to_overwrite(&path)?;
+            puzzles.push(self.args.puzzle.parse(&path, &Source::read(&path)?)?);
+        }
+        Ok(puzzles)
+    }
+
+    /// A bundled name comes first, as everywhere.
+    fn is_folder(&self) -> bool {
+        let path = &self.args.puzzle.puzzle;
+        path.is_dir() && catalogue::find(path).is_none()
+    }
+
+    fn refuse_to_overwrite(&self, puzzle: &Path) -> anyhow::Result<()> {
+        let output = self.output.and_then(|path| path.canonicalize().ok());
+        if output.is_some() && output == puzzle.canonicalize().ok() {
+            bail!("-o names the puzzle file itself; choose another name");
+        }
+        Ok(())
+    }
+
+    /// Each level with its outcome, unless solutions are to be left out.
+    fn solve(&mut self, puzzle: &Puzzle, levels: Vec<Challenge>) -> Result<Vec<(Challenge, Option<Outcome>)>, Error> {
+        if self.args.no_solution {
+            return Ok(levels.into_iter().map(|level| (level, None)).collect());
+        }
+        let mut solver = self.context.solver(puzzle, self.args.engine.strategy());
+        let solve_one = |level: Challenge| {
+            let outcome = solver.solve(&level.start, &level.target)?.outcome().clone();
+            if let Outcome::Stopped(unproved) = &outcome {
+                self.stop = Some(unproved.reason());
+            }
+            Ok((level, Some(outcome)))
+        };
+        watching(&self.context.limits, "Solving", || levels.into_iter().map(solve_one).collect())
+    }
 }

@@ -25,7 +25,7 @@ pub struct Check<'a> {
 
 impl<'a> Check<'a> {
     pub fn new(checked: &'a Checked) -> Self {
-        let cases = checked.cases.iter().map(|case| Case {
+        let cases = checked.cases().iter().map(|case| Case {
             name: case.name(),
             ok: case.verdict() == Verdict::Passed,
             status: outcome_name(case.outcome()),

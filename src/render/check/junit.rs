@@ -1,54 +1,75 @@
 //! Findings as a JUnit report: a suite for each file, with a test for the file and one per case.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Checked, Status};
-use crate::render::diagnostic::{Finding, severity_name};
+use crate::render::diagnostic::Finding;
 use crate::render::words;
 use crate::{Error, Verdict};
 
 pub fn report(all: &[Checked]) -> Result<String, Error> {
     let mut report = Report::new("clocksolve check");
-    report.add_test_suites(all.iter().map(suite));
-    Ok(words::fit_for_xml(&report.to_string().map_err(std::io::Error::other)?))
+    let mut names = TestNames::default();
+    for checked in all {
+        report.add_test_suite(suite(checked, &mut names));
+    }
+    let xml = report.to_string().map_err(std::io::Error::other)?;
+    Ok(words::fit_for_xml(&xml).replace("##[", "##&#91;"))
 }
 
-fn suite(checked: &Checked) -> TestSuite {
+/// GitLab keeps only the first test of each file and name, so a repeat gets a number.
+#[derive(Default)]
+struct TestNames<'a> {
+    /// For each name that was given out, the last number tried after it.
+    taken: HashMap<(&'a str, String), usize>,
+}
+
+impl<'a> TestNames<'a> {
+    fn unique(&mut self, file: &'a str, wanted: &str) -> String {
+        let mut name = wanted.to_owned();
+        while self.taken.contains_key(&(file, name.clone())) {
+            let number = self.taken.entry((file, wanted.to_owned())).or_default();
+            *number += 1;
+            name = format!("{wanted} ({number})");
+        }
+        self.taken.insert((file, name.clone()), 1);
+        name
+    }
+}
+
+fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
+    let file = &checked.file;
     let describe = |findings: &[&Finding]| {
-        let placed = findings.iter().map(|finding| {
-            let line = finding.line.map_or(String::new(), |line| format!(":{line}"));
-            format!("{}{line}: {}: {}", checked.file, severity_name(finding.severity), finding.whole_text())
-        });
-        placed.collect::<Vec<_>>().join("\n")
+        findings.iter().map(|finding| super::describe(file, finding)).collect::<Vec<_>>().join("\n")
     };
-    let test = |name: &str, faults: &[&Finding], kind| {
+    let mut test = |name: &str, faults: &[&Finding], is_refuted: bool| {
         let mut status = TestCaseStatus::success();
         if let Some(first) = faults.first() {
-            status = TestCaseStatus::non_success(kind);
+            status =
+                TestCaseStatus::non_success(if is_refuted { NonSuccessKind::Failure } else { NonSuccessKind::Error });
             status.set_message(&first.message).set_type(&first.code).set_description(describe(faults));
         }
-        let mut test = TestCase::new(name, status);
-        test.set_classname(&checked.file);
+        let mut test = TestCase::new(names.unique(file, name), status);
+        test.set_classname(file);
+        test.extra.insert("file".into(), file.strip_prefix("./").unwrap_or(file).into());
         test
     };
 
     let of_cases: HashSet<&str> =
-        checked.cases.iter().flat_map(|case| case.diagnostic()).map(|fault| fault.message()).collect();
+        checked.cases().iter().flat_map(|case| case.diagnostic()).map(|fault| fault.message()).collect();
     let of_file = checked.findings.iter().filter(|finding| !of_cases.contains(&*finding.message));
-    let (passing, failing): (Vec<_>, Vec<_>) =
-        of_file.partition(|finding| finding.is_warning() && !checked.denies_warnings);
-    let is_refuted = checked.status == Status::Failed;
-    let mut whole = test("(file)", &failing, if is_refuted { NonSuccessKind::Failure } else { NonSuccessKind::Error });
+    let (failing, passing): (Vec<_>, Vec<_>) = of_file.partition(|finding| checked.fails_on(finding));
+    let mut whole = test("(file)", &failing, checked.status == Status::Failed);
     if !passing.is_empty() {
         whole.set_system_out(describe(&passing));
     }
-    let mut suite = TestSuite::new(&checked.file);
-    suite.add_test_case(whole).add_test_cases(checked.cases.iter().map(|case| {
+    let mut suite = TestSuite::new(file);
+    suite.add_test_case(whole);
+    for case in checked.cases() {
         let fault = case.diagnostic().map(Finding::from);
-        let kind = if case.verdict() == Verdict::Failed { NonSuccessKind::Failure } else { NonSuccessKind::Error };
-        test(case.name(), fault.as_ref().as_slice(), kind)
-    }));
+        suite.add_test_case(test(case.name(), fault.as_ref().as_slice(), case.verdict() == Verdict::Failed));
+    }
     suite
 }

@@ -5,8 +5,8 @@ pub mod json;
 pub mod junit;
 pub mod text;
 
-use super::diagnostic::Finding;
-use crate::CaseReport;
+use super::diagnostic::{Finding, severity_name};
+use crate::{CaseReport, Error, Report, Severity, Stop, Verdict};
 
 /// How a file fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -15,7 +15,7 @@ pub enum Status {
     /// A limit ended the work.
     Undecided,
     Failed,
-    /// It couldn't be read.
+    /// It couldn't be read, or written.
     Invalid,
     /// Engines disagreed on it.
     Bug,
@@ -24,14 +24,79 @@ pub enum Status {
 pub struct Checked {
     pub file: String,
     pub status: Status,
-    pub denies_warnings: bool,
     pub findings: Vec<Finding>,
-    pub cases: Vec<CaseReport>,
+    /// `None` if the file never got as far as its assertions.
+    pub report: Option<Report>,
+    denies_warnings: bool,
 }
 
 impl Checked {
-    /// A file that never got as far as its assertions.
-    pub fn broken(file: String, status: Status, findings: Vec<Finding>) -> Self {
-        Checked { file, status, denies_warnings: false, findings, cases: Vec::new() }
+    pub fn new(file: &str, result: Result<Report, Error>, denies_warnings: bool) -> Self {
+        let report = match result {
+            Ok(report) => report,
+            Err(error) => return Checked::of_error(file, error),
+        };
+        let findings: Vec<Finding> = report.diagnostics().iter().map(Finding::from).collect();
+        let status = match report.verdict() {
+            _ if denies_warnings && findings.iter().any(|finding| finding.severity == Severity::Warning) => {
+                Status::Failed
+            }
+            Verdict::Passed => Status::Passed,
+            Verdict::Undecided => Status::Undecided,
+            Verdict::Failed => Status::Failed,
+        };
+        Checked { file: file.into(), status, findings, report: Some(report), denies_warnings }
     }
+
+    pub fn of_error(file: &str, error: Error) -> Self {
+        match error {
+            Error::Invalid(faults) => {
+                Checked::broken(file, Status::Invalid, faults.iter().map(Finding::from).collect())
+            }
+            Error::Io(error) => Checked::invalid(file, "unreadable", error.to_string()),
+            Error::Stopped(stop) => {
+                let mut finding = Finding::plain("undecided", format!("this file could not be checked: {stop}"));
+                finding.help = (stop == Stop::Memory).then(|| "raise --memory-limit, or split the file".into());
+                Checked::broken(file, Status::Undecided, vec![finding])
+            }
+            Error::Bug(details) => {
+                let finding = Finding::plain("bug", format!("this is a bug in clocksolve: {details}"));
+                Checked::broken(file, Status::Bug, vec![finding])
+            }
+        }
+    }
+
+    /// A file with a fault that the library never saw.
+    pub fn invalid(file: &str, code: &str, message: String) -> Self {
+        Checked::broken(file, Status::Invalid, vec![Finding::plain(code, message)])
+    }
+
+    fn broken(file: &str, status: Status, findings: Vec<Finding>) -> Self {
+        Checked { file: file.into(), status, findings, report: None, denies_warnings: false }
+    }
+
+    fn cases(&self) -> &[CaseReport] {
+        self.report.as_ref().map_or(&[], Report::cases)
+    }
+
+    fn fails_on(&self, finding: &Finding) -> bool {
+        match finding.severity {
+            Severity::Error => true,
+            Severity::Warning => self.denies_warnings,
+            Severity::Note => false,
+        }
+    }
+}
+
+/// `levels.csv:12`.
+fn place(file: &str, finding: &Finding) -> String {
+    match finding.line {
+        Some(line) => format!("{file}:{line}"),
+        None => file.into(),
+    }
+}
+
+/// A finding for a log, in the manner of a compiler.
+fn describe(file: &str, finding: &Finding) -> String {
+    format!("{}: {}: {}", place(file, finding), severity_name(finding.severity), finding.whole_text())
 }

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 
 use super::{Checked, Status};
-use crate::Verdict;
+use crate::render::diagnostic::severity_name;
 use crate::render::style::{BAD, GOOD, UNSETTLED};
 use crate::render::words::counted;
+use crate::{Severity, Verdict};
 
 /// One line for the file, and one for each case that didn't pass.
 pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> {
@@ -15,15 +16,26 @@ pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> 
         Status::Invalid => ("invalid", BAD),
         Status::Failed | Status::Bug => ("FAILED", BAD),
     };
-    let warnings = checked.findings.iter().filter(|finding| finding.is_warning()).count();
-    let passed = checked.cases.iter().filter(|case| case.verdict() == Verdict::Passed).count();
-    let details = [
-        (checked.cases.len(), format!("{passed} of {} passed", counted(checked.cases.len(), "case"))),
-        (checked.findings.len() - warnings, counted(checked.findings.len() - warnings, "error")),
-        (warnings, counted(warnings, "warning")),
-    ];
-    let details: Vec<String> = details.into_iter().filter(|detail| detail.0 > 0).map(|detail| detail.1).collect();
+    let cases = checked.cases();
+    let mut details = Vec::new();
+    if !cases.is_empty() {
+        let passed = cases.iter().filter(|case| case.verdict() == Verdict::Passed).count();
+        details.push(format!("{passed} of {} passed", counted(cases.len(), "case")));
+    }
+    let (updates, others): (Vec<_>, Vec<_>) = checked.findings.iter().partition(|finding| finding.code == "updated");
+    if !updates.is_empty() {
+        details.push(format!("{} updated", updates.len()));
+    }
+    for severity in [Severity::Error, Severity::Warning, Severity::Note] {
+        match others.iter().filter(|finding| finding.severity == severity).count() {
+            0 => {}
+            count => details.push(counted(count, severity_name(severity))),
+        }
+    }
     let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
     writeln!(out, "{}: {style}{word}{style:#}{details}", checked.file)?;
-    checked.cases.iter().flat_map(|case| case.diagnostic()).try_for_each(|fault| writeln!(out, "  {}", fault.message()))
+    for fault in cases.iter().flat_map(|case| case.diagnostic()) {
+        writeln!(out, "  {}", fault.message())?;
+    }
+    Ok(())
 }

@@ -1,0 +1,79 @@
+//! Decides one case.
+
+use std::ops::RangeInclusive;
+
+use super::evidence;
+use super::report::Verdict;
+use crate::budget::Stop;
+use crate::diagnostic::{Diagnostic, Error};
+use crate::file::Case;
+use crate::model::{Outcome, Puzzle};
+use crate::solve::{Answer, Patience, Solver};
+
+/// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait.
+pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Answer, Error> {
+    solver.set_listed(if case.unique.is_some() { 2 } else { 0 });
+    let has_least = case.expect.as_ref().is_some_and(|costs| *costs.start() > 0);
+    let needs_minimum = has_least || case.is_cost_written || case.unique.is_some();
+    if !needs_minimum {
+        solver.set_patience(Patience::Brief);
+        let answer = solver.solve(&case.start, &case.target)?;
+        let is_open = |fault: Diagnostic| Verdict::of(&fault) == Verdict::Undecided;
+        let gave_up = answer.outcome().stop() == Some(Stop::Work);
+        if !gave_up || !judge(solver.puzzle(), "", case, &answer).is_some_and(is_open) {
+            return Ok(answer);
+        }
+    }
+    solver.set_patience(Patience::Unlimited);
+    solver.solve(&case.start, &case.target)
+}
+
+/// Why a case doesn't pass. Even a stopped search may have proved enough, either way.
+pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option<Diagnostic> {
+    let outcome = answer.outcome();
+    let failure = |code, problem: &str, help: String| {
+        Some(Diagnostic::error(code, format!("{subject} {problem}")).advise(help).at(case.span.clone()))
+    };
+    let lower_bound = match (outcome, &case.expect) {
+        (Outcome::Solved(solution), _) => solution.cost(),
+        (Outcome::Stopped(unproved), _) => unproved.lower_bound(),
+        (Outcome::Unsolvable(_), None) => return None,
+        (Outcome::Unsolvable(proof), Some(_)) => {
+            let why = evidence::why_unsolvable(puzzle, &case.start, &case.target, proof.as_ref());
+            return failure("unsolvable", "is unsolvable", why);
+        }
+    };
+    let undecided = outcome.stop().map(|stop| evidence::undecided(subject, stop).at(case.span.clone()));
+    let Some(best) = outcome.best() else { return undecided };
+    let cost = best.cost();
+    let presses = || evidence::moves(puzzle, best.moves());
+    let Some(expected) = &case.expect else {
+        let problem = format!("should be unsolvable, but has a solution of cost {cost}");
+        return failure("solvable", &problem, format!("{} solves it", presses()));
+    };
+    if cost < *expected.start() {
+        let problem = format!("should cost {}, but has a solution of cost {cost}", in_words(expected));
+        return failure("wrong-cost", &problem, format!("{} solves it", presses()));
+    }
+    if lower_bound > *expected.end() {
+        let problem = format!("should cost {}, but no solution costs less than {lower_bound}", in_words(expected));
+        return failure("wrong-cost", &problem, format!("the cheapest solution found costs {cost}: {}", presses()));
+    }
+    if let (Some(span), [first, second, ..]) = (&case.unique, answer.solutions()) {
+        let [first, second] = [first, second].map(|solution| evidence::moves(puzzle, solution.moves()));
+        let problem = format!("has more than one cheapest solution, of cost {cost}");
+        let fault = failure("not-unique", &problem, format!("{first} solves it, and so does {second}"));
+        return fault.map(|fault| fault.at(span.clone()));
+    }
+    let is_proved = expected.contains(&lower_bound) && expected.contains(&cost) && case.unique.is_none();
+    undecided.filter(|_| !is_proved)
+}
+
+fn in_words(costs: &RangeInclusive<u64>) -> String {
+    match (*costs.start(), *costs.end()) {
+        (least, most) if least == most => least.to_string(),
+        (least, u64::MAX) => format!("at least {least}"),
+        (0, most) => format!("at most {most}"),
+        (least, most) => format!("{least} to {most}"),
+    }
+}

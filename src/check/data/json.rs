@@ -1,0 +1,152 @@
+//! Level data as JSON objects: in an array, one after another, or in a field of one outer object.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{FieldNames, Parts, Record, Sink, bad_data, matching};
+use crate::diagnostic::Diagnostic;
+use crate::model::Clocks;
+use crate::spreadsheet::Cell;
+
+type Object<'t> = BTreeMap<String, &'t RawValue>;
+
+pub(super) fn read(text: &str, fields: &FieldNames, clocks: &Clocks, sink: &mut Sink) -> Result<(), Diagnostic> {
+    let wanted = fields.wanted();
+    let mut levels = Vec::new();
+    for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
+        let value = value.map_err(|error| syntax_fault(&error))?;
+        levels.extend(items(value).unwrap_or_else(|| vec![value]));
+    }
+    let mut is_export = false;
+    if let [outer] = levels[..]
+        && let Some(outer) = object(outer)
+        && let Some(inner) = inner_levels(&outer, wanted.start)
+    {
+        is_export = outer.contains_key("schema") && outer.contains_key("clocks");
+        levels = inner;
+    }
+
+    let mut names = BTreeSet::new();
+    let mut is_found = Parts::<bool>::default();
+    for &level in &levels {
+        let span = span_in(text, level.get());
+        let Some(object) = object(level) else {
+            sink(Err(bad_data("expected a level as an object, with a field for its start").at(span)))?;
+            continue;
+        };
+        let mut cells = wanted.try_map(|path| Ok(field(&object, path).map(|value| cell(text, value))))?;
+        is_found.start |= cells.start.is_some();
+        is_found.expect |= cells.expect.is_some();
+        is_found.name |= cells.name.is_some();
+        is_found.target |= cells.target.is_some();
+        if let Some(start) = cells.start.as_mut().filter(|_| is_export) {
+            start.text = positions_as_faces(clocks, &start.text);
+        }
+        if let Some(expect) = cells.expect.as_mut().filter(|cell| cell.text.is_empty() && says_unsolvable(&object)) {
+            expect.text = "unsolvable".into();
+        }
+        names.extend(object.into_keys());
+        sink(Ok(Record { span, cells }))?;
+    }
+    match levels.first().filter(|_| !names.is_empty()) {
+        Some(first) => {
+            let names: Vec<String> = names.into_iter().collect();
+            fields.check_found(&is_found, &names).map_err(|fault| fault.at(span_in(text, first.get())))
+        }
+        None => Ok(()),
+    }
+}
+
+fn syntax_fault(error: &serde_json::Error) -> Diagnostic {
+    let message = error.to_string();
+    let reason = message.split(" at line ").next().unwrap_or_default();
+    Diagnostic::error("syntax", format!("this is not JSON: {reason}")).on_line(error.line(), error.column().max(1))
+}
+
+/// `part` is a slice of `text`.
+fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
+}
+
+fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
+    serde_json::from_str(value.get()).ok()
+}
+
+fn object(value: &RawValue) -> Option<Object<'_>> {
+    serde_json::from_str(value.get()).ok()
+}
+
+/// A path such as `meta.par` leads into nested objects.
+fn field<'t>(fields: &Object<'t>, path: &str) -> Option<&'t RawValue> {
+    match matching(fields.keys().map(String::as_str), path).first() {
+        Some(&index) => fields.values().nth(index).copied(),
+        None => {
+            let (outer, inner) = path.split_once('.')?;
+            field(&object(field(fields, outer)?)?, inner)
+        }
+    }
+}
+
+/// The field `levels` of an object that is no level itself, or else its only array of objects.
+fn inner_levels<'t>(outer: &Object<'t>, start_field: &str) -> Option<Vec<&'t RawValue>> {
+    if let Some(levels) = field(outer, "levels").and_then(items) {
+        return Some(levels);
+    }
+    let holds_objects = |items: &Vec<&RawValue>| items.first().is_some_and(|first| first.get().starts_with('{'));
+    let mut arrays = outer.values().filter_map(|value| items(value)).filter(holds_objects);
+    arrays.next().filter(|_| arrays.next().is_none() && field(outer, start_field).is_none())
+}
+
+/// A value as a table would hold it.
+fn cell(text: &str, value: &RawValue) -> Cell {
+    let written = value.get();
+    let span = span_in(text, written.trim_matches('"'));
+    // As a float, a long row of digits would lose its end.
+    if written.starts_with(|first: char| first.is_ascii_digit()) {
+        return Cell { text: written.into(), span };
+    }
+    let text = match serde_json::from_str(written) {
+        Ok(Value::Null) => String::new(),
+        Ok(Value::String(text)) => text.trim().into(),
+        Ok(Value::Array(items)) => list_as_text(&items),
+        Ok(Value::Object(range)) if range.keys().all(|key| key == "min" || key == "max") => {
+            let bound = |key| range.get(key).map_or(String::new(), Value::to_string);
+            format!("{}..{}", bound("min"), bound("max"))
+        }
+        _ => written.into(),
+    };
+    Cell { text, span }
+}
+
+/// In brackets, so that one face can't stand for all.
+fn list_as_text(items: &[Value]) -> String {
+    let word = |item: &Value| match item {
+        Value::String(faces) => faces.clone(),
+        Value::Array(row) => list_as_text(row),
+        other => other.to_string(),
+    };
+    let words: Vec<String> = items.iter().map(word).collect();
+    format!("[{}]", words.join(" "))
+}
+
+/// `export --to json` writes a start as positions.
+fn positions_as_faces(clocks: &Clocks, list: &str) -> String {
+    let face = |(clock, word): (usize, &str)| match word.parse() {
+        Ok(position) if clocks.moduli.get(clock).is_some_and(|&modulus| position < modulus) => {
+            clocks.face(clock, position).into_owned()
+        }
+        _ => format!("#{word}"),
+    };
+    let faces: Vec<String> = list.trim_matches(['[', ']']).split(' ').enumerate().map(face).collect();
+    format!("[{}]", faces.join(" "))
+}
+
+/// In the ways of `export` and of `generate`, which both give such a level a null cost.
+fn says_unsolvable(level: &Object) -> bool {
+    let has = |key: &str, written: &str| level.get(key).is_some_and(|value| value.get() == written);
+    has("status", "\"unsolvable\"") || has("solvable", "false")
+}

@@ -1,0 +1,207 @@
+//! `check`: holds files to their assertions.
+
+mod update;
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::bail;
+use clap::ValueEnum;
+use clocksolve::unstable::check::{Check, DataFormat, FieldNames, LevelData, corrected};
+use clocksolve::unstable::render::check::{self as report, Checked, Status, github, junit};
+use clocksolve::unstable::render::json;
+use clocksolve::{Error, PuzzleFile, Report};
+
+use crate::cli::args::EngineArg;
+use crate::cli::context::Context;
+use crate::cli::exit::Exit;
+use crate::cli::folder::files_under;
+use crate::cli::input::{Source, origin_of};
+use crate::cli::messages;
+use crate::cli::output::{print, stdout};
+use crate::cli::progress::watching;
+
+/// Validate puzzle files: lints, cases and requirements
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  clocksolve check levels/ --deny-warnings --format github
+  clocksolve check board.toml --levels game/levels.csv --expect-field par")]
+pub struct Args {
+    /// Files, folders of .toml files, or - for standard input
+    #[arg(required = true, value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    deny_warnings: bool,
+    /// Rewrite each whole-number `expect` that is wrong, and no other byte
+    #[arg(long)]
+    update: bool,
+    /// Take the cases from a game's own .csv, .tsv, .json or .jsonl file
+    #[arg(long, value_name = "DATA")]
+    levels: Option<PathBuf>,
+    /// The field of DATA that holds a level's start [default: start]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    start_field: Option<String>,
+    /// The field that holds its least cost, or '' for none [default: expect]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    expect_field: Option<String>,
+    /// The field that holds its name [default: name]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    name_field: Option<String>,
+    /// The field that holds its target [default: the puzzle's target for all]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    target_field: Option<String>,
+    #[command(flatten)]
+    engine: EngineArg,
+    /// How to print results
+    #[arg(long, default_value = "text", ignore_case = true)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// Annotations for GitHub Actions
+    Github,
+    /// A JUnit XML report
+    Junit,
+}
+
+pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
+    let data = args.levels.as_deref().map(|path| anyhow::Ok((path, data_format(path)?))).transpose()?;
+    let files: Vec<_> = args.paths.iter().flat_map(|path| files_under(path)).collect();
+    if data.is_some() && files.len() > 1 {
+        bail!("--levels takes the levels of one puzzle, but {} files were given", files.len());
+    }
+    let mut run = Run { args, context, statuses: Vec::new(), kept: Vec::new() };
+    for (path, reached) in files {
+        match reached.and_then(|()| if path.exists() { Source::read(&path) } else { Source::find(&path) }) {
+            Ok(source) => run.check_puzzle(&path, &source, data)?,
+            Err(error) => run.unreadable(&path, &error)?,
+        }
+        if context.is_interrupted() {
+            break;
+        }
+    }
+    run.finish()
+}
+
+fn data_format(path: &Path) -> anyhow::Result<DataFormat> {
+    match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
+        "csv" | "tsv" => Ok(DataFormat::Csv),
+        "json" | "jsonl" | "ndjson" => Ok(DataFormat::Json),
+        _ => bail!("can't tell how {} is written: its name should end in .csv, .tsv, .json or .jsonl", path.display()),
+    }
+}
+
+struct Run<'a> {
+    args: &'a Args,
+    context: &'a Context,
+    statuses: Vec<Status>,
+    /// For the formats that describe a whole run at once.
+    kept: Vec<Checked>,
+}
+
+impl Run<'_> {
+    fn check_puzzle(&mut self, path: &Path, source: &Source, data: Option<(&Path, DataFormat)>) -> io::Result<()> {
+        let file = match self.watching(|| PuzzleFile::parse(&source.text)) {
+            Ok(file) => file,
+            Err(error) => return self.show(Checked::of_error(&source.origin, error), Some(source)),
+        };
+        let Some((data_path, format)) = data else {
+            let result = self.watching(|| self.check(&file).whole_file());
+            drop(file);
+            return self.conclude(path, source, result);
+        };
+        // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
+        let result = self.watching(|| self.check(&file).all_but_cases());
+        let is_usable = result.is_ok();
+        if !result.as_ref().is_ok_and(|report| report.diagnostics().is_empty()) {
+            self.conclude(path, source, result)?;
+        }
+        if is_usable { self.check_levels(&file, data_path, format) } else { Ok(()) }
+    }
+
+    fn check_levels(&mut self, file: &PuzzleFile, path: &Path, format: DataFormat) -> io::Result<()> {
+        let source = match path.metadata() {
+            Ok(_) => Source::read(path),
+            Err(error) => Err(anyhow::Error::new(error).context(format!("can't open {}", path.display()))),
+        };
+        let source = match source {
+            Ok(source) => source,
+            Err(error) => return self.unreadable(path, &error),
+        };
+        let fields = FieldNames {
+            start: self.args.start_field.clone(),
+            expect: self.args.expect_field.clone(),
+            name: self.args.name_field.clone(),
+            target: self.args.target_field.clone(),
+        };
+        let result = self.watching(|| self.check(file).levels(&LevelData::parse(file, &source.text, format, &fields)?));
+        self.conclude(path, &source, result)
+    }
+
+    fn check<'c>(&'c self, file: &'c PuzzleFile) -> Check<'c> {
+        Check { file, strategy: self.args.engine.strategy(), limits: &self.context.limits, corrects: self.args.update }
+    }
+
+    fn watching<T>(&self, work: impl FnOnce() -> T) -> T {
+        watching(&self.context.limits, "Checking", work)
+    }
+
+    /// Writes the corrections, if there are any, and shows the result.
+    fn conclude(&mut self, path: &Path, source: &Source, result: Result<Report, Error>) -> io::Result<()> {
+        let written = match result.as_ref().ok().and_then(|report| corrected(report, &source.text)) {
+            None => Ok(()),
+            Some(_) if self.context.is_interrupted() => Err(anyhow::anyhow!("interrupted, so nothing is updated")),
+            Some(text) => update::rewrite(path, source, &text),
+        };
+        let checked = match written {
+            Ok(()) => Checked::new(&source.origin, result, self.args.deny_warnings),
+            Err(error) => Checked::invalid(&source.origin, "unwritable", format!("{error:#}")),
+        };
+        self.show(checked, Some(source))
+    }
+
+    fn unreadable(&mut self, path: &Path, error: &anyhow::Error) -> io::Result<()> {
+        self.show(Checked::invalid(&origin_of(path), "unreadable", format!("{error:#}")), None)
+    }
+
+    fn show(&mut self, checked: Checked, source: Option<&Source>) -> io::Result<()> {
+        self.statuses.push(checked.status);
+        match self.args.format {
+            Format::Text => {
+                messages::print_findings(&checked.findings, &checked.file, source.map(|source| &*source.text));
+                let mut out = stdout();
+                report::text::write_summary(&mut out, &checked)?;
+                out.flush()?;
+            }
+            Format::Json => print(json::line(&report::json::Check::new(&checked)))?,
+            Format::Github | Format::Junit => self.kept.push(checked),
+        }
+        Ok(())
+    }
+
+    fn finish(self) -> anyhow::Result<Exit> {
+        let passed = self.statuses.iter().filter(|&&status| status == Status::Passed).count();
+        let tally = format!("{passed} of {} files passed\n", self.statuses.len());
+        match self.args.format {
+            Format::Text if self.statuses.len() > 1 => print(tally)?,
+            Format::Text | Format::Json => {}
+            Format::Github => print(github::annotations(&self.kept) + &tally)?,
+            Format::Junit => print(junit::report(&self.kept)?)?,
+        }
+        Ok(self.statuses.into_iter().map(exit_of).max().unwrap_or(Exit::Done))
+    }
+}
+
+fn exit_of(status: Status) -> Exit {
+    match status {
+        Status::Passed => Exit::Done,
+        Status::Undecided => Exit::Stopped,
+        Status::Failed => Exit::No,
+        Status::Invalid => Exit::BadInput,
+        Status::Bug => Exit::Bug,
+    }
+}

@@ -1,0 +1,113 @@
+//! `check --levels`.
+
+use serde_json::json;
+
+use crate::{BOARD, Folder, Run, each};
+
+/// One press of the top right corner, and then one of the bottom left corner too.
+const CLEAN: &str = "name,start,expect\nfirst,011001000,1\nsecond,011101110,2\n";
+
+fn check(name: &str, data: impl AsRef<[u8]>, options: &str) -> Run {
+    let folder = Folder::with(&[("board", BOARD)]);
+    folder.write(name, data);
+    folder.run(format!("check board --levels {name} {options}").trim())
+}
+
+#[test]
+fn data_as_it_is_really_saved_gives_the_same_result() {
+    let objects = r#"{"name": "first", "start": "011001000", "expect": 1}
+{"Name": "second", "Start": [[0, 1, 1], [1, 0, 1], [1, 1, 0]], "Expect": "2", "theme": {"sky": 3}}"#;
+    let array = format!("[{}]", objects.replace('\n', ",\n"));
+    let variants = [
+        ("a.csv", CLEAN.into()),
+        ("a.CSV", format!("\u{feff}{}", CLEAN.replace(',', ";").replace('\n', "\r\n"))),
+        ("a.tsv", CLEAN.replace(',', "\t").trim().into()),
+        ("a.csv", CLEAN.replace('\n', "\r")),
+        ("a.csv", format!("Start, middle and end\n\n{}", CLEAN.replace('\n', "\n,,\n\n"))),
+        ("a.csv", CLEAN.replace("name,start,expect", " Name , START ,\"Expect\",")),
+        ("a.csv", "expect;note;start;name\n1.0;\"a;\nb\";0,1,1,0,0,1,0,0,0;first\n2,0;;=\"011101110\";second".into()),
+        ("a.jsonl", objects.into()),
+        ("a.json", array.clone()),
+        ("a.json", format!("{{\"version\": 3, \"stages\": {array}}}")),
+    ];
+    let expected = json!([
+        { "name": "first", "ok": true, "status": "solved", "cost": 1 },
+        { "name": "second", "ok": true, "status": "solved", "cost": 2 },
+    ]);
+    for (name, data) in variants {
+        assert_eq!(check(name, &data, "--format json").exits(0).objects()[0]["cases"], expected, "{data:?}");
+    }
+}
+
+#[test]
+fn a_failure_points_at_its_line_of_the_data_in_every_format() {
+    let json = "[\n{\"start\": \"011001000\", \"expect\": 1},\n{\"start\": \"011101110\", \"expect\": 5}]";
+    for (name, data) in [("a.csv", &*CLEAN.replace(",2", ",5")), ("a.json", json)] {
+        let run = |format: &str| check(name, data, &format!("--format {format}")).exits(1);
+        run("text").says(&format!("--> {name}:3:"));
+        assert!(run("github").stdout.starts_with(&format!("::error file={name},line=3,")));
+        assert!(run("junit").stdout.contains(&format!("{name}:3: error")));
+        let [object] = &run("json").objects()[..] else { panic!("one file has findings") };
+        assert_eq!(json!([object["file"], each(&object["diagnostics"], "line")]), json!([name, [3]]));
+    }
+}
+
+#[test]
+fn fields_can_be_named_and_a_missing_one_lists_those_that_there_are() {
+    let csv = CLEAN.replace("name,start,expect", "id,board,par");
+    let json = r#"[{"board": "011001000", "id": 1, "par": 1}]"#;
+    for (name, data) in [("a.csv", &*csv), ("a.json", json)] {
+        check(name, data, "").exits(2).says("no field `start`").says("`board`, ").says("`par`");
+        check(name, data, "--start-field board").exits(2).says("no field `expect`");
+        check(name, data, "--start-field board --expect-field=").exits(0);
+        check(name, data, "--start-field board --expect-field par --name-field id").exits(0);
+        check(name, data, "--start-field board --expect-field par --name-field title").exits(2).says("`title`");
+    }
+    check("a.csv", "start\n0,1,1,0,0,1,0,0,0", "").exits(0);
+    check("a.json", r#"[{"start": "011001000", "meta": {"par": 2}}]"#, "--expect-field meta.par").exits(1);
+    check("a.csv", "start,goal,expect\n000000000,011001000,1", "--target-field goal").exits(0);
+}
+
+#[test]
+fn a_state_that_was_cut_to_a_number_is_called_that() {
+    for cut in ["11001000", "1", "1.1E+07", "11001000.0"] {
+        check("a.csv", CLEAN.replace("011001000", cut), "").exits(2).says("cut it to a number").says("a.csv:2:7");
+    }
+    check("a.json", r#"[{"start": 11001000}]"#, "").exits(2).says("leading zeros");
+}
+
+#[test]
+fn every_kind_of_expectation_is_held_to() {
+    for (expect, code) in [("", 0), ("Solvable", 0), ("1..3", 0), ("3..", 1), ("-1", 1), ("unsolvable", 1), ("two", 2)]
+    {
+        check("a.csv", CLEAN.replace(",2", &format!(",{expect}")), "").exits(code);
+    }
+    check("a.json", r#"[{"start": "011001000", "expect": {"min": 2}}]"#, "").exits(1).says("at least 2");
+}
+
+#[test]
+fn bad_data_is_refused_and_never_half_checked() {
+    for (name, data, words) in [
+        ("a.csv", "", "no level"),
+        ("a.csv", "start,expect\n", "no level"),
+        ("a.csv", "start,expect\n,1", "no start"),
+        ("a.csv", "start,Expect,expecT\n011001000,1,1", "two columns"),
+        ("a.csv", "start,expect\n0,1,1,0,0,1,0,0,0,1", "quotes around"),
+        ("a.csv", "start,name\n011001000,\"open\n011001000,shut", "never closed"),
+        ("a.json", "[{\"start\": ", "not JSON"),
+        ("a.json", "[3]", "as an object"),
+        ("a.json", "[{\"start\": [1]}]", "expected 9 faces"),
+        ("a.txt", CLEAN, "should end in"),
+    ] {
+        check(name, data, "").exits(2).says(words);
+    }
+}
+
+#[test]
+fn the_data_that_this_tool_writes_can_be_checked() {
+    let folder = Folder::with(&[]);
+    for command in ["export clocksync --to json", "generate clocksync --count 4 --unsolvable 2 --format json"] {
+        folder.write("a.json", folder.run(command).exits(0).stdout);
+        folder.run("check clocksync --levels a.json --expect-field cost").exits(0);
+    }
+}

@@ -1,0 +1,49 @@
+//! Packs for games and for playtesting.
+
+use serde_json::json;
+
+use crate::{BOARD, Folder, each};
+
+fn pack() -> Folder {
+    let board = format!("{BOARD}[[case]]\nname = 'corner'\nstart = '011001000'");
+    let dial =
+        "name = 'Dial'\nfaces = ['N', 'E', 'S']\ntarget = 'N'\nmatrix = [[1]]\n[[case]]\nname = 'east'\nstart = 'E'";
+    Folder::with(&[("pack/2.toml", &board), ("pack/1.toml", dial), ("pack/notes.txt", "no puzzle")])
+}
+
+#[test]
+fn a_folder_becomes_one_object_for_each_puzzle_in_order_of_their_names() {
+    let [dial, board] = &pack().run("export pack --to json").exits(0).objects()[..] else { panic!("two puzzles") };
+    assert_eq!(json!([dial["schema"], dial["name"], dial["clocks"][0]["faces"]]), json!([1, "Dial", ["N", "E", "S"]]));
+    assert_eq!(json!([dial["levels"][0]["start"], dial["levels"][0]["cost"]]), json!([[1], 2]));
+    assert_eq!(each(&board["levels"], "sequence"), json!([[{ "switch": "r0c2", "times": 1 }]]));
+}
+
+#[test]
+fn a_folder_becomes_one_page() {
+    let page = pack().run("export pack --to html").exits(0).stdout;
+    assert!(page.contains("<title>pack</title>") && page.find("east") < page.find("corner") && page.contains("east"));
+}
+
+#[test]
+fn without_solutions_nothing_is_solved() {
+    let folder = pack();
+    let levels = &folder.run("export pack --to json --no-solution").exits(0).objects()[0]["levels"];
+    assert_eq!(json!([each(levels, "cost"), each(levels, "sequence")]), json!([[null], [null]]));
+    for kind in ["svg", "html", "json", "states-dot"] {
+        folder.run(&format!("export pack/2.toml --to {kind} --time-limit 0s")).exits(3);
+        folder.run(&format!("export pack/2.toml --to {kind} --time-limit 0s --no-solution")).exits(0);
+    }
+}
+
+#[test]
+fn a_pack_is_exported_whole_or_not_at_all() {
+    let folder = pack();
+    folder.run("export pack --to svg").exits(2).says("is a folder");
+    folder.run("export pack --to json -o pack/1.toml").exits(2).says("the puzzle file itself");
+    folder.write("pack/3.toml", BOARD);
+    assert_eq!(folder.run("export pack --to json").exits(0).objects()[2]["levels"], json!([]));
+    folder.run("export pack --to html").exits(2).says("no [[case]]");
+    folder.write("pack/3.toml", "modulus = ");
+    assert_eq!(folder.run("export pack --to json").exits(2).says("3.toml").stdout, "");
+}
