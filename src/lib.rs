@@ -76,6 +76,8 @@ mod catalogue;
 mod check;
 mod diagnostic;
 mod engine;
+#[cfg(feature = "render")]
+mod explain;
 mod file;
 mod game;
 mod generate;

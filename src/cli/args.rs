@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
+use clocksolve::unstable::file;
 use clocksolve::unstable::render::{Challenge, Titled};
 use clocksolve::{Case, Engine, Puzzle, PuzzleFile, Strategy, Target};
 
@@ -15,6 +16,8 @@ pub struct PuzzleArg {
     /// A bundled puzzle's name, a file, or - for standard input
     #[arg(default_value = "clocksync")]
     pub puzzle: PathBuf,
+    #[command(flatten)]
+    pub reading: ReadingArgs,
 }
 
 impl PuzzleArg {
@@ -22,17 +25,60 @@ impl PuzzleArg {
         self.parse(&self.puzzle, &Source::find(&self.puzzle)?)
     }
 
+    /// With a `--target`, the file's own needn't fit a new size or modulus.
+    pub fn load_for(&self, target: &TargetArg) -> Result<Titled> {
+        let options = file::Options { has_target: target.target.is_some(), ..self.reading.options() };
+        titled(&self.puzzle, &Source::find(&self.puzzle)?, &options)
+    }
+
     /// The puzzle that `source` describes. It was read from `path`.
     pub fn parse(&self, path: &Path, source: &Source) -> Result<Titled> {
-        let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
-        let file = PuzzleFile::parse(&source.text).map_err(located)?;
-        messages::warn_of_slips(&file, &source.origin, &source.text);
-        let title = match (file.name(), path.file_stem()) {
-            (Some(name), _) => name.into(),
-            (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
-            (None, _) => "puzzle".into(),
-        };
-        Ok(Titled { file, title })
+        titled(path, source, &self.reading.options())
+    }
+}
+
+fn titled(path: &Path, source: &Source, options: &file::Options) -> Result<Titled> {
+    let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
+    let file = file::parse(&source.text, options).map_err(located)?;
+    messages::warn_of_slips(&file, &source.origin, &source.text);
+    let title = match (file.name(), path.file_stem()) {
+        (Some(name), _) => name.into(),
+        (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
+        (None, _) => "puzzle".into(),
+    };
+    Ok(Titled { file, title })
+}
+
+/// How a puzzle file is read.
+#[derive(Args)]
+pub struct ReadingArgs {
+    /// Resize a rectangular [grid], rows first, setting the file's start and cases aside
+    #[arg(long, value_name = "ROWSxCOLUMNS", value_parser = board_size)]
+    size: Option<(usize, usize)>,
+    /// Give every clock this many positions, setting the file's start and cases aside
+    #[arg(long, value_name = "N")]
+    modulus: Option<u32>,
+    /// Rename the positions of every clock, as in "-,x"
+    #[arg(long, value_name = "LIST", allow_hyphen_values = true)]
+    faces: Option<String>,
+    #[arg(from_global)]
+    memory_limit: u64,
+}
+
+fn board_size(text: &str) -> Result<(usize, usize), &'static str> {
+    let side = |text: &str| text.trim().parse().ok().filter(|&side| side > 0);
+    let sides = text.split_once(['x', 'X', '×', '*']).and_then(|(rows, columns)| side(rows).zip(side(columns)));
+    sides.ok_or("expected rows and columns, such as 6x8")
+}
+
+impl ReadingArgs {
+    pub fn parse(&self, text: &str) -> Result<PuzzleFile, clocksolve::Error> {
+        file::parse(text, &self.options())
+    }
+
+    pub fn options(&self) -> file::Options {
+        let ReadingArgs { size, modulus, ref faces, memory_limit } = *self;
+        file::Options { size, modulus, faces: faces.clone(), has_target: false, memory: Some(memory_limit) }
     }
 }
 
@@ -63,7 +109,7 @@ pub struct StartArgs {
     #[command(flatten)]
     pub target: TargetArg,
     /// Use this [[case]] of the file
-    #[arg(long, value_name = "NAME")]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["size", "modulus"])]
     pub case: Option<String>,
 }
 
@@ -81,7 +127,7 @@ impl StartArgs {
     pub fn all(&self, titled: &Titled) -> Result<Vec<Challenge>> {
         let challenges = self.all_or_none(&titled.file)?;
         if challenges.is_empty() {
-            bail!("{} has no `start` and no [[case]]; give a state with --start", titled.title);
+            bail!("{} has no `start` and no [[case]] to work on; give a state with --start", titled.title);
         }
         Ok(challenges)
     }

@@ -53,7 +53,6 @@ fn size(text: &str) -> Result<u64, String> {
 pub struct Context {
     pub limits: Limits,
     pub has_time_limit: bool,
-    pub memory_limit: u64,
 }
 
 impl Context {
@@ -72,7 +71,7 @@ impl Context {
             .num_threads(options.threads.unwrap_or(0).into())
             .use_current_thread()
             .build_global()?;
-        Ok(Context { limits, has_time_limit: options.time_limit.is_some(), memory_limit: options.memory_limit })
+        Ok(Context { limits, has_time_limit: options.time_limit.is_some() })
     }
 
     pub fn is_interrupted(&self) -> bool {

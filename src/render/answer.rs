@@ -5,8 +5,9 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::board::{self, Layer};
+use super::explanation::Reasoning;
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
-use super::{Challenge, json, words};
+use super::{Challenge, json, shown_solution, words};
 use crate::diagnostic::Error;
 use crate::model::{Move, Order, Outcome, Puzzle, Solution};
 use crate::solve::{Answer, EngineStatus, Skip};
@@ -17,16 +18,12 @@ const LONGEST_LIST: usize = 500;
 const LONGEST_LIST_BESIDE_BOARD: usize = 30;
 
 /// What to show beyond the solution.
-pub struct Extras {
+pub struct Extras<'a> {
     /// The board after each move.
     pub steps: bool,
     /// How many solutions were asked for.
     pub solutions: Option<usize>,
-}
-
-/// The solution that stands for an answer: the first that was listed, or else the best known.
-pub fn shown_solution(answer: &Answer) -> Option<&Solution> {
-    answer.solutions().first().or(answer.outcome().best())
+    pub reasoning: Option<&'a Reasoning>,
 }
 
 pub fn write(
@@ -39,7 +36,7 @@ pub fn write(
     let solution = shown_solution(answer);
     writeln!(out)?;
     write_case(out, challenge)?;
-    write_boards(out, puzzle, challenge, solution)?;
+    write_boards(out, puzzle, challenge, solution, extras.reasoning.is_some())?;
     if let Some(solution) = solution {
         write_moves(out, puzzle, solution)?;
         if extras.steps && board::is_drawable(puzzle) {
@@ -49,12 +46,18 @@ pub fn write(
     if let (Some(most), [_, ..]) = (extras.solutions, answer.solutions()) {
         write_solutions(out, puzzle, answer.solutions(), most)?;
     }
+    if let Some(reasoning) = extras.reasoning {
+        reasoning.write(out)?;
+    }
     let style = match answer.outcome() {
         Outcome::Solved(_) => GOOD,
         Outcome::Unsolvable(_) => BAD,
         Outcome::Stopped(_) => UNSETTLED,
     };
-    let (verdict, rest) = words::verdict(puzzle, challenge, answer.outcome());
+    let (verdict, mut rest) = words::verdict(puzzle, challenge, answer.outcome());
+    if let (Outcome::Unsolvable(_), Some(_)) = (answer.outcome(), extras.reasoning) {
+        rest = ", as shown above.".into();
+    }
     writeln!(out, "{style}{verdict}{style:#}{rest}")?;
     writeln!(out, "{FAINT}{}{FAINT:#}", engines(answer))?;
     Ok(())
@@ -74,6 +77,7 @@ fn write_boards(
     puzzle: &Puzzle,
     Challenge { start, target, .. }: &Challenge,
     solution: Option<&Solution>,
+    is_explained: bool,
 ) -> io::Result<()> {
     if !board::is_drawable(puzzle) {
         let (rows, columns) = board::size(puzzle);
@@ -90,8 +94,8 @@ fn write_boards(
     if let Some(solution) = solution.filter(|_| board::has_cell_switches(puzzle)) {
         layers.push(Layer::presses("Presses", puzzle, solution.presses()));
     }
-    // Switches that sit on clocks are listed by the names of those.
-    if board::has_cell_switches(puzzle) && !board::shows_names(puzzle) {
+    // Reasoning speaks of clocks by name, and so does a list of switches that sit on them.
+    if (is_explained || board::has_cell_switches(puzzle)) && !board::shows_names(puzzle) {
         layers.push(Layer::names(puzzle));
     }
     board::draw(out, puzzle, layers)

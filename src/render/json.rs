@@ -4,7 +4,8 @@ use std::borrow::Cow;
 
 use serde::{Serialize, Serializer};
 
-use super::answer::shown_solution;
+use super::explanation::Reasoning;
+use super::shown_solution;
 use crate::model::{Order, Outcome, Puzzle, Solution};
 use crate::solve::EngineStatus;
 
@@ -103,6 +104,8 @@ pub struct Answer<'a> {
     reasons: Option<Pairs<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     certificate: Option<Option<Certificate<'a>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub explanation: Option<&'a Reasoning>,
 }
 
 impl<'a> Answer<'a> {
@@ -130,6 +133,7 @@ impl<'a> Answer<'a> {
             engines: Pairs(answer.engines().map(|(engine, status)| (engine.name(), status_name(status))).collect()),
             reasons: (!reasons.is_empty()).then_some(Pairs(reasons)),
             certificate,
+            explanation: None,
         }
     }
 }

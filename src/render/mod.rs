@@ -9,6 +9,7 @@ pub mod answer;
 pub mod board;
 pub mod check;
 pub mod diagnostic;
+pub mod explanation;
 pub mod json;
 pub mod lp;
 pub mod pack;
@@ -19,4 +20,4 @@ mod subject;
 pub mod verification;
 pub mod words;
 
-pub use subject::{Challenge, Titled};
+pub use subject::{Challenge, Titled, shown_solution};

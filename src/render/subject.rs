@@ -1,7 +1,8 @@
 //! What an output is about.
 
 use crate::file::{Case, PuzzleFile};
-use crate::model::{State, Target};
+use crate::model::{Solution, State, Target};
+use crate::solve::Answer;
 
 /// A puzzle file, and what to call it: its `name`, or else what the front end knows it by.
 pub struct Titled {
@@ -25,6 +26,16 @@ impl Challenge {
     }
 
     pub fn of_case(case: &Case) -> Self {
-        Challenge { name: Some(case.name().into()), ..Challenge::new(case.start().clone(), case.target().clone()) }
+        Challenge {
+            name: Some(case.name().into()),
+            description: case.description().map(String::from),
+            start: case.start().clone(),
+            target: case.target().clone(),
+        }
     }
+}
+
+/// The solution that stands for an answer: the first that was listed, or else the best known.
+pub fn shown_solution(answer: &Answer) -> Option<&Solution> {
+    answer.solutions().first().or(answer.outcome().best())
 }

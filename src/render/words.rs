@@ -48,7 +48,8 @@ fn past_styles(mut line: &str) -> &str {
 pub fn heading(titled: &Titled) -> String {
     let puzzle = titled.file.puzzle();
     let (clocks, switches) = (counted(puzzle.clocks().len(), "clock"), counted(puzzle.switches().len(), "switch"));
-    format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}", titled.title)
+    let edges = if puzzle.clocks.board.as_ref().is_some_and(|board| board.wraps) { "; the edges join up" } else { "" };
+    format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}{edges}", titled.title)
 }
 
 /// A name that is only a number needs saying what it numbers.

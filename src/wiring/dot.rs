@@ -1,38 +1,44 @@
-//! The wiring as a Graphviz picture.
+//! Graphs in Graphviz's DOT language.
 
 use petgraph::Graph;
 use petgraph::dot::{Config, Dot};
 
-use crate::model::Puzzle;
+/// Graphviz can't read a string of 16 KiB, or lay out a very wide node.
+const LONGEST_LABEL: usize = 2000;
+const LONGEST_LINE: usize = 120;
+
+/// A graph whose weights are DOT attributes.
+pub(super) type Drawing = Graph<String, String>;
 
 /// A DOT `label` attribute that shows `text` as it is. Graphviz reads escapes and HTML entities in
 /// labels, and petgraph guards only against the former.
 pub(super) fn label(text: &str) -> String {
-    let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('&', "&amp;").replace('\n', "\\n");
+    let mut escaped = String::new();
+    for (index, character) in text.chars().enumerate() {
+        if index == LONGEST_LABEL {
+            escaped.push('…');
+            break;
+        }
+        if index > 0 && index % LONGEST_LINE == 0 {
+            escaped += "\\n";
+        }
+        match character {
+            '\\' | '"' => escaped.extend(['\\', character]),
+            '&' => escaped += "&amp;",
+            _ => escaped.push(character),
+        }
+    }
     format!("label = \"{escaped}\"")
 }
 
-impl Puzzle {
-    /// The graph of switches (boxes) and clocks (ellipses) in Graphviz's DOT language. An arrow is
-    /// labelled with its step, unless that is 1.
-    pub fn wiring_dot(&self) -> String {
-        let mut graph = Graph::<String, String>::new();
-        let mut add_node = |name: &str, look: &str| graph.add_node(format!("{}, {look}", label(name)));
-        let clocks: Vec<_> = self.clocks().map(|clock| add_node(&clock.name(), "shape = ellipse")).collect();
-        for switch in self.switches() {
-            let look = "shape = box, style = filled, fillcolor = \"#dbe7ff\"";
-            let node = graph.add_node(format!("{}, {look}", label(&switch.name())));
-            for (clock, step) in switch.wires() {
-                let shown = if step == 1 { String::new() } else { label(&format!("{step:+}")) };
-                graph.add_edge(node, clocks[clock], shown);
-            }
-        }
-        render(&graph, "rankdir = LR")
-    }
-}
-
-/// A graph whose weights are DOT attributes, under some settings for the whole.
-pub(super) fn render(graph: &Graph<String, String>, settings: &str) -> String {
+/// A graph is drawn in layers, with `layered_settings`, if it has at most `most_layered` arrows.
+/// On more, that layout takes minutes, and a force-directed one a moment.
+pub(super) fn render(graph: &Drawing, layered_settings: &str, most_layered: usize) -> String {
+    let settings = if graph.edge_count() <= most_layered {
+        layered_settings
+    } else {
+        "layout = sfdp; overlap = scale; outputorder = edgesfirst"
+    };
     let bare = [Config::NodeNoLabel, Config::EdgeNoLabel, Config::GraphContentOnly];
     let content = Dot::with_attr_getters(graph, &bare, &|_, edge| edge.weight().clone(), &|_, node| node.1.clone());
     format!("digraph {{\n    {settings}\n{content}}}\n")

@@ -4,5 +4,12 @@ mod dot;
 pub(crate) mod lints;
 mod parts;
 mod states_dot;
+mod wiring_dot;
 
+use crate::model::Puzzle;
 pub(crate) use parts::{Parts, group_by_root};
+
+/// Whether a press does nothing but add the switch's own steps.
+pub(crate) fn only_adds_steps(puzzle: &Puzzle, switch: usize) -> bool {
+    puzzle.effects(switch).is_none_or(|effects| effects.shuffle.is_empty() && effects.also.is_empty())
+}

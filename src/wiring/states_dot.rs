@@ -1,25 +1,31 @@
-//! The state graph as a Graphviz picture.
+//! The state graph as a Graphviz picture. Every press in it is played by [`Replay`].
 
 use petgraph::Graph;
-use petgraph::graph::NodeIndex;
+use petgraph::graph::{EdgeIndex, NodeIndex};
+use petgraph::visit::EdgeRef;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::dot::{label, render};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::model::{Move, Puzzle, Solution, State, Target, Turn};
+use crate::model::{Move, Order, Puzzle, Solution, State, Target, Turn};
 use crate::verify::Replay;
 
 const MOST_STATES: usize = 4096;
 const MOST_ARROWS: usize = 40_000;
 const MOST_CLOCKS_OR_SWITCHES: usize = 400;
-/// Moves that turn out not to be allowed take time too.
-const MOST_MOVES_TRIED: usize = 1 << 19;
-/// Graphviz's layered layout takes minutes on more arrows than this.
-const MOST_LAYERED_ARROWS: usize = 600;
-const MARKED: &str = "color = \"#d9480f\", fontcolor = \"#d9480f\", penwidth = 3";
+/// Presses that turn out not to be allowed take time too.
+const MOST_PRESSES_TRIED: usize = 1 << 19;
+const MOST_LAYERED_ARROWS: usize = 100;
+const ON_PATH: &str = "color = \"#d9480f\", fontcolor = \"#d9480f\", penwidth = 3";
+const OFF_PATH: &str = "color = gray60, fontcolor = gray40";
 
-/// A state, and the presses used of each switch whose cap can matter.
-type Situation = (State, Vec<u64>);
+/// A node of the graph.
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Situation {
+    state: State,
+    /// The presses made of each switch whose cap can matter.
+    used: Vec<u64>,
+}
 
 fn too_big() -> Error {
     let message = format!(
@@ -36,80 +42,129 @@ impl Puzzle {
     /// # Errors
     /// [`Error::Invalid`] if the graph is too big to draw, or an argument doesn't fit the puzzle.
     pub fn states_dot(&self, start: &State, target: &Target, solution: Option<&Solution>) -> Result<String, Error> {
-        self.check_state(start).and(self.check_target(target))?;
-        let moves: Vec<Move> = self.single_moves().take(MOST_ARROWS + 1).collect();
-        if moves.len() > MOST_ARROWS || self.clocks.count().max(self.rules().len()) > MOST_CLOCKS_OR_SWITCHES {
+        self.check_state(start)?;
+        self.check_target(target)?;
+        if self.clocks.count().max(self.rules().len()) > MOST_CLOCKS_OR_SWITCHES {
             return Err(too_big());
         }
-        let first: Situation = (start.clone(), vec![0; self.rules().len()]);
-        let mut graph = Graph::<Situation, Move>::new();
-        let mut nodes = FxHashMap::from_iter([(first.clone(), graph.add_node(first.clone()))]);
-        let mut done = 0;
-        while done < graph.node_count() {
-            if done * moves.len() > MOST_MOVES_TRIED {
-                return Err(too_big());
+        let mut states = StateGraph { puzzle: self, graph: Graph::new(), presses_tried: 0 };
+        states.explore(start)?;
+        let path = states
+            .path_of(&solution.map(Solution::moves).unwrap_or_default())
+            .ok_or_else(|| Diagnostic::error("illegal-press", "the solution is not one of this start"))?;
+
+        let draw_node = |node: NodeIndex, Situation { state, .. }: &Situation| {
+            let mut look = format!("{}, shape = box", label(&self.format_state(state)));
+            if Replay::unchecked(self, state.positions()).has_reached(target) {
+                look += ", peripheries = 2";
             }
+            if node.index() == 0 {
+                look += ", style = filled, fillcolor = \"#ffe8cc\"";
+            }
+            look
+        };
+        let draw_arrow = |edge: EdgeIndex, &step: &Move| {
+            format!("{}, {}", label(&self.format_move(step)), if path.contains(&edge) { ON_PATH } else { OFF_PATH })
+        };
+        Ok(render(&states.graph.map(draw_node, draw_arrow), "", MOST_LAYERED_ARROWS))
+    }
+}
+
+/// The start is its first node.
+struct StateGraph<'a> {
+    puzzle: &'a Puzzle,
+    graph: Graph<Situation, Move>,
+    presses_tried: usize,
+}
+
+impl StateGraph<'_> {
+    fn explore(&mut self, start: &State) -> Result<(), Error> {
+        let switch_count = self.puzzle.rules().len();
+        let first = Situation { state: start.clone(), used: vec![0; switch_count] };
+        let mut nodes = FxHashMap::from_iter([(first.clone(), self.graph.add_node(first))]);
+        let mut done = 0;
+        while done < self.graph.node_count() {
             let from = NodeIndex::new(done);
-            for &step in &moves {
-                let Some(next) = self.after(&graph[from], step) else { continue };
-                let to = *nodes.entry(next.clone()).or_insert_with(|| graph.add_node(next));
-                graph.add_edge(from, to, step);
-                if graph.node_count() > MOST_STATES || graph.edge_count() > MOST_ARROWS {
+            let situation = self.graph[from].clone();
+            for switch in 0..switch_count {
+                let Some(used) = self.count_press(&situation.used, switch) else { continue };
+                for (step, state) in self.moves(&situation.state, switch)? {
+                    let next = Situation { state, used: used.clone() };
+                    let to = *nodes.entry(next.clone()).or_insert_with(|| self.graph.add_node(next));
+                    self.graph.add_edge(from, to, step);
+                }
+                if self.graph.node_count() > MOST_STATES || self.graph.edge_count() > MOST_ARROWS {
                     return Err(too_big());
                 }
             }
             done += 1;
         }
+        Ok(())
+    }
 
-        let (mut path, mut at) = (FxHashSet::default(), first);
-        for Move { switch, times } in solution.map(Solution::moves).unwrap_or_default() {
-            let is_one_move = self.rules().get(switch).is_some_and(|rule| rule.turn == Turn::Any);
-            let (step, repeats) = if is_one_move { (times, 1) } else { (times.signum(), times.unsigned_abs()) };
-            for _ in 0..repeats.min(MOST_STATES as u64) {
-                let next = self.after(&at, Move::new(switch, step)).filter(|next| nodes.contains_key(next));
-                let next =
-                    next.ok_or_else(|| Diagnostic::error("illegal-press", "the solution is not one of this start"))?;
-                path.insert((nodes[&at], switch, step));
-                at = next;
+    /// `used` after one more press of `switch`, or `None` if its cap forbids that.
+    fn count_press(&self, used: &[u64], switch: usize) -> Option<Vec<u64>> {
+        let rule = &self.puzzle.rules()[switch];
+        let cap = match self.puzzle.order() {
+            Order::Irrelevant => rule.max_presses.filter(|_| rule.is_capped()),
+            Order::Matters => rule.max_presses,
+        };
+        let mut used = used.to_vec();
+        used[switch] += u64::from(cap.is_some());
+        cap.is_none_or(|cap| used[switch] <= cap).then_some(used)
+    }
+
+    /// The moves of one switch that change `from`. Of the amounts that lead to one state only the
+    /// smallest counts, forwards on a tie.
+    fn moves(&mut self, from: &State, switch: usize) -> Result<Vec<(Move, State)>, Error> {
+        let (directions, longest): (&[i64], i64) = match self.puzzle.rules()[switch].turn {
+            Turn::Forward => (&[1], 1),
+            Turn::Both => (&[1, -1], 1),
+            Turn::Any => (&[1, -1], i64::MAX),
+        };
+        let mut moves = Vec::new();
+        for &direction in directions {
+            let mut replay = Replay::unchecked(self.puzzle, from.positions());
+            let mut passed = FxHashSet::from_iter([from.clone()]);
+            for amount in 1..=longest {
+                self.presses_tried += 1;
+                if self.presses_tried > MOST_PRESSES_TRIED || passed.len() > MOST_STATES {
+                    return Err(too_big());
+                }
+                if replay.try_press(Move::new(switch, direction), 1).is_err() || !passed.insert(replay.state()) {
+                    break;
+                }
+                moves.push((Move::new(switch, direction * amount), replay.state()));
             }
         }
-        let is_on_path = |edge| {
-            let Move { switch, times } = graph[edge];
-            graph.edge_endpoints(edge).is_some_and(|(from, _)| path.contains(&(from, switch, times)))
-        };
-        let is_layered = graph.edge_count() <= MOST_LAYERED_ARROWS;
-        let drawn = graph.map(
-            |node, (state, _)| {
-                let border = if Replay::unchecked(self, state.positions()).has_reached(target) {
-                    ", peripheries = 2"
-                } else {
-                    ""
-                };
-                let fill = if node.index() == 0 { ", style = filled, fillcolor = \"#ffe8cc\"" } else { "" };
-                format!("{}, shape = box{border}{fill}", label(&self.format_state(state)))
-            },
-            |edge, &step| {
-                let text = label(&self.format_move(step));
-                format!("{text}, {}", if is_on_path(edge) { MARKED } else { "color = gray60, fontcolor = gray40" })
-            },
-        );
-        Ok(render(&drawn, if is_layered { "" } else { "layout = sfdp; overlap = scale; outputorder = edgesfirst" }))
+        // The sort is stable, so forwards stays first.
+        moves.sort_by_key(|(step, _)| step.times.abs());
+        let mut reached = FxHashSet::default();
+        moves.retain(|(_, state)| reached.insert(state.clone()));
+        Ok(moves)
     }
 
-    fn single_moves(&self) -> impl Iterator<Item = Move> {
-        self.rules().iter().enumerate().flat_map(|(switch, rule)| {
-            let (ahead, back) = rule.move_amounts(self.wraps());
-            (-back..=ahead).filter(|&times| times != 0).map(move |times| Move::new(switch, times))
-        })
-    }
-
-    fn after(&self, (state, used): &Situation, step: Move) -> Option<Situation> {
-        let mut replay = Replay::unchecked(self, state.positions());
-        replay.press(step).ok()?;
-        let (rule, mut used) = (self.rules()[step.switch], used.clone());
-        if let Some(cap) = rule.binding_cap(self.wraps()) {
-            used[step.switch] = Some(used[step.switch] + 1).filter(|&presses| presses <= cap)?;
+    /// The arrows that `moves` follow from the start, unless one of them isn't there.
+    fn path_of(&self, moves: &[Move]) -> Option<FxHashSet<EdgeIndex>> {
+        let mut path = FxHashSet::default();
+        let mut at = NodeIndex::new(0);
+        for &Move { switch, times } in moves {
+            let (amount, repeats) = match self.puzzle.rules().get(switch)?.turn {
+                Turn::Forward | Turn::Both => (times.signum(), times.unsigned_abs()),
+                Turn::Any => (times, 1),
+            };
+            for _ in 0..repeats.min(MOST_STATES as u64) {
+                let mut replay = Replay::unchecked(self.puzzle, self.graph[at].state.positions());
+                replay.press(Move::new(switch, amount)).ok()?;
+                // The arrow may bear another amount that does the same.
+                let next = replay.state();
+                let mut arrows = self.graph.edges(at);
+                let arrow =
+                    arrows.find(|arrow| arrow.weight().switch == switch && self.graph[arrow.target()].state == next)?;
+                path.insert(arrow.id());
+                at = arrow.target();
+            }
         }
-        Some((replay.state(), used))
+        Some(path)
     }
 }

@@ -32,6 +32,26 @@ fn names_stand_only_in_the_comments_of_a_model() {
 }
 
 #[test]
+fn a_model_has_no_line_too_long_for_cplex() {
+    let name = "🕒".repeat(1000);
+    let file = format!("name = '{name}'\nclocks = 1\nmodulus = 5\nstart = 1\n[switches]\n'{name}' = [0]");
+    for model in [run_with(file, "export - --to lp"), run("export rubiks-clock --to lp")] {
+        assert!(model.exits(0).stdout.lines().all(|line| line.len() <= 560));
+    }
+}
+
+#[test]
+fn a_model_past_the_tolerances_of_solvers_comes_with_a_warning() {
+    let large_modulus = "modulus = 1000003\nstart = [1]\nmatrix = [[7]]";
+    let long_period = "modulus = [359, 360]\nturn = 'any'\nstart = [1, 1]\nmatrix = [[1, 1]]";
+    for file in [large_modulus, long_period] {
+        let run = run_with(file, "export - --to lp").exits(0);
+        assert!(run.stderr.contains("tolerances") && run.stdout.contains("tolerances"), "{run:?}");
+    }
+    assert_eq!(run("export geared-lock --to lp").exits(0).stderr, "");
+}
+
+#[test]
 fn what_cannot_be_exported_is_refused_with_the_reason() {
     run("export sliding-lock --to lp").complains_of("order of presses");
     run("export clocksync --to states-dot").complains_of("too big to draw");

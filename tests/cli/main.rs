@@ -5,10 +5,14 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod errors;
+mod explain;
 mod export;
 mod helpers;
 mod levels;
+mod lints;
+mod rules;
 mod solve;
+mod streams;
 
 use std::io::Write;
 use std::path::{Path, PathBuf};

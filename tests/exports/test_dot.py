@@ -34,6 +34,22 @@ class Dot(unittest.TestCase):
     def test_a_graph_too_large_for_layers_is_drawn_too(self):
         self.assertEqual(len(parts(draw("merlin", "states-dot"), "node")), 2**9)
 
+    def test_a_dense_graph_asks_for_the_quick_layout(self) -> None:
+        self.assertIn("layout = sfdp", export("petersen-lights", "states-dot"))
+
+    def test_a_very_long_name_is_drawn(self) -> None:
+        puzzle = f"clocks = 1\nmodulus = 2\nstart = 1\n[switches]\n'{'&' * 20_000}' = [0]"
+        for kind in ["wiring-dot", "states-dot"]:
+            self.assertEqual(len(parts(draw(puzzle, kind), "node")), 2)
+
+    def test_every_rule_is_drawn(self) -> None:
+        puzzle = (
+            "clocks = 2\nmodulus = 3\nstart = 1\noverflow = 'clamp'\navoid = '22'\n"
+            "[[switch]]\nif = ['1?', '?1']\ncycle = [0, 1]\nalso = [{ if = '?1', set = { 0 = 0 } }]"
+        )
+        labels = {"clamp", "avoid", "if 2", "(1) if 1", "(2) if 1", "from clock 0", "also", "set to 0"}
+        self.assertLess(labels, texts(draw(puzzle, "wiring-dot")))
+
     def test_names_stay_text(self):
         self.assertEqual(texts(draw(AWKWARD, "wiring-dot")), {*AWKWARD_FILE["clocks"], *AWKWARD_FILE["switches"]})
         self.assertLess({AWKWARD_FILE["start"], *AWKWARD_FILE["switches"]}, texts(draw(AWKWARD, "states-dot")))

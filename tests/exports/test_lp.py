@@ -1,6 +1,8 @@
-"""HiGHS, which shares nothing with clocksolve, finds the same least costs in the LP export."""
+"""HiGHS and GLPK, which share nothing with clocksolve, find the same least costs in the LP export."""
 
 import random
+import re
+import subprocess
 import tempfile
 import unittest
 
@@ -19,6 +21,23 @@ def least_cost(puzzle: str, *options: str) -> int | None:
         return None
     assert highs.getModelStatus() == highspy.HighsModelStatus.kOptimal
     return round(highs.getObjectiveValue())
+
+
+def least_cost_by_glpk(puzzle: str) -> int | None:
+    command = ["glpsol", "--lp", "/dev/stdin", "--output", "/dev/stdout"]
+    report = subprocess.run(command, input=export(puzzle, "lp"), capture_output=True, encoding="utf-8", check=True)
+    found = re.search(r"INTEGER OPTIMAL\nObjective: +cost = (\d+)", report.stdout)
+    return int(found[1]) if found else None
+
+
+def random_choice_of_targets(rng: random.Random) -> str:
+    """Its first clock may be a counter that only rises."""
+    faces = ["1", "[0, 2, 4]", "{ min = 2 }", "{ min = 1, max = 3 }"]
+    terms = [rng.sample(range(3), rng.randint(1, 3)) for _ in range(rng.randint(1, 3))]
+    targets = ", ".join("{" + ", ".join(f"{clock} = {rng.choice(faces)}" for clock in some) + "}" for some in terms)
+    matrix = [[rng.randrange(3), rng.randint(-2, 2), rng.randint(-2, 2)] for _ in range(rng.randint(1, 4))]
+    overflow = [rng.choice(["wrap", "block"]), "wrap", "wrap"]
+    return f"modulus = [7, 5, 6]\noverflow = {overflow}\nstart = '0 3 5'\ntargets = [{targets}]\nmatrix = {matrix}\n"
 
 
 def random_puzzle(rng: random.Random) -> str:
@@ -44,3 +63,15 @@ class Lp(unittest.TestCase):
         rng = random.Random(1)
         for puzzle in [AWKWARD, *(random_puzzle(rng) for _ in range(200))]:
             self.assertEqual(least_cost(puzzle), solve(puzzle)["cost"], puzzle)
+
+    def test_choices_of_target_and_rising_counters_are_modelled(self) -> None:
+        rng = random.Random(2)
+        for puzzle in (random_choice_of_targets(rng) for _ in range(100)):
+            cost = solve(puzzle)["cost"]
+            self.assertEqual((least_cost(puzzle), least_cost_by_glpk(puzzle)), (cost, cost), puzzle)
+
+    def test_glpk_reads_a_model_with_nothing_in_it(self) -> None:
+        cases = [("'? ?'", "[[0, 1]]", 0), ("'? ?'", "[]", 0), ("1", "[]", 0), ("0", "[]", None)]
+        for target, switches, cost in cases:
+            puzzle = f"clocks = 2\nmodulus = 3\nstart = 1\ntarget = {target}\nswitches = {switches}"
+            self.assertEqual((least_cost(puzzle), least_cost_by_glpk(puzzle)), (cost, cost), puzzle)

@@ -2,6 +2,7 @@
 
 use std::io::Write;
 
+use clocksolve::unstable::render::explanation::Reasoning;
 use clocksolve::unstable::render::{answer, json, words};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
@@ -13,7 +14,8 @@ use crate::cli::progress::watching;
 /// Find the cheapest solution, or prove that there is none
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
-  clocksolve solve
+  clocksolve solve --explain
+  clocksolve solve lights-out --size 6x8 --start 1
   clocksolve solve lights-out --start 1 --solutions all
   clocksolve solve lock.toml --case \"level 3\" --steps")]
 pub struct Args {
@@ -24,6 +26,9 @@ pub struct Args {
     /// Show the board after each move
     #[arg(long)]
     steps: bool,
+    /// Show the reasoning that forces each count, and what was left to search
+    #[arg(long)]
+    explain: bool,
     /// List the first N cheapest solutions, or all
     #[arg(long, value_name = "N|all", value_parser = solution_count)]
     solutions: Option<usize>,
@@ -39,21 +44,23 @@ fn solution_count(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load()?;
+    let titled = args.puzzle.load_for(&args.starts.target)?;
     let puzzle = titled.file.puzzle();
     let mut solver = context.solver(puzzle, args.engine.strategy()).list_solutions(args.solutions.unwrap_or(0));
     let mut exit = Exit::Done;
     for (index, challenge) in args.starts.chosen(&titled)?.iter().enumerate() {
         let answer = watching(&context.limits, "Solving", || solver.solve(&challenge.start, &challenge.target))?;
+        let reasoning = args.explain.then(|| Reasoning::new(puzzle, challenge, &answer)).transpose()?;
         if args.format.is_json() {
-            let fields = json::Answer::new(puzzle, &answer, challenge.name.as_deref(), args.solutions.is_some());
+            let mut fields = json::Answer::new(puzzle, &answer, challenge.name.as_deref(), args.solutions.is_some());
+            fields.explanation = reasoning.as_ref();
             print(json::line(&fields))?;
         } else {
             let mut out = stdout();
             if index == 0 {
                 writeln!(out, "{}", words::heading(&titled))?;
             }
-            let extras = answer::Extras { steps: args.steps, solutions: args.solutions };
+            let extras = answer::Extras { steps: args.steps, solutions: args.solutions, reasoning: reasoning.as_ref() };
             answer::write(&mut out, puzzle, challenge, &answer, extras)?;
             out.flush()?;
         }

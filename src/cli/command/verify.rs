@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load()?;
+    let titled = args.puzzle.load_for(&args.starts.target)?;
     let puzzle = titled.file.puzzle();
     let (moves, given) = match (&args.counts, &args.sequence) {
         (Some(counts), _) => (parse_counts(puzzle, counts)?, Given::AsCounts),

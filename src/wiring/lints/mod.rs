@@ -36,15 +36,13 @@ pub(crate) fn notes(file: &PuzzleFile) -> Vec<Diagnostic> {
     let mut notes = per_switch(file, |switch| review.unpressable_switch(switch));
     notes.extend(per_switch(file, |switch| review.impossible_condition(switch)));
 
+    // Where every case has a target of its own, the one at the top is only a default that nothing uses.
+    let is_used = file.start().is_some() || !file.cases().iter().all(|case| case.target_span.is_some());
     let mut targets = Vec::new();
-    if file.start().is_some()
-        || file.cases().is_empty()
-        || file.cases().iter().any(|case| case.target() == file.target())
-    {
-        targets.push((file.target(), &file.clocks_span));
+    if is_used || file.target_span.is_some() || file.cases().is_empty() {
+        targets.push((file.target(), file.target_span.as_ref().unwrap_or(&file.clocks_span)));
     }
-    let with_own_target = file.cases().iter().filter(|case| case.target() != file.target());
-    targets.extend(with_own_target.map(|case| (case.target(), &case.span)));
+    targets.extend(file.cases().iter().filter_map(|case| Some((case.target(), case.target_span.as_ref()?))));
     let forbidden =
         targets.into_iter().filter_map(|(target, span)| Some(review.forbidden_target(target)?.at(span.clone())));
     notes.extend(forbidden.take(MOST_OF_A_KIND));

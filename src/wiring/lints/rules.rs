@@ -4,9 +4,10 @@
 
 use super::play::{Unused, unused_rules};
 use super::states::{AllowedStates, narrowed};
-use super::steps::{changed_clocks, only_adds_steps, why_idle};
+use super::steps::{changed_clocks, why_idle};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Condition, Goal, Overflow, Pattern, PositionSet, Puzzle, State, Target, Term, Turn, Wire};
+use crate::wiring::only_adds_steps;
 
 /// The most pairs of patterns that are tried for a part of `also`, and faces for `"same"`.
 const MOST_TRIED: usize = 1 << 10;

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
 use crate::model::{Condition, Overflow, Puzzle, Shuffle, Turn, Wire};
+use crate::wiring::only_adds_steps;
 
 /// A switch's own wires, and those of its `also`.
 fn all_wires(puzzle: &Puzzle, switch: usize) -> impl Iterator<Item = Wire> {
@@ -68,11 +69,6 @@ pub(super) fn unwired_clocks(puzzle: &Puzzle) -> impl Iterator<Item = Diagnostic
         };
         Diagnostic::warning("unwired-clock", format!("no switch turns clock {}", clocks.name(clock))).advise(help)
     })
-}
-
-/// Whether a press does nothing but add the switch's own steps.
-pub(super) fn only_adds_steps(puzzle: &Puzzle, switch: usize) -> bool {
-    puzzle.effects(switch).is_none_or(|effects| effects.shuffle.is_empty() && effects.also.is_empty())
 }
 
 /// Why a switch does nothing in any state, if that is plain to see.

@@ -1,0 +1,276 @@
+//! The reasoning behind an answer, in sentences.
+
+mod json;
+mod phrases;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use super::style::STRONG;
+use super::words::{self, counted, switch_label};
+use super::{Challenge, shown_solution};
+use crate::diagnostic::Error;
+use crate::explain::{Comparison, Conclusion, Deduction, Explanation, Reason, Remainder, Setting, Working};
+use crate::model::{Goal, Outcome, Puzzle, State};
+use crate::solve::Answer;
+use phrases::{MOST_IN_A_SENTENCE, Phrases, signed_sum, some_of};
+
+/// Longer lists are cut short, so that the whole takes a few screens.
+const MOST_ITEMS: usize = 30;
+
+/// Plain text, and perhaps a numbered list after it.
+#[derive(Serialize)]
+pub struct Paragraph {
+    pub text: String,
+    pub items: Vec<String>,
+}
+
+/// Why an answer is right.
+#[derive(Serialize)]
+pub struct Reasoning {
+    pub paragraphs: Vec<Paragraph>,
+    steps: Vec<json::Step>,
+}
+
+impl Reasoning {
+    /// # Errors
+    /// [`Error::Bug`] if the reasoning contradicts the answer.
+    pub fn new(puzzle: &Puzzle, challenge: &Challenge, answer: &Answer) -> Result<Self, Error> {
+        let outcome = answer.outcome();
+        let explanation =
+            Explanation::new(puzzle, &challenge.start, &challenge.target, outcome, shown_solution(answer))?;
+        let phrases = Phrases { puzzle, setting: explanation.setting };
+        let mut teller = Teller { puzzle, challenge, answer, explanation: &explanation, phrases, told: Vec::new() };
+        teller.tell();
+        Ok(Reasoning { paragraphs: teller.told, steps: json::steps(puzzle, &explanation) })
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        writeln!(out, "{STRONG}Why{STRONG:#}")?;
+        for Paragraph { text, items } in &self.paragraphs {
+            writeln!(out, "{text}")?;
+            let width = 2 + items.len().to_string().len();
+            for (number, item) in (1..).zip(items) {
+                writeln!(out, "{number:>width$}. {item}")?;
+            }
+            writeln!(out)?;
+        }
+        Ok(())
+    }
+}
+
+struct Teller<'a> {
+    puzzle: &'a Puzzle,
+    challenge: &'a Challenge,
+    answer: &'a Answer,
+    explanation: &'a Explanation,
+    phrases: Phrases<'a>,
+    told: Vec<Paragraph>,
+}
+
+impl Teller<'_> {
+    fn say(&mut self, text: impl Into<String>) {
+        self.told.push(Paragraph { text: text.into(), items: Vec::new() });
+    }
+
+    /// `items` are the first of `count`. Nothing is said if there are none.
+    fn list(&mut self, text: impl Into<String>, items: Vec<String>, count: usize, noun: &str) {
+        let left_out = count - items.len();
+        if count > 0 {
+            self.told.push(Paragraph { text: text.into(), items });
+        }
+        if left_out > 0 {
+            self.say(format!("It goes on like that for {}.", counted(left_out, &format!("more {noun}"))));
+        }
+    }
+
+    fn list_deductions(&mut self, text: &str, deductions: &[Deduction]) {
+        let items = deductions.iter().take(MOST_ITEMS).map(|deduction| self.phrases.deduction(deduction)).collect();
+        self.list(text, items, deductions.len(), "step");
+    }
+
+    fn tell(&mut self) {
+        match &self.explanation.conclusion {
+            Conclusion::ForbiddenStart => {
+                let reason = words::forbidden_start(self.puzzle, &self.challenge.start).unwrap_or_default();
+                self.say(format!("Some states may never show, and {reason}."));
+            }
+            Conclusion::Invariant(working) => self.tell_invariant(working),
+            Conclusion::Contradiction(contradiction) => self.tell_steps(self.phrases.contradiction(contradiction)),
+            Conclusion::Exhausted => self.tell_steps(
+                "No short argument was found. A search went through every way of pressing that the rules allow, and none \
+                 reaches the target."
+                    .into(),
+            ),
+            Conclusion::Forced => self.tell_steps(self.all_forced()),
+            Conclusion::Compared(comparison) => self.tell_steps(self.compared(comparison)),
+            Conclusion::Searched(remainder) | Conclusion::Stopped(remainder) => self.tell_steps(self.searched(remainder)),
+        }
+    }
+
+    fn tell_steps(&mut self, conclusion: String) {
+        let Explanation { ending, forced, chosen, following, moves, .. } = self.explanation;
+        self.say(self.setting());
+        if let Some(ending) = ending {
+            self.say(self.ending(ending));
+        }
+        let has_sums = forced.iter().any(|deduction| match &deduction.reason {
+            Reason::LastToChange { sum, .. } => sum.lone_clock().is_none(),
+            Reason::Needless | Reason::Chosen => false,
+        });
+        let mut method = "Look for a clock that only one switch can turn: it settles that switch.".to_owned();
+        if has_sums {
+            method += " Where there is none, add up positions, counted from 0, so that all switches but one cancel.";
+        }
+        self.list_deductions(&method, forced);
+        if !chosen.is_empty() {
+            let counts = some_of(chosen.iter().map(|choice| self.phrases.count(choice.switch, choice.count)));
+            self.say(format!(
+                "No clock {}depends on one switch alone, so the counts of {} have to be tried. In this solution {counts}.",
+                if forced.is_empty() { "" } else { "that is left " },
+                counted(chosen.len(), "switch"),
+            ));
+        }
+        self.list_deductions("The other counts follow from that.", following);
+        let items = moves.iter().take(MOST_ITEMS).map(|played| self.phrases.played(played)).collect();
+        let count = shown_solution(self.answer).filter(|_| !moves.is_empty()).map_or(0, |shown| shown.moves().len());
+        self.list("This order obeys the rules.", items, count, "move");
+        self.say(conclusion);
+    }
+
+    fn setting(&self) -> String {
+        match self.explanation.setting {
+            Setting::Counts => {
+                let rules = self.puzzle.rules();
+                let round = match rules.first().map(|rule| rule.period) {
+                    Some(period @ 2..) if rules.iter().all(|rule| rule.period == period) => format!("{period} presses"),
+                    _ => "a full round of presses".into(),
+                };
+                format!(
+                    "The order of presses doesn't matter, and after {round} of one switch all is as it was. So a solution \
+                     is one count for each switch, short of a full round."
+                )
+            }
+            Setting::NetCounts => format!(
+                "In this puzzle `{}` makes the order of presses matter. Still, a press always adds the same steps, so where the clocks end depends only on each \
+                 switch's net count: its presses forwards, less those backwards.",
+                self.puzzle.order_key().unwrap_or_default()
+            ),
+            Setting::States(key) => format!(
+                "With `{key}`, what a press does depends on the state. So counts of presses prove nothing, and the \
+                 states have to be searched."
+            ),
+            Setting::TooLarge => "This puzzle is too large to reason through step by step.".into(),
+        }
+    }
+
+    fn ending(&self, ending: &State) -> String {
+        let clocks = &self.puzzle.clocks;
+        let positions = ending.positions();
+        let shows = |clock: usize| format!("{} at {}", self.phrases.clock(clock), clocks.face(clock, positions[clock]));
+        match self.challenge.target.goal() {
+            Goal::Same => format!(
+                "The clocks may meet on any face. This solution has them meet on {}.",
+                clocks.face(0, positions[0])
+            ),
+            Goal::Positions(_) => String::new(),
+            Goal::Patterns(condition) => {
+                let met = condition.patterns.iter().find(|pattern| pattern.matches(positions));
+                let terms = met.map_or(&[][..], |pattern| pattern.terms());
+                match terms {
+                    [] => "Every state meets the target.".into(),
+                    _ => format!(
+                        "The target offers a choice. This solution ends with {}.",
+                        some_of(terms.iter().map(|term| shows(term.clock as usize)))
+                    ),
+                }
+            }
+        }
+    }
+
+    fn cost(&self) -> u64 {
+        shown_solution(self.answer).map_or(0, |solution| solution.cost())
+    }
+
+    fn all_forced(&self) -> String {
+        let Explanation { setting, forced, .. } = self.explanation;
+        let settled = forced.iter().filter(|deduction| deduction.count.is_settled).count();
+        match (self.cost(), setting) {
+            (0, _) => "The start meets the target already, and nothing costs less than no press.".into(),
+            (cost, Setting::Counts) if settled == self.puzzle.rules().len() => format!(
+                "That settles every count, and leaves nothing to search. Every solution needs these presses, so none \
+                 costs less than their {cost}."
+            ),
+            (cost, Setting::Counts | Setting::NetCounts | Setting::States(_) | Setting::TooLarge) => format!(
+                "The counts that are forced cost {cost} on their own, and this solution costs no more. So it is cheapest."
+            ),
+        }
+    }
+
+    fn compared(&self, Comparison { ways, costs }: &Comparison) -> String {
+        let opening = format!("There are {} to choose, and each was followed through.", counted(ways, "way"));
+        match &costs[..] {
+            [only] => format!("{opening} Only this one meets the target, so its cost of {only} is the least."),
+            _ => format!(
+                "{opening} Of those, {} meet the target, at costs of {}. So the least cost is {}.",
+                costs.len(),
+                some_of(costs.iter().map(u64::to_string)),
+                self.cost()
+            ),
+        }
+    }
+
+    fn searched(&self, Remainder { bound, ways }: &Remainder) -> String {
+        let mut text = String::new();
+        if *bound > 0 {
+            text += &format!("The counts that are forced cost {bound} on their own. ");
+        }
+        let field = match (ways, self.explanation.setting) {
+            (Some(ways), _) => format!("the {} to choose", counted(ways, "way")),
+            (None, Setting::Counts) => "the choices".into(),
+            (None, Setting::NetCounts | Setting::States(_)) => "the sequences that the rules allow".into(),
+            (None, Setting::TooLarge) => "the ways of pressing".into(),
+        };
+        text + &match self.answer.outcome() {
+            Outcome::Stopped(unproved) => format!(
+                "The search through {field} was stopped: {}. It had ruled out every cost below {}, and proved no more.",
+                unproved.reason(),
+                unproved.lower_bound()
+            ),
+            Outcome::Solved(_) | Outcome::Unsolvable(_) => format!(
+                "The rest took a search through {field}, which passed over only what it could prove no cheaper. Nothing \
+                 reaches the target for less than {}.",
+                self.cost()
+            ),
+        }
+    }
+
+    fn tell_invariant(&mut self, Working { certificate, sum, presses, at_start, total_at_start }: &Working) {
+        let Challenge { start, target, .. } = self.challenge;
+        let modulus = sum.modulus;
+        let arithmetic = |terms: &[i128]| {
+            let total: i128 = terms.iter().sum();
+            let written = signed_sum(terms.iter().map(|&term| (term, term.abs().to_string())));
+            if (2..=MOST_IN_A_SENTENCE).contains(&terms.len()) {
+                format!("{written} = {total}")
+            } else {
+                total.to_string()
+            }
+        };
+        let of_press = |(switch, changes): &(usize, Vec<(usize, i128)>)| {
+            let clocks = some_of(changes.iter().map(|&(clock, _)| self.phrases.clock(clock)));
+            let amounts: Vec<i128> = changes.iter().map(|&(_, change)| change).collect();
+            format!("{} turns {clocks}, which adds {}.", switch_label(self.puzzle, *switch), arithmetic(&amounts))
+        };
+        let items = presses.iter().take(MOST_ITEMS).map(of_press).collect();
+        self.say(certificate.explain(self.puzzle, start, target).unwrap_or_default());
+        let check = format!("To check that, see that a press adds 0 or a multiple of {modulus} to the sum.");
+        self.list(check, items, presses.len(), "switch");
+        self.say(format!(
+            "At the start the sum is {}, which is {total_at_start} modulo {modulus}. It stays so whatever is pressed, so the \
+             target is out of reach. If this start came from a game, a clock or a switch may have been copied wrongly.",
+            arithmetic(at_start)
+        ));
+    }
+}
