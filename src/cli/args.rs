@@ -22,31 +22,27 @@ pub struct PuzzleArg {
 
 impl PuzzleArg {
     pub fn load(&self) -> Result<Titled> {
-        self.parse(&self.puzzle, &Source::find(&self.puzzle)?)
+        self.load_for(&TargetArg { target: None })
     }
 
     /// With a `--target`, the file's own needn't fit a new size or modulus.
     pub fn load_for(&self, target: &TargetArg) -> Result<Titled> {
-        let options = file::Options { has_target: target.target.is_some(), ..self.reading.options() };
-        titled(&self.puzzle, &Source::find(&self.puzzle)?, &options)
+        self.parse(&self.puzzle, &Source::find(&self.puzzle)?, target)
     }
 
     /// The puzzle that `source` describes. It was read from `path`.
-    pub fn parse(&self, path: &Path, source: &Source) -> Result<Titled> {
-        titled(path, source, &self.reading.options())
+    pub fn parse(&self, path: &Path, source: &Source, target: &TargetArg) -> Result<Titled> {
+        let options = file::Options { has_target: target.target.is_some(), ..self.reading.options() };
+        let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
+        let file = file::parse(&source.text, &options).map_err(located)?;
+        messages::warn_of_slips(&file, &source.origin, &source.text);
+        let title = match (file.name(), path.file_stem()) {
+            (Some(name), _) => name.into(),
+            (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
+            (None, _) => "puzzle".into(),
+        };
+        Ok(Titled { file, title })
     }
-}
-
-fn titled(path: &Path, source: &Source, options: &file::Options) -> Result<Titled> {
-    let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
-    let file = file::parse(&source.text, options).map_err(located)?;
-    messages::warn_of_slips(&file, &source.origin, &source.text);
-    let title = match (file.name(), path.file_stem()) {
-        (Some(name), _) => name.into(),
-        (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
-        (None, _) => "puzzle".into(),
-    };
-    Ok(Titled { file, title })
 }
 
 /// How a puzzle file is read.
@@ -76,7 +72,7 @@ impl ReadingArgs {
         file::parse(text, &self.options())
     }
 
-    pub fn options(&self) -> file::Options {
+    fn options(&self) -> file::Options {
         let ReadingArgs { size, modulus, ref faces, memory_limit } = *self;
         file::Options { size, modulus, faces: faces.clone(), has_target: false, memory: Some(memory_limit) }
     }

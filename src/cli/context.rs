@@ -7,7 +7,6 @@ use clap::{ColorChoice, ValueEnum};
 use clocksolve::{Limits, Puzzle, Solver, Strategy};
 
 use super::interrupt;
-pub use super::interrupt::Awaited;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and display")]

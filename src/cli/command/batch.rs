@@ -32,7 +32,7 @@ pub struct Args {
     #[arg(long, value_name = "FILE", default_value = STDIN, hide_default_value = true)]
     input: PathBuf,
     /// Each line of the input is a whole puzzle: a JSON object with a file's keys and a `start`
-    #[arg(long, conflicts_with_all = ["puzzle", "target", "count_line"])]
+    #[arg(long, conflicts_with_all = ["puzzle", "target", "count_line", "size", "modulus", "faces"])]
     puzzles: bool,
     /// Take the first number for the count of states, even if it looks like a state or a row
     #[arg(long)]
@@ -57,7 +57,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         if args.input == *STDIN && args.puzzle.puzzle == *STDIN {
             bail!("the puzzle and the states can't both come from standard input; name the states with --input");
         }
-        let titled = args.puzzle.load()?;
+        let titled = args.puzzle.load_for(&args.target)?;
         let puzzle = titled.file.puzzle();
         let target = args.target.or(puzzle, titled.file.target())?;
         let batch = Batch::new(&target).count_line(args.count_line).on_note(on_warning);

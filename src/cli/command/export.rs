@@ -13,6 +13,7 @@ use crate::cli::context::Context;
 use crate::cli::exit::Exit;
 use crate::cli::folder::files_under;
 use crate::cli::input::Source;
+use crate::cli::messages;
 use crate::cli::output::print;
 use crate::cli::progress::watching;
 use crate::cli::save;
@@ -136,8 +137,11 @@ impl Export<'_> {
 
     fn lp(&self) -> anyhow::Result<String> {
         let titled = self.one_puzzle()?;
-        lp::check_applies(titled.file.puzzle())?;
-        Ok(lp::model(&titled, &self.args.starts.one(&titled)?))
+        let model = lp::export(&titled, &self.args.starts.one(&titled)?)?;
+        if let Some(warning) = &model.warning {
+            messages::print(warning, None, None);
+        }
+        Ok(model.text)
     }
 
     fn one_puzzle(&self) -> anyhow::Result<Titled> {
@@ -146,7 +150,7 @@ impl Export<'_> {
             bail!("{} is a folder, which only --to html and --to json take", path.display());
         }
         self.refuse_to_overwrite(path)?;
-        self.args.puzzle.load()
+        self.args.puzzle.load_for(&self.args.starts.target)
     }
 
     /// Never empty.
@@ -161,7 +165,7 @@ impl Export<'_> {
         for (path, reached) in files_under(&self.args.puzzle.puzzle) {
             reached?;
             self.refuse_to_overwrite(&path)?;
-            puzzles.push(self.args.puzzle.parse(&path, &Source::read(&path)?)?);
+            puzzles.push(self.args.puzzle.parse(&path, &Source::read(&path)?, &self.args.starts.target)?);
         }
         Ok(puzzles)
     }

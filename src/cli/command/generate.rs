@@ -107,7 +107,7 @@ impl Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load()?;
+    let titled = args.puzzle.load_for(&args.target)?;
     let puzzle = titled.file.puzzle();
     let target = args.target.or(puzzle, titled.file.target())?;
     let plan = args.plan(&titled.file, &target)?;

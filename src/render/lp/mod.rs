@@ -39,7 +39,10 @@ struct End {
 /// [`Error::Invalid`] with the key that is the reason, if counts alone can't describe a solution.
 pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
     let puzzle = titled.file.puzzle();
-    check_applies(puzzle)?;
+    if let Some(key) = key_in_the_way(puzzle) {
+        let reason = "the order of presses matters there, and a model of press counts can't express it";
+        return Err(Diagnostic::error("usage", format!("there is no LP model for `{key}`: {reason}")).into());
+    }
     let mut program = Program::default();
     let mut turns = vec![Vec::new(); puzzle.clocks.count()];
     for switch in 0..puzzle.rules().len() {
@@ -64,20 +67,13 @@ pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
     Ok(Model { text: text + &program.into_text(), warning })
 }
 
-pub fn model(titled: &Titled, challenge: &Challenge) -> String {
-    export(titled, challenge).map(|model| model.text).unwrap_or_default()
-}
-
-pub fn check_applies(puzzle: &Puzzle) -> Result<(), Error> {
+/// The first key, as a file writes it, that counts alone can't express.
+fn key_in_the_way(puzzle: &Puzzle) -> Option<String> {
+    if let Some(overflow) = overflow_in_the_way(puzzle) {
+        return Some(format!("overflow = \"{}\"", overflow.keyword()));
+    }
     let of_switch = puzzle.switches.effects.values().find_map(Effects::first_key);
-    let key = of_switch.or(puzzle.avoid().map(|_| "avoid")).map(String::from);
-    let Some(key) = key.or_else(|| Some(format!("overflow = \"{}\"", overflow_in_the_way(puzzle)?.keyword()))) else {
-        return Ok(());
-    };
-    let message = format!(
-        "there is no LP model for `{key}`: the order of presses matters there, and a model of press counts can't express it"
-    );
-    Err(Diagnostic::error("usage", message).into())
+    of_switch.or(puzzle.avoid().map(|_| "avoid")).map(String::from)
 }
 
 /// A blocking clock is no obstacle if it only ever moves one way: where it ends within its range,

@@ -12,7 +12,7 @@ use clocksolve::unstable::render::check::{self as report, Checked, Status, githu
 use clocksolve::unstable::render::json;
 use clocksolve::{Error, PuzzleFile, Report};
 
-use crate::cli::args::EngineArg;
+use crate::cli::args::{EngineArg, ReadingArgs};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
 use crate::cli::folder::files_under;
@@ -51,6 +51,8 @@ pub struct Args {
     /// The field that holds its target [default: the puzzle's target for all]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     target_field: Option<String>,
+    #[command(flatten)]
+    reading: ReadingArgs,
     #[command(flatten)]
     engine: EngineArg,
     /// How to print results
@@ -105,7 +107,7 @@ struct Run<'a> {
 
 impl Run<'_> {
     fn check_puzzle(&mut self, path: &Path, source: &Source, data: Option<(&Path, DataFormat)>) -> io::Result<()> {
-        let file = match self.watching(|| PuzzleFile::parse(&source.text)) {
+        let file = match self.watching(|| self.args.reading.parse(&source.text)) {
             Ok(file) => file,
             Err(error) => return self.show(Checked::of_error(&source.origin, error), Some(source)),
         };
