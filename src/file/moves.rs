@@ -15,39 +15,40 @@ impl Puzzle {
         let names: Vec<_> = self.switches().map(|switch| switch.name()).collect();
         let by_name: FxHashMap<&str, usize> = names.iter().map(|name| &**name).zip(0..).collect();
         let named = |name: &str| by_name.get(name).copied().or_else(|| super::names::find(name, &names));
-        // `solve` shows a switch that goes by its number as "switch 8".
+        // `solve` shows a switch that goes by its number as "switch 8", and its presses as "×2".
+        let is_title = |word: &str| word.eq_ignore_ascii_case("switch") && named(word).is_none();
         let switch = |name: &str| {
-            let after_title = name.split_once(' ').filter(|(title, _)| title.eq_ignore_ascii_case("switch"));
-            named(name).or_else(|| named(after_title?.1.trim()))
+            let (title, number) = name.split_once(' ').unwrap_or_default();
+            named(name).or_else(|| named(number.trim()).filter(|_| title.eq_ignore_ascii_case("switch")))
         };
         let one_move = |word: &str| {
-            let (name, times) = word.rsplit_once('*').filter(|_| !by_name.contains_key(word)).unwrap_or((word, "1"));
-            let unknown =
-                || Diagnostic::error("unknown-switch", format!("no switch is called {}", quoted(name.trim())));
-            let switch = switch(name.trim()).ok_or_else(|| unknown().suggest(name.trim(), &names))?;
-            let not_a_count = |_| {
-                Diagnostic::error(
-                    "bad-value",
-                    format!("expected a number of presses after `*`, found {}", quoted(times)),
-                )
+            let counted = word.rsplit_once('*').or_else(|| word.rsplit_once('×').filter(|_| named(word).is_none()));
+            let (name, times) = counted.filter(|_| !by_name.contains_key(word)).unwrap_or((word, "1"));
+            let name = name.trim();
+            let Some(switch) = switch(name) else {
+                let fault = Diagnostic::error("unknown-switch", format!("no switch is called {}", quoted(name)));
+                return Err(fault.suggest(name, &names));
             };
-            Ok::<_, Diagnostic>(Move::new(switch, times.trim().parse().map_err(not_a_count)?))
+            let Ok(times) = times.trim().replace('−', "-").parse() else {
+                let message = format!("expected a number of presses after `*`, found {}", quoted(times));
+                return Err(Diagnostic::error("bad-value", message));
+            };
+            Ok(Move::new(switch, times))
         };
         let has_commas = text.contains(',');
-        let (mut moves, mut start) = (Vec::new(), 0);
-        for piece in text
-            .split_inclusive(|character: char| if has_commas { character == ',' } else { character.is_whitespace() })
-        {
-            let word = piece.trim_end_matches(',').trim();
-            let word_start = start + piece.len() - piece.trim_start().len();
-            start += piece.len();
-            if !word.is_empty() {
-                match one_move(word) {
-                    Ok(step) => moves.push(step),
-                    // A lone move whose name holds a space or a comma.
-                    Err(fault) => {
-                        return Ok(vec![one_move(text.trim()).or(Err(fault.at(word_start..word_start + word.len())))?]);
-                    }
+        let is_separator = |character: char| if has_commas { character == ',' } else { character.is_whitespace() };
+        let mut words = text.split(is_separator).map(str::trim).filter(|word| !word.is_empty()).peekable();
+        let mut moves = Vec::new();
+        while let Some(word) = words.next() {
+            if !has_commas && words.peek().is_some() && is_title(word) {
+                continue;
+            }
+            match one_move(word) {
+                Ok(step) => moves.push(step),
+                Err(fault) => {
+                    // It may be a lone move whose name holds a space or a comma.
+                    let start = word.as_ptr().addr() - text.as_ptr().addr();
+                    return Ok(vec![one_move(text.trim()).or(Err(fault.at(start..start + word.len())))?]);
                 }
             }
         }

@@ -67,7 +67,10 @@ fn as_the_reader_takes_it(schema: &mut Schema) {
     if let Some(Value::Array(choices)) = schema.get_mut("anyOf") {
         choices.retain(|choice| choice["type"] != "null");
     }
-    if let Some(Value::Array(keywords)) = schema.shift_remove("enum") {
+    // The `enum` that is made here has no `type`, and so is left alone when its turn comes.
+    if schema.contains_key("type")
+        && let Some(Value::Array(keywords)) = schema.shift_remove("enum")
+    {
         let any_spelling = |character: char| match character {
             '-' => "[-_ ]".to_string(),
             letter => format!("[{letter}{}]", letter.to_ascii_uppercase()),

@@ -36,6 +36,8 @@ struct Wiring<'a> {
     switches: Switches,
     spans: SwitchSpans,
     name_spans: FxHashMap<usize, Range<usize>>,
+    /// What is wrong with one switch of a grid or a graph is wrong with most, and is reported once.
+    has_generated_fault: bool,
 }
 
 pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Switches, SwitchSpans)> {
@@ -47,6 +49,7 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
         switches: Switches::new(scope.overflows.clone()),
         spans: SwitchSpans::default(),
         name_spans: FxHashMap::default(),
+        has_generated_fault: false,
     };
     let avoid = file.avoid.and_then(|field| scope.condition(field));
     wiring.switches.avoid = avoid.filter(|avoid| !avoid.patterns.is_empty());
@@ -185,10 +188,12 @@ impl<'a> Wiring<'a> {
     /// Adds the switch of a grid or a graph that sits on the clock `home`.
     #[inline]
     fn add_generated(&mut self, home: usize, tile: &Tile, rule: Rule, steps: impl Iterator<Item = (usize, i64)>) {
-        // Rules are read anew for each switch, since `self` differs. One error would recur in them all.
-        if (tile.r#if.is_some() || tile.also.is_some()) && (home == 0 || self.reader.fault_count() == 0) {
+        // Rules are read anew for each switch, since `self` differs.
+        if (tile.r#if.is_some() || tile.also.is_some()) && !self.has_generated_fault {
+            let faults_before = self.reader.fault_count();
             let own = Part { r#if: tile.r#if, cycle: None, set: None, clocks: None, step: None };
             self.empower_next(Some(home), &own, tile.also, rule.turn);
+            self.has_generated_fault = self.reader.fault_count() > faults_before || self.reader.has_given_up();
         }
         self.switches.homes.push(home as u32);
         self.switches.push(self.scope.clocks, steps, rule);
@@ -236,15 +241,13 @@ impl<'a> Wiring<'a> {
         }
     }
 
-    fn finish(self) -> (Switches, SwitchSpans) {
-        let mut has_generated_fault = false;
+    fn finish(mut self) -> (Switches, SwitchSpans) {
         for (place, fault) in self.switches.faults(self.scope.clocks) {
             let span = match place {
                 SwitchFault::Whole(switch) => self.spans.of(switch),
                 SwitchFault::Name(switch) => self.name_spans.get(&switch).cloned().unwrap_or(self.spans.of(switch)),
             };
-            // What is wrong with one cell's switch is wrong with most.
-            if span != self.spans.generated.1 || !std::mem::replace(&mut has_generated_fault, true) {
+            if span != self.spans.generated.1 || !std::mem::replace(&mut self.has_generated_fault, true) {
                 self.reader.report(fault.at(span));
             }
         }

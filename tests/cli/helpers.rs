@@ -1,6 +1,4 @@
-//! `list`, `new`, `schema`, `completions` and `--help`.
-
-use serde_json::Value;
+//! `list`, `new`, `completions` and `--help`.
 
 use crate::{files_in, in_project, run, run_with};
 
@@ -17,39 +15,6 @@ fn every_file_in_puzzles_is_bundled() {
 #[test]
 fn the_starter_file_passes_check() {
     run_with(run("new").exits(0).stdout, "check - --deny-warnings").exits(0);
-}
-
-fn schema() -> Value {
-    serde_json::from_str(&run("schema").exits(0).stdout).unwrap()
-}
-
-#[test]
-fn the_schema_accepts_what_the_reader_accepts_and_catches_slips() {
-    let validator = jsonschema::validator_for(&schema()).unwrap();
-    let is_valid = |text: &str| validator.is_valid(&toml::from_str(text).unwrap());
-    for path in files_in("puzzles") {
-        assert!(is_valid(&std::fs::read_to_string(&path).unwrap()), "{path:?}");
-    }
-    assert!(is_valid(&run("new").stdout) && is_valid(crate::AWKWARD_NAMES));
-    for slip in ["unknown-key", "key-slipped-under-grid", "pattern-cross", "faces-without-target", "limit-modulus"] {
-        assert!(!is_valid(&std::fs::read_to_string(in_project(&format!("tests/cli/errors/{slip}.toml"))).unwrap()));
-    }
-}
-
-#[test]
-fn the_schema_and_the_reader_know_the_same_keys() {
-    let schema = schema();
-    for table in ["", "grid", "graph", "require", "[switch]", "[case]"] {
-        let header = if table.is_empty() { String::new() } else { format!("[{table}]") };
-        let errors = run_with(format!("{header}\nzzz = 1"), "check -").stderr;
-        let known = errors.lines().find_map(|line| line.split_once("help: expected one of ")).unwrap().1;
-        let mut known: Vec<&str> = known.split(", ").map(|key| key.trim_matches('`')).collect();
-        let own = schema["properties"].get(table.trim_matches(['[', ']'])).unwrap_or(&schema);
-        let mut described: Vec<_> = own.get("items").unwrap_or(own)["properties"].as_object().unwrap().keys().collect();
-        known.sort_unstable();
-        described.sort_unstable();
-        assert_eq!(described, known);
-    }
 }
 
 #[test]

@@ -1,0 +1,55 @@
+//! Changes for one run, and the limit on memory.
+
+use clocksolve::unstable::file::{Options, parse as parse_with};
+
+use crate::{after, parse, spots};
+
+const BOARD: &str = "modulus = 2\nstart = '10/01'\n[grid]\n[[case]]\nstart = '11/11'";
+
+#[test]
+fn a_new_size_or_modulus_sets_the_levels_aside() {
+    let options = Options { size: Some((2, 3)), modulus: Some(3), faces: Some("-,x,o".into()), ..Options::default() };
+    let file = parse_with(BOARD, &options).unwrap();
+    assert!(file.start().is_none() && file.cases().is_empty());
+    assert_eq!(after(&file, "--x/o--", "r0c1 r0c0").unwrap(), "ooo-x-");
+}
+
+#[test]
+fn new_faces_keep_the_levels() {
+    let file = parse_with(BOARD, &Options { faces: Some("-,x".into()), ..Options::default() }).unwrap();
+    assert_eq!(file.puzzle().format_state(file.start().unwrap()), "x - - x");
+}
+
+#[test]
+fn an_option_that_does_not_fit_is_refused() {
+    let size = Options { size: Some((3, 3)), ..Options::default() };
+    let modulus = Options { modulus: Some(3), ..Options::default() };
+    let faces = |faces: &str| Options { faces: Some(faces.into()), ..Options::default() };
+    let with_target = format!("target = '01/10'\n{BOARD}");
+    for (text, options, expected) in [
+        ("modulus = 2\nmatrix = [[1]]", &size, "conflict "),
+        ("modulus = 2\n[grid]\nshape = '#.'", &size, "conflict shape"),
+        (&with_target, &size, "bad-state 01"),
+        ("modulus = [2, 4]\nmatrix = [[1, 1]]", &modulus, "conflict [2, 4]"),
+        ("faces = [1, 2]\ntarget = 1\nmatrix = [[1]]", &modulus, "conflict faces"),
+        (BOARD, &faces("a,b,c"), "conflict "),
+        (BOARD, &faces("a,a"), "bad-face "),
+    ] {
+        assert_eq!(spots(text, parse_with(text, options)), [expected], "{text}");
+    }
+    assert!(parse_with(&with_target, &Options { has_target: true, ..size }).is_ok());
+}
+
+#[test]
+fn a_start_of_another_size_names_the_size_to_add() {
+    let hint = |start| parse(BOARD).puzzle().parse_state(start).unwrap_err().to_string();
+    assert!(hint("101/010").contains("--size 2x3") && hint("101010101").contains("--size 3x3"));
+    assert!(["101/01", "10/02", "10101"].iter().all(|start| !hint(start).contains("--size")));
+}
+
+#[test]
+fn a_short_file_that_stands_for_too_much_is_refused_by_the_memory_limit() {
+    let text = "clocks = 4\nmodulus = 2000000000\nswitches = []\navoid = 'same'";
+    let error = parse_with(text, &Options { memory: Some(1 << 30), ..Options::default() }).unwrap_err().to_string();
+    assert!(error.contains("memory limit of 1024 MiB") && error.contains("--memory-limit"), "{error}");
+}
