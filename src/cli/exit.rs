@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 
+use clocksolve::unstable::render::OutcomeKind;
 use clocksolve::{Error, Outcome};
 
 use super::interrupt;
@@ -31,10 +32,10 @@ impl Exit {
     }
 
     pub fn of(outcome: &Outcome) -> Self {
-        match outcome {
-            Outcome::Solved(_) => Exit::Done,
-            Outcome::Unsolvable(_) => Exit::No,
-            _ => Exit::Stopped,
+        match outcome.into() {
+            OutcomeKind::Solved => Exit::Done,
+            OutcomeKind::Unsolvable => Exit::No,
+            OutcomeKind::Stopped => Exit::Stopped,
         }
     }
 

@@ -7,6 +7,7 @@
 //!
 //! The reasoning uses no engine, and is held against their answer. Its work has fixed bounds.
 
+mod counting;
 mod counts;
 mod elimination;
 mod equations;
@@ -18,6 +19,7 @@ use crate::diagnostic::Error;
 use crate::model::{Goal, Order, Outcome, Puzzle, Solution, State, Target};
 use crate::problem::{Ordered, Problem};
 use crate::verify::{Replay, forbidding_pattern};
+pub(crate) use counting::{Counting, is_off_target};
 use counts::Counts;
 pub(crate) use counts::{Comparison, Contradiction, Count, Deduction, Others, Reason};
 pub(crate) use equations::Sum;
@@ -42,6 +44,7 @@ pub(crate) struct Explanation {
     pub following: Vec<Deduction>,
     /// The first moves of the solution, where their order matters.
     pub moves: Vec<PlayedMove>,
+    pub counting: Option<Counting>,
     pub conclusion: Conclusion,
 }
 
@@ -113,6 +116,7 @@ impl Explanation {
             chosen: Vec::new(),
             following: Vec::new(),
             moves: Vec::new(),
+            counting: Counting::new(puzzle, start, target),
             conclusion,
         };
         if let (Conclusion::ForbiddenStart | Conclusion::Invariant(_), _) | (_, Setting::TooLarge) =

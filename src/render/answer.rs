@@ -9,6 +9,7 @@ use super::explanation::Reasoning;
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
 use super::{Challenge, json, shown_solution, words};
 use crate::diagnostic::Error;
+use crate::explain::is_off_target;
 use crate::model::{Move, Order, Outcome, Puzzle, Solution};
 use crate::solve::{Answer, EngineStatus, Skip};
 use crate::verify::Replay;
@@ -82,7 +83,7 @@ fn write_boards(
     if !board::is_drawable(puzzle) {
         let (rows, columns) = board::size(puzzle);
         write!(out, "The board, {rows} by {columns}, is too big to draw.")?;
-        let is_wrong = |&(clock, &position): &(usize, &u32)| board::is_off_target(target, clock, position);
+        let is_wrong = |&(clock, &position): &(usize, &u32)| is_off_target(target, clock, position);
         let wrong = start.positions().iter().enumerate().filter(is_wrong).count();
         if wrong > 0 {
             write!(out, " It starts with {} off target.", words::counted(wrong, "clock"))?;

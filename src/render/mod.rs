@@ -20,4 +20,4 @@ mod subject;
 pub mod verification;
 pub mod words;
 
-pub use subject::{Challenge, Titled, shown_solution};
+pub use subject::{Challenge, OutcomeKind, Titled, shown_solution};

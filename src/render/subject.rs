@@ -1,7 +1,7 @@
 //! What an output is about.
 
 use crate::file::{Case, PuzzleFile};
-use crate::model::{Solution, State, Target};
+use crate::model::{Outcome, Solution, State, Target};
 use crate::solve::Answer;
 
 /// A puzzle file, and what to call it: its `name`, or else what the front end knows it by.
@@ -38,4 +38,22 @@ impl Challenge {
 /// The solution that stands for an answer: the first that was listed, or else the best known.
 pub fn shown_solution(answer: &Answer) -> Option<&Solution> {
     answer.solutions().first().or(answer.outcome().best())
+}
+
+/// The kinds of [`Outcome`], as an enum that a front end in another crate can match in full.
+#[derive(Clone, Copy)]
+pub enum OutcomeKind {
+    Solved,
+    Unsolvable,
+    Stopped,
+}
+
+impl From<&Outcome> for OutcomeKind {
+    fn from(outcome: &Outcome) -> Self {
+        match outcome {
+            Outcome::Solved(_) => OutcomeKind::Solved,
+            Outcome::Unsolvable(_) => OutcomeKind::Unsolvable,
+            Outcome::Stopped(_) => OutcomeKind::Stopped,
+        }
+    }
 }

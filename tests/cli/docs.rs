@@ -25,6 +25,7 @@ fn transcript(example: &str, folder: &Path) -> String {
 #[test]
 fn every_example_prints_what_the_manual_shows() {
     let mut examples = 0;
+    let mut mismatches = Vec::new();
     let pages = files_in("docs").into_iter().filter(|path| path.extension().is_some_and(|kind| kind == "md"));
     for page in pages.chain([in_project("README.md")]) {
         let (text, folder) = (std::fs::read_to_string(&page).unwrap(), tempfile::tempdir().unwrap());
@@ -38,8 +39,14 @@ fn every_example_prints_what_the_manual_shows() {
                     clocksolve::PuzzleFile::parse(file).unwrap();
                 }
                 ("console", example) => {
-                    let compare = snapbox::Assert::new().normalize_paths(false);
-                    compare.eq(transcript(example, folder.path()), example);
+                    let compare =
+                        snapbox::Assert::new().palette(snapbox::report::Palette::plain()).normalize_paths(false);
+                    let compared = compare.try_eq(
+                        Some(&page.display()),
+                        transcript(example, folder.path()).into(),
+                        example.into(),
+                    );
+                    mismatches.extend(compared.err().map(|mismatch| mismatch.to_string()));
                     examples += 1;
                 }
                 (kind, file) => {
@@ -50,5 +57,6 @@ fn every_example_prints_what_the_manual_shows() {
             }
         }
     }
+    assert!(mismatches.is_empty(), "{}", mismatches.concat());
     assert!(examples >= 10);
 }

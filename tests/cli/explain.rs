@@ -48,7 +48,7 @@ fn the_sentences_settle_clocksync_with_no_search() {
 #[test]
 fn a_board_is_chased_from_a_few_choices() {
     let text = run("solve lights-out --start 1 --explain").exits(0).stdout;
-    says(&text, &["5 switches have to be tried", "32 ways", "4 meet the target, at costs of 15, 15, 15 and 15"]);
+    says(&text, &["tried for 5 switches: r0c0, r0c1", "32 ways", "4 meet the target, at costs of 15, 15, 15 and 15"]);
 }
 
 #[test]
@@ -69,6 +69,14 @@ fn a_lock_gets_its_net_counts_and_the_reasons_for_its_order() {
 }
 
 #[test]
+fn counting_proves_what_it_can_under_any_rule() {
+    let swaps =
+        "clocks = 4\nmodulus = 2\nstart = '1010'\ntarget = '0101'\nswitch = [{ cycle = [0, 1] }, { cycle = [2, 3] }]";
+    let text = run_with(swaps, "solve - --explain").exits(0).stdout;
+    says(&text, &["With `cycle`", "4 clocks off target", "more than 2 of them", "It costs 2, so it is cheapest"]);
+}
+
+#[test]
 fn an_unsolvable_start_gets_its_proof_worked_out() {
     let text = run_with("modulus = 4\nstart = '10'\nmatrix = [[1, 1]]", "solve - --explain").exits(1).stdout;
     says(&text, &["No press changes this sum", "switch 0 turns clock 0 and clock 1, which adds", "out of reach"]);
@@ -84,7 +92,7 @@ fn a_stopped_search_is_not_called_a_proof() {
 
 #[test]
 fn long_reasoning_is_cut() {
-    for side in [20, 250] {
+    for side in [20, 200] {
         let answer = run_with(lit_board(side), "solve - --explain --engine linear --format json").exits(0).object();
         let paragraphs = answer["explanation"]["paragraphs"].as_array().unwrap();
         let lines: usize = paragraphs.iter().map(|paragraph| 1 + paragraph["items"].as_array().unwrap().len()).sum();

@@ -8,6 +8,7 @@ use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
 use super::style::{FAINT, PLAIN, PRESSED, Style, UNSETTLED};
+use crate::explain::is_off_target;
 use crate::model::{Goal, Pattern, PositionSet, Puzzle, State, Target};
 
 const LINE_WIDTH: usize = 100;
@@ -79,18 +80,6 @@ pub fn shows_all_presses(puzzle: &Puzzle) -> bool {
 /// Whether a drawing tells what each clock is called, by a heading or by its row and column.
 pub fn shows_names(puzzle: &Puzzle) -> bool {
     panels::Shape::of(puzzle).is_none_or(|shape| shape.labels_cells())
-}
-
-/// Whether a clock shows a face that no state on target has there.
-pub fn is_off_target(target: &Target, clock: usize, position: u32) -> bool {
-    match target.goal() {
-        Goal::Positions(wanted) => wanted[clock].is_some_and(|wanted| wanted != position),
-        Goal::Same => false,
-        Goal::Patterns(condition) => {
-            let refuses = |pattern| allowed(pattern, clock).is_some_and(|allowed| !allowed.contains(position));
-            condition.patterns.iter().all(refuses)
-        }
-    }
 }
 
 /// `None` if the pattern leaves the clock free.

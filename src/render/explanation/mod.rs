@@ -1,5 +1,6 @@
 //! The reasoning behind an answer, in sentences.
 
+mod closing;
 mod json;
 mod phrases;
 
@@ -11,9 +12,10 @@ use super::style::STRONG;
 use super::words::{self, counted, switch_label};
 use super::{Challenge, shown_solution};
 use crate::diagnostic::Error;
-use crate::explain::{Comparison, Conclusion, Deduction, Explanation, Reason, Remainder, Setting, Working};
-use crate::model::{Goal, Outcome, Puzzle, State};
+use crate::explain::{Conclusion, Deduction, Explanation, Reason, Setting, Working};
+use crate::model::{Goal, Puzzle, State};
 use crate::solve::Answer;
+use closing::Closing;
 use phrases::{MOST_IN_A_SENTENCE, Phrases, signed_sum, some_of};
 
 /// Longer lists are cut short, so that the whole takes a few screens.
@@ -90,6 +92,11 @@ impl Teller<'_> {
         self.list(text, items, deductions.len(), "step");
     }
 
+    fn closing(&self) -> Closing<'_> {
+        let cost = shown_solution(self.answer).map_or(0, |solution| solution.cost());
+        Closing { puzzle: self.puzzle, explanation: self.explanation, outcome: self.answer.outcome(), cost }
+    }
+
     fn tell(&mut self) {
         match &self.explanation.conclusion {
             Conclusion::ForbiddenStart => {
@@ -103,9 +110,9 @@ impl Teller<'_> {
                  reaches the target."
                     .into(),
             ),
-            Conclusion::Forced => self.tell_steps(self.all_forced()),
-            Conclusion::Compared(comparison) => self.tell_steps(self.compared(comparison)),
-            Conclusion::Searched(remainder) | Conclusion::Stopped(remainder) => self.tell_steps(self.searched(remainder)),
+            Conclusion::Forced => self.tell_steps(self.closing().all_forced()),
+            Conclusion::Compared(comparison) => self.tell_steps(self.closing().compared(comparison)),
+            Conclusion::Searched(remainder) | Conclusion::Stopped(remainder) => self.tell_steps(self.closing().searched(remainder)),
         }
     }
 
@@ -125,12 +132,7 @@ impl Teller<'_> {
         }
         self.list_deductions(&method, forced);
         if !chosen.is_empty() {
-            let counts = some_of(chosen.iter().map(|choice| self.phrases.count(choice.switch, choice.count)));
-            self.say(format!(
-                "No clock {}depends on one switch alone, so the counts of {} have to be tried. In this solution {counts}.",
-                if forced.is_empty() { "" } else { "that is left " },
-                counted(chosen.len(), "switch"),
-            ));
+            self.say(self.choices());
         }
         self.list_deductions("The other counts follow from that.", following);
         let items = moves.iter().take(MOST_ITEMS).map(|played| self.phrases.played(played)).collect();
@@ -189,61 +191,22 @@ impl Teller<'_> {
         }
     }
 
-    fn cost(&self) -> u64 {
-        shown_solution(self.answer).map_or(0, |solution| solution.cost())
-    }
-
-    fn all_forced(&self) -> String {
-        let Explanation { setting, forced, .. } = self.explanation;
-        let settled = forced.iter().filter(|deduction| deduction.count.is_settled).count();
-        match (self.cost(), setting) {
-            (0, _) => "The start meets the target already, and nothing costs less than no press.".into(),
-            (cost, Setting::Counts) if settled == self.puzzle.rules().len() => format!(
-                "That settles every count, and leaves nothing to search. Every solution needs these presses, so none \
-                 costs less than their {cost}."
-            ),
-            (cost, Setting::Counts | Setting::NetCounts | Setting::States(_) | Setting::TooLarge) => format!(
-                "The counts that are forced cost {cost} on their own, and this solution costs no more. So it is cheapest."
-            ),
+    fn choices(&self) -> String {
+        let Explanation { forced, chosen, .. } = self.explanation;
+        let names = some_of(chosen.iter().map(|choice| switch_label(self.puzzle, choice.switch)));
+        let pressed: Vec<&Deduction> = chosen.iter().filter(|choice| choice.count.times != 0).collect();
+        let mut counts = some_of(pressed.iter().map(|choice| self.phrases.count(choice.switch, choice.count)));
+        match (pressed.len(), chosen.len()) {
+            (0, 1) => counts += "it is not pressed",
+            (0, _) => counts += "none of them is pressed",
+            (pressed, all) if pressed < all => counts += "; the rest are not pressed",
+            _ => {}
         }
-    }
-
-    fn compared(&self, Comparison { ways, costs }: &Comparison) -> String {
-        let opening = format!("There are {} to choose, and each was followed through.", counted(ways, "way"));
-        match &costs[..] {
-            [only] => format!("{opening} Only this one meets the target, so its cost of {only} is the least."),
-            _ => format!(
-                "{opening} Of those, {} meet the target, at costs of {}. So the least cost is {}.",
-                costs.len(),
-                some_of(costs.iter().map(u64::to_string)),
-                self.cost()
-            ),
-        }
-    }
-
-    fn searched(&self, Remainder { bound, ways }: &Remainder) -> String {
-        let mut text = String::new();
-        if *bound > 0 {
-            text += &format!("The counts that are forced cost {bound} on their own. ");
-        }
-        let field = match (ways, self.explanation.setting) {
-            (Some(ways), _) => format!("the {} to choose", counted(ways, "way")),
-            (None, Setting::Counts) => "the choices".into(),
-            (None, Setting::NetCounts | Setting::States(_)) => "the sequences that the rules allow".into(),
-            (None, Setting::TooLarge) => "the ways of pressing".into(),
-        };
-        text + &match self.answer.outcome() {
-            Outcome::Stopped(unproved) => format!(
-                "The search through {field} was stopped: {}. It had ruled out every cost below {}, and proved no more.",
-                unproved.reason(),
-                unproved.lower_bound()
-            ),
-            Outcome::Solved(_) | Outcome::Unsolvable(_) => format!(
-                "The rest took a search through {field}, which passed over only what it could prove no cheaper. Nothing \
-                 reaches the target for less than {}.",
-                self.cost()
-            ),
-        }
+        format!(
+            "No clock {}depends on one switch alone, so counts have to be tried for {}: {names}. In this solution {counts}.",
+            if forced.is_empty() { "" } else { "that is left " },
+            counted(chosen.len(), "switch"),
+        )
     }
 
     fn tell_invariant(&mut self, Working { certificate, sum, presses, at_start, total_at_start }: &Working) {

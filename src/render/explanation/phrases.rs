@@ -163,12 +163,19 @@ impl Phrases<'_> {
                 let counts: Vec<String> = counts.iter().map(i64::to_string).collect();
                 format!("the count of {name} is {}", series(&counts, "or"))
             }
-            Setting::Counts => format!("the count of {name} is {count} plus a multiple of {spacing}"),
-            Setting::NetCounts | Setting::States(_) | Setting::TooLarge => match spacing {
-                0 => format!("the net count of {name} is {count}"),
-                _ => format!("the net count of {name} is {count} plus a multiple of {spacing}"),
-            },
+            Setting::Counts => format!("the count of {name} is {}", residue(count, spacing)),
+            Setting::NetCounts | Setting::States(_) | Setting::TooLarge => {
+                format!("the net count of {name} is {}", residue(count, spacing))
+            }
         }
+    }
+}
+
+fn residue(count: i128, spacing: i128) -> String {
+    match (count, spacing) {
+        (_, 0) => count.to_string(),
+        (0, _) => format!("a multiple of {spacing}"),
+        _ => format!("{count} plus a multiple of {spacing}"),
     }
 }
 
