@@ -10,7 +10,7 @@ use clocksolve::{Diagnostic, Error, PuzzleFile};
 use super::interrupt::awaiting;
 
 /// No hand wrote a larger wiring, and looking it over would slow the answer.
-const MOST_SWITCHES_LINTED: usize = 100_000;
+const MOST_WIRES_LINTED: usize = 10_000;
 const MOST_WARNINGS: usize = 5;
 
 /// Diagnostics, with the input that they are about.
@@ -61,7 +61,8 @@ pub fn print_findings(findings: &[Finding], origin: &str, text: Option<&str>) {
 
 /// A slip in the wiring gets a right answer to the wrong puzzle, and players never run `check`.
 pub fn warn_of_slips(file: &PuzzleFile, origin: &str, text: &str) {
-    if file.puzzle().switches().len() > MOST_SWITCHES_LINTED {
+    let switches = file.puzzle().switches().take(MOST_WIRES_LINTED + 1);
+    if switches.map(|switch| switch.wires().len().max(1)).sum::<usize>() > MOST_WIRES_LINTED {
         return;
     }
     let warnings = warnings(file);

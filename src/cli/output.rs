@@ -38,7 +38,7 @@ impl<W: Write> Write for IgnoringBrokenPipe<W> {
 }
 
 /// Holds text back until it has whole lines, which it writes [`defused`].
-struct Defusing<W> {
+struct Defusing<W: Write> {
     pending: Vec<u8>,
     out: W,
 }
@@ -63,6 +63,13 @@ impl<W: Write> Write for Defusing<W> {
     fn flush(&mut self) -> io::Result<()> {
         self.write_pending()?;
         self.out.flush()
+    }
+}
+
+impl<W: Write> Drop for Defusing<W> {
+    /// What came before an error is still worth showing.
+    fn drop(&mut self) {
+        let _ = self.flush();
     }
 }
 

@@ -42,28 +42,19 @@ fn rules_that_depend_on_the_state_raise_no_false_warning() {
 #[test]
 fn rules_that_never_come_into_play_get_a_note() {
     let noted = [
-        ("impossible-condition", "avoid = ['10', '11']; [[switch]]; clocks = [0, 1]; if = '1?'"),
-        ("impossible-condition", "[[switch]]; clocks = [0]; if = '0?'; also = [{ if = '1?', clocks = [1] }]"),
-        ("impossible-condition", "start = 0; [[switch]]; clocks = [0]; if = '?1'"),
-        ("unpressable-switch", "overflow = 'block'; [[switch]]; clocks = [0, 1]; if = '1?'"),
-        ("forbidden-target", "avoid = '?0'; target = '10'; [[switch]]; clocks = [0]"),
-        ("forbidden-target", "avoid = '00'; targets = ['00', '11']; [[switch]]; clocks = [0]"),
+        ("impossible-condition", "avoid = ['1 0 ?', '1 1 ?']; [[switch]]; clocks = [0, 1]; if = { 0 = 1 }"),
+        ("impossible-condition", "[[switch]]; clocks = [0]; if = { 0 = 0 }; also = [{ if = { 0 = 1 }, clocks = [1] }]"),
+        ("impossible-condition", "start = 0; [[switch]]; clocks = [0]; if = { 1 = 1 }"),
+        ("unpressable-switch", "overflow = 'block'; [[switch]]; clocks = [0, 1]; if = { 0 = 1 }"),
+        ("forbidden-target", "avoid = { 1 = 0 }; target = '1 0 ?'; [[switch]]; clocks = [0]"),
+        ("forbidden-target", "avoid = '0 0 ?'; targets = ['0 0 ?', '1 1 ?']; [[switch]]; clocks = [0]"),
     ];
-    for (code, rules) in noted {
-        assert_eq!(codes(&format!("clocks = 2; modulus = 2; {rules}")), [code], "{rules}");
-        // With far too many states to play through, the patterns alone must tell.
-        let large = rules.replace("?'", "??'").replace("0'", "0?'").replace("1'", "1?'");
-        let large = format!("clocks = 3; modulus = [2, 2, 1000000000]; {large}; [[switch]]; clocks = [2]");
-        let spaced: String = large
-            .split('\'')
-            .enumerate()
-            .map(|(index, part)| match part {
-                _ if index % 2 == 0 => part.to_owned(),
-                "block" => "'block'".into(),
-                _ => format!("'{}'", part.chars().flat_map(|face| [face, ' ']).collect::<String>()),
-            })
-            .collect();
-        assert_eq!(codes(&spaced), [code], "{spaced}");
+    // With the larger third clock there are too many states to play through, so the patterns alone must tell.
+    for third in [2, 1_000_000_000] {
+        for (code, rules) in noted {
+            let file = format!("clocks = 3; modulus = [2, 2, {third}]; {rules}; [[switch]]; clocks = [2]");
+            assert_eq!(codes(&file), [code], "{file}");
+        }
     }
 }
 

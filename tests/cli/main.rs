@@ -12,6 +12,7 @@ mod levels;
 mod lints;
 mod rules;
 mod solve;
+#[cfg(target_os = "linux")]
 mod streams;
 
 use std::io::Write;

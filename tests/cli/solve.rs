@@ -1,8 +1,10 @@
 //! `solve`, and what all commands share: inputs, limits and exit codes.
 
+use std::process::Command;
+
 use serde_json::json;
 
-use crate::{lit_board, run, run_with};
+use crate::{BINARY, lit_board, run, run_with};
 
 /// The first sample of Algospot's CLOCKSYNC is undone by two presses of switch 8.
 #[test]
@@ -31,14 +33,14 @@ fn an_unsolvable_start_is_exit_1_with_a_certificate_unless_caps_are_the_cause() 
 }
 
 #[test]
-fn blocking_clocks_give_a_sequence_and_refuse_the_linear_engine() {
+fn blocking_clocks_give_a_sequence_that_every_engine_agrees_on() {
     // The first switch can't move until the second has made room.
     let lock =
         "modulus = 3\noverflow = 'block'\nturn = 'both'\nmatrix = [[-1, 1], [0, 2]]\nstart = '12'\ntarget = '01'";
     let answer = run_with(lock, "solve - --format json").exits(0).object();
     assert_eq!(answer["sequence"], json!([{ "switch": "1", "times": -1 }, { "switch": "0", "times": 1 }]));
-    assert_eq!(answer["engines"], json!({ "exhaustive": "agreed", "bfs": "agreed", "linear": "skipped" }));
-    run_with(lock, "solve - --engine linear").complains_of("doesn't apply");
+    assert_eq!(answer["engines"], json!({ "exhaustive": "agreed", "bfs": "agreed", "linear": "agreed" }));
+    run_with(lock.replace("block", "clamp"), "solve - --engine linear").complains_of("clamp");
 }
 
 #[test]
@@ -120,20 +122,37 @@ fn a_closed_pipe_does_not_turn_no_into_success() {
     }
 }
 
-#[cfg(unix)]
 #[test]
-fn ctrl_c_prints_the_answer_as_stopped() {
-    use std::io::{BufRead, BufReader, Write};
+fn the_choice_of_colour_reaches_help_and_usage_errors() {
+    for line in ["--help", "solve --help", "solve --absent"] {
+        let has_colour = |choice: &str| {
+            let mut command = Command::new(BINARY);
+            command.args(line.split(' ')).args(choice.split(' ')).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
+            let output = command.output().unwrap();
+            output.stdout.contains(&0x1b) || output.stderr.contains(&0x1b)
+        };
+        assert_eq!(["--color auto", "--color never", "--color=Never"].map(has_colour), [true, false, false], "{line}");
+    }
+    assert!(run("--color always --help").stdout.contains('\x1b'));
+}
 
-    // The first case's answer shows that the second, with its 2^80 solutions, is under way.
-    let cases = "[[case]]\nstart = 0\n[[case]]\nstart = 1";
-    let mut child = crate::spawn("solve - --format json");
-    child.stdin.take().unwrap().write_all((lit_board(123).replace("start = 1", "") + cases).as_bytes()).unwrap();
-    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
-    assert!(lines.next().unwrap().contains("\"solved\""));
-    std::thread::sleep(std::time::Duration::from_millis(200));
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    assert!(lines.next().unwrap().contains("\"status\":\"stopped\""));
-    crate::Run::of(child).exits(130);
+#[test]
+fn a_capital_m_is_no_unit_of_time() {
+    for time in ["1M", "1h_30M", "2_M"] {
+        run(&format!("solve --time-limit {time}")).complains_of("minutes or months");
+    }
+    run("solve --time-limit 1m").exits(0);
+}
+
+#[test]
+fn names_cannot_pose_as_commands_in_a_ci_log() {
+    let file = "name = '::error::a'\nclocks = ['x', '##[error]b']\nmodulus = 2\nswitches = [[0]]\n\
+                [[case]]\nname = '##[error]c'\nstart = '10'";
+    for format in ["text", "json"] {
+        let run = run_with(file, &format!("solve - --format {format}")).exits(0);
+        let log = run.stdout + &run.stderr;
+        assert!(log.contains("error]c") && log.contains("error]b"), "{log}");
+        assert!(!log.contains("##[") && !log.lines().any(|line| line.trim_start().starts_with("::")), "{log}");
+    }
+    assert_eq!(run_with(file, "solve - --format json").object()["case"], "##[error]c");
 }

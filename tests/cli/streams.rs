@@ -1,11 +1,11 @@
-//! The binary among other programs: `-o`, signals, and the logs that it writes to.
+//! The binary among other programs: `-o` and signals.
 
-use std::process::Command;
+use std::io::{BufRead, BufReader, Read, Write};
+use std::process::{Child, Command, Stdio};
 
-use crate::{BINARY, run, run_with};
+use crate::{BINARY, lit_board};
 
 /// What a script prints, run in an empty folder. It has `clocksolve`, and `model`, which exports one.
-#[cfg(target_os = "linux")]
 #[track_caller]
 fn shell(script: &str) -> String {
     let folder = tempfile::tempdir().unwrap();
@@ -17,7 +17,6 @@ fn shell(script: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn a_stream_is_written_to_and_not_replaced() {
     let model = shell("model");
@@ -29,7 +28,6 @@ fn a_stream_is_written_to_and_not_replaced() {
     assert_eq!(shell("mkfifo pipe; cat pipe & model -o pipe; wait; test -p pipe"), model);
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn links_and_permissions_outlast_a_write() {
     let model = shell("model");
@@ -43,23 +41,37 @@ fn links_and_permissions_outlast_a_write() {
     assert_eq!(shell("ln -s loop loop; model -o loop || echo $?"), "2\n");
 }
 
-/// Interrupts a command once it has begun to print, and then stops reading what it prints.
-#[cfg(target_os = "linux")]
-fn interrupt_with_a_stalled_reader(disposition: &str, line: &str) -> std::process::Child {
-    use std::io::Read;
-    use std::process::Stdio;
-
+/// `disposition` tells `env` what to do about SIGINT, which the tests' own parent may ignore.
+fn spawn_with(disposition: &str, line: &str) -> Child {
     let mut command = Command::new("env");
-    let mut child = command.args([disposition, BINARY]).args(line.split(' ')).stdout(Stdio::piped()).spawn().unwrap();
+    command.args([disposition, BINARY]).args(line.split(' '));
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap()
+}
+
+/// Interrupts a command once it has begun to print, and then stops reading what it prints.
+fn interrupt_with_a_stalled_reader(disposition: &str, line: &str) -> Child {
+    let mut child = spawn_with(disposition, line);
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
     shell(&format!("kill -INT {}", child.id()));
     child
 }
 
-#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_prints_the_answer_as_stopped() {
+    // The first case's answer shows that the second, with its 2^80 solutions, is under way.
+    let cases = "[[case]]\nstart = 0\n[[case]]\nstart = 1";
+    let mut child = spawn_with("--default-signal=INT", "solve - --format json");
+    child.stdin.take().unwrap().write_all((lit_board(123).replace("start = 1", "") + cases).as_bytes()).unwrap();
+    let mut lines = BufReader::new(child.stdout.take().unwrap()).lines().map(Result::unwrap);
+    assert!(lines.next().unwrap().contains("\"solved\""));
+    std::thread::sleep(std::time::Duration::from_millis(200));
+    shell(&format!("kill -INT {}", child.id()));
+    assert!(lines.next().unwrap().contains("\"status\":\"stopped\""));
+    assert_eq!(child.wait().unwrap().code(), Some(130));
+}
+
 const LONG_OUTPUT: &str = "export lights-out --size 60x60 --start 1 --to lp";
 
-#[cfg(target_os = "linux")]
 #[test]
 fn ctrl_c_ends_a_run_whose_reader_has_stalled() {
     for line in [LONG_OUTPUT, "generate lights-out --count 50000"] {
@@ -67,44 +79,8 @@ fn ctrl_c_ends_a_run_whose_reader_has_stalled() {
     }
 }
 
-#[cfg(target_os = "linux")]
 #[test]
 fn an_interrupt_that_the_parent_ignores_stays_ignored() {
     let output = interrupt_with_a_stalled_reader("--ignore-signal=INT", LONG_OUTPUT).wait_with_output().unwrap();
     assert!(output.status.success() && output.stdout.ends_with(b"End\n"));
-}
-
-#[test]
-fn the_choice_of_colour_reaches_help_and_usage_errors() {
-    for line in ["--help", "solve --help", "solve --absent"] {
-        let has_colour = |choice: &str| {
-            let mut command = Command::new(BINARY);
-            command.args(line.split(' ')).args(choice.split(' ')).env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR");
-            let output = command.output().unwrap();
-            output.stdout.contains(&0x1b) || output.stderr.contains(&0x1b)
-        };
-        assert_eq!(["--color auto", "--color never", "--color=Never"].map(has_colour), [true, false, false], "{line}");
-    }
-    assert!(run("--color always --help").stdout.contains('\x1b'));
-}
-
-#[test]
-fn a_capital_m_is_no_unit_of_time() {
-    for time in ["1M", "1h_30M", "2_M"] {
-        run(&format!("solve --time-limit {time}")).complains_of("minutes or months");
-    }
-    run("solve --time-limit 1m").exits(0);
-}
-
-#[test]
-fn names_cannot_pose_as_commands_in_a_ci_log() {
-    let file = "name = '::error::a'\nclocks = ['x', '##[error]b']\nmodulus = 2\nswitches = [[0]]\n\
-                [[case]]\nname = '##[error]c'\nstart = '10'";
-    for format in ["text", "json"] {
-        let run = run_with(file, &format!("solve - --format {format}")).exits(0);
-        let log = run.stdout + &run.stderr;
-        assert!(log.contains("error]c") && log.contains("error]b"), "{log}");
-        assert!(!log.contains("##[") && !log.lines().any(|line| line.trim_start().starts_with("::")), "{log}");
-    }
-    assert_eq!(run_with(file, "solve - --format json").object()["case"], "##[error]c");
 }
