@@ -5,6 +5,7 @@ import re
 import subprocess
 import tempfile
 import unittest
+from pathlib import Path
 
 import highspy
 from tool import AWKWARD, export, solve
@@ -24,9 +25,12 @@ def least_cost(puzzle: str, *options: str) -> int | None:
 
 
 def least_cost_by_glpk(puzzle: str) -> int | None:
-    command = ["glpsol", "--lp", "/dev/stdin", "--output", "/dev/stdout"]
-    report = subprocess.run(command, input=export(puzzle, "lp"), capture_output=True, encoding="utf-8", check=True)
-    found = re.search(r"INTEGER OPTIMAL\nObjective: +cost = (\d+)", report.stdout)
+    # glpsol deletes its output path before it writes, so that must never be a stream's name.
+    with tempfile.TemporaryDirectory() as folder:
+        model, report = Path(folder, "model.lp"), Path(folder, "report.txt")
+        model.write_text(export(puzzle, "lp"), encoding="utf-8")
+        subprocess.run(["glpsol", "--lp", model, "--output", report], capture_output=True, check=True)
+        found = re.search(r"INTEGER OPTIMAL\nObjective: +cost = (\d+)", report.read_text())
     return int(found[1]) if found else None
 
 
