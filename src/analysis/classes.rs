@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 
 use num_bigint::BigUint;
 
+use super::blocks::{BlockCosts, StartsByCost};
 use crate::algebra::add_mod;
 use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::engine::linear::Block;
@@ -16,14 +17,6 @@ use crate::model::Rule;
 
 const FORBIDDEN: u64 = u64::MAX;
 const MOST_PATTERNS: f64 = 4096.0;
-
-/// The least costs over one block. Witnesses are residues of its switches.
-pub(super) struct BlockCosts {
-    pub starts_by_cost: BTreeMap<u64, BigUint>,
-    pub hardest: Vec<u64>,
-    /// Presses that no solution within the caps can stand in for.
-    pub unsolvable: Option<Vec<u64>>,
-}
 
 /// One way to share out counts within a class.
 struct Mix {
@@ -34,20 +27,25 @@ struct Mix {
     costs: Vec<u64>,
 }
 
+/// About the work of [`costs`]. Infinite if there are too many quiet patterns to list.
 pub(super) fn work(block: &Block) -> f64 {
     if block.group.size() > MOST_PATTERNS {
         return f64::INFINITY;
     }
-    let mixes = |class: &Vec<usize>| {
+    // A mix is a multiset of residues, so their number is a binomial coefficient.
+    let mix_count = |class: &Vec<usize>| {
         let period = block.rules[class[0]].period as f64;
         (1..=class.len()).map(|taken| (period - 1.0 + taken as f64) / taken as f64).product::<f64>()
     };
-    block.classes().iter().map(mixes).product::<f64>() * (block.group.size() + 16.0 + block.rules.len() as f64 / 32.0)
+    let combinations: f64 = block.classes().iter().map(mix_count).product();
+    combinations * (block.group.size() + 16.0 + block.rules.len() as f64 / 32.0)
 }
 
 pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> {
     let mut memory = budget.reserve(8 * block.rules.len() * block.group.size() as usize)?;
-    let (patterns, classes, mut meter) = (block.group.elements(), block.classes(), budget.meter());
+    let mut meter = budget.meter();
+    let patterns = block.group.elements();
+    let classes = block.classes();
     let mut mixes = Vec::new();
     for class in &classes {
         let shifts = patterns.iter().map(|pattern| pattern[class[0]]).collect();
@@ -63,16 +61,22 @@ pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> 
         let mut residues = vec![0; block.rules.len()];
         for ((class, mixes), &choice) in classes.iter().zip(&mixes).zip(chosen) {
             let shared = mixes[choice].runs.iter().flat_map(|&(residue, times)| std::iter::repeat_n(residue, times));
-            class.iter().zip(shared).for_each(|(&column, residue)| residues[column] = residue);
+            for (&column, residue) in class.iter().zip(shared) {
+                residues[column] = residue;
+            }
         }
         residues
     };
     let unsolvable = walk.totals.remove(&FORBIDDEN).map(|(_, chosen)| residues(&chosen));
-    let hardest = walk.totals.last_key_value().map(|(_, (_, chosen))| residues(chosen)).unwrap_or_default();
-    let starts_by_cost = walk.totals.into_iter().map(|(cost, (lists, _))| (cost, lists / patterns.len())).collect();
-    Ok(BlockCosts { starts_by_cost, hardest, unsolvable })
+    let dearest = walk.totals.last_key_value().map(|(&cost, (_, chosen))| (cost, residues(chosen)));
+    let (worst, hardest) = dearest.unwrap_or_default();
+    let starts_by_cost: StartsByCost =
+        walk.totals.into_iter().map(|(cost, (lists, _))| (cost, lists / patterns.len())).collect();
+    let solvable = starts_by_cost.iter().map(|(_, starts)| starts).sum();
+    Ok(BlockCosts { solvable, worst, hardest, unsolvable, starts_by_cost: Some(starts_by_cost) })
 }
 
+/// Lists the mixes of one class.
 struct Mixer<'a> {
     rule: Rule,
     /// What each quiet pattern adds to the class.
@@ -114,6 +118,7 @@ impl Mixer<'_> {
     }
 }
 
+/// Goes through every combination of one mix from each class.
 struct Walk<'a> {
     mixes: &'a [Vec<Mix>],
     chosen: Vec<usize>,
@@ -124,6 +129,8 @@ struct Walk<'a> {
 }
 
 impl Walk<'_> {
+    /// `costs` are those of the mixes chosen so far with each quiet pattern added, which stand for so
+    /// many `lists` of counts.
     fn combine(&mut self, costs: &[u64], lists: &BigUint) -> Result<(), Stop> {
         let Some(mixes) = self.mixes.get(self.chosen.len()) else {
             let least = costs.iter().copied().fold(FORBIDDEN, u64::min);
@@ -138,7 +145,9 @@ impl Walk<'_> {
         };
         let mut sums = costs.to_vec();
         for (index, mix) in mixes.iter().enumerate() {
-            sums.iter_mut().zip(costs).zip(&mix.costs).for_each(|((sum, a), &b)| *sum = a.saturating_add(b));
+            for ((sum, cost), &added) in sums.iter_mut().zip(costs).zip(&mix.costs) {
+                *sum = cost.saturating_add(added);
+            }
             self.chosen.push(index);
             self.combine(&sums, &(lists * &mix.lists))?;
             self.chosen.pop();

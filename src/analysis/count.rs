@@ -33,6 +33,8 @@ impl fmt::Display for Count {
 /// Takes equal factors together, since there may be millions.
 pub(crate) fn product<F: Into<u64>>(factors: impl IntoIterator<Item = F>) -> BigUint {
     let mut exponents: BTreeMap<u64, u32> = BTreeMap::new();
-    factors.into_iter().for_each(|factor| *exponents.entry(factor.into()).or_default() += 1);
+    for factor in factors {
+        *exponents.entry(factor.into()).or_default() += 1;
+    }
     exponents.into_iter().map(|(base, exponent)| BigUint::from(base).pow(exponent)).product()
 }

@@ -1,20 +1,30 @@
 //! Questions about a wiring as a whole.
 
+mod blocks;
 mod classes;
+mod costs;
 mod count;
+mod covering;
+mod dead_ends;
+mod start;
+mod structure;
 mod survey;
+
+use num_traits::Zero;
 
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::engine::linear::Quiet;
-use crate::model::{Certificate, Outcome, Puzzle, State, Target};
+use crate::model::{Certificate, Puzzle, Rule, State, Target};
 use crate::problem::Problem;
-use crate::solve::Solver;
 use crate::wiring::Parts;
+pub(crate) use costs::{Costs, confirm_worst_case};
 pub use count::Count;
 pub(crate) use count::product;
+pub(crate) use start::start_solved_by;
+use structure::Structure;
+pub(crate) use structure::quiet_basis;
 pub use survey::Effort;
-pub(crate) use survey::{Costs, Survey, start_solved_by};
+pub(crate) use survey::Survey;
 
 /// A longer histogram takes [`Effort::Full`].
 const LONGEST_HISTOGRAM: u64 = 1000;
@@ -35,6 +45,7 @@ pub struct Analysis {
     hardest_start: Option<State>,
     histogram: Option<Vec<Count>>,
     stopped: Option<Stop>,
+    enough_memory: Option<f64>,
 }
 
 impl Analysis {
@@ -53,17 +64,17 @@ impl Analysis {
         self.always_solvable
     }
 
-    /// The number of quiet patterns, the empty one included. `None` where clocks block.
+    /// The number of quiet patterns, the empty one included. `None` where the order of presses matters.
     pub fn quiet_patterns(&self) -> Option<&Count> {
         self.quiet_patterns.as_ref()
     }
 
-    /// Lists of counts that generate the quiet patterns. `None` where clocks block.
+    /// Lists of counts that generate the quiet patterns. `None` where the order of presses matters.
     pub fn quiet_basis(&self) -> Option<&[Vec<i64>]> {
         self.quiet_basis.as_deref()
     }
 
-    /// Sums that generate all that no press changes. `None` where clocks block.
+    /// Sums that generate all that no press changes. `None` where the order of presses matters.
     pub fn invariants(&self) -> Option<&[Certificate]> {
         self.invariants.as_deref()
     }
@@ -73,7 +84,7 @@ impl Analysis {
         self.parts
     }
 
-    /// The highest least cost of any solvable start.
+    /// The highest least cost of any solvable start. `None` too if no start is solvable.
     pub fn worst_case(&self) -> Option<u64> {
         self.worst_case
     }
@@ -101,12 +112,10 @@ impl Analysis {
     /// 2^23 bits. [`Error::Bug`] if solving the hardest start doesn't confirm the worst case.
     pub fn new(puzzle: &Puzzle, target: &Target, effort: Effort, limits: &Limits) -> Result<Self, Error> {
         puzzle.check_target(target)?;
-        if puzzle.moduli().iter().map(|&modulus| f64::from(modulus).log2()).sum::<f64>() > MOST_BITS_OF_STATES {
-            return Err(Diagnostic::error(
-                "limit",
-                "the number of states has too many digits to analyse: over 2.5 million",
-            )
-            .into());
+        let bits_of_states: f64 = puzzle.moduli().iter().map(|&modulus| f64::from(modulus).log2()).sum();
+        if bits_of_states > MOST_BITS_OF_STATES {
+            let message = "the number of states has too many digits to analyse: over 2.5 million";
+            return Err(Diagnostic::error("limit", message).into());
         }
         let mut analysis = Analysis {
             states: Count(product(puzzle.moduli().iter().copied())),
@@ -120,90 +129,75 @@ impl Analysis {
             hardest_start: None,
             histogram: None,
             stopped: None,
+            enough_memory: None,
         };
         let budget = Budget::new(limits);
-        if let Some(survey) = analysis.unless_stopped(Survey::new(puzzle, target, effort, &budget), effort) {
-            analysis.add_algebra(puzzle, &survey, effort);
-            let longest = if effort == Effort::Full { u64::MAX } else { LONGEST_HISTOGRAM };
-            if let Some(costs) = analysis.unless_stopped(survey.costs(longest), effort) {
-                drop(survey);
-                confirm_worst_case(puzzle, target, &costs, limits)?;
-                analysis.add_costs(costs, effort);
-            }
+        let Some(survey) = analysis.unless_stopped(Survey::new(puzzle, target, effort, &budget), effort) else {
+            return Ok(analysis);
+        };
+        if let Some(Some(structure)) = analysis.unless_stopped(survey.structure(), effort) {
+            analysis.add_structure(puzzle, structure, effort);
+        }
+        let costs = survey.costs(match effort {
+            Effort::Quick => LONGEST_HISTOGRAM,
+            Effort::Full => u64::MAX,
+        });
+        analysis.enough_memory = survey.shortfall.get().map(|missing| limits.memory_limit() as f64 + missing);
+        // The confirming solve may need the survey's memory.
+        drop(survey);
+        if let Some(costs) = analysis.unless_stopped(costs, effort) {
+            confirm_worst_case(puzzle, target, &costs, limits)?;
+            analysis.add_costs(costs, effort);
         }
         Ok(analysis)
     }
 
+    /// Notes the first stop that is due to a limit.
     fn unless_stopped<T>(&mut self, result: Result<T, Stop>, effort: Effort) -> Option<T> {
-        let stop = result.as_ref().err().filter(|&&stop| stop != Stop::Work || effort == Effort::Full);
-        self.stopped = self.stopped.or(stop.copied());
-        result.ok()
+        match (result, effort) {
+            (Ok(value), _) => return Some(value),
+            (Err(Stop::Work), Effort::Quick) => {}
+            (Err(stop), Effort::Quick | Effort::Full) => self.stopped = self.stopped.or(Some(stop)),
+        }
+        None
     }
 
-    fn add_algebra(&mut self, puzzle: &Puzzle, survey: &Survey, effort: Effort) {
-        let (Some(equations), Some(effects), Some(solvable), Some(quiet)) =
-            (&survey.equations, survey.effects(), survey.solvable_without_caps(), survey.quiet())
-        else {
-            return;
-        };
-        self.quiet_patterns = Some(Count(product(puzzle.rules().iter().map(|rule| rule.period)) / effects));
-        let (is_all, has_caps) = (solvable == self.states.0, puzzle.has_caps());
-        self.always_solvable = (!is_all || !has_caps).then_some(is_all);
-        self.solvable_states = (!has_caps).then_some(Count(solvable));
-        let basis = quiet.and_then(|quiet| {
-            survey.within(survey::DEFAULT_BASIS_WORK, |budget| quiet_basis(puzzle, quiet, usize::MAX, budget))
-        });
-        self.quiet_basis = self.unless_stopped(basis, effort);
-        self.invariants = self
-            .unless_stopped(survey.within(survey::DEFAULT_BASIS_WORK, |budget| equations.invariants(budget)), effort);
+    fn add_structure(&mut self, puzzle: &Puzzle, structure: Structure, effort: Effort) {
+        self.quiet_patterns = Some(Count(structure.quiet_patterns));
+        self.quiet_basis = self.unless_stopped(structure.quiet_basis, effort);
+        self.invariants = self.unless_stopped(structure.invariants, effort);
+        let Some(solvable) = self.unless_stopped(structure.solvable, effort).map(Count) else { return };
+        if !puzzle.rules().iter().any(Rule::is_capped) {
+            self.set_solvable(solvable);
+        } else if solvable != self.states {
+            // Caps can only leave fewer.
+            self.always_solvable = Some(false);
+        }
     }
 
     fn add_costs(&mut self, costs: Costs, effort: Effort) {
-        self.always_solvable = Some(costs.solvable == self.states.0);
-        self.solvable_states = Some(Count(costs.solvable));
-        self.worst_case = Some(costs.worst);
-        self.hardest_start = Some(costs.hardest);
-        self.histogram =
-            self.unless_stopped(costs.histogram, effort).map(|counts| counts.into_iter().map(Count).collect());
-    }
-}
-
-/// The first `most` generators of the quiet patterns, as counts of all switches.
-pub(crate) fn quiet_basis(puzzle: &Puzzle, quiet: &Quiet, most: usize, budget: &Budget) -> Result<Vec<Vec<i64>>, Stop> {
-    let (rules, mut memory) = (puzzle.rules(), budget.empty_reservation());
-    let generators =
-        quiet.blocks.iter().flat_map(|block| block.group.generators.iter().map(move |generator| (block, generator)));
-    let spread = generators.take(most).map(|(block, generator)| {
-        budget.spend(rules.len() as u64)?;
-        memory.grow(8 * rules.len())?;
-        let mut counts = vec![0; rules.len()];
-        for (&switch, &residue) in block.switches.iter().zip(&generator.values) {
-            counts[switch as usize] = rules[switch as usize].count(residue);
+        if !costs.solvable.is_zero() {
+            self.worst_case = Some(costs.worst);
+            self.hardest_start = Some(costs.hardest);
         }
-        Ok(counts)
-    });
-    spread.collect()
-}
+        self.set_solvable(Count(costs.solvable));
+        let histogram = self.unless_stopped(costs.histogram, effort);
+        self.histogram = histogram.map(|counts| counts.into_iter().map(Count).collect());
+    }
 
-/// Solves the hardest start, as a check on the analysis. Too much work only leaves it unchecked.
-pub(crate) fn confirm_worst_case(
-    puzzle: &Puzzle,
-    target: &Target,
-    costs: &Costs,
-    limits: &Limits,
-) -> Result<(), Error> {
-    let mut solver = Solver::new(puzzle).limits(limits);
-    solver.set_hasty(true);
-    let answer = solver.solve(&costs.hardest, target)?;
-    match answer.outcome() {
-        Outcome::Stopped(_) => Ok(()),
-        outcome if outcome.cost() == Some(costs.worst) => Ok(()),
-        outcome => Err(Error::Bug(format!(
-            "the worst case is {} by analysis, but {:?} gives {outcome:?}",
-            costs.worst, costs.hardest
-        ))),
+    fn set_solvable(&mut self, solvable: Count) {
+        self.always_solvable = Some(solvable == self.states);
+        self.solvable_states = Some(solvable);
     }
 }
 
 /// For the project's own front ends.
-pub mod unstable {}
+pub mod unstable {
+    pub use super::dead_ends::{DeadEnd, DeadEnds, Reach};
+
+    /// About the memory limit, in bytes, under which the steps that ran out of memory would have
+    /// finished, if that is known. It may be infinite.
+    pub fn enough_memory(analysis: &super::Analysis) -> Option<f64> {
+        analysis.enough_memory
+    }
+}

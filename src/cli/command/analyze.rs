@@ -2,20 +2,29 @@
 
 use std::io::Write;
 
-use clocksolve::unstable::render::{analysis, json, words};
-use clocksolve::{Analysis, Effort, Error};
+use bytesize::ByteSize;
+use clocksolve::unstable::analysis::{DeadEnds, enough_memory};
+use clocksolve::unstable::render::analysis::{self, Findings};
+use clocksolve::unstable::render::{json, words};
+use clocksolve::{Analysis, Effort, Stop};
 
-use crate::cli::args::{FormatArg, PuzzleArg, TargetArg};
+use crate::cli::args::{FormatArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
+use crate::cli::messages;
 use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
 
-/// Describe a wiring as a whole: solvable share, quiet patterns, worst case
+/// A figure beyond this many bytes is of no use to anybody.
+const MOST_MEMORY: f64 = (1_u64 << 60) as f64;
+
+/// Describe a wiring as a whole: solvable share, quiet patterns, worst case, dead ends
 #[derive(clap::Args)]
 #[command(
     alias = "analyse",
-    after_help = "Example:
+    after_help = "Dead ends are sought from the file's start and cases, or from --start or --case.
+
+Example:
   clocksolve analyze lights-out"
 )]
 pub struct Args {
@@ -25,23 +34,49 @@ pub struct Args {
     #[arg(long)]
     full: bool,
     #[command(flatten)]
-    target: TargetArg,
+    starts: StartArgs,
     #[command(flatten)]
     format: FormatArg,
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load()?;
-    let (puzzle, target) = (titled.file.puzzle(), args.target.or(titled.file.puzzle(), titled.file.target())?);
+    let titled = args.puzzle.load_for(&args.starts.target)?;
+    let puzzle = titled.file.puzzle();
+    let starts = args.starts.all_or_none(&titled.file)?;
+    let target = match (&args.starts.case, starts.first()) {
+        (Some(_), Some(chosen)) => chosen.target.clone(),
+        _ => args.starts.target.or(puzzle, titled.file.target())?,
+    };
     let effort = if args.full { Effort::Full } else { Effort::Quick };
-    let found = watching(&context.limits, "Analysing", || Analysis::new(puzzle, &target, effort, &context.limits))?;
+    let limits = &context.limits;
+    let found = watching(limits, "Analysing", || Analysis::new(puzzle, &target, effort, limits))?;
+    let origins: Vec<_> = starts.iter().map(|challenge| (&challenge.start, &challenge.target)).collect();
+    let dead_ends =
+        watching(limits, "Seeking dead ends", || DeadEnds::find(puzzle, &target, &origins, effort, limits))?;
+
+    let findings = Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends };
     if args.format.is_json() {
-        print(json::line(&analysis::json::Analysis::new(puzzle, &found)))?;
+        print(json::line(&analysis::json::Report::new(&findings)))?;
     } else {
         let mut out = stdout();
         writeln!(out, "{}\n", words::heading(&titled))?;
-        analysis::text::write(&mut out, puzzle, &found, effort)?;
+        analysis::text::write(&mut out, &findings)?;
         out.flush()?;
     }
-    found.stopped().map_or(Ok(Exit::Done), |stop| Err(Error::Stopped(stop).into()))
+    let Some(stop) = found.stopped() else { return Ok(Exit::Done) };
+    match enough_memory(&found).filter(|_| stop == Stop::Memory) {
+        Some(bytes) => messages::note(&format!("stopped: {stop}; {}", memory_advice(bytes))),
+        None => messages::note(&format!("stopped: {stop}")),
+    }
+    Ok(Exit::Stopped)
+}
+
+/// Names a limit that can be passed as it is printed: rounded up, to two digits of its unit or more.
+fn memory_advice(bytes: f64) -> String {
+    if bytes > MOST_MEMORY {
+        return format!("it would take over {}", ByteSize::b(MOST_MEMORY as u64));
+    }
+    let units = [("PiB", 50), ("TiB", 40), ("GiB", 30), ("MiB", 20)];
+    let (unit, bits) = units.into_iter().find(|&(_, bits)| bytes >= 10.0 * 2_f64.powi(bits)).unwrap_or(("KiB", 10));
+    format!("--memory-limit {}{unit} would do", (bytes / 2_f64.powi(bits)).ceil())
 }

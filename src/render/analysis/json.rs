@@ -2,8 +2,13 @@
 
 use serde::Serialize;
 
-use crate::render::json::Certificate;
-use crate::{Count, Puzzle};
+use super::Findings;
+use crate::analysis::Count;
+use crate::analysis::unstable::{self as found, Reach};
+use crate::budget::Stop;
+use crate::model::Puzzle;
+use crate::render::Challenge;
+use crate::render::json::{Certificate, Move, sequence};
 
 #[derive(Serialize)]
 pub struct Analysis<'a> {
@@ -32,6 +37,68 @@ impl<'a> Analysis<'a> {
             histogram: analysis.histogram().map(|counts| counts.iter().map(Count::to_string).collect()),
             quiet_basis: analysis.quiet_basis(),
             invariants: analysis.invariants().map(|all| all.iter().map(Certificate::from).collect()),
+        }
+    }
+}
+
+/// An analysis with its dead ends.
+#[derive(Serialize)]
+pub struct Report<'a> {
+    #[serde(flatten)]
+    analysis: Analysis<'a>,
+    reversible: bool,
+    dead_ends: Vec<DeadEnds<'a>>,
+}
+
+impl<'a> Report<'a> {
+    pub fn new(findings: &Findings<'a>) -> Self {
+        let Findings { puzzle, analysis, starts, .. } = *findings;
+        let (reversible, dead_ends) = match findings.dead_ends {
+            found::DeadEnds::Reversible => (true, Vec::new()),
+            found::DeadEnds::FromAnySolvable(reach) => (false, vec![DeadEnds::new(puzzle, None, reach)]),
+            found::DeadEnds::FromEach(reaches) => {
+                let entries =
+                    starts.iter().zip(reaches).map(|(start, reach)| DeadEnds::new(puzzle, Some(start), reach));
+                (false, entries.collect())
+            }
+        };
+        Report { analysis: Analysis::new(puzzle, analysis), reversible, dead_ends }
+    }
+}
+
+/// Those from one start, or from all solvable ones if it names no start.
+#[derive(Serialize)]
+struct DeadEnds<'a> {
+    case: Option<&'a str>,
+    start: Option<String>,
+    reachable_states: Option<String>,
+    count: Option<String>,
+    nearest: Option<DeadEnd<'a>>,
+}
+
+#[derive(Serialize)]
+struct DeadEnd<'a> {
+    start: String,
+    sequence: Vec<Move<'a>>,
+    cost: u64,
+    state: String,
+}
+
+impl<'a> DeadEnds<'a> {
+    fn new(puzzle: &'a Puzzle, from: Option<&'a Challenge>, reach: &Result<Reach, Stop>) -> Self {
+        let reach = reach.as_ref().ok();
+        let nearest = reach.and_then(|reach| reach.nearest.as_ref()).map(|dead_end| DeadEnd {
+            start: puzzle.format_state(&dead_end.start),
+            sequence: sequence(puzzle, &dead_end.way),
+            cost: dead_end.way.cost(),
+            state: puzzle.format_state(&dead_end.state),
+        });
+        DeadEnds {
+            case: from.and_then(|from| from.name.as_deref()),
+            start: from.map(|from| puzzle.format_state(&from.start)),
+            reachable_states: reach.map(|reach| reach.states.to_string()),
+            count: reach.map(|reach| reach.dead_ends.to_string()),
+            nearest,
         }
     }
 }

@@ -1,127 +1,171 @@
-//! An analysis as text for people.
+//! An analysis as text for people. It fits one screen, and leaves the rest to the JSON.
 
 use std::io::{self, Write};
 
+use super::screen::{self, Section, clipped, number, remark};
+use super::{Findings, dead_ends, histogram};
+use crate::analysis::{Analysis, Count, Effort};
+use crate::model::{Certificate, Move, Order, Puzzle, Target};
 use crate::render::board::{self, Layer};
-use crate::render::style::{FAINT, PRESSED, STRONG};
+use crate::render::style::STRONG;
 use crate::render::words;
-use crate::{Analysis, Count, Effort, Move, Overflow, Puzzle, Target};
 
+/// With the heading and the table of facts, that makes 60 lines.
+const LINES_FOR_SECTIONS: usize = 50;
+/// The most quiet patterns or invariants that are shown, and the most lines that either may take.
 const MOST_SHOWN: usize = 8;
+const MOST_LINES_FOR_BASIS: usize = 20;
+/// More than a line has room for.
 const MOST_MOVES_SHOWN: usize = 40;
-const BAR_WIDTH: usize = 40;
-const UNKNOWN: &str = "not determined";
 
-/// Exact, or in scientific form if it is too long to take in.
-fn number(count: &Count) -> String {
-    let digits = count.to_string();
-    if digits.len() <= 24 { digits } else { format!("{}.{}…e{}", &digits[..1], &digits[1..6], digits.len() - 1) }
+pub fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+    write_facts(out, findings)?;
+    let Findings { puzzle, analysis, .. } = findings;
+    let by_importance = [
+        dead_ends::section(findings)?,
+        hardest_start(puzzle, analysis)?,
+        costs(findings)?,
+        quiet_basis(puzzle, analysis.quiet_basis().unwrap_or_default())?,
+        invariants(puzzle, analysis.invariants().unwrap_or_default())?,
+    ];
+    let [dead_ends, hardest_start, costs, quiet_basis, invariants] = screen::fit(by_importance, LINES_FOR_SECTIONS);
+    let text = [hardest_start, dead_ends, quiet_basis, invariants, costs].concat();
+    out.write_all(text.trim_ascii_end())?;
+    writeln!(out)
 }
 
-pub fn write(out: &mut impl Write, puzzle: &Puzzle, analysis: &Analysis, effort: Effort) -> io::Result<()> {
-    let share = |solvable: &Count| match (solvable.share_of(analysis.states()), analysis.states().share_of(solvable)) {
-        _ if solvable == analysis.states() => "all".into(),
-        (_, one_in) if one_in < 1e15 && one_in > 1.5 && one_in.fract() < 1e-9 => format!("1 in {one_in:.0}"),
-        (share, _) if share >= 0.001 => format!("about {:.1}%", 100.0 * share),
-        _ => "under 0.1%".into(),
+fn write_facts(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
+    let Findings { puzzle, analysis, .. } = findings;
+    let states = analysis.states();
+    let solvable = analysis.solvable_states().map(|count| format!("{} ({})", number(count), share(count, states)));
+    let always_solvable = analysis.always_solvable().map(|always| if always { "yes" } else { "no" }.into());
+    let quiet_patterns = match puzzle.order() {
+        Order::Irrelevant => {
+            analysis.quiet_patterns().map(|count| format!("{}, counting the empty one", number(count)))
+        }
+        Order::Matters => words::why_order_matters(puzzle).map(|reason| format!("don't apply: {reason}")),
     };
-    let wraps = puzzle.overflow() == Overflow::Wrap;
-    let quiet = analysis.quiet_patterns().map(|count| format!("{}, counting the empty one", number(count)));
+    let worst_case = match analysis.solvable_states().and_then(Count::to_u64) {
+        Some(0) => Some("none: no start is solvable".into()),
+        Some(_) | None => analysis.worst_case().map(|cost| cost.to_string()),
+    };
     let facts = [
-        ("States", Some(number(analysis.states()))),
-        (
-            "Solvable states",
-            analysis.solvable_states().map(|solvable| format!("{} ({})", number(solvable), share(solvable))),
-        ),
-        ("Always solvable", analysis.always_solvable().map(|always| if always { "yes" } else { "no" }.into())),
-        ("Quiet patterns", if wraps { quiet } else { Some("don't apply to clocks that block".into()) }),
+        ("States", Some(number(states))),
+        ("Solvable states", solvable),
+        ("Always solvable", always_solvable),
+        ("Quiet patterns", quiet_patterns),
         ("Independent parts", Some(analysis.parts().to_string())),
-        ("Worst case", analysis.worst_case().map(|cost| cost.to_string())),
+        ("Worst case", worst_case),
+        ("Dead ends", dead_ends::summary(findings)),
     ];
     for (name, fact) in facts {
-        writeln!(out, "{name:18} {STRONG}{}{STRONG:#}", fact.as_deref().unwrap_or(UNKNOWN))?;
+        writeln!(out, "{name:18} {STRONG}{}{STRONG:#}", fact.as_deref().unwrap_or("not determined"))?;
     }
-    writeln!(out)?;
-    if let Some(start) = analysis.hardest_start() {
-        board::draw(out, puzzle, [Layer::state("A hardest start", puzzle, start, &Target::same())])?;
-    }
-    write_quiet_basis(out, puzzle, analysis.quiet_basis().unwrap_or_default())?;
-    write_invariants(out, puzzle, analysis.invariants().unwrap_or_default())?;
-    match analysis.histogram() {
-        Some(histogram) => write_histogram(out, histogram),
-        None if effort == Effort::Quick && analysis.stopped().is_none() => match analysis.worst_case() {
-            Some(worst) => writeln!(out, "The histogram is left out, since it runs up to {worst}; --full insists."),
-            None => writeln!(out, "The histogram was {UNKNOWN} within the default budget; --full insists."),
-        },
-        None => writeln!(out, "The histogram was {UNKNOWN}."),
-    }
+    writeln!(out)
 }
 
-fn write_title(out: &mut impl Write, title: &str, explanation: &str, count: usize) -> io::Result<()> {
-    let part = if count > MOST_SHOWN {
-        format!(" The first {MOST_SHOWN} of {count}; --format json has all.")
+fn share(solvable: &Count, states: &Count) -> String {
+    let share = solvable.share_of(states);
+    let one_in = states.share_of(solvable);
+    if solvable == states {
+        "all".into()
+    } else if solvable.to_u64() == Some(0) {
+        "none".into()
+    } else if (1.5..1e15).contains(&one_in) && one_in.fract() < 1e-9 {
+        format!("1 in {one_in:.0}")
+    } else if share > 0.999 {
+        "over 99.9%".into()
+    } else if share >= 0.001 {
+        format!("about {:.1}%", 100.0 * share)
     } else {
-        String::new()
+        "under 0.1%".into()
+    }
+}
+
+fn hardest_start(puzzle: &Puzzle, analysis: &Analysis) -> io::Result<Section> {
+    let mut section = Section::default();
+    let Some(start) = analysis.hardest_start() else { return Ok(section) };
+    if board::is_drawable(puzzle) {
+        section
+            .add(|out| board::draw(out, puzzle, [Layer::state("A hardest start", puzzle, start, &Target::same())]))?;
+    }
+    section.add(|out| remark(out, "A hardest start is too large to draw here; --format json has it."))?;
+    Ok(section)
+}
+
+/// The histogram, or why there is none.
+fn costs(Findings { analysis, effort, .. }: &Findings) -> io::Result<Section> {
+    let excuse = match (analysis.histogram(), effort, analysis.stopped(), analysis.worst_case()) {
+        (Some(counts), ..) => return histogram::section(counts),
+        (None, Effort::Quick, None, Some(_)) => "The histogram is beyond the default budget; --full insists.",
+        (None, Effort::Quick, None, None) => "Worst case and histogram are beyond the default budget; --full insists.",
+        (None, Effort::Full, ..) | (None, _, Some(_), _) => "The histogram was not determined.",
     };
-    writeln!(out, "{STRONG}{title}{STRONG:#}: {explanation}{part}")
+    let mut section = Section::default();
+    section.add(|out| remark(out, excuse))?;
+    Ok(section)
 }
 
-fn write_quiet_basis(out: &mut impl Write, puzzle: &Puzzle, basis: &[Vec<i64>]) -> io::Result<()> {
-    if basis.is_empty() {
-        return Ok(());
+/// A section on `count` things that generate others, whose forms show fewer and fewer of them.
+fn basis(
+    (title, explanation): (&str, &str),
+    count: usize,
+    write_first: impl Fn(&mut Vec<u8>, usize) -> io::Result<()>,
+) -> io::Result<Section> {
+    let mut section = Section::default();
+    if count == 0 {
+        return Ok(section);
     }
-    write_title(out, "Quiet patterns", "presses that make no difference. All are sums of these.", basis.len())?;
-    let shown = (1..).zip(basis).take(MOST_SHOWN);
-    if board::shows_all_presses(puzzle) {
-        return board::draw(
-            out,
-            puzzle,
-            shown.map(|(number, counts)| Layer::presses(&format!("{number}."), puzzle, counts)),
-        );
+    let heading = format!("{STRONG}{title}{STRONG:#}: {explanation}");
+    for shown in (1..=count.min(MOST_SHOWN)).rev() {
+        section.add(|out| {
+            writeln!(out, "{heading}")?;
+            if shown < count {
+                writeln!(out, "The first {shown} of {count}; --format json has all.")?;
+            }
+            write_first(out, shown)
+        })?;
     }
-    for (number, counts) in shown {
-        let mut moves = counts
-            .iter()
-            .enumerate()
-            .filter(|(_, count)| **count != 0)
-            .map(|(switch, &count)| words::describe(puzzle, Move::new(switch, count)));
-        let listed: Vec<String> = moves.by_ref().take(MOST_MOVES_SHOWN).collect();
-        writeln!(out, "  {number}. {}{}", listed.join(", "), if moves.next().is_some() { ", …" } else { "" })?;
-    }
-    writeln!(out)
+    section.drop_forms_over(MOST_LINES_FOR_BASIS);
+    section.add(|out| remark(out, &format!("{STRONG}{title}{STRONG:#}: --format json has a basis of {count}.")))?;
+    Ok(section)
 }
 
-fn write_invariants(out: &mut impl Write, puzzle: &Puzzle, invariants: &[crate::Certificate]) -> io::Result<()> {
-    if invariants.is_empty() {
-        return Ok(());
-    }
-    write_title(out, "Invariants", "weighted sums of positions that no press changes.", invariants.len())?;
-    let shown = (1..).zip(invariants).take(MOST_SHOWN);
-    if board::size(puzzle).0 > 1 && board::is_drawable(puzzle) {
-        let layers = shown.map(|(number, invariant)| {
-            Layer::numbers(&format!("{number}. modulo {}", invariant.modulus()), puzzle, |clock| {
-                invariant.weights()[clock].into()
-            })
-        });
-        return board::draw(out, puzzle, layers);
-    }
-    for (number, invariant) in shown {
-        writeln!(out, "  {number}. {}, modulo {}", invariant.formula(puzzle), invariant.modulus())?;
-    }
-    writeln!(out)
+fn quiet_basis(puzzle: &Puzzle, patterns: &[Vec<i64>]) -> io::Result<Section> {
+    let heading = ("Quiet patterns", "presses that make no difference. All are sums of these.");
+    let is_drawn = board::shows_all_presses(puzzle);
+    basis(heading, patterns.len(), |out, shown| {
+        let numbered = (1..).zip(&patterns[..shown]);
+        if is_drawn {
+            let layers = numbered.map(|(number, counts)| Layer::presses(&format!("{number}."), puzzle, counts));
+            return board::draw(out, puzzle, layers);
+        }
+        for (number, counts) in numbered {
+            let pressed = counts.iter().enumerate().filter(|(_, count)| **count != 0).take(MOST_MOVES_SHOWN);
+            let moves: Vec<String> =
+                pressed.map(|(switch, &count)| words::describe(puzzle, Move::new(switch, count))).collect();
+            writeln!(out, "  {number}. {}", clipped(&moves.join(", ")))?;
+        }
+        writeln!(out)
+    })
 }
 
-fn write_histogram(out: &mut impl Write, histogram: &[Count]) -> io::Result<()> {
-    let Some(largest) = histogram.iter().max() else { return Ok(()) };
-    let (cost_width, count_width) = (
-        (histogram.len() - 1).to_string().len().max(4),
-        histogram.iter().map(|count| number(count).chars().count()).fold(6, usize::max),
-    );
-    writeln!(out, "{STRONG}{:>cost_width$}  {:>count_width$}{STRONG:#}", "Cost", "Starts")?;
-    for (cost, count) in histogram.iter().enumerate().filter(|(_, count)| count.to_u64() != Some(0)) {
-        let length = (count.share_of(largest) * BAR_WIDTH as f64).round() as usize;
-        let (bar, style) = if length == 0 { ("▏".into(), FAINT) } else { ("█".repeat(length), PRESSED) };
-        writeln!(out, "{cost:>cost_width$}  {:>count_width$}  {style}{bar}{style:#}", number(count))?;
-    }
-    Ok(())
+fn invariants(puzzle: &Puzzle, invariants: &[Certificate]) -> io::Result<Section> {
+    let heading = ("Invariants", "weighted sums of positions that no press changes.");
+    let (rows, _) = board::size(puzzle);
+    let is_drawn = rows > 1 && board::is_drawable(puzzle);
+    basis(heading, invariants.len(), |out, shown| {
+        let numbered = (1..).zip(&invariants[..shown]);
+        if is_drawn {
+            let layers = numbered.map(|(number, invariant)| {
+                let title = format!("{number}. modulo {}", invariant.modulus());
+                Layer::numbers(&title, puzzle, |clock| invariant.weights()[clock].into())
+            });
+            return board::draw(out, puzzle, layers);
+        }
+        for (number, invariant) in numbered {
+            writeln!(out, "  {number}. {}, modulo {}", clipped(&invariant.formula(puzzle)), invariant.modulus())?;
+        }
+        writeln!(out)
+    })
 }
