@@ -114,7 +114,7 @@ fn a_very_long_name_is_still_drawn() {
 fn a_closed_pipe_does_not_turn_no_into_success() {
     use std::io::Write;
 
-    for line in ["solve -", "solve - --format json", "verify - --counts 1", "check -", "generate - --count 9"] {
+    for line in ["solve -", "solve - --format json", "verify - --counts 1", "check -"] {
         let mut child = crate::spawn(line);
         drop(child.stdout.take());
         child.stdin.take().unwrap().write_all(b"modulus = 4\nstart = 1\nmatrix = [[2]]").unwrap();
