@@ -186,7 +186,7 @@ impl<'a> Level<'a> {
     pub fn new(puzzle: &'a Puzzle, level: &'a Challenge, outcome: Option<&Outcome>) -> Self {
         Level {
             name: level.name.as_deref().unwrap_or("start"),
-            description: None,
+            description: level.description.as_deref(),
             start: level.start.positions(),
             target: match level.target.goal() {
                 Goal::Positions(positions) => Target::Positions(positions),

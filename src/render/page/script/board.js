@@ -121,7 +121,7 @@ export class Board {
   constructor({ clocks, picture }, isButton = () => false) {
     this.#clocks = clocks;
     this.#cells = clocks.map((clock, index) => new Cell(clock, isButton(index), picture.name_lines > 0));
-    /** The element of each clock. */
+    /** @type {HTMLElement[]} The element of each clock. */
     this.controls = this.#cells.map((cell) => cell.element);
 
     const board = element("div", { class: `board ${picture.tiling}`, role: "group", "aria-label": "Board" });

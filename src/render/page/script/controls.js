@@ -1,6 +1,6 @@
 // What a player presses: the switches, on the board or beside it, and the amount and direction.
 
-import { button, element, roveFocus } from "./dom.js";
+import { button, element, roveFocus, styled } from "./dom.js";
 import { labelled, signed } from "./words.js";
 
 /** @import { Move, Puzzle, Switch } from "./puzzle.js" */
@@ -36,7 +36,7 @@ export class Amount {
     const stepper = element(
       "span",
       { class: "stepper" },
-      element("label", { for: "amount" }, "Turn by"),
+      element("label", { for: "amount" }, "By"),
       button("−", () => this.#nudge(-1, canReverse), { "aria-label": "Less" }),
       this.#field,
       button("+", () => this.#nudge(1, canReverse), { "aria-label": "More" }),
@@ -158,6 +158,8 @@ export class SwitchList {
       this.element.append(element("span", { class: "switch" }, ...controls));
     }
     this.element.hidden = this.buttons.length === 0;
+    const labels = switches.filter(({ home }) => home === null).map((pressed) => labelled("switch", pressed));
+    styled(this.element, { letters: Math.max(0, ...labels.map((label) => label.length)) });
     roveFocus(
       this.element,
       this.buttons.map(({ control }) => control),

@@ -174,7 +174,13 @@ export class Player {
     if (advice instanceof Promise) {
       this.#show("Looking for the way on…");
       this.#isAsking = true;
-      advice = await advice.finally(() => (this.#isAsking = false));
+      try {
+        advice = await advice;
+      } catch (error) {
+        return this.#show(error instanceof Error ? error.message : String(error), "refused");
+      } finally {
+        this.#isAsking = false;
+      }
       if (this.#game.present !== from) return;
     }
     if (!advice.moves) return this.#admit(advice.isDeadEnd, advice.nearest);

@@ -82,8 +82,10 @@
  * @property {Level[]} levels
  */
 
-/** The fields that can pass 2^53. Inside a string a quote is escaped, so this finds only keys. */
-const LARGE_FIELD = /"(cost|max_presses)":(\d+)/g;
+/** The fields that can pass 2^53. */
+const LARGE_KEYS = ["cost", "max_presses", "worst_case"];
+/** Inside a string a quote is escaped, so this finds only keys. */
+const LARGE_FIELD = new RegExp(`"(${LARGE_KEYS.join("|")})":(\\d+)`, "g");
 
 /**
  * Like `JSON.parse`, but costs and caps become exact big integers.
@@ -92,7 +94,7 @@ const LARGE_FIELD = /"(cost|max_presses)":(\d+)/g;
  */
 export function parseExactly(json) {
   return JSON.parse(json.replace(LARGE_FIELD, '"$1":"$2"'), (key, value) =>
-    (key === "cost" || key === "max_presses") && value !== null ? BigInt(value) : value,
+    LARGE_KEYS.includes(key) && value !== null ? BigInt(value) : value,
   );
 }
 

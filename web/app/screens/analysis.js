@@ -1,0 +1,143 @@
+// All starts at once: how many can be solved, the worst case, and the histogram of costs.
+
+import { Board } from "../../../src/render/page/script/board.js";
+import { button, element, fill, styled } from "../../../src/render/page/script/dom.js";
+import { sheet } from "../frame.js";
+import { Job } from "../job.js";
+import { ask, messageOf } from "../solver.js";
+
+/** @import { Positions } from "../../../src/render/page/script/puzzle.js" */
+/** @import { PuzzleVisit } from "../main.js" */
+/** @import { Analysed, Facts } from "../solver.js" */
+
+const LONGEST_NUMBER = 15;
+const MOST_AXIS_LABELS = 10;
+const UNKNOWN = "not determined";
+
+/**
+ * `8,388,608`, or for a long number `1.27 × 10^30`.
+ * @param {string | bigint | null} count
+ */
+function readable(count) {
+  if (count === null) return UNKNOWN;
+  const digits = String(count);
+  if (digits.length <= LONGEST_NUMBER) return BigInt(digits).toLocaleString("en");
+  return `about ${digits[0]}.${digits.slice(1, 3)} × 10^${digits.length - 1}`;
+}
+
+/**
+ * @param {Facts} facts
+ * @param {boolean} isOrdered
+ */
+function factList(facts, isOrdered) {
+  const rows = [
+    ["Worst case", readable(facts.worst_case)],
+    ["Boards", readable(facts.states)],
+    ["Solvable boards", facts.always_solvable ? "all" : readable(facts.solvable_states)],
+    isOrdered ? ["Dead ends", readable(facts.dead_ends ?? null)] : ["Quiet patterns", readable(facts.quiet_patterns)],
+    ["Independent parts", String(facts.parts)],
+  ];
+  const cards = rows.map(([name, value]) =>
+    element("div", { class: "card" }, element("dt", {}, name), element("dd", {}, value)),
+  );
+  return element("dl", { class: "facts" }, ...cards);
+}
+
+/** @param {string[]} histogram */
+function chart(histogram) {
+  const counts = histogram.map(BigInt);
+  const highest = counts.reduce((most, count) => (count > most ? count : most), 1n);
+  const labelEvery = Math.ceil(counts.length / MOST_AXIS_LABELS);
+  const columns = counts.map((count, cost) => {
+    const label = cost % labelEvery === 0 && element("span", {}, String(cost));
+    const column = element(
+      "div",
+      { class: count > 0n ? "some" : "", title: `Cost ${cost}: ${readable(count)}` },
+      label,
+    );
+    return styled(column, { share: `${Number((count * 1000n) / highest) / 10}%` });
+  });
+  const summary = `The commonest least cost is ${counts.indexOf(highest)}, with ${readable(highest)} boards.`;
+  const rows = counts.map((count, cost) =>
+    element("tr", {}, element("th", { scope: "row" }, String(cost)), element("td", {}, readable(count))),
+  );
+  const heads = ["Least cost", "Boards"].map((text) => element("th", { scope: "col" }, text));
+  return element(
+    "section",
+    { class: "card" },
+    element("h2", {}, "Boards by their least cost"),
+    element(
+      "div",
+      { id: "chart", class: "chart", role: "img", "aria-label": "A bar chart of the table below" },
+      ...columns,
+    ),
+    element("p", { class: "faint" }, summary),
+    element(
+      "details",
+      {},
+      element("summary", {}, "As a table"),
+      element("table", {}, element("tr", {}, ...heads), ...rows),
+    ),
+  );
+}
+
+/**
+ * @param {PuzzleVisit} visit
+ * @param {Positions} start
+ */
+function hardestStart({ puzzle, question, go }, start) {
+  const board = new Board(puzzle);
+  board.show(start);
+  const tools = [
+    button("Play it", () => go({ view: "play", question: { ...question, start } })),
+    button("Solve it", () => go({ view: "answer", question: { ...question, start } })),
+  ];
+  const toolbar = element("div", { class: "toolbar" }, ...tools);
+  return element("section", { class: "card" }, element("h2", {}, "A hardest board"), board.element, toolbar);
+}
+
+/** @param {PuzzleVisit} visit */
+export function analysisScreen(visit) {
+  const { puzzle, level, question, signal } = visit;
+  const results = element("div", { class: "stack" });
+  const activity = element("div", { class: "stack", "aria-live": "polite" });
+
+  /** @param {Analysed} analysed */
+  const show = ({ facts, hardest }) => {
+    const figures = [facts.histogram && chart(facts.histogram), hardest && hardestStart(visit, hardest)];
+    fill(results, factList(facts, puzzle.ordered), element("div", { class: "pair" }, ...figures));
+  };
+
+  /** @param {boolean} isFull */
+  const analyse = async (isFull) => {
+    const job = new Job("Analysing", signal);
+    const offer = element(
+      "div",
+      { class: "row" },
+      button("Work on without a time limit", () => analyse(true)),
+    );
+    job.element.ariaLive = "off";
+    fill(activity, job.element);
+    try {
+      const analysed = await ask("analyze", { question, is_full: isFull }, job.signal);
+      const isPartial = analysed.facts.worst_case === null || analysed.facts.histogram === null;
+      show(analysed);
+      if (isFull) fill(activity, analysed.stop && element("p", {}, `Stopped: ${analysed.stop}.`));
+      else
+        fill(
+          activity,
+          isPartial && element("p", {}, "A quick analysis can't tell everything here."),
+          isPartial && offer,
+        );
+    } catch (error) {
+      fill(activity, element("p", {}, job.signal.aborted ? "Cancelled." : messageOf(error)), offer);
+    }
+  };
+
+  analyse(false);
+  return sheet([
+    element("p", { class: "faint" }, `Every board of this puzzle at once. ${level.goal}`),
+    results,
+    activity,
+  ]);
+}

@@ -1,0 +1,148 @@
+// Solves the board, and shows the answer on it.
+
+import { Board } from "../../../src/render/page/script/board.js";
+import { button, element, fill } from "../../../src/render/page/script/dom.js";
+import { solutionOf } from "../../../src/render/page/script/puzzle.js";
+import { Job, describeProgress } from "../job.js";
+import { ask, messageOf } from "../solver.js";
+import { Walkthrough } from "./walkthrough.js";
+
+/** @import { Child } from "../../../src/render/page/script/dom.js" */
+/** @import { PuzzleVisit } from "../main.js" */
+/** @import { Solved } from "../solver.js" */
+
+/**
+ * The reasoning, which is worked out only when it is asked for.
+ * @param {PuzzleVisit} visit
+ */
+function reasoning({ question, signal }) {
+  const body = element("div", { class: "stack reasons" });
+  const details = element("details", { id: "why" }, element("summary", {}, "Why is this the answer?"), body);
+  details.addEventListener("toggle", async () => {
+    if (!details.open || body.querySelector(".reason, .job")) return;
+    const job = new Job("Reasoning", signal);
+    fill(body, job.element);
+    try {
+      const paragraphs = (await ask("explain", { question }, job.signal)).map(({ text, items }) => {
+        const list = items.length > 0 && element("ul", {}, ...items.map((item) => element("li", {}, item)));
+        return element("div", { class: "reason" }, element("p", {}, text), list);
+      });
+      fill(body, ...paragraphs);
+    } catch (error) {
+      fill(body, element("p", {}, job.signal.aborted ? "Cancelled." : messageOf(error)));
+    }
+  });
+  return details;
+}
+
+class Answer {
+  #visit;
+  #board;
+  #verdict = element("p", { id: "verdict", class: "verdict", role: "status" });
+  #panel = element("div", { class: "panel" }, this.#verdict);
+
+  /** @param {PuzzleVisit} visit */
+  constructor(visit) {
+    this.#visit = visit;
+    this.#board = new Board(visit.puzzle);
+    this.#board.showTarget(visit.level);
+    this.#board.show(visit.level.start);
+    this.element = element("div", { class: "screen" }, this.#board.element, this.#panel);
+    this.#solve();
+  }
+
+  /** @param {number} [milliseconds] */
+  async #solve(milliseconds) {
+    const { question, signal } = this.#visit;
+    const job = new Job("Solving", signal);
+    this.#present(["", ""], "plain", [job.element]);
+    try {
+      this.#showAnswer(await ask("solve", { question, milliseconds }, job.signal, job.report));
+    } catch (error) {
+      if (job.signal.aborted) this.#showCancelled(job);
+      else this.#explainEnd(["No answer", "."], [messageOf(error)], []);
+    }
+  }
+
+  /**
+   * @param {[string, string]} verdict Its first words, and the rest.
+   * @param {"good" | "refused" | "plain"} tone
+   * @param {Child[]} content
+   */
+  #present([headline, rest], tone, content) {
+    const hadFocus = this.#panel.contains(document.activeElement);
+    fill(this.#verdict, element("strong", { "data-tone": tone }, headline), rest);
+    while (this.#verdict.nextSibling) this.#verdict.nextSibling.remove();
+    this.#panel.append(...content.filter((child) => child instanceof Node));
+    if (hadFocus) this.#panel.querySelector("button")?.focus();
+  }
+
+  /**
+   * An end without presses to show.
+   * @param {[string, string]} verdict
+   * @param {Child[]} paragraphs
+   * @param {Child[]} tools
+   */
+  #explainEnd(verdict, paragraphs, tools) {
+    const { go, question } = this.#visit;
+    const content = paragraphs.map((text) => (typeof text === "string" ? element("p", {}, text) : text));
+    const back = button("Check the board", () => go({ view: "board", question }), { class: tools[0] ? "" : "primary" });
+    this.#present(verdict, "refused", [
+      element("div", { class: "scroller stack tall" }, ...content),
+      element("div", { class: "toolbar" }, tools.length < 2 && back, ...tools),
+    ]);
+  }
+
+  /**
+   * The worker took the solution with it. The search is the same each time, so a second run that is
+   * given a little longer than the first one needed finds it again.
+   * @param {Job} job
+   */
+  #showCancelled({ progress, timeToBest }) {
+    const recover = () => this.#solve(Math.ceil(1.5 * timeToBest) + 500);
+    const tools = [button("Solve again", () => this.#solve())];
+    if (progress?.best != null) tools.push(button("Show the best so far", recover, { id: "best", class: "primary" }));
+    this.#explainEnd(["Cancelled", "."], [describeProgress(progress)], tools);
+  }
+
+  /** @param {Solved} solved */
+  #showAnswer({ level, verdict, rest, suspects }) {
+    const moves = solutionOf(this.#visit.puzzle, level);
+    if (level.status === "unsolvable") return this.#showUnsolvable(verdict, rest.replace(/^\. /, ""), suspects);
+    if (!moves) return this.#explainEnd([verdict, "."], [messageOf(rest.replace(/^: /, ""))], []);
+
+    const isProved = level.status === "solved";
+    const walkthrough = new Walkthrough(this.#visit, this.#board, moves);
+    const again = element(
+      "div",
+      { class: "row" },
+      button("Search on for a proof", () => this.#visit.replace({ view: "answer", question: this.#visit.question })),
+    );
+    this.#present([verdict, rest], isProved ? "good" : "refused", [
+      walkthrough.status,
+      element("div", { class: "scroller stack tall" }, walkthrough.list, isProved ? reasoning(this.#visit) : again),
+      walkthrough.toolbar,
+    ]);
+  }
+
+  /**
+   * @param {string} verdict
+   * @param {string} reason
+   * @param {number[]} suspects The clocks that the proof counts.
+   */
+  #showUnsolvable(verdict, reason, suspects) {
+    const narrowsDown = suspects.length > 0 && suspects.length < this.#visit.puzzle.clocks.length;
+    const advice = [
+      "If your game can be won, a dial or a cell may have been copied wrongly, or the target, or what a switch does.",
+      narrowsDown ? "Look first at those with a question mark." : "",
+    ];
+    if (narrowsDown) this.#board.mark(suspects.map((clock) => [clock, "effect", "?"]));
+    const why = element("p", { class: "faint" }, reason);
+    this.#explainEnd([verdict, ". No presses lead from this board to the target."], [advice.join(" "), why], []);
+  }
+}
+
+/** @param {PuzzleVisit} visit */
+export function answerScreen(visit) {
+  return new Answer(visit).element;
+}

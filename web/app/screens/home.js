@@ -1,0 +1,70 @@
+// The ways in: a board, a lock, a bundled puzzle or a file.
+
+import { Board } from "../../../src/render/page/script/board.js";
+import { button, element } from "../../../src/render/page/script/dom.js";
+import { recall } from "../../../src/render/page/script/store.js";
+import { sheet } from "../frame.js";
+import { ask } from "../solver.js";
+import { openFileButton } from "./file.js";
+
+/** @import { Puzzle } from "../../../src/render/page/script/puzzle.js" */
+/** @import { Place } from "../link.js" */
+/** @import { Visit } from "../main.js" */
+
+/**
+ * @param {Puzzle | undefined} pictured
+ * @param {string} title
+ * @param {string | null} description
+ * @param {() => void} choose
+ */
+function choice(pictured, title, description, choose) {
+  const card = button("", choose, { class: "choice" });
+  if (pictured) {
+    const board = new Board(pictured);
+    board.show(pictured.levels[0].start);
+    card.append(element("span", { class: "thumbnail", "aria-hidden": "true" }, board.element));
+  }
+  card.append(element("span", {}, element("strong", {}, title), element("small", {}, description)));
+  return card;
+}
+
+/** @param {Visit} visit */
+export async function homeScreen(visit) {
+  const { go, signal } = visit;
+  const bundled = await ask("catalogue", {}, signal);
+  /** @param {string} wanted */
+  const example = (wanted) => bundled.find(({ name }) => name === wanted)?.puzzle;
+  const last = /** @type {Place | null} */ (recall("last place"));
+
+  const ways = [
+    choice(example("lights-out"), "Set up a board", "A tap changes a cell and its neighbours", () =>
+      go({ view: "new-board" }),
+    ),
+    choice(example("sliding-lock"), "Teach a lock", "Each switch moves some dials. Show what you saw", () =>
+      go({ view: "new-lock" }),
+    ),
+  ];
+  const known = bundled.map(({ toml, puzzle }) =>
+    choice(puzzle, puzzle.name, puzzle.description, () => go({ view: "board", question: { toml } })),
+  );
+  return sheet([
+    element(
+      "div",
+      { class: "hero" },
+      element("h1", {}, "Stuck on a puzzle of lights, dials or locks?"),
+      element("p", {}, "Tap in what your game shows, and get the fewest presses, proved. Nothing leaves this device."),
+    ),
+    element("div", { class: "choices ways" }, ...ways),
+    last?.question &&
+      element(
+        "div",
+        { class: "row" },
+        button("Go on with your last puzzle", () => go(last)),
+      ),
+    element("h2", {}, "Or pick a known puzzle"),
+    element("div", { class: "choices", id: "bundled" }, ...known),
+    element("h2", {}, "For designers and students"),
+    element("p", {}, "Every puzzle is a short text file, which its File tab lets you edit, check and save."),
+    element("div", { class: "row" }, openFileButton(visit)),
+  ]);
+}

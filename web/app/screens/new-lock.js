@@ -1,0 +1,203 @@
+// Teaches a lock by what its dials showed after a press of each switch.
+
+import { button, element, fill } from "../../../src/render/page/script/dom.js";
+import { recall, remember } from "../../../src/render/page/script/store.js";
+import { Stepper, checkbox, dropdown, field, isFilledIn, sheet, textField } from "../frame.js";
+import { fileOf, modulusOf, statesOf } from "../lock.js";
+import { ask, messageOf } from "../solver.js";
+
+/** @import { Lock, Press } from "../lock.js" */
+/** @import { Visit } from "../main.js" */
+
+const MOST_DIALS = 24;
+const HIGHEST_NUMBER = 9999;
+
+/**
+ * The first letter that no press has taken as its name.
+ * @param {Press[]} presses
+ * @returns {Press}
+ */
+function newPress(presses) {
+  const free = [..."ABCDEFGHIJKLMNOPQRSTUVWXYZ"].find((letter) => presses.every(({ name }) => name !== letter));
+  return { name: free ?? `S${presses.length + 1}`, isBackwards: false, shown: [] };
+}
+
+/** @returns {Lock} */
+function blankLock() {
+  const rules = { blocks: false, goesBothWays: false };
+  return { dials: 3, lowest: 1, highest: [4], ...rules, target: "", first: [], presses: [newPress([])] };
+}
+
+class Teacher {
+  #visit;
+  /** @type {Lock} */
+  #lock = { ...blankLock(), ...Object(recall("new lock")) };
+  /** @type {Stepper[][]} By state, and then by dial. */
+  #steppers = [];
+  #rows = element("div", { class: "stack" });
+  #fault = element("p", { id: "fault", role: "alert", "data-tone": "refused" });
+
+  /** @param {Visit} visit */
+  constructor(visit) {
+    this.#visit = visit;
+    const lock = this.#lock;
+    const add = () => {
+      this.#reshape({ presses: [...lock.presses, newPress(lock.presses)] });
+      this.#rows.lastElementChild?.querySelector("button")?.focus();
+      adder.scrollIntoView({ block: "nearest" });
+    };
+    const adder = button("Add the next switch", add, { id: "add" });
+    const target = textField(lock.target, (target) => this.#update({ target }), { id: "target" });
+    const presses = element(
+      "section",
+      { class: "card" },
+      element("h2", {}, "2. What each switch does"),
+      element("p", { class: "faint" }, "Press each switch once in your game, and copy the dials after each press."),
+      this.#rows,
+      element("div", { class: "row" }, adder),
+    );
+    const opening = element(
+      "section",
+      { class: "card" },
+      element("h2", {}, "3. When it opens"),
+      field("The dials must show", target),
+      element(
+        "p",
+        { class: "faint" },
+        "One number for all dials, one for each, or the word “same” if they need only agree.",
+      ),
+    );
+    this.element = sheet(
+      [element("h1", {}, "Teach a lock"), this.#dialsCard(), presses, opening, this.#fault],
+      [button("Solve from the last press", () => this.#finish(), { id: "finish", class: "primary" })],
+    );
+    this.element.classList.add("narrow");
+    this.#showRows();
+  }
+
+  #dialsCard() {
+    const lock = this.#lock;
+    const dials = new Stepper("Dials", { value: lock.dials, least: 1, most: MOST_DIALS }, (dials) =>
+      this.#reshape({ dials }),
+    );
+    const lowest = dropdown(
+      [
+        ["0", "0"],
+        ["1", "1"],
+      ],
+      String(lock.lowest),
+      (lowest) => this.#reshape({ lowest: Number(lowest) }),
+    );
+    /** @param {string} text */
+    const readHighest = (text) => {
+      const numbers = text.split(/[\s,;]+/).map(Number);
+      const isValid = numbers.every((number) => Number.isInteger(number) && number >= 1 && number <= HIGHEST_NUMBER);
+      highest.setCustomValidity(isValid ? "" : `Give a number up to ${HIGHEST_NUMBER}, or one for each dial.`);
+      if (highest.reportValidity()) this.#reshape({ highest: numbers });
+    };
+    const highest = textField(lock.highest.join(" "), readHighest, { id: "highest", size: "4" });
+    return element(
+      "section",
+      { class: "card" },
+      element("h2", {}, "1. The dials"),
+      element("div", { class: "row" }, dials.labelled(), field("From", lowest), field("To", highest)),
+      element(
+        "p",
+        { class: "faint" },
+        "Number a dial's positions in turning order. If dials differ, list each one's last.",
+      ),
+      checkbox("A dial stops at its ends, and jams the switch", lock.blocks, (blocks) => this.#reshape({ blocks })),
+      checkbox("Switches also go backwards", lock.goesBothWays, (goesBothWays) => this.#reshape({ goesBothWays })),
+    );
+  }
+
+  /** @param {Partial<Lock>} change */
+  #update(change) {
+    remember("new lock", Object.assign(this.#lock, change));
+    fill(this.#fault);
+  }
+
+  /** @param {Partial<Lock>} change */
+  #reshape(change) {
+    this.#update(change);
+    this.#showRows();
+  }
+
+  #showRows() {
+    const lock = this.#lock;
+    this.#steppers = statesOf(lock).map((state, row) =>
+      state.map((_, dial) => {
+        const label = `Dial ${dial + 1} ${row === 0 ? "at first" : `after press ${row}`}`;
+        const most = lock.lowest + modulusOf(lock, dial) - 1;
+        return new Stepper(label, { value: lock.lowest, least: lock.lowest, most, goesRound: true }, (face) => {
+          (row === 0 ? lock.first : lock.presses[row - 1].shown)[dial] = face - lock.lowest;
+          this.#update({});
+          this.#showFaces();
+        });
+      }),
+    );
+    const rows = this.#steppers.map((steppers, row) => {
+      const heading = row === 0 ? element("strong", {}, "At first they show") : this.#pressHeading(row - 1);
+      const dials = element("div", { class: "dials" }, ...steppers.map((stepper) => stepper.element));
+      return element("div", { class: "observation" }, heading, dials);
+    });
+    fill(this.#rows, ...rows);
+    this.#showFaces();
+  }
+
+  /** @param {number} index */
+  #pressHeading(index) {
+    const { presses, goesBothWays } = this.#lock;
+    const press = presses[index];
+    /** @param {Partial<Press>} change */
+    const edit = (change) => {
+      Object.assign(press, change);
+      this.#update({});
+    };
+    const remove = () => {
+      this.#reshape({ presses: presses.toSpliced(index, 1) });
+      document.getElementById("add")?.focus();
+    };
+    const name = textField(press.name, (name) => edit({ name }), {
+      size: "3",
+      "aria-label": `Switch of press ${index + 1}`,
+    });
+    return element(
+      "div",
+      { class: "row" },
+      element("strong", {}, "After switch"),
+      name,
+      goesBothWays && checkbox("backwards", press.isBackwards, (isBackwards) => edit({ isBackwards })),
+      presses.length > 1 && button("✕", remove, { class: "remove", "aria-label": `Remove press ${index + 1}` }),
+    );
+  }
+
+  /** A dial that a press moved stands out, so that a slip does too. */
+  #showFaces() {
+    const states = statesOf(this.#lock);
+    for (const [row, steppers] of this.#steppers.entries()) {
+      for (const [dial, stepper] of steppers.entries()) {
+        stepper.value = states[row][dial] + this.#lock.lowest;
+        stepper.element.classList.toggle("moved", row > 0 && states[row][dial] !== states[row - 1][dial]);
+      }
+    }
+  }
+
+  async #finish() {
+    if (!isFilledIn(this.element)) return;
+    try {
+      if (this.#lock.target === "") throw new Error("say what the dials must show for the lock to open");
+      const question = { toml: fileOf(this.#lock) };
+      await ask("open", { question }, this.#visit.signal);
+      this.#visit.go({ view: "answer", question });
+    } catch (error) {
+      fill(this.#fault, messageOf(error));
+      this.#fault.scrollIntoView();
+    }
+  }
+}
+
+/** @param {Visit} visit */
+export function newLockScreen(visit) {
+  return new Teacher(visit).element;
+}

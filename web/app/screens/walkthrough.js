@@ -1,0 +1,145 @@
+// A solution drawn on the board, to be followed press by press.
+
+import { button, element, enable, fill, listenForKeys } from "../../../src/render/page/script/dom.js";
+import { opening, play, splitNext } from "../../../src/render/page/script/rules.js";
+import { fingerprint, recall, remember } from "../../../src/render/page/script/store.js";
+import {
+  describeAmount,
+  describeMove,
+  describeRefusal,
+  effectMarks,
+  labelled,
+  signed,
+} from "../../../src/render/page/script/words.js";
+
+/** @import { Board } from "../../../src/render/page/script/board.js" */
+/** @import { Move, Positions } from "../../../src/render/page/script/puzzle.js" */
+/** @import { PuzzleVisit } from "../main.js" */
+
+/** So many runs are listed at a time, around the present one. */
+const MOST_LISTED = 400;
+
+export class Walkthrough {
+  #puzzle;
+  #board;
+  #runs;
+  #key;
+  /** @type {{move: Move, run: number}[]} The runs, parted into what the player does at a time. */
+  #steps = [];
+  #done = 0;
+  #start;
+  /** @type {Positions} */
+  #positions;
+  #previous = button("Back", () => this.#goTo(this.#done - 1), { id: "previous" });
+  #next = button("Next press", () => this.#goTo(this.#done + 1), { id: "next", class: "primary wide" });
+  #restart = button("Restart", () => this.#goTo(0));
+
+  status = element("p", { id: "status", class: "status instruction", role: "status" });
+  list = element("ol", { id: "moves", class: "moves" });
+  toolbar = element("div", { class: "toolbar" }, this.#restart, this.#previous, this.#next);
+
+  /**
+   * @param {PuzzleVisit} visit
+   * @param {Board} board
+   * @param {Move[]} runs
+   */
+  constructor({ puzzle, level, question, signal }, board, runs) {
+    this.#puzzle = puzzle;
+    this.#board = board;
+    this.#runs = runs;
+    this.#start = this.#positions = level.start;
+    this.#key = fingerprint([question.toml, level.start, runs]);
+    for (const [run, whole] of runs.entries()) {
+      for (let rest = [whole]; rest.length > 0;) {
+        const [move, later] = splitNext(puzzle, rest);
+        this.#steps.push({ move, run });
+        rest = later;
+      }
+    }
+    const forwards = () => this.#next.click();
+    listenForKeys({ n: forwards, arrowright: forwards, arrowleft: () => this.#previous.click() }, signal);
+    const { key, done } = Object(recall("walkthrough"));
+    this.#goTo(key === this.#key ? done : 0);
+  }
+
+  /** @param {number} wanted The number of steps that are done. */
+  #goTo(wanted) {
+    if (wanted < this.#done) {
+      this.#done = 0;
+      this.#positions = this.#start;
+    }
+    for (const { move } of this.#steps.slice(this.#done, wanted)) {
+      const after = play(this.#puzzle, opening(this.#positions), move);
+      if ("rule" in after) return fill(this.status, describeRefusal(this.#puzzle, move, after));
+      this.#positions = after.positions;
+      this.#done++;
+    }
+    remember("walkthrough", { key: this.#key, done: this.#done });
+    this.#show();
+  }
+
+  #show() {
+    const step = this.#steps.at(this.#done);
+    const isOver = step === undefined;
+    if (step) {
+      const order = this.#puzzle.ordered ? "Keep to this order." : "Any order works.";
+      const count = element("small", {}, `Step ${this.#done + 1} of ${this.#steps.length}. ${order}`);
+      fill(
+        this.status,
+        element("span", {}, "Press ", element("strong", {}, describeMove(this.#puzzle, step.move))),
+        " ",
+        count,
+      );
+    } else {
+      fill(
+        this.status,
+        this.#steps.length > 0 ? "Done: the board shows the target." : "The board already shows the target.",
+      );
+    }
+    this.#board.element.classList.toggle("solved", isOver);
+    this.#board.show(this.#positions);
+    this.#board.mark(step ? this.#marks(step.move) : []);
+    this.#listRuns(step?.run ?? this.#runs.length);
+    enable(this.#restart, this.#done > 0);
+    enable(this.#previous, this.#done > 0);
+    enable(this.#next, !isOver);
+  }
+
+  /**
+   * The presses that are left, on their cells. A switch beside the board shows what it will turn.
+   * @param {Move} next
+   * @returns {[number, "press" | "next" | "effect", string][]}
+   */
+  #marks(next) {
+    const { switches, ordered } = this.#puzzle;
+    if (switches[next.switch].home === null) {
+      return [...effectMarks(this.#puzzle, this.#positions, next)].map(([clock, text]) => [clock, "effect", text]);
+    }
+    /** @type {Map<number, number>} */
+    const counts = new Map();
+    for (const { move } of this.#steps.slice(this.#done, ordered ? this.#done + 1 : undefined)) {
+      counts.set(move.switch, (counts.get(move.switch) ?? 0) + move.times);
+    }
+    return [...counts].flatMap(([index, times]) => {
+      const { home, turn } = switches[index];
+      const text = turn === "forward" ? `×${times}` : signed(times);
+      return home === null ? [] : [[home, index === next.switch ? "next" : "press", text]];
+    });
+  }
+
+  /** @param {number} present */
+  #listRuns(present) {
+    const first = Math.floor(Math.min(present, this.#runs.length - 1) / MOST_LISTED) * MOST_LISTED;
+    const items = this.#runs.slice(first, first + MOST_LISTED).map((move, offset) => {
+      const attributes = {
+        class: first + offset < present ? "done" : "",
+        "aria-current": first + offset === present && "step",
+      };
+      const amount = element("strong", {}, describeAmount(this.#puzzle, move));
+      return element("li", attributes, labelled("switch", this.#puzzle.switches[move.switch]), " ", amount);
+    });
+    const later = this.#runs.length - first - MOST_LISTED;
+    fill(this.list, ...items, later > 0 && element("li", {}, `and ${later} more`));
+    this.list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
+  }
+}

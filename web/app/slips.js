@@ -1,0 +1,41 @@
+// Undo for tapping in a board. It outlasts a reload.
+
+import { fingerprint, recall, remember } from "../../src/render/page/script/store.js";
+
+/** @import { Question } from "./solver.js" */
+
+const MOST_UNDONE = 300;
+
+/** What was on the screen before each change, kept for the puzzle that was last tapped in. */
+export class Slips {
+  #puzzle;
+  /** @type {Omit<Question, "toml">[]} */
+  #earlier;
+
+  /** @param {string} toml */
+  constructor(toml) {
+    const { puzzle, earlier } = Object(recall("slips"));
+    this.#puzzle = fingerprint(toml);
+    this.#earlier = puzzle === this.#puzzle ? earlier : [];
+  }
+
+  get isEmpty() {
+    return this.#earlier.length === 0;
+  }
+
+  /** @param {Question} question */
+  push({ level, start, target }) {
+    this.#earlier = [...this.#earlier.slice(-MOST_UNDONE), { level, start, target }];
+    this.#save();
+  }
+
+  pop() {
+    const last = this.#earlier.pop();
+    this.#save();
+    return last;
+  }
+
+  #save() {
+    remember("slips", { puzzle: this.#puzzle, earlier: this.#earlier });
+  }
+}

@@ -1,0 +1,80 @@
+// Prints the app's size, its time to be ready, and its time to solve against the native binary on
+// one thread. Run `web/build` first, with a release build of `clocksolve` on PATH.
+
+import { readFileSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { APP, LAPTOP, clocksolve, clocksolveJson, launch, linkTo } from "./tests/browser.js";
+import { Random } from "./tests/random.js";
+
+const RUNS = Number(process.env.RUNS ?? 3);
+
+const board = (side, rules = "") => `modulus = 2\nstart = 1\n[grid]\nrows = ${side}\ncolumns = ${side}\n${rules}`;
+
+function randomWiring(clocks, switches, modulus) {
+  const random = new Random(1);
+  const row = () => Array.from({ length: clocks }, () => random.below(modulus));
+  const matrix = Array.from({ length: switches }, row);
+  return `modulus = ${modulus}\nstart = ${JSON.stringify(row())}\nmatrix = ${JSON.stringify(matrix)}`;
+}
+
+const hardestClock = 'start = "0 0 0 / 1 11 1 / 9 4 9 / 6 5 7 / 5 2"';
+const BENCHMARKS = {
+  "Lights Out 39×39, all lit": board(39),
+  "Rubik's Clock, 12 moves": clocksolve(["new", "rubiks-clock"]).replace(/^start = .*/m, hardestClock),
+  "50 clocks, 100 switches, modulus 2": randomWiring(50, 100, 2),
+  "20 clocks, 40 switches, modulus 4": randomWiring(20, 40, 4),
+  "Lights Out 5×5, only lit cells": board(5, "if = { self = 1 }"),
+};
+
+const median = (times) => times.sort((ours, theirs) => ours - theirs)[times.length >> 1];
+
+async function medianOf(measure) {
+  const times = [];
+  for (let run = 0; run < RUNS; run++) times.push(await measure());
+  return median(times);
+}
+
+/** Runs in the page. Notes when the app is ready, and how long its worker takes over a solve. */
+function instrument() {
+  const post = Worker.prototype.postMessage;
+  Worker.prototype.postMessage = function (message) {
+    const sent = performance.now();
+    const listen = ({ data }) => "reply" in data && (window.solveTime ??= performance.now() - sent);
+    if (String(message).startsWith('{"ask":"solve"')) this.addEventListener("message", listen);
+    post.call(this, message);
+  };
+  const observer = new MutationObserver(
+    () => document.getElementById("bundled") && (window.readyTime ??= performance.now()),
+  );
+  observer.observe(document, { childList: true, subtree: true });
+}
+
+const browser = await launch();
+
+/** In a fresh profile, so that nothing was compiled before. */
+async function inBrowser(address, figure) {
+  const page = await browser.newPage(LAPTOP);
+  await page.addInitScript(instrument);
+  await page.goto(address);
+  const time = await page.waitForFunction((name) => window[name], figure, { timeout: 0, polling: 200 });
+  const milliseconds = await time.jsonValue();
+  await page.close();
+  return milliseconds;
+}
+
+function natively(file) {
+  const began = performance.now();
+  clocksolveJson(["solve", "-", "--threads", "1"], file);
+  return performance.now() - began;
+}
+
+const html = readFileSync(new URL(APP));
+console.log(`Size: ${(html.length / 1e6).toFixed(2)} MB, ${(gzipSync(html).length / 1e6).toFixed(2)} MB gzipped`);
+console.log(`Ready after: ${(await medianOf(() => inBrowser(APP, "readyTime"))).toFixed(0)} ms\n`);
+console.log("| Puzzle | Native, one thread | Browser | Ratio |\n|---|---|---|---|");
+for (const [name, file] of Object.entries(BENCHMARKS)) {
+  const native = await medianOf(() => natively(file));
+  const web = await medianOf(() => inBrowser(linkTo(file), "solveTime"));
+  console.log(`| ${name} | ${native.toFixed(0)} ms | ${web.toFixed(0)} ms | ${(web / native).toFixed(1)} |`);
+}
+await browser.close();

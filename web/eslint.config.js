@@ -1,0 +1,25 @@
+// Run from the project's root, so that it reaches the exported page's script too.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/", "web/generated/", "web/dist/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.browser },
+    rules: {
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-var": "error",
+      "prefer-const": "error",
+      "no-restricted-properties": [
+        "error",
+        ...["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+          property,
+          message: "Text from a puzzle must stay text.",
+        })),
+      ],
+    },
+  },
+  { files: ["web/*.js", "web/tests/**"], languageOptions: { globals: globals.node } },
+];

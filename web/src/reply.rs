@@ -1,0 +1,185 @@
+//! The reply to each request, as JSON.
+
+use std::cell::{Cell, RefCell};
+use std::fmt::Display;
+use std::time::Duration;
+
+use clocksolve::unstable::render::diagnostic::{self, Finding};
+use clocksolve::unstable::render::page::{Game, Level};
+use clocksolve::unstable::render::{Challenge, analysis, words};
+use clocksolve::unstable::{catalogue, on_progress, with_presses_spent};
+use clocksolve::{Analysis, Answer, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
+use serde::Serialize;
+use serde_json::json;
+use web_time::Instant;
+
+use crate::question::{Question, TappedTarget, levels};
+
+/// wasm32 has 4 GiB in all, and a phone's browser gives far less.
+const MEMORY_LIMIT: u64 = 1 << 30;
+/// The least time between two reports of the same best cost.
+const REPORT_INTERVAL: Duration = Duration::from_millis(50);
+const MOST_FINDINGS: usize = 200;
+
+pub fn json(reply: &impl Serialize) -> String {
+    serde_json::to_string(reply).expect("all keys are text")
+}
+
+/// A finding, with its place as JavaScript counts it: in UTF-16 units.
+#[derive(Serialize)]
+struct Marked {
+    #[serde(flatten)]
+    finding: Finding,
+    span: Option<[usize; 2]>,
+}
+
+impl Marked {
+    fn all(findings: impl IntoIterator<Item = Finding>, text: &str) -> Vec<Marked> {
+        let units = |bytes: usize| text[..text.floor_char_boundary(bytes)].encode_utf16().count();
+        let mark = |finding: Finding| {
+            let span = finding.span.as_ref().map(|span| [units(span.start), units(span.end)]);
+            Marked { finding, span }
+        };
+        findings.into_iter().take(MOST_FINDINGS).map(mark).collect()
+    }
+}
+
+#[derive(Serialize)]
+pub struct Failure(Vec<Marked>);
+
+impl Failure {
+    pub fn plain(code: &str, message: impl Display) -> Self {
+        Failure(vec![Marked { finding: Finding::plain(code, message.to_string()), span: None }])
+    }
+
+    pub fn in_text(error: &Error, text: &str) -> Self {
+        match error {
+            Error::Invalid(diagnostics) => Failure(Marked::all(diagnostics.iter().map(Finding::from), text)),
+            other => Failure::plain("failed", other),
+        }
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Failure::in_text(&error, "")
+    }
+}
+
+fn limits() -> Limits {
+    thread_local! {
+        static LAST_REPORT: Cell<Option<(Option<u64>, Instant)>> = const { Cell::new(None) };
+    }
+    LAST_REPORT.set(None);
+    let limits = Limits::default().memory(MEMORY_LIMIT);
+    on_progress(&limits, |best, lower_bound| {
+        if LAST_REPORT.get().is_none_or(|(reported, at)| reported != best || at.elapsed() >= REPORT_INTERVAL) {
+            LAST_REPORT.set(Some((best, Instant::now())));
+            crate::report_progress(best, lower_bound);
+        }
+    });
+    limits
+}
+
+fn unsolved(levels: impl IntoIterator<Item = Challenge>) -> Vec<(Challenge, Option<Outcome>)> {
+    levels.into_iter().map(|level| (level, None)).collect()
+}
+
+pub fn catalogue() -> Result<String, Failure> {
+    let mut entries = Vec::new();
+    for (name, toml) in catalogue::all() {
+        let titled = Question { toml: toml.into(), ..Question::default() }.titled()?;
+        let first_level = unsolved(levels(&titled.file).into_iter().take(1));
+        entries.push(json!({ "name": name, "toml": toml, "puzzle": Game::new(&titled, &first_level) }));
+    }
+    Ok(json(&entries))
+}
+
+pub fn open(question: &Question) -> Result<String, Failure> {
+    #[derive(Serialize)]
+    struct Opened<'a> {
+        puzzle: Game<'a>,
+        level: Level<'a>,
+        has_start: bool,
+    }
+    let titled = question.titled()?;
+    let file = &titled.file;
+    Ok(json(&Opened {
+        puzzle: Game::new(&titled, &unsolved(levels(file))),
+        level: Level::new(file.puzzle(), &question.challenge(file)?, None),
+        has_start: question.start.is_some() || file.start().is_some() || !file.cases().is_empty(),
+    }))
+}
+
+/// The positions of a state or a target that was typed.
+pub fn read(question: &Question, text: &str, is_target: bool) -> Result<String, Failure> {
+    let file = question.titled()?.file;
+    if !is_target {
+        return Ok(json(&file.puzzle().parse_state(text)?.positions()));
+    }
+    // Text can't give the one other kind of target without positions, a table pattern.
+    let target = file.puzzle().parse_target(text)?;
+    Ok(json(&target.positions().map_or(TappedTarget::Same, |wanted| TappedTarget::Positions(wanted.to_vec()))))
+}
+
+thread_local! {
+    /// Kept so that asking for its reasons doesn't solve it again.
+    static LAST_PROVED: RefCell<Option<(Question, Answer)>> = const { RefCell::new(None) };
+}
+
+fn answer(question: &Question, puzzle: &Puzzle, challenge: &Challenge, limits: &Limits) -> Result<Answer, Error> {
+    if let Some((_, answer)) = LAST_PROVED.with_borrow(Clone::clone).filter(|(asked, _)| asked == question) {
+        return Ok(answer);
+    }
+    let answer = Solver::new(puzzle).limits(limits).solve(&challenge.start, &challenge.target)?;
+    if answer.outcome().cost().is_some() {
+        LAST_PROVED.set(Some((question.clone(), answer.clone())));
+    }
+    Ok(answer)
+}
+
+pub fn solve(question: &Question, milliseconds: Option<u64>) -> Result<String, Failure> {
+    let file = question.titled()?.file;
+    let challenge = question.challenge(&file)?;
+    let puzzle = &with_presses_spent(file.puzzle(), &question.spent);
+    let limits = match milliseconds {
+        Some(allowed) => limits().deadline(Instant::now() + Duration::from_millis(allowed)),
+        None => limits(),
+    };
+    let answer = answer(question, puzzle, &challenge, &limits)?;
+    let outcome = answer.outcome();
+    let (verdict, rest) = words::verdict(puzzle, &challenge, outcome);
+    let weights = if let Outcome::Unsolvable(Some(proof)) = outcome { proof.weights() } else { &[] };
+    let suspects: Vec<usize> = (0..weights.len()).filter(|&clock| weights[clock] != 0).collect();
+    let level = Level::new(puzzle, &challenge, Some(outcome));
+    Ok(json(&json!({ "level": level, "verdict": verdict, "rest": rest, "suspects": suspects })))
+}
+
+pub fn explain(question: &Question) -> Result<String, Failure> {
+    let file = question.titled()?.file;
+    let challenge = question.challenge(&file)?;
+    let answer = answer(question, file.puzzle(), &challenge, &limits())?;
+    Ok(json(&json!([{"text": words::verdict(file.puzzle(), &challenge, answer.outcome()).0, "items": []}])))
+}
+
+pub fn analyze(question: &Question, is_full: bool) -> Result<String, Failure> {
+    let file = question.titled()?.file;
+    let target = question.challenge(&file)?.target;
+    let effort = if is_full { Effort::Full } else { Effort::Quick };
+    let found = Analysis::new(file.puzzle(), &target, effort, &limits())?;
+    Ok(json(&json!({
+        "facts": analysis::json::Analysis::new(file.puzzle(), &found),
+        "hardest": found.hardest_start().map(|start| start.positions()),
+        "stop": found.stopped().map(|stop| stop.to_string()),
+    })))
+}
+
+/// The lints, and the cases and requirements that fail.
+pub fn check(question: &Question) -> Result<String, Failure> {
+    let report = question.titled()?.file.check(Strategy::Auto, &limits())?;
+    Ok(json(&Marked::all(report.diagnostics().iter().map(Finding::from), &question.toml)))
+}
+
+pub fn lint(question: &Question) -> Result<String, Failure> {
+    Ok(json(&Marked::all(diagnostic::warnings(&question.titled()?.file), &question.toml)))
+}
