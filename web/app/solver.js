@@ -34,7 +34,6 @@ import { parseExactly } from "../../src/render/page/script/puzzle.js";
  * @property {string | null} solvable_states
  * @property {boolean | null} always_solvable
  * @property {string | null} quiet_patterns
- * @property {string | null} [dead_ends]
  * @property {number} parts
  * @property {bigint | null} worst_case
  * @property {string[] | null} histogram

@@ -5,6 +5,7 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use clocksolve::unstable::render::diagnostic::{self, Finding};
+use clocksolve::unstable::render::explanation::Reasoning;
 use clocksolve::unstable::render::page::{Game, Level};
 use clocksolve::unstable::render::{Challenge, analysis, words};
 use clocksolve::unstable::{catalogue, on_progress, with_presses_spent};
@@ -159,7 +160,7 @@ pub fn explain(question: &Question) -> Result<String, Failure> {
     let file = question.titled()?.file;
     let challenge = question.challenge(&file)?;
     let answer = answer(question, file.puzzle(), &challenge, &limits())?;
-    Ok(json(&json!([{"text": words::verdict(file.puzzle(), &challenge, answer.outcome()).0, "items": []}])))
+    Ok(json(&Reasoning::new(file.puzzle(), &challenge, &answer)?.paragraphs))
 }
 
 pub fn analyze(question: &Question, is_full: bool) -> Result<String, Failure> {

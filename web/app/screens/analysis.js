@@ -34,7 +34,7 @@ function factList(facts, isOrdered) {
     ["Worst case", readable(facts.worst_case)],
     ["Boards", readable(facts.states)],
     ["Solvable boards", facts.always_solvable ? "all" : readable(facts.solvable_states)],
-    isOrdered ? ["Dead ends", readable(facts.dead_ends ?? null)] : ["Quiet patterns", readable(facts.quiet_patterns)],
+    ...(isOrdered ? [] : [["Quiet patterns", readable(facts.quiet_patterns)]]),
     ["Independent parts", String(facts.parts)],
   ];
   const cards = rows.map(([name, value]) =>
