@@ -91,19 +91,13 @@ pub fn text_lines(
     colour: &str,
     font_size: impl Fn(usize) -> f64,
 ) -> Markup {
-    let mut lines = vec![String::new()];
-    for letter in text.chars() {
-        match lines.last_mut().filter(|line| line.width() + letter.width().unwrap_or(0) <= letters_in_line) {
-            Some(line) => line.push(letter),
-            None => lines.push(letter.into()),
-        }
-    }
+    let mut lines = broken(text, letters_in_line);
     if lines.len() > most_lines {
         lines.truncate(most_lines);
         lines[most_lines - 1].pop();
         lines[most_lines - 1].push('…');
     }
-    let size = font_size(lines[0].width().max(1));
+    let size = font_size(lines.iter().map(|line| line.width()).fold(1, usize::max));
     let first_baseline = size * (0.35 - 0.55 * (lines.len() - 1) as f64);
     html! {
         g text-anchor="middle" font-size=(format!("{size:.1}")) font-weight="600" fill=(colour) {
@@ -113,4 +107,23 @@ pub fn text_lines(
             }
         }
     }
+}
+
+/// At least one line. It breaks after a space or a hyphen, and inside a word only if that is too long.
+fn broken(text: &str, letters_in_line: usize) -> Vec<String> {
+    let mut lines = Vec::new();
+    let mut line = String::new();
+    for word in text.split_inclusive([' ', '-']) {
+        if !line.is_empty() && line.width() + word.trim_end().width() > letters_in_line {
+            lines.push(std::mem::take(&mut line));
+        }
+        for letter in word.chars() {
+            if letter != ' ' && line.width() + letter.width().unwrap_or(0) > letters_in_line {
+                lines.push(std::mem::take(&mut line));
+            }
+            line.push(letter);
+        }
+    }
+    lines.push(line);
+    lines
 }

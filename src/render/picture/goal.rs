@@ -1,6 +1,6 @@
 //! A target as one sentence.
 
-use crate::model::Goal;
+use crate::model::{Condition, Goal, Pattern, Term};
 use crate::{Puzzle, Target};
 
 /// A target that fixes more clocks than this to different faces is only drawn.
@@ -12,7 +12,9 @@ pub fn sentence(puzzle: &Puzzle, target: &Target) -> Option<String> {
     let demand = match target.goal() {
         Goal::Same => "all the same".into(),
         Goal::Positions(wanted) => positions_in_words(puzzle, wanted)?,
-        Goal::Patterns(condition) => puzzle.clocks.describe_condition(condition),
+        Goal::Patterns(condition) => {
+            all_alike_in_words(puzzle, condition).unwrap_or_else(|| puzzle.clocks.describe_condition(condition))
+        }
     };
     let sentence = format!("Target: {demand}.");
     Some(match sentence.char_indices().nth(LONGEST_SENTENCE) {
@@ -33,9 +35,28 @@ fn positions_in_words(puzzle: &Puzzle, wanted: &[Option<u32>]) -> Option<String>
         return Some(match first.as_ref() {
             "0" if are_plain_lamps => "all off".into(),
             "1" if are_plain_lamps => "all lit".into(),
+            "on" | "off" => format!("all {first}"),
             face => format!("all at {face}"),
         });
     }
     let terms = fixed.iter().map(|(clock, face)| format!("{} at {face}", clocks.subject(*clock)));
     (fixed.len() <= MOST_NAMED).then(|| terms.collect::<Vec<_>>().join(", "))
+}
+
+/// A short form for patterns that each want the same clocks on one face.
+fn all_alike_in_words(puzzle: &Puzzle, condition: &Condition) -> Option<String> {
+    let clocks_of = |pattern: &Pattern| Vec::from_iter(pattern.terms().iter().map(|term| term.clock as usize));
+    let concerned = clocks_of(condition.patterns.first()?);
+    let mut choices = Vec::new();
+    for pattern in &condition.patterns {
+        let face_of = |term: &Term| Some(puzzle.clocks.face(term.clock as usize, term.allowed.only()?));
+        let faces: Vec<_> = pattern.terms().iter().map(face_of).collect::<Option<_>>()?;
+        if faces.len() < 2 || faces.iter().any(|face| *face != faces[0]) || clocks_of(pattern) != concerned {
+            return None;
+        }
+        choices.push(format!("all at {}", faces[0]));
+    }
+    let names: Vec<_> = concerned.iter().map(|&clock| puzzle.clocks.name(clock)).collect();
+    let which = if names.len() == puzzle.clocks.count() { "".into() } else { format!("clocks {} ", names.join(", ")) };
+    Some(which + &choices.join(", or "))
 }

@@ -105,3 +105,14 @@ fn named_colour(face: &str) -> Option<&'static str> {
 fn colour(face: &str, position: u32) -> &'static str {
     named_colour(face).unwrap_or(PALETTE[position as usize])
 }
+
+#[cfg(test)]
+mod tests {
+    use super::lit_position;
+
+    #[test]
+    fn a_lamp_shines_on_the_face_that_means_on() {
+        assert_eq!([["0", "1"], ["on", "off"], ["-", "x"], ["w", "b"]].map(lit_position), [1, 0, 1, 0].map(Some));
+        assert_eq!([["1", "2"], ["left", "right"], ["white", "red"]].map(lit_position), [None; 3]);
+    }
+}

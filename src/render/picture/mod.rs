@@ -84,6 +84,9 @@ impl<'a> Painter<'a> {
             let target = self.board(|clock| wanted[clock].map_or_else(free, |at| self.clock(clock, at, None)));
             panels.push(target.titled("TARGET"));
         }
+        if self.puzzle.clocks.board.as_ref().is_some_and(|board| board.wraps) {
+            sentences.push("The edges join up.".into());
+        }
         if let Some(outcome) = outcome {
             panels.extend(outcome.best().into_iter().flat_map(|best| self.presses(best)));
             let (verdict, rest) = words::verdict(self.puzzle, level, outcome);
