@@ -21,11 +21,7 @@ pub struct PuzzleArg {
 }
 
 impl PuzzleArg {
-    pub fn load(&self) -> Result<Titled> {
-        self.load_for(&TargetArg { target: None })
-    }
-
-    /// With a `--target`, the file's own needn't fit a new size or modulus.
+    /// Reads the puzzle. With a `--target`, the file's own needn't fit a new size or modulus.
     pub fn load_for(&self, target: &TargetArg) -> Result<Titled> {
         self.parse(&self.puzzle, &Source::find(&self.puzzle)?, target)
     }
