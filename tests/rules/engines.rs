@@ -1,0 +1,141 @@
+//! Every engine, `auto` and the replay against the naive oracle, on random games.
+
+use clocksolve::{Engine, Limits, Move, Outcome, Replay, Solver, State, Strategy};
+use rand::RngExt;
+
+use crate::games::{Game, Kind, Turning};
+use crate::oracle::{Random, one_of, seeded};
+use crate::{SEARCHES, parse, proved};
+
+const ALL_ENGINES: [Engine; 3] = [Engine::Bfs, Engine::Exhaustive, Engine::Linear];
+
+fn draw_start(game: &Game, random: &mut Random) -> Vec<u32> {
+    if random.random_bool(0.5) { game.shuffled_target(random) } else { game.any_state(random) }
+}
+
+/// One solver per strategy serves several starts, so that the tables that they share are tested too.
+fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u32) {
+    let mut random = seeded(u64::from(most_states));
+    let (mut solved, mut unsolvable) = (0, 0);
+    for _ in 0..rounds {
+        let game = Game::random(kind, most_states, &mut random);
+        let (text, file) = (game.toml(), parse(&game.toml()));
+        let strategies = engines.iter().map(|&engine| Strategy::Only(engine)).chain([Strategy::Auto]);
+        let mut solvers: Vec<Solver> =
+            strategies.map(|strategy| Solver::new(file.puzzle()).strategy(strategy)).collect();
+        for _ in 0..6 {
+            let start = draw_start(&game, &mut random);
+            let (state, lists) = (State::new(start.clone()), game.cheapest_counts(&start));
+            let least = game.least_cost(&start);
+            for solver in &mut solvers {
+                let answer = solver.solve(&state, file.target()).unwrap_or_else(|error| panic!("{error}\n{text}"));
+                assert_eq!(proved(answer.outcome()), least, "{solver:?} from {start:?} on\n{text}");
+                let counts = answer.outcome().best().map(|solution| solution.presses().to_vec());
+                assert!(counts.iter().all(|counts| lists.contains(counts)), "{answer:?} from {start:?} on\n{text}");
+            }
+            let most = one_of(&[1, 2, 3, usize::MAX], &mut random);
+            let answer = Solver::new(file.puzzle()).list_solutions(most).solve(&state, file.target()).unwrap();
+            let listed: Vec<_> = answer.solutions().iter().map(|solution| solution.presses().to_vec()).collect();
+            assert_eq!(listed, lists[..most.min(lists.len())], "from {start:?} on\n{text}");
+            *(if least.is_some() { &mut solved } else { &mut unsolvable }) += 1;
+        }
+    }
+    assert!(solved > rounds / 2 && unsolvable > rounds / 2, "{solved} solved, {unsolvable} unsolvable");
+}
+
+#[test]
+fn both_searches_match_the_oracle_under_every_key() {
+    hold_to_oracle(Kind::Mixed, &SEARCHES, 300, 200);
+}
+
+#[test]
+fn both_searches_match_the_oracle_where_presses_only_permute() {
+    hold_to_oracle(Kind::Permuting, &SEARCHES, 100, 2000);
+}
+
+#[test]
+fn all_engines_match_the_oracle_where_presses_only_add_steps() {
+    hold_to_oracle(Kind::Additive, &ALL_ENGINES, 200, 200);
+}
+
+#[test]
+fn all_engines_match_the_oracle_where_presses_commute_and_the_target_has_patterns() {
+    hold_to_oracle(Kind::Commuting, &ALL_ENGINES, 150, 100);
+}
+
+/// Over many starts the searches build all that they can: sweeps from the goals, bit sets and
+/// pattern databases. Such games are too large for the oracle to solve from every start, so it takes
+/// the last, and the searches check each other on the rest.
+#[test]
+fn the_tables_of_a_long_batch_give_the_same_costs() {
+    let mut random = seeded(1);
+    for round in 0..45 {
+        let game = Game::random([Kind::InPlace, Kind::Mixed, Kind::Permuting][round % 3], 20_000, &mut random);
+        let file = parse(&game.toml());
+        let mut solvers = SEARCHES.map(|engine| Solver::new(file.puzzle()).strategy(Strategy::Only(engine)));
+        for left in (0..30).rev() {
+            let start = draw_start(&game, &mut random);
+            let solve = |solver: &mut Solver| {
+                let answer = solver.solve(&State::new(start.clone()), file.target());
+                proved(answer.unwrap_or_else(|error| panic!("{error}\n{}", game.toml())).outcome())
+            };
+            let costs = solvers.each_mut().map(solve);
+            let expected = if left == 0 { game.least_cost(&start) } else { costs[0] };
+            assert_eq!(costs, [expected; 2], "from {start:?} on\n{}", game.toml());
+        }
+    }
+}
+
+#[test]
+fn the_replay_allows_just_the_moves_that_the_oracle_does() {
+    let mut random = seeded(2);
+    let (mut allowed, mut refused) = (0, 0);
+    for _ in 0..500 {
+        let game = Game::random(Kind::Mixed, 500, &mut random);
+        let file = parse(&game.toml());
+        let (mut state, mut used) = game.opening(&game.any_state(&mut random));
+        let mut replay = Replay::new(file.puzzle(), &State::new(state.clone())).unwrap();
+        let mut cost = 0;
+        for _ in 0..20 {
+            let index = random.random_range(0..game.switches.len());
+            let (switch, times) = (&game.switches[index], one_of(&[1, 1, 1, -1, 2, -2, 9_i64], &mut random));
+            let presses = times.unsigned_abs();
+            let after = (0..presses).try_fold(state.clone(), |state, _| game.press(&state, index, times.signum()));
+            let after = after.filter(|_| switch.cap.is_none_or(|cap| used[index] + presses <= cap));
+            let played = replay.press(Move::new(index, times));
+            assert_eq!(played.is_ok(), after.is_some(), "{index}*{times} from {state:?} on\n{}", game.toml());
+            *(if played.is_ok() { &mut allowed } else { &mut refused }) += 1;
+            if let Some(after) = after {
+                state = after;
+                used[index] += presses;
+                cost += switch.cost * if switch.turn == Turning::Any { 1 } else { presses };
+            }
+            assert_eq!((replay.state().positions(), replay.cost()), (&state[..], cost), "{}", game.toml());
+            assert_eq!(replay.has_reached(file.target()), game.is_goal(&state));
+        }
+    }
+    assert!(allowed > 1000 && refused > 1000, "{allowed} allowed, {refused} refused");
+}
+
+#[test]
+fn whatever_memory_there_is_the_bounds_hold_the_least_cost() {
+    let mut random = seeded(3);
+    let mut stopped = 0;
+    for _ in 0..60 {
+        let game = Game::random(Kind::Mixed, 2000, &mut random);
+        let (file, start) = (parse(&game.toml()), game.any_state(&mut random));
+        let least = game.least_cost(&start);
+        for (engine, power) in SEARCHES.into_iter().flat_map(|engine| (12..19).map(move |power| (engine, power))) {
+            let limits = Limits::default().memory(1 << power);
+            let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
+            match solver.solve(&State::new(start.clone()), file.target()).unwrap().outcome() {
+                Outcome::Stopped(unproved) => {
+                    assert!(unproved.lower_bound() <= least.unwrap_or(u64::MAX), "{}", game.toml());
+                    stopped += 1;
+                }
+                outcome => assert_eq!(outcome.cost(), least, "{}", game.toml()),
+            }
+        }
+    }
+    assert!(stopped > 100, "{stopped}");
+}

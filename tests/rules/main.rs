@@ -1,0 +1,37 @@
+//! Switches that depend on the state: every engine against a naive oracle and published figures.
+
+mod census;
+mod engines;
+#[path = "../oracle/games/mod.rs"]
+mod games;
+#[expect(dead_code, reason = "only its random numbers are used here")]
+#[path = "../oracle/mod.rs"]
+mod oracle;
+mod published;
+mod scale;
+
+use clocksolve::{Engine, Outcome, PuzzleFile, Solver, State, Strategy};
+
+const SEARCHES: [Engine; 2] = [Engine::Bfs, Engine::Exhaustive];
+
+fn parse(text: &str) -> PuzzleFile {
+    PuzzleFile::parse(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
+}
+
+fn solve_by(engine: Engine, file: &PuzzleFile, start: &[u32]) -> Outcome {
+    let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine));
+    solver.solve(&State::new(start.to_vec()), file.target()).unwrap().outcome().clone()
+}
+
+/// The least cost, or `None` where it was proved that there is no solution.
+fn proved(outcome: &Outcome) -> Option<u64> {
+    assert!(!matches!(outcome, Outcome::Stopped(_)), "{outcome:?}");
+    outcome.cost()
+}
+
+#[track_caller]
+fn assert_searches_find(file: &PuzzleFile, start: &[u32], cost: Option<u64>) {
+    for engine in SEARCHES {
+        assert_eq!(proved(&solve_by(engine, file, start)), cost, "{engine:?}");
+    }
+}
