@@ -15,6 +15,8 @@ pub(crate) struct Shape {
     pub clocks: Vec<usize>,
     /// The field of each switch's counter.
     pub counters: Vec<Option<usize>>,
+    /// Whether the search must keep to some cap.
+    pub heeds_caps: bool,
     /// An upper bound on the nodes that one node can reach.
     pub most_nodes: f64,
 }
@@ -41,7 +43,14 @@ impl Shape {
         if all_wrap {
             most_nodes = most_nodes.min(problem.rules().iter().map(|rule| rule.period as f64).product());
         }
-        Shape { packing: Packing::new(sizes, all_wrap), aim: problem.aim().clone(), clocks, counters, most_nodes }
+        Shape {
+            packing: Packing::new(sizes, all_wrap),
+            aim: problem.aim().clone(),
+            clocks,
+            counters,
+            heeds_caps: counts_presses && problem.has_caps(),
+            most_nodes,
+        }
     }
 
     pub fn has_counters(&self) -> bool {

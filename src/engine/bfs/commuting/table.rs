@@ -25,6 +25,7 @@ pub(super) struct Table {
     most_nodes: usize,
     /// The size of the direct layout, if the table can take it.
     direct_bytes: Option<usize>,
+    has_caps: bool,
     /// A power of two.
     label_bits: u32,
     /// The cells in a slot.
@@ -45,6 +46,7 @@ impl Table {
             direct_bytes: is_narrow
                 .then(|| (u64::from(label_bits) << packing.bits()).div_ceil(8))
                 .and_then(|bytes| usize::try_from(bytes).ok()),
+            has_caps: space.shape.heeds_caps,
             label_bits,
             width: 1 + W::zeros(packing.words).as_ref().len(),
             memory: budget.empty_reservation(),
@@ -113,7 +115,8 @@ impl Table {
                 self.layout = Layout::Direct;
                 length
             }
-            _ if needed >= i32::MAX as usize => return Err(Stop::Memory),
+            // A counter too wide for a node is left out, which is safe only while paths stay short.
+            _ if self.has_caps && needed >= i32::MAX as usize => return Err(Stop::Memory),
             _ => self.memory.cover(hashed_bytes).map(|()| place_bytes * places)?,
         };
         let old = std::mem::replace(&mut self.pages, Pages::new(bytes)?);

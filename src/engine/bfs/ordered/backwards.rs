@@ -179,6 +179,11 @@ impl Way for Backwards {
     }
 
     #[inline]
+    fn may_apply<N: Node>(&self, press: usize, node: &N) -> bool {
+        self.presses[press].iter().any(|undo| undo.after.holds(node.as_ref()))
+    }
+
+    #[inline(never)]
     fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop> {
         for undo in &self.presses[press] {
             let fitting = nodes.iter().filter(|node| undo.after.holds(node.as_ref()));

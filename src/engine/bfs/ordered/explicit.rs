@@ -39,7 +39,7 @@ impl ReversedGraph {
         for (index, node) in nodes.iter().enumerate() {
             let mut ration = Ration::new(node_bytes, budget);
             for press in 0..forwards.game.presses.len() {
-                forwards.follow(press, std::slice::from_ref(node), |next| next == node, &mut reached, &mut ration)?;
+                forwards.follow(press, std::slice::from_ref(node), &|next| next == node, &mut reached, &mut ration)?;
                 edges.extend(reached.drain(..).map(|next| (indices[&next], press as u32)));
             }
             edges.extend(is_goal(node).then_some((finish, u32::MAX)));

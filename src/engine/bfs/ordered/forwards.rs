@@ -54,7 +54,7 @@ impl Forwards {
 
     /// Where one press leads, if it is allowed.
     #[inline(always)]
-    pub fn press<N: Node>(&self, press: usize, node: &N) -> Option<N> {
+    fn press<N: Node>(&self, press: usize, node: &N) -> Option<N> {
         let (guard, change) = &self.presses[press];
         if !guard.holds(node.as_ref()) {
             return None;
@@ -91,6 +91,11 @@ impl Way for Forwards {
     }
 
     #[inline]
+    fn may_apply<N: Node>(&self, press: usize, node: &N) -> bool {
+        self.presses[press].0.holds(node.as_ref())
+    }
+
+    #[inline(never)]
     fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop> {
         let before = reached.len();
         reached.extend(nodes.iter().filter_map(|node| self.press(press, node)));

@@ -129,6 +129,7 @@ impl Index {
         hasher.finish()
     }
 
+    #[inline(never)]
     fn holds(&self, node: &[u64]) -> bool {
         self.cubes.get(&self.key(node)).is_some_and(|cubes| cubes.iter().any(|cube| cube.holds(node)))
     }

@@ -2,7 +2,7 @@
 //!
 //! [`game`] reads the rules. [`forwards`] compiles them to masks on packed nodes, and [`backwards`]
 //! does the same for their inverses. A [`sweep`] follows either by rising cost, and [`search`] lets
-//! two of them meet.
+//! two of them meet. Where layers are wide, the half [`behind`] turns to [`dense`] bit sets.
 
 mod backwards;
 mod behind;
@@ -10,6 +10,7 @@ mod cases;
 mod census;
 mod change;
 mod dead_ends;
+mod dense;
 mod explicit;
 mod forwards;
 mod game;
@@ -38,8 +39,8 @@ pub(super) fn search(problem: &Arc<Ordered>, budget: &Budget) -> Result<Box<dyn 
     with_node!(forwards.game.layout.words, Packed => Ok(Box::new(Search::<Packed>::new(forwards))))
 }
 
-/// The number of possible nodes, and the words in one.
+/// An upper bound on the nodes that one node can reach, and the words in a node.
 pub(super) fn size(problem: &Ordered) -> (f64, usize) {
     let layout = Layout::new(game::field_sizes(problem));
-    (layout.node_count(), layout.words)
+    (layout.node_count() * stock::share_of_states(problem), layout.words)
 }

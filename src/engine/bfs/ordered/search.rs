@@ -5,7 +5,7 @@
 //! would have met there, since each new cost is held against the other half. So until they have met
 //! on such a path, it costs at least the frontier ahead plus the floor behind.
 
-use super::behind::Behind;
+use super::behind::{Behind, News};
 use super::forwards::Forwards;
 use super::layout::Node;
 use super::stock::Orbits;
@@ -18,6 +18,8 @@ use crate::platform::threads::prelude::*;
 
 /// Fewer nodes than this are looked up on one thread.
 const LOOKUPS_PER_TASK: usize = 1 << 12;
+/// The work of finding a node in a bit set.
+const RANKING_WORK: u64 = 2;
 
 pub(super) struct Search<N> {
     forwards: Forwards,
@@ -45,7 +47,7 @@ impl<N: Node> Solve for Search<N> {
         }
         let stock = self.orbits.stock(start);
         let kept = self.behind.take().filter(|behind| behind.stock == stock);
-        let mut behind = kept.unwrap_or_else(|| Behind::new(forwards, stock));
+        let mut behind = kept.unwrap_or_else(|| Behind::new(forwards, stock, budget));
         let resumed = self.paused.take().filter(|attempt| attempt.root == root);
         let mut attempt = match resumed.map_or_else(|| Attempt::new(forwards, &behind, root, budget), Ok) {
             Ok(attempt) => attempt,
@@ -112,15 +114,33 @@ impl<N: Node> Attempt<N> {
     /// One round of one half. Returns its work.
     fn advance(&mut self, forwards: &Forwards, behind: &mut Behind<N>, budget: &Budget) -> Result<u64, Stop> {
         let (work, meeting) = if behind.is_due(self.ahead.layer_work()) {
-            let (work, lowered) = behind.advance(forwards, budget)?;
-            let table = &self.ahead.table;
-            let fetch = |batch: &[(N, u64)]| table.fetch(batch.iter().map(|(node, _)| node));
-            (work, cheapest_meeting(lowered, fetch, |node| table.get(node)))
+            // A meeting rests on the costs behind it.
+            match behind.advance(forwards, self.meeting.is_none(), budget)? {
+                (work, News::Nodes(lowered)) => {
+                    let table = &self.ahead.table;
+                    let fetch = |batch: &[(N, u64)]| table.fetch(batch.iter().map(|(node, _)| node));
+                    (work, cheapest_meeting(lowered, fetch, |(node, cost)| Some((node, cost + table.get(node)?))))
+                }
+                (work, News::WholeLayer) => {
+                    let mut checked = 0;
+                    let meetings = self.ahead.unexpanded().filter_map(|(cost, nodes)| {
+                        checked += nodes.len() as u64;
+                        cheapest_meeting(nodes, |_| (), |node| Some((node, cost + behind.cost(forwards, node)?)))
+                    });
+                    let meeting = meetings.min_by_key(|meeting| meeting.1);
+                    (work + RANKING_WORK * checked, meeting)
+                }
+            }
         } else {
             let work = self.ahead.advance(forwards, budget)?;
             behind.credit += work;
             let fetch = |batch: &[(N, u64)]| behind.fetch(batch.iter().map(|(node, _)| node));
-            (work, cheapest_meeting(&self.ahead.lowered, fetch, |node| behind.cost(forwards, node)))
+            (
+                work,
+                cheapest_meeting(&self.ahead.lowered, fetch, |(node, cost)| {
+                    Some((node, cost + behind.cost(forwards, node)?))
+                }),
+            )
         };
         if let Some((node, cost)) = meeting
             && self.meeting.as_ref().is_none_or(|best| cost < best.1)
@@ -131,21 +151,21 @@ impl<N: Node> Attempt<N> {
     }
 }
 
-/// The first of `nodes` whose own cost and that in the other half have the least sum.
-fn cheapest_meeting<N: Node>(
-    nodes: &[(N, u64)],
-    fetch: impl Fn(&[(N, u64)]) + Sync,
-    other_cost: impl Fn(&N) -> Option<u64> + Sync,
+/// The first of the cheapest meetings among `items`. `meeting` gives an item's node, and the sum of
+/// its costs in both halves, if both know it.
+fn cheapest_meeting<T: Sync, N: Node>(
+    items: &[T],
+    fetch: impl Fn(&[T]) + Sync,
+    meeting: impl Fn(&T) -> Option<(&N, u64)> + Sync,
 ) -> Option<(N, u64)> {
-    let cheapest_of = |nodes: &[(N, u64)]| {
-        let fetched = nodes.chunks(32).inspect(|batch| fetch(batch)).flatten();
-        let meetings = fetched.filter_map(|(node, cost)| Some((node, cost + other_cost(node)?)));
-        meetings.min_by_key(|meeting| meeting.1).map(|(node, cost)| (node.clone(), cost))
+    let cheapest_of = |items: &[T]| {
+        let fetched = items.chunks(32).inspect(|batch| fetch(batch)).flatten();
+        fetched.filter_map(&meeting).min_by_key(|meeting| meeting.1).map(|(node, cost)| (node.clone(), cost))
     };
-    if nodes.len() <= LOOKUPS_PER_TASK {
-        return cheapest_of(nodes);
+    if items.len() <= LOOKUPS_PER_TASK {
+        return cheapest_of(items);
     }
-    let meetings: Vec<(N, u64)> = nodes.par_chunks(LOOKUPS_PER_TASK).filter_map(cheapest_of).collect();
+    let meetings: Vec<(N, u64)> = items.par_chunks(LOOKUPS_PER_TASK).filter_map(cheapest_of).collect();
     meetings.into_iter().min_by_key(|meeting| meeting.1)
 }
 
@@ -163,8 +183,11 @@ fn descend<N: Node>(
     'descent: while let Some(left) = behind.cost(forwards, &node).filter(|&left| left > 0) {
         for (press, rule) in forwards.game.presses.iter().enumerate() {
             meter.tick(1)?;
+            if !forwards.may_apply(press, &node) {
+                continue;
+            }
             let mut ration = Ration::new(forwards.game.node_bytes::<N>(), budget);
-            forwards.follow(press, std::slice::from_ref(&node), |next| *next == node, &mut reached, &mut ration)?;
+            forwards.follow(press, std::slice::from_ref(&node), &|next| *next == node, &mut reached, &mut ration)?;
             let is_nearer = |next: &N| behind.cost(forwards, next).is_some_and(|rest| rest + rule.cost <= left);
             if let Some(next) = reached.drain(..).find(is_nearer) {
                 moves.push(forwards.written(press, &node, &next, &mut meter)?);

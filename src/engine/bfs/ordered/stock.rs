@@ -7,6 +7,22 @@ use petgraph::unionfind::UnionFind;
 
 use super::game::{Game, Source};
 use crate::model::Pattern;
+use crate::problem::Ordered;
+
+/// An upper bound on the share of all states that have one stock, found without compiling the rules.
+pub(super) fn share_of_states(problem: &Ordered) -> f64 {
+    let only_cycles = problem.switches.iter().all(|action| {
+        action.steps.is_empty() && action.parts.iter().all(|part| part.wires.is_empty() && part.shuffle.sets.is_empty())
+    });
+    let modulus = problem.moduli[0];
+    if !only_cycles || problem.moduli.iter().any(|&other| other != modulus) {
+        return 1.0;
+    }
+    // The multiset with the most orders has its values in turn.
+    let factor = |clock: u32| f64::from(clock + 1) / f64::from(clock / modulus + 1) / f64::from(modulus);
+    let share: f64 = (0..problem.moduli.len() as u32).map(factor).product();
+    share.max(f64::MIN_POSITIVE)
+}
 
 /// For each field, its orbit: a name for the fields that it trades with. It has none if it trades
 /// with no other, or if a press can push or set any of them.

@@ -17,10 +17,10 @@ use crate::platform::threads::prelude::*;
 /// Costs stop rising here. No solution that dear can be reported anyway.
 const DEAREST: u64 = 1 << 63;
 /// The work of a task, and of the longest round that isn't shared.
-const TASK_WORK: u64 = 1 << 14;
+const TASK_WORK: u64 = 1 << 15;
 const MOST_TASKS: u64 = 64;
 /// The work of filing one node.
-const FILING_WORK: u64 = 2;
+const FILING_WORK: u64 = 5;
 
 fn add(cost: u64, price: u64) -> u64 {
     cost.saturating_add(price).min(DEAREST)
@@ -119,7 +119,7 @@ impl<N: Node> Sweep<N> {
     /// sweep is as it was. After any other stop it is of no further use.
     pub fn advance(&mut self, way: &impl Way, budget: &Budget) -> Result<u64, Stop> {
         // Rounds grow with the search, so that little is done in vain once the ends have met.
-        let round_work = (self.work / 4).clamp(TASK_WORK / 16, MOST_TASKS * TASK_WORK);
+        let round_work = (self.work / 4).clamp(TASK_WORK / 32, MOST_TASKS * TASK_WORK);
         let count = self.frontier().len().min(round_work.div_ceil(self.node_work) as usize);
         let task_size = TASK_WORK.div_ceil(self.node_work) as usize;
         let nodes = self.expanded..self.expanded + count;
@@ -212,12 +212,17 @@ impl<N: Node> Sweep<N> {
         let mut ration = Ration::new(self.node_bytes, budget);
         reached.clear();
         found.clear();
+        let tests = (presses.len() * nodes.len() / 4) as u64;
         for press in presses {
-            way.follow(press, nodes, |node| self.is_within(cost, node), reached, &mut ration)?;
+            // In a deep and narrow graph, most presses apply to no node of a layer.
+            if !nodes.iter().any(|node| way.may_apply(press, node)) {
+                continue;
+            }
+            way.follow(press, nodes, &|node| self.is_within(cost, node), reached, &mut ration)?;
             let arrival = add(cost, way.game().presses[press].cost);
             found.extend(reached.drain(..).map(|node| (node, arrival)));
         }
-        Ok(8 + ration.work() + FILING_WORK * found.len() as u64)
+        Ok(24 + tests + ration.work() + FILING_WORK * found.len() as u64)
     }
 
     /// A run from a node of some cost can end at any node that is no dearer, which makes the rest of
@@ -278,10 +283,12 @@ impl<N: Node> Sweep<N> {
                 for (press, rule) in forwards.game.presses.iter().enumerate() {
                     let mut leads_there = |nodes: &[N]| {
                         reached.clear();
-                        forwards.follow(press, nodes, |node| self.is_within(cost, node), &mut reached, &mut ration)?;
+                        forwards.follow(press, nodes, &|node| self.is_within(cost, node), &mut reached, &mut ration)?;
                         Ok(reached.contains(node))
                     };
-                    if add(cost, rule.cost) != wanted || !leads_there(nodes)? {
+                    let is_open =
+                        add(cost, rule.cost) == wanted && nodes.iter().any(|node| forwards.may_apply(press, node));
+                    if !is_open || !leads_there(nodes)? {
                         continue;
                     }
                     for parent in nodes {

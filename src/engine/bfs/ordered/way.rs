@@ -59,6 +59,9 @@ impl<'a> Ration<'a> {
 pub(super) trait Way: Sync {
     fn game(&self) -> &Game;
 
+    /// A quick test. Where it fails, the press joins nothing to `node`.
+    fn may_apply<N: Node>(&self, press: usize, node: &N) -> bool;
+
     /// Appends all that one press joins to any of `nodes`, but for the states to avoid.
     fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop>;
 
@@ -66,12 +69,11 @@ pub(super) trait Way: Sync {
     ///
     /// A run ends before a node that `ends_run`. That must be true of `nodes` themselves, since a run
     /// may come full circle.
-    #[inline]
     fn follow<N: Node>(
         &self,
         press: usize,
         nodes: &[N],
-        ends_run: impl Fn(&N) -> bool,
+        ends_run: &dyn Fn(&N) -> bool,
         reached: &mut Vec<N>,
         ration: &mut Ration,
     ) -> Result<(), Stop> {

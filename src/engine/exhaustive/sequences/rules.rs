@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::filter::Filter;
 use super::places::{Place, Places};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Move, Overflow, Turn};
+use crate::model::{Condition, Move, Overflow, Pattern, Turn};
 use crate::problem::{Action, Finish, Ordered};
 
 /// No search gets this deep, so a larger cap never acts.
@@ -17,6 +17,8 @@ struct Rearrangement {
     condition: Option<usize>,
     cycles: Vec<Vec<Place>>,
     sets: Vec<(Place, u64)>,
+    /// The first clock in a cycle whose face no condition fixes.
+    lead: Option<Place>,
 }
 
 /// All the steps of a switch on one clock.
@@ -64,7 +66,17 @@ impl Switch {
                     part.shuffle.cycles.iter().map(|cycle| cycle.iter().map(|&clock| places.of(clock)).collect());
                 let sets = part.shuffle.sets.iter().map(|&(clock, position)| (places.of(clock), position.into()));
                 let condition = part.condition.as_ref().map(|_| index);
-                rearrangements.push(Rearrangement { condition, cycles: cycles.collect(), sets: sets.collect() });
+                let is_fixed = |clock: u32| {
+                    [&action.condition, &part.condition].into_iter().flatten().any(|own| fixes(own, clock))
+                };
+                let lead = part
+                    .shuffle
+                    .cycles
+                    .iter()
+                    .flatten()
+                    .find(|&&clock| !is_fixed(clock))
+                    .map(|&clock| places.of(clock));
+                rearrangements.push(Rearrangement { condition, cycles: cycles.collect(), sets: sets.collect(), lead });
             }
         }
         Switch {
@@ -106,7 +118,7 @@ impl Switch {
     #[inline(always)]
     fn rearrange(&self, before: &[u64], after: &mut [u64]) {
         for part in &self.rearrangements {
-            if part.condition.is_some_and(|index| !self.part_conditions[index].passes(before)) {
+            if !self.applies(part, before) {
                 continue;
             }
             for cycle in &part.cycles {
@@ -138,10 +150,27 @@ impl Switch {
         true
     }
 
+    /// The face that a press picks up first, such as the tile that slides into a gap.
+    pub fn lead_face(&self, state: &[u64]) -> Option<u64> {
+        let part = self.rearrangements.iter().find(|part| self.applies(part, state))?;
+        part.lead.map(|place| place.read(state))
+    }
+
+    #[inline(always)]
+    fn applies(&self, part: &Rearrangement, state: &[u64]) -> bool {
+        part.condition.is_none_or(|index| self.part_conditions[index].passes(state))
+    }
+
     /// Whether `presses` of it bring every clock that it steps full circle.
     pub fn comes_full_circle(&self, presses: i64) -> bool {
         self.drives.iter().all(|drive| i128::from(presses) * i128::from(drive.step) % i128::from(drive.modulus) == 0)
     }
+}
+
+/// Whether a condition's first pattern puts a clock on one position.
+fn fixes(condition: &Condition, clock: u32) -> bool {
+    let terms = condition.patterns.first().map_or(&[][..], Pattern::terms);
+    terms.binary_search_by_key(&clock, |term| term.clock).is_ok_and(|index| terms[index].allowed.only().is_some())
 }
 
 /// Each place's number goes to the next place, and the last one's to the first.
@@ -166,6 +195,7 @@ pub(super) struct Rules {
     /// The clocks, and then the counters of capped switches.
     pub places: Places,
     pub switches: Vec<Switch>,
+    pub cheapest_price: u64,
     clock_count: u32,
     avoid: Filter,
     /// `None` for `"same"`.
@@ -197,6 +227,7 @@ impl Rules {
             Finish::Same => None,
         };
         Ok(Rules {
+            cheapest_price: switches.iter().map(|switch| switch.cost).min().unwrap_or(0),
             clock_count: problem.moduli.len() as u32,
             avoid: Filter::new(&problem.avoid, &places),
             finish,

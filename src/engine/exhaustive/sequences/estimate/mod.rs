@@ -1,0 +1,67 @@
+//! Lower bounds on the cost that is left, from pattern databases.
+//!
+//! A database holds the least costs of a smaller game, in which some clocks are forgotten or some
+//! faces look alike. Every sequence of the real game is one of that game too, so its costs are lower
+//! bounds. Each move is also charged to just one of the databases. Costs counted in that way add up.
+
+mod abstraction;
+mod database;
+mod projections;
+mod relabellings;
+
+use super::rules::Rules;
+use crate::budget::{Budget, Stop};
+use crate::platform::threads::prelude::*;
+use crate::problem::Ordered;
+use database::Database;
+
+/// Every database is consulted for every new state, so there are only so many.
+const MOST_DATABASES: usize = 8;
+/// With more clocks, the few that databases could cover tell next to nothing.
+const MOST_CLOCKS: usize = 512;
+
+/// The default knows nothing.
+#[derive(Default)]
+pub(super) struct Estimator {
+    databases: Vec<Database>,
+}
+
+impl Estimator {
+    /// The largest databases for `start` that take about `work` to build, if there are any. It
+    /// charges `budget` for them, and fails with [`Stop::Work`] if they turn out to take much more.
+    pub fn build(problem: &Ordered, rules: &Rules, start: &[u32], work: u64, budget: &Budget) -> Result<Self, Stop> {
+        if start.len() > MOST_CLOCKS {
+            return Ok(Estimator::default());
+        }
+        let most_states = work as f64 / database::work_per_state(rules, start) as f64;
+        let abstractions = relabellings::choose(problem, start, most_states)
+            .unwrap_or_else(|| projections::choose(problem, most_states));
+        // Each has an allowance of its own, so threads can't change which of them get done.
+        let builds = abstractions.into_par_iter().map(|abstraction| {
+            let own = budget.allowing(2 * work);
+            (Database::build(abstraction, start, &own), own.spent())
+        });
+        let (databases, spent): (Vec<_>, Vec<u64>) = builds.unzip();
+        let databases = databases.into_iter().collect::<Result<_, Stop>>();
+        // The databases are worth keeping even if this ends a turn. The search's next round notices.
+        budget.spend(spent.iter().sum()).or_else(|stop| if stop == Stop::Work { Ok(()) } else { Err(stop) })?;
+        Ok(Estimator { databases: databases? })
+    }
+
+    /// No way from `state` to a goal costs less. `None` if there is no way.
+    #[inline]
+    pub fn estimate(&self, state: &[u64], scratch: &mut Vec<u64>) -> Option<u64> {
+        let (mut highest, mut sum) = (0, 0);
+        for database in &self.databases {
+            let costs = database.costs(state, scratch)?;
+            highest = costs.whole.max(highest);
+            sum += u64::from(costs.charged);
+        }
+        Some(sum.max(highest.into()))
+    }
+
+    /// The work of one estimate.
+    pub fn work(&self) -> usize {
+        10 * self.databases.len()
+    }
+}

@@ -1,0 +1,123 @@
+//! Smaller games that forget most clocks.
+
+use std::collections::BTreeSet;
+
+use super::MOST_DATABASES;
+use super::abstraction::{Abstraction, Charge, uncapped};
+use crate::model::{Condition, Part, Pattern, PositionSet, Term};
+use crate::problem::{Action, Finish, Ordered};
+
+/// `"same"` becomes a pattern for each face, if there are no more than this.
+const MOST_FACES: u32 = 256;
+
+type Clocks = BTreeSet<u32>;
+
+/// Games on groups of the clocks that the target names, with about `most_states` states in all.
+pub(super) fn choose(problem: &Ordered, most_states: f64) -> Vec<Abstraction> {
+    let Some(finish) = finish_as_patterns(problem) else { return Vec::new() };
+    let game = uncapped(problem);
+    let named: Clocks = finish.clocks().map(|clock| clock as u32).collect();
+    let needs = needs(&game);
+    let size = |clocks: &Clocks| clocks.iter().map(|&clock| f64::from(game.moduli[clock as usize])).product::<f64>();
+
+    // The largest groups whose sizes fit. A group as large as the game would only repeat the search.
+    let mut largest = most_states.min(size(&(0..game.moduli.len() as u32).collect()) / 2.0);
+    let groups = loop {
+        let groups = group(&named, &needs, |clocks| size(clocks) <= largest);
+        if groups.iter().map(size).sum::<f64>() <= most_states {
+            break groups;
+        }
+        largest /= 2.0;
+    };
+
+    let mut is_charged = vec![false; game.switches.len()];
+    groups.iter().map(|clocks| project(&game, &finish, clocks, &mut is_charged)).collect()
+}
+
+fn finish_as_patterns(problem: &Ordered) -> Option<Condition> {
+    let all_at = |face: u32| {
+        Pattern::new((0..problem.moduli.len() as u32).map(|clock| Term { clock, allowed: PositionSet::single(face) }))
+    };
+    match &problem.finish {
+        Finish::Matching(condition) => Some(condition.clone()),
+        Finish::Same if problem.moduli[0] > MOST_FACES => None,
+        Finish::Same => Some(Condition { patterns: (0..problem.moduli[0]).map(all_at).collect() }),
+    }
+}
+
+/// For each clock, those that have a say in where a press puts it. A switch's own `if` is not among
+/// them, since a smaller game may allow more presses.
+fn needs(game: &Ordered) -> Vec<Clocks> {
+    let mut needs = vec![Clocks::new(); game.moduli.len()];
+    for part in game.switches.iter().flat_map(|action| &action.parts) {
+        let read: Clocks = part.condition.iter().flat_map(Condition::clocks).map(|clock| clock as u32).collect();
+        for clock in part.shuffle.clocks().chain(part.wires.iter().map(|wire| wire.clock as usize)) {
+            needs[clock].extend(&read);
+        }
+        for cycle in &part.shuffle.cycles {
+            for (&clock, &next) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
+                needs[next as usize].insert(clock);
+            }
+        }
+    }
+    needs
+}
+
+/// Runs of neighbouring clocks, each with all that they need, for as long as they fit.
+fn group(named: &Clocks, needs: &[Clocks], fits: impl Fn(&Clocks) -> bool) -> Vec<Clocks> {
+    let mut groups: Vec<Clocks> = Vec::new();
+    for &clock in named.iter().rev() {
+        if groups.iter().any(|group| group.contains(&clock)) {
+            continue;
+        }
+        let mut own = Clocks::from([clock]);
+        let mut unvisited = vec![clock];
+        while let Some(next) = unvisited.pop().filter(|_| fits(&own)) {
+            unvisited.extend(needs[next as usize].iter().filter(|&&needed| own.insert(needed)));
+        }
+        match groups.last_mut() {
+            Some(last) if fits(&(&*last | &own)) => last.extend(own),
+            _ if fits(&own) => groups.push(own),
+            _ => {}
+        }
+    }
+    groups.truncate(MOST_DATABASES);
+    groups
+}
+
+/// The game on `clocks`. It pays for the switches that change them and are not yet charged.
+fn project(game: &Ordered, finish: &Condition, clocks: &Clocks, is_charged: &mut [bool]) -> Abstraction {
+    let loosened = |condition: &Condition| {
+        let kept = |pattern: &Pattern| {
+            Pattern::new(pattern.terms().iter().filter(|term| clocks.contains(&term.clock)).cloned())
+        };
+        Condition { patterns: condition.patterns.iter().map(kept).collect() }
+    };
+    let (mut switches, mut pays) = (Vec::new(), Vec::new());
+    for (action, is_charged) in game.switches.iter().zip(is_charged) {
+        let steps: Vec<_> = action.steps.iter().copied().filter(|step| clocks.contains(&step.clock)).collect();
+        let parts: Vec<Part> = action.parts.iter().filter_map(|part| part_on(part, clocks)).collect();
+        if !steps.is_empty() || !parts.is_empty() {
+            switches.push(Action { condition: action.condition.as_ref().map(loosened), steps, parts, ..*action });
+            pays.push(!std::mem::replace(is_charged, true));
+        }
+    }
+    // A pattern that reads a forgotten clock may not match, so it can forbid nothing.
+    let mut avoid = game.avoid.clone();
+    avoid.patterns.retain(|pattern| pattern.terms().iter().all(|term| clocks.contains(&term.clock)));
+    Abstraction {
+        game: Ordered { switches, avoid, finish: Finish::Matching(loosened(finish)), ..game.clone() },
+        clocks: clocks.iter().copied().collect(),
+        labels: None,
+        charge: Charge::Switches(pays),
+    }
+}
+
+/// What a part does to `clocks`, if anything. They hold all of a cycle, or none of it.
+fn part_on(part: &Part, clocks: &Clocks) -> Option<Part> {
+    let mut part = part.clone();
+    part.shuffle.cycles.retain(|cycle| cycle.iter().any(|clock| clocks.contains(clock)));
+    part.shuffle.sets.retain(|(clock, _)| clocks.contains(clock));
+    part.wires.retain(|wire| clocks.contains(&wire.clock));
+    (!part.shuffle.is_empty() || !part.wires.is_empty()).then_some(part)
+}
