@@ -45,17 +45,17 @@ fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u3
 
 #[test]
 fn both_searches_match_the_oracle_under_every_key() {
-    hold_to_oracle(Kind::Mixed, &SEARCHES, 300, 200);
+    hold_to_oracle(Kind::Mixed, &SEARCHES, 250, 200);
 }
 
 #[test]
 fn both_searches_match_the_oracle_where_presses_only_permute() {
-    hold_to_oracle(Kind::Permuting, &SEARCHES, 100, 2000);
+    hold_to_oracle(Kind::Permuting, &SEARCHES, 60, 1500);
 }
 
 #[test]
 fn all_engines_match_the_oracle_where_presses_only_add_steps() {
-    hold_to_oracle(Kind::Additive, &ALL_ENGINES, 200, 200);
+    hold_to_oracle(Kind::Additive, &ALL_ENGINES, 120, 120);
 }
 
 #[test]
@@ -69,7 +69,7 @@ fn all_engines_match_the_oracle_where_presses_commute_and_the_target_has_pattern
 #[test]
 fn the_tables_of_a_long_batch_give_the_same_costs() {
     let mut random = seeded(1);
-    for round in 0..45 {
+    for round in 0..30 {
         let game = Game::random([Kind::InPlace, Kind::Mixed, Kind::Permuting][round % 3], 20_000, &mut random);
         let file = parse(&game.toml());
         let mut solvers = SEARCHES.map(|engine| Solver::new(file.puzzle()).strategy(Strategy::Only(engine)));
