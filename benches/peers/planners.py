@@ -59,7 +59,9 @@ class Planner:
         try:
             for command in commands:
                 given = task_file.read_text()
-                done = subprocess.run(command, input=given, capture_output=True, text=True, cwd=folder, timeout=limit)
+                done = subprocess.run(
+                    command, input=given, check=False, capture_output=True, text=True, cwd=folder, timeout=limit
+                )
         except subprocess.TimeoutExpired:
             return Run(limit, None)
         seconds = time.perf_counter() - began
@@ -81,7 +83,7 @@ def solve(binary: str, file: Path, case: str, limit: float) -> Run:
     times = []
     for _ in range(3):
         began = time.perf_counter()
-        printed = subprocess.run(command, capture_output=True, text=True).stdout
+        printed = subprocess.run(command, check=False, capture_output=True, text=True).stdout
         times.append(time.perf_counter() - began)
     result = json.loads(printed)
     return Run(sorted(times)[1], {"solved": str(result.get("cost")), UNSOLVABLE: UNSOLVABLE}.get(result["status"]))

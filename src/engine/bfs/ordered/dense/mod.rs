@@ -146,22 +146,17 @@ impl Flood {
         let blocks = self.blocks_done..self.ranks.blocks.min(self.blocks_done + ROUND_WORDS / block_words);
         let words = blocks.start * block_words..blocks.end * block_words;
         let task_blocks = TASK_WORDS / block_words;
-        let tasks = (
-            self.next.words.cells_mut::<u64>()[words.clone()].par_chunks_mut(task_blocks * block_words),
-            self.closed.cells_mut::<u64>()[words].par_chunks_mut(task_blocks * block_words),
-            self.next.is_occupied[blocks.clone()].par_chunks_mut(task_blocks),
-        );
-        let operations = tasks.into_par_iter().enumerate().map(|(task, (words, closed, is_occupied))| {
-            let mut operations = 0;
-            let own = words.chunks_mut(block_words).zip(closed.chunks_mut(block_words)).zip(is_occupied);
-            for (index, ((block, closed), is_occupied)) in (blocks.start + task * task_blocks..).zip(own) {
-                let pulled = pull_block(&self.pulls, &self.layers, index, block);
-                *is_occupied = pulled > 0 && close(block, closed);
-                operations += pulled + 8 * self.pulls.len();
-            }
-            operations
-        });
-        let work = (8 + operations.sum::<usize>() / OPERATIONS_PER_UNIT) as u64;
+        let new_words = self.next.words.cells_mut::<u64>()[words.clone()].chunks_mut(task_blocks * block_words);
+        let closed = self.closed.cells_mut::<u64>()[words].chunks_mut(task_blocks * block_words);
+        let is_occupied = self.next.is_occupied[blocks.clone()].chunks_mut(task_blocks);
+        let firsts = blocks.clone().step_by(task_blocks);
+        let tasks = firsts.zip(new_words.zip(closed).zip(is_occupied));
+        let tasks: Vec<Task> =
+            tasks.map(|(first, ((words, closed), is_occupied))| Task { first, words, closed, is_occupied }).collect();
+        let run = |task: Task| task.run(&self.pulls, &self.layers, block_words);
+        let operations: usize =
+            if tasks.len() > 1 { tasks.into_par_iter().map(run).sum() } else { tasks.into_iter().map(run).sum() };
+        let work = (8 + operations / OPERATIONS_PER_UNIT) as u64;
         self.work += work;
         self.record(blocks)?;
         Ok(work)
@@ -217,6 +212,29 @@ fn mark(set: &mut Pages, patterns: impl Iterator<Item = Pattern>, ranks: &Ranks,
         }
     }
     Ok(())
+}
+
+/// Some blocks of the next layer, for one thread.
+struct Task<'a> {
+    /// The index of the first.
+    first: usize,
+    words: &'a mut [u64],
+    closed: &'a mut [u64],
+    is_occupied: &'a mut [bool],
+}
+
+impl Task<'_> {
+    /// Returns the operations that it took.
+    fn run(self, pulls: &[(usize, Pull)], layers: &VecDeque<Layer>, block_words: usize) -> usize {
+        let mut operations = 0;
+        let blocks = self.words.chunks_mut(block_words).zip(self.closed.chunks_mut(block_words));
+        for (offset, (block, closed)) in blocks.enumerate() {
+            let pulled = pull_block(pulls, layers, self.first + offset, block);
+            self.is_occupied[offset] = pulled > 0 && close(block, closed);
+            operations += pulled + 8 * pulls.len();
+        }
+        operations
+    }
 }
 
 /// Fills a block with the nodes from which a move leads into the layer that is cheaper by its price.
