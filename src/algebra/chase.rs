@@ -5,17 +5,11 @@
 //! equations left over form a dense system in the symbols alone. On a board the symbols come to
 //! about one row of cells, found from the structure and not from any geometry.
 
-use super::matrix::Matrix;
-use super::row::Cell;
 use super::system::{Pivot, System};
 use crate::budget::{Budget, Stop};
 
-#[derive(Clone, Copy, PartialEq)]
-enum Role {
-    Unresolved,
-    Symbol(u32),
-    Pivot(u32),
-}
+/// With fewer unknowns than this, planning takes no time worth saving.
+const FEWEST_TO_SWEEP: usize = 1 << 12;
 
 pub(super) struct Chase {
     /// Each depends only on symbols and earlier pivots.
@@ -23,7 +17,8 @@ pub(super) struct Chase {
     pub symbols: Vec<u32>,
     /// Equations that are not pivots, and not empty.
     pub leftovers: Vec<u32>,
-    roles: Vec<Role>,
+    /// For each unknown, whether it is a symbol or a pivot's.
+    is_resolved: Vec<bool>,
 }
 
 /// Equations by how many unresolved unknowns they have. Entries may be stale.
@@ -55,37 +50,76 @@ impl Agenda {
 impl Chase {
     /// Plans the chase over `equations`.
     pub fn new(system: &System, equations: &[u32], budget: &Budget) -> Result<Self, Stop> {
-        let roles = vec![Role::Unresolved; system.orders.len()];
-        let mut chase = Chase { pivots: Vec::new(), symbols: Vec::new(), leftovers: Vec::new(), roles };
-        let terms: usize = equations.iter().map(|&equation| system.terms(equation as usize).len()).sum();
-        let is_dense = terms > 64 * equations.len() && terms > equations.len() * system.orders.len() / 4;
+        let terms: usize = equations.iter().map(|&equation| system.unknowns(equation as usize).len()).sum();
+        let unknown_count = system.orders.len();
+        let is_dense = terms / 64 > equations.len() && terms > equations.len().saturating_mul(unknown_count) / 4;
+        let mut chase = Chase::empty(system);
         if is_dense {
-            for term in equations.iter().flat_map(|&equation| system.terms(equation as usize)) {
-                if chase.roles[term.unknown as usize] == Role::Unresolved {
-                    chase.declare_symbol(term.unknown);
-                }
+            for &equation in equations {
+                chase.declare_symbols(system.unknowns(equation as usize));
             }
-        } else {
-            chase.resolve_all(system, equations, budget)?;
+        } else if unknown_count < FEWEST_TO_SWEEP || !chase.sweep(system, equations) {
+            chase = Chase::empty(system);
+            chase.resolve_greedily(system, equations, budget)?;
         }
+        budget.check()?;
         let mut is_pivot = vec![false; system.moduli.len()];
         chase.pivots.iter().for_each(|pivot| is_pivot[pivot.equation as usize] = true);
         chase.leftovers = equations.iter().copied().filter(|&equation| !is_pivot[equation as usize]).collect();
         Ok(chase)
     }
 
-    fn declare_symbol(&mut self, unknown: u32) {
-        self.roles[unknown as usize] = Role::Symbol(self.symbols.len() as u32);
-        self.symbols.push(unknown);
+    fn empty(system: &System) -> Self {
+        let is_resolved = vec![false; system.orders.len()];
+        Chase { pivots: Vec::new(), symbols: Vec::new(), leftovers: Vec::new(), is_resolved }
     }
 
-    fn resolve_all(&mut self, system: &System, equations: &[u32], budget: &Budget) -> Result<(), Stop> {
+    /// Makes symbols of those that are unresolved.
+    #[inline]
+    fn declare_symbols(&mut self, unknowns: &[u32]) {
+        for &unknown in unknowns {
+            if !self.is_resolved[unknown as usize] {
+                self.is_resolved[unknown as usize] = true;
+                self.symbols.push(unknown);
+            }
+        }
+    }
+
+    #[inline]
+    fn add_pivot(&mut self, pivot: Pivot) {
+        self.is_resolved[pivot.unknown as usize] = true;
+        self.pivots.push(pivot);
+    }
+
+    /// Takes the equations in their own order, which needs no index and reads memory in order. That
+    /// suits a banded system. Returns false as soon as there are more symbols than a square has.
+    fn sweep(&mut self, system: &System, equations: &[u32]) -> bool {
+        // Symbols are cheap as bits, so modulo 2 the band may be twice as wide.
+        let sides = if system.ring.modulus == 2 { 2 } else { 1 };
+        let most_symbols = sides * (system.orders.len().isqrt() + 4);
+        self.pivots.reserve_exact(equations.len().min(system.orders.len()));
+        for &equation in equations {
+            let equation = equation as usize;
+            let mut open = system.terms(equation).rev().filter(|term| !self.is_resolved[term.unknown as usize]);
+            if let Some(pivot) = open.find_map(|term| system.pivot(equation, term)) {
+                self.add_pivot(pivot);
+            }
+            self.declare_symbols(system.unknowns(equation));
+            if self.symbols.len() > most_symbols {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Always takes an equation with the fewest unresolved unknowns.
+    fn resolve_greedily(&mut self, system: &System, equations: &[u32], budget: &Budget) -> Result<(), Stop> {
         let _memory = budget.reserve(8 * system.term_count())?;
         let (starts, mentions) = equations_by_unknown(system, equations);
         let mut agenda =
             Agenda { stacks: std::array::from_fn(|_| Vec::new()), unresolved: vec![0; system.moduli.len()] };
         for &equation in equations.iter().rev() {
-            let count = system.terms(equation as usize).len();
+            let count = system.unknowns(equation as usize).len();
             agenda.unresolved[equation as usize] = count as u32;
             agenda.stacks[count.min(Agenda::LAST)].push(equation);
         }
@@ -95,23 +129,19 @@ impl Chase {
             if count == 0 {
                 continue;
             }
-            let terms = system.terms(equation);
-            meter.tick(terms.len())?;
-            let mut open = terms.iter().filter(|term| self.roles[term.unknown as usize] == Role::Unresolved);
+            meter.tick(system.unknowns(equation).len())?;
+            let mut open = system.terms(equation).filter(|term| !self.is_resolved[term.unknown as usize]);
             // An unknown that can't be this equation's pivot is the first to become a symbol.
-            let awkward = open.clone().find(|&&term| system.pivot(equation, term).is_none());
-            let Some(&term) = awkward.or_else(|| open.next()) else { continue };
+            let awkward = open.clone().find(|&term| system.pivot(equation, term).is_none());
+            let Some(term) = awkward.or_else(|| open.next()) else { continue };
             match system.pivot(equation, term).filter(|_| count == 1) {
-                Some(pivot) => {
-                    self.roles[term.unknown as usize] = Role::Pivot(self.pivots.len() as u32);
-                    self.pivots.push(pivot);
-                }
+                Some(pivot) => self.add_pivot(pivot),
                 None if count == 1 && rank < Agenda::LAST => {
                     // Another equation may yet resolve it for free.
                     agenda.stacks[Agenda::LAST].push(equation as u32);
                     continue;
                 }
-                None => self.declare_symbol(term.unknown),
+                None => self.declare_symbols(&[term.unknown]),
             }
             if count as usize > Agenda::LAST {
                 agenda.stacks[Agenda::LAST].push(equation as u32);
@@ -124,78 +154,24 @@ impl Chase {
 
     /// Whether any of the chased equations mentions `unknown`.
     pub fn resolves(&self, unknown: usize) -> bool {
-        self.roles[unknown] != Role::Unresolved
-    }
-
-    /// The leftover equations in terms of the symbols.
-    ///
-    /// Every pivot's combination of symbols is needed on the way. They are worked out for a strip
-    /// of symbols at a time, so that memory stays linear in the size of the system.
-    pub fn dense_rest<C: Cell>(&self, system: &System, budget: &Budget) -> Result<Matrix<C>, Stop> {
-        let ring = system.ring;
-        let mut rest = Matrix::<C>::zeros(self.leftovers.len(), self.symbols.len(), budget)?;
-        if self.leftovers.is_empty() {
-            return Ok(rest);
-        }
-        let vectors = ((1 << 20) / self.pivots.len().max(1)).max(4);
-        let width = (vectors * C::PER_VECTOR).min(rest.width);
-        let mut strip = Matrix::<C>::zeros(self.pivots.len(), width * C::ENTRIES, budget)?;
-        let mut meter = budget.meter();
-        for first_cell in (0..rest.width).step_by(width) {
-            let first_symbol = first_cell * C::ENTRIES;
-            // Adds `factor` times the equation's terms, leaving out pivots that are not `known`.
-            let mut expand = |row: &mut [C], equation: u32, factor: u32, known: &[C]| {
-                let terms = system.terms(equation as usize);
-                for term in terms {
-                    let factor = if factor == 1 { term.coefficient } else { ring.mul(factor, term.coefficient) };
-                    match self.roles[term.unknown as usize] {
-                        Role::Pivot(index) => {
-                            let from = index as usize * width;
-                            if let Some(combination) = known.get(from..from + row.len()) {
-                                C::add_multiple(ring, row, combination, factor);
-                            }
-                        }
-                        Role::Symbol(index) => {
-                            let column = (index as usize).wrapping_sub(first_symbol);
-                            if column < row.len() * C::ENTRIES {
-                                let sum = C::get(row, column) + factor;
-                                C::set(row, column, sum.min(sum.wrapping_sub(ring.modulus)));
-                            }
-                        }
-                        Role::Unresolved => {}
-                    }
-                }
-                meter.tick(terms.len() * (1 + width / 256))
-            };
-            for (index, pivot) in self.pivots.iter().enumerate() {
-                let (known, later) = strip.cells.split_at_mut(index * width);
-                later[..width].fill(C::default());
-                expand(&mut later[..width], pivot.equation, ring.neg(pivot.inverse), known)?;
-            }
-            let cells = first_cell..(first_cell + width).min(rest.width);
-            for (row, &equation) in self.leftovers.iter().enumerate() {
-                let scale = system.scale(equation as usize);
-                expand(&mut rest.row_mut(row)[cells.clone()], equation, scale, &strip.cells)?;
-            }
-        }
-        Ok(rest)
+        self.is_resolved[unknown]
     }
 }
 
 /// The equations that mention unknown `u` are `mentions[starts[u]..starts[u + 1]]`.
 fn equations_by_unknown(system: &System, equations: &[u32]) -> (Vec<u32>, Vec<u32>) {
     let mut starts = vec![0; system.orders.len() + 1];
-    for term in equations.iter().flat_map(|&equation| system.terms(equation as usize)) {
-        starts[term.unknown as usize] += 1;
+    for &unknown in equations.iter().flat_map(|&equation| system.unknowns(equation as usize)) {
+        starts[unknown as usize] += 1;
     }
     for unknown in 1..starts.len() {
         starts[unknown] += starts[unknown - 1];
     }
     let mut mentions = vec![0; starts[system.orders.len()] as usize];
     for &equation in equations {
-        for term in system.terms(equation as usize) {
-            starts[term.unknown as usize] -= 1;
-            mentions[starts[term.unknown as usize] as usize] = equation;
+        for &unknown in system.unknowns(equation as usize) {
+            starts[unknown as usize] -= 1;
+            mentions[starts[unknown as usize] as usize] = equation;
         }
     }
     (starts, mentions)

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use super::chase::Chase;
 use super::dense::{Dense, Elimination};
 use super::markowitz::{self, Reduction};
+use super::rest::dense_rest;
 use super::row::{Cell, LARGEST_BYTE_MODULUS};
 use super::system::System;
 use crate::budget::{Budget, Reservation, Stop};
@@ -45,6 +46,7 @@ impl Factored {
             (equations, empty_equations) = open_equations(&system, &reduction);
             chase = Chase::new(&system, &equations, budget)?;
         }
+        drop(equations);
         let rest = match system.ring.modulus {
             2 => eliminate_rest::<u64>(&system, &chase, budget)?,
             3..=LARGEST_BYTE_MODULUS => eliminate_rest::<u8>(&system, &chase, budget)?,
@@ -142,7 +144,7 @@ impl Factored {
         let mut totals = vec![0; system.orders.len()];
         let mut weigh = |totals: &mut [u32], equation: usize, weight: u32| {
             weights[equation] = weight;
-            for term in system.terms(equation).iter().filter(|_| weight != 0) {
+            for term in system.terms(equation).filter(|_| weight != 0) {
                 let total = &mut totals[term.unknown as usize];
                 *total = ring.mul_add(*total, weight, term.coefficient);
             }
@@ -185,11 +187,11 @@ fn open_equations(system: &System, reduction: &Reduction) -> (Vec<u32>, Vec<u32>
     let mut is_open = vec![true; system.moduli.len()];
     reduction.pivots.iter().for_each(|pivot| is_open[pivot.equation as usize] = false);
     let open = (0..is_open.len() as u32).filter(|&equation| is_open[equation as usize]);
-    open.partition(|&equation| !system.terms(equation as usize).is_empty())
+    open.partition(|&equation| !system.unknowns(equation as usize).is_empty())
 }
 
 fn eliminate_rest<C: Cell>(system: &System, chase: &Chase, budget: &Budget) -> Result<Box<dyn Elimination>, Stop> {
-    let matrix = chase.dense_rest::<C>(system, budget)?;
+    let matrix = dense_rest::<C>(system, chase, budget)?;
     Ok(Box::new(Dense::new(system.ring, matrix, chase.symbols.len(), budget)?))
 }
 
@@ -206,15 +208,23 @@ mod tests {
     fn both_sparse_methods_give_solutions_or_valid_conditions() {
         let mut random = rand_pcg::Pcg64::seed_from_u64(1);
         let (mut solved, mut refuted, mut reduced) = (0, 0, 0);
-        for round in 0..200 {
+        for round in 0..210 {
             let ring = prime_powers([2, 4, 9, 8, 131][round % 5])[0];
-            let size: u32 = 300;
+            // The last few are long and banded, so that they are swept.
+            let is_banded = round >= 200;
+            let size: u32 = if is_banded { 5000 } else { 300 };
+            let odd_one_in = if is_banded { 500 } else { 9 };
             let moduli: Vec<u32> =
-                (0..size).map(|_| if random.random_ratio(1, 9) { ring.prime } else { ring.modulus }).collect();
+                (0..size).map(|_| if random.random_ratio(1, odd_one_in) { ring.prime } else { ring.modulus }).collect();
             let mut entries: Vec<(u32, u32, u32)> = Vec::new();
-            for (equation, unknown) in (0..size).flat_map(|a| (0..size).map(move |b| (a, b))) {
-                if equation == unknown || random.random_ratio(2, size) {
-                    entries.push((equation, unknown, random.random_range(0..moduli[equation as usize])));
+            for equation in 0..size {
+                let unknowns = if is_banded { equation.saturating_sub(3)..size.min(equation + 4) } else { 0..size };
+                for unknown in unknowns {
+                    if is_banded && unknown == equation + 3 {
+                        entries.push((equation, unknown, 1));
+                    } else if is_banded || equation == unknown || random.random_ratio(2, size) {
+                        entries.push((equation, unknown, random.random_range(0..moduli[equation as usize])));
+                    }
                 }
             }
             let mut orders = vec![1; size as usize];
@@ -227,7 +237,12 @@ mod tests {
                 entries.iter().for_each(|&(row, column, entry)| sums[row as usize] += entry * values[column as usize]);
                 sums.iter().zip(&moduli).map(|(sum, modulus)| sum % modulus).collect::<Vec<u32>>()
             };
-            let system = System::new(ring, orders, moduli.clone(), entries.iter().copied());
+            let system = System::new(
+                ring,
+                orders.into_iter().collect(),
+                moduli.iter().copied().collect(),
+                entries.iter().copied(),
+            );
             let most_symbols = if round % 2 == 0 { 0 } else { usize::MAX };
             let factored = Factored::chasing_up_to(most_symbols, system, &Budget::new(&Limits::default())).unwrap();
             reduced += usize::from(!factored.reduction.operations.is_empty());

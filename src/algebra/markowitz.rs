@@ -90,7 +90,7 @@ pub(super) fn reduce(system: &System, budget: &Budget, memory: &mut Reservation)
 
 impl Work {
     fn new(system: &System) -> Self {
-        let rows: Vec<_> = (0..system.moduli.len()).map(|row| system.terms(row).to_vec()).collect();
+        let rows: Vec<_> = (0..system.moduli.len()).map(|row| system.terms(row).collect::<Vec<_>>()).collect();
         let mut mentions = vec![Vec::new(); system.orders.len()];
         for (row, terms) in (0..).zip(&rows) {
             terms.iter().for_each(|term| mentions[term.unknown as usize].push(row));

@@ -2,6 +2,7 @@
 
 mod bits;
 mod chase;
+mod compact;
 mod dense;
 mod factored;
 mod lighten;
@@ -9,12 +10,14 @@ mod markowitz;
 mod matrix;
 pub(crate) mod program;
 mod quotient;
+mod rest;
 mod ring;
 mod row;
 mod subgroup;
 mod system;
 
 pub(crate) use bits::{BitBasis, parity};
+pub(crate) use compact::CompactList;
 pub(crate) use factored::{Condition, Factored};
 pub(crate) use lighten::lighten;
 pub(crate) use quotient::Quotient;

@@ -41,6 +41,12 @@ impl Ring {
         if unit == 1 { 1 } else { inverse(unit.into(), self.modulus.into()) as u32 }
     }
 
+    /// How many multiples of `residue` there are.
+    #[inline]
+    pub fn order_of(self, residue: u32) -> u32 {
+        if residue == 1 { self.modulus } else { self.modulus / self.power_in(residue.into()) }
+    }
+
     /// The highest power of the prime that divides both `value` and the modulus.
     #[inline]
     pub fn power_in(self, value: u64) -> u32 {

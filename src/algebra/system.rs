@@ -1,5 +1,8 @@
 //! A sparse system of linear equations, without its right-hand side.
 
+use std::ops::Range;
+
+use super::compact::CompactList;
 use super::ring::Ring;
 
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +16,11 @@ pub(crate) struct Term {
 pub(crate) struct System {
     pub(super) ring: Ring,
     /// For each unknown, a power of the prime that can be added to it without effect.
-    pub(super) orders: Vec<u32>,
-    pub(super) moduli: Vec<u32>,
-    terms: Vec<Term>,
+    pub(super) orders: CompactList<u32>,
+    pub(super) moduli: CompactList<u32>,
+    /// The terms of one equation after another, and where each equation's begin.
+    unknowns: Vec<u32>,
+    coefficients: CompactList<u32>,
     starts: Vec<u32>,
 }
 
@@ -33,33 +38,48 @@ impl System {
     /// is walked twice.
     pub fn new(
         ring: Ring,
-        orders: Vec<u32>,
-        moduli: Vec<u32>,
+        orders: CompactList<u32>,
+        moduli: CompactList<u32>,
         entries: impl Iterator<Item = (u32, u32, u32)> + Clone,
     ) -> Self {
         let entries = entries.filter(|entry| entry.2 != 0);
-        let mut starts = vec![0; moduli.len() + 1];
-        entries.clone().for_each(|(equation, ..)| starts[equation as usize + 1] += 1);
-        for equation in 0..moduli.len() {
-            starts[equation + 1] += starts[equation];
+        // A counting sort. Each equation's start is kept one place on, where filling moves it to the
+        // start of the next.
+        let mut starts = vec![0; moduli.len() + 2];
+        entries.clone().for_each(|(equation, ..)| starts[equation as usize + 2] += 1);
+        for index in 2..starts.len() {
+            starts[index] += starts[index - 1];
         }
-        let mut terms = vec![Term { unknown: 0, coefficient: 0 }; starts[moduli.len()] as usize];
-        let mut next = starts.clone();
+        let term_count = starts.pop().unwrap_or(0) as usize;
+        let mut unknowns = vec![0; term_count];
+        let mut coefficients = CompactList::filled(1, term_count);
         entries.for_each(|(equation, unknown, coefficient)| {
-            let slot = &mut next[equation as usize];
-            terms[*slot as usize] = Term { unknown, coefficient };
-            *slot += 1;
+            let next = &mut starts[equation as usize + 1];
+            unknowns[*next as usize] = unknown;
+            coefficients.set(*next as usize, coefficient);
+            *next += 1;
         });
-        System { ring, orders, moduli, terms, starts }
+        System { ring, orders, moduli, unknowns, coefficients, starts }
     }
 
     #[inline]
-    pub(super) fn terms(&self, equation: usize) -> &[Term] {
-        &self.terms[self.starts[equation] as usize..self.starts[equation + 1] as usize]
+    fn places(&self, equation: usize) -> Range<usize> {
+        self.starts[equation] as usize..self.starts[equation + 1] as usize
+    }
+
+    #[inline]
+    pub(super) fn unknowns(&self, equation: usize) -> &[u32] {
+        &self.unknowns[self.places(equation)]
+    }
+
+    #[inline]
+    pub(super) fn terms(&self, equation: usize) -> impl DoubleEndedIterator<Item = Term> + Clone {
+        let unknowns = self.unknowns(equation).iter().zip(self.places(equation));
+        unknowns.map(|(&unknown, place)| Term { unknown, coefficient: self.coefficients[place] })
     }
 
     pub(super) fn term_count(&self) -> usize {
-        self.terms.len()
+        self.unknowns.len()
     }
 
     /// `term` as a pivot of `equation`, if it can be one.

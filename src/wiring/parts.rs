@@ -36,6 +36,13 @@ impl Lists {
         Lists { items, starts }
     }
 
+    /// One list, of the indices below `end` that are members.
+    fn single(end: usize, is_member: impl Fn(usize) -> bool) -> Self {
+        let mut items = Vec::with_capacity(end);
+        items.extend((0..end as u32).filter(|&index| is_member(index as usize)));
+        Lists { starts: vec![0, items.len() as u32], items }
+    }
+
     pub fn count(&self) -> usize {
         self.starts.len() - 1
     }
@@ -82,15 +89,8 @@ impl Parts {
     /// that offers a choice of patterns.
     pub fn of_game(problem: &Ordered) -> Self {
         let mut sets = UnionFind::new(problem.moduli.len());
-        let mut join = |clocks: &mut dyn Iterator<Item = usize>| {
-            let first = clocks.next()?;
-            for clock in clocks {
-                sets.union(first as u32, clock as u32);
-            }
-            Some(first)
-        };
-        let first_clocks: Vec<Option<usize>> =
-            problem.switches.iter().map(|action| join(&mut action.clocks())).collect();
+        let mut join = |clocks: &mut dyn Iterator<Item = usize>| join(&mut sets, clocks.map(|clock| clock as u32));
+        let first_clocks: Vec<Option<u32>> = problem.switches.iter().map(|action| join(&mut action.clocks())).collect();
         for pattern in &problem.avoid.patterns {
             join(&mut pattern.terms().iter().map(|term| term.clock as usize));
         }
@@ -100,38 +100,70 @@ impl Parts {
             Finish::Same => join(&mut (0..problem.moduli.len())),
         };
         let (clocks, labels) = group_by_root(sets, |_| true);
-        let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock?]).collect();
-        Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
-    }
-
-    pub fn of_equations(problem: &Commuting) -> Self {
-        let clock_count = problem.clock_count();
-        let mut sets = UnionFind::new(clock_count);
-        let counts = |clock: usize| !problem.leaves_free(clock);
-        let mut joins_left = (0..clock_count).filter(|&clock| counts(clock)).count().saturating_sub(1);
-        match problem.aim() {
-            Aim::Positions(_) => {}
-            Aim::Same => {
-                for clock in 1..clock_count as u32 {
-                    sets.union(0, clock);
-                }
-                joins_left = 0;
-            }
-        }
-        let first_clocks: Vec<Option<u32>> = (0..problem.rules().len())
-            .map(|switch| {
-                let wires = problem.wires(switch).iter().filter(|&&wire| problem.residue(wire) != 0);
-                let mut clocks = wires.map(|wire| wire.clock).filter(|&clock| counts(clock as usize));
-                let first = clocks.next()?;
-                // Once all clocks are one part no wire can join more, which spares most of a dense wiring.
-                if joins_left > 0 {
-                    joins_left -= clocks.filter(|&clock| sets.union(first, clock)).count();
-                }
-                Some(first)
-            })
-            .collect();
-        let (clocks, labels) = group_by_root(sets, counts);
         let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock? as usize]).collect();
         Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
     }
+
+    /// Parts whose equations can be solved apart.
+    pub fn of_equations(problem: &Commuting) -> Self {
+        let clock_count = problem.clock_count();
+        let switch_count = problem.rules().len();
+        let is_fixed = |clock: usize| !problem.leaves_free(clock);
+        let clocks_of = |switch: usize| {
+            let turning = problem.wires(switch).iter().filter(|&&wire| problem.residue(wire) != 0);
+            turning.map(|wire| wire.clock).filter(|&clock| is_fixed(clock as usize))
+        };
+        let is_one_part = match problem.aim() {
+            Aim::Positions(_) => {
+                let fixed_count = (0..clock_count).filter(|&clock| is_fixed(clock)).count();
+                reaches_in_order(fixed_count, clock_count, (0..switch_count).map(clocks_of))
+            }
+            Aim::Same => true,
+        };
+        if is_one_part {
+            let clocks = Lists::single(clock_count, is_fixed);
+            return Parts {
+                clocks,
+                switches: Lists::single(switch_count, |switch| clocks_of(switch).next().is_some()),
+            };
+        }
+        let mut sets = UnionFind::new(clock_count);
+        let first_clocks: Vec<Option<u32>> =
+            (0..switch_count).map(|switch| join(&mut sets, clocks_of(switch))).collect();
+        let (clocks, labels) = group_by_root(sets, is_fixed);
+        let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock? as usize]).collect();
+        Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
+    }
+}
+
+/// Puts `clocks` in one set, and returns the first.
+fn join(sets: &mut UnionFind<u32>, mut clocks: impl Iterator<Item = u32>) -> Option<u32> {
+    let first = clocks.next()?;
+    for clock in clocks {
+        sets.union(first, clock);
+    }
+    Some(first)
+}
+
+/// Whether one pass over the `switches` connects `wanted` clocks. On boards and dense wirings it
+/// does, several times faster than a union-find.
+fn reaches_in_order(
+    wanted: usize,
+    clock_count: usize,
+    switches: impl Iterator<Item = impl Iterator<Item = u32> + Clone>,
+) -> bool {
+    let mut is_reached = vec![false; clock_count];
+    let mut reached = 0;
+    for clocks in switches {
+        if reached > 0 && !clocks.clone().any(|clock| is_reached[clock as usize]) {
+            continue;
+        }
+        for clock in clocks {
+            reached += usize::from(!std::mem::replace(&mut is_reached[clock as usize], true));
+        }
+        if reached == wanted {
+            return reached > 0;
+        }
+    }
+    false
 }

@@ -6,10 +6,11 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
+use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
-use super::piece::{NO_EQUATION, Piece};
-use crate::algebra::{Ring, add_mod, inverse, mul_mod, prime_powers};
+use super::piece::{Members, NO_EQUATION, Piece};
+use crate::algebra::{CompactList, Ring, add_mod, inverse, mul_mod, prime_powers};
 use crate::budget::{Budget, Stop};
 use crate::model::Certificate;
 use crate::problem::Commuting;
@@ -25,7 +26,7 @@ pub(crate) struct Equations {
     pub(super) sections: Vec<Section>,
     pub(super) pieces: Vec<Piece>,
     /// Each switch's period on the clocks that the target fixes.
-    pub(super) periods: Vec<u64>,
+    pub(super) periods: CompactList<u64>,
 }
 
 /// One independent part of the wiring, or several small ones. Every switch is in one section.
@@ -47,12 +48,8 @@ impl Equations {
         let switch_count = problem.rules().len();
         let _memory = budget.reserve(32 * (problem.clock_count() + switch_count))?;
         let parts = Parts::of_equations(problem);
-        let mut equations = Equations {
-            problem: problem.clone(),
-            sections: Vec::new(),
-            pieces: Vec::new(),
-            periods: vec![1; switch_count],
-        };
+        let mut equations =
+            Equations { problem: problem.clone(), sections: Vec::new(), pieces: Vec::new(), periods: periods(problem) };
         let mut scratch =
             Scratch { factorisations: FxHashMap::default(), equation_of: vec![NO_EQUATION; problem.clock_count()] };
         let part_count = parts.clocks.count();
@@ -84,26 +81,25 @@ impl Equations {
     ) -> Result<(), Stop> {
         let Scratch { factorisations, equation_of } = scratch;
         let mut meter = budget.meter();
-        let mut by_prime: BTreeMap<u32, Vec<(u32, u32)>> = BTreeMap::new();
+        let mut by_prime: BTreeMap<u32, Members> = BTreeMap::new();
         let modulus_of = |clock: u32| self.problem.moduli()[clock as usize];
         for run in clocks.chunk_by(|&a, &b| modulus_of(a) == modulus_of(b)) {
             let modulus = modulus_of(run[0]);
             meter.tick(run.len() + (modulus >> 20) as usize)?;
             for ring in factorisations.entry(modulus).or_insert_with(|| prime_powers(modulus)) {
-                by_prime.entry(ring.prime).or_default().extend(run.iter().map(|&clock| (clock, ring.modulus)));
+                let members = by_prime.entry(ring.prime).or_default();
+                members.indices.reserve(run.len());
+                run.iter().for_each(|&clock| members.push(clock, ring.modulus));
             }
         }
         let first_piece = self.pieces.len();
         for (prime, clocks) in by_prime {
-            for (equation, &(clock, _)) in (0..).zip(&clocks) {
+            for (equation, &clock) in (0..).zip(&clocks.indices) {
                 equation_of[clock as usize] = equation;
             }
             let piece = Piece::new(&self.problem, prime, clocks, switches, equation_of, budget)?;
-            for &(clock, _) in &piece.clocks {
+            for &clock in &piece.clocks.indices {
                 equation_of[clock as usize] = NO_EQUATION;
-            }
-            for &(switch, order) in &piece.switches {
-                self.periods[switch as usize] *= u64::from(order);
             }
             self.pieces.push(piece);
         }
@@ -115,10 +111,10 @@ impl Equations {
 
     /// A piece's unknowns as counts of their switches that the other primes' pieces don't notice.
     pub(super) fn lift<'s>(&'s self, piece: &'s Piece, values: &'s [u32]) -> impl Iterator<Item = (usize, u64)> + 's {
-        piece.switches.iter().zip(values).map(|(&(switch, order), &value)| {
-            let (period, order) = (self.periods[switch as usize], u64::from(order));
+        piece.switches.iter().zip(values).map(|((switch, order), &value)| {
+            let (period, order) = (self.periods[switch], u64::from(order));
             let unit = if period == order { 1 } else { period / order * inverse(period / order % order, order) };
-            (switch as usize, mul_mod(value.into(), unit, period))
+            (switch, mul_mod(value.into(), unit, period))
         })
     }
 
@@ -186,6 +182,21 @@ impl Equations {
     pub fn image_orders(&self) -> impl Iterator<Item = u32> {
         self.pieces.iter().flat_map(|piece| piece.factored.image_orders())
     }
+}
+
+/// Each switch's period on the clocks that the target fixes.
+fn periods(problem: &Commuting) -> CompactList<u64> {
+    if !(0..problem.clock_count()).any(|clock| problem.leaves_free(clock)) {
+        return problem.rules().iter().map(|rule| rule.period).collect();
+    }
+    let period_of = |switch: usize| {
+        let on_fixed = problem.wires(switch).iter().filter(|wire| !problem.leaves_free(wire.clock as usize));
+        on_fixed.fold(1, |period: u64, &wire| {
+            let modulus = problem.moduli()[wire.clock as usize];
+            period.lcm(&(modulus / modulus.gcd(&problem.residue(wire))).into())
+        })
+    };
+    (0..problem.rules().len()).map(period_of).collect()
 }
 
 /// How far forwards a clock has to go.

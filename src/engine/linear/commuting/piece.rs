@@ -2,7 +2,7 @@
 
 use std::sync::OnceLock;
 
-use crate::algebra::{Condition, Factored, Ring, System, lighten};
+use crate::algebra::{CompactList, Condition, Factored, Ring, System, lighten};
 use crate::budget::{Budget, Stop};
 use crate::model::Certificate;
 use crate::problem::{Aim, Commuting};
@@ -12,13 +12,36 @@ pub(super) const NO_EQUATION: u32 = u32::MAX;
 /// The work that may go into listing all of a piece's invariants, to pick the shortest.
 const INVARIANT_EFFORT: usize = 1 << 23;
 
+/// Clocks or switches, each with a power of the piece's prime.
+#[derive(Default)]
+pub(super) struct Members {
+    pub indices: Vec<u32>,
+    pub powers: CompactList<u32>,
+}
+
+impl Members {
+    #[inline]
+    pub fn push(&mut self, index: u32, power: u32) {
+        self.indices.push(index);
+        self.powers.push(power);
+    }
+
+    pub fn len(&self) -> usize {
+        self.indices.len()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (usize, u32)> {
+        self.indices.iter().enumerate().map(|(place, &index)| (index as usize, self.powers[place]))
+    }
+}
+
 pub(super) struct Piece {
     pub ring: Ring,
     /// The clock of each equation, and the prime's power in its modulus.
-    pub clocks: Vec<(u32, u32)>,
+    pub clocks: Members,
     /// The switch of each unknown, and the prime's power in its period on these clocks. For
     /// `"same"` there is one more unknown: the face that all clocks end on.
-    pub switches: Vec<(u32, u32)>,
+    pub switches: Members,
     pub factored: Factored,
     light_invariants: OnceLock<Option<Vec<Vec<u32>>>>,
 }
@@ -28,32 +51,40 @@ impl Piece {
     pub fn new(
         problem: &Commuting,
         prime: u32,
-        clocks: Vec<(u32, u32)>,
+        clocks: Members,
         candidates: &[u32],
         equation_of: &[u32],
         budget: &Budget,
     ) -> Result<Self, Stop> {
-        let moduli: Vec<u32> = clocks.iter().map(|clock| clock.1).collect();
+        let moduli = &clocks.powers;
         let ring = Ring { prime, modulus: moduli.iter().copied().fold(prime, u32::max) };
         let terms = |switch: u32| {
             problem.wires(switch as usize).iter().filter_map(|&wire| {
                 let equation = equation_of[wire.clock as usize];
-                let (own, step) = (*moduli.get(equation as usize)?, problem.residue(wire));
-                Some((equation, if step < own { step } else { step % own }))
+                if equation == NO_EQUATION {
+                    return None;
+                }
+                let own = moduli[equation as usize];
+                // Most steps are small and positive, and need no division.
+                let step = u32::try_from(wire.step).ok().filter(|&step| step < own);
+                Some((equation, step.unwrap_or_else(|| problem.residue(wire) % own)))
             })
         };
-        let mut switches = Vec::new();
+        let mut switches = Members::default();
+        switches.indices.reserve_exact(candidates.len());
         let mut wire_count = 0;
         for &switch in candidates {
             let mut order = 1;
             for (equation, step) in terms(switch) {
                 let own = Ring { prime, modulus: moduli[equation as usize] };
-                order = order.max(own.modulus / own.power_in(step.into()));
+                order = order.max(own.order_of(step));
                 if order == ring.modulus {
                     break;
                 }
             }
-            switches.extend((order > 1).then_some((switch, order)));
+            if order > 1 {
+                switches.push(switch, order);
+            }
             wire_count += problem.wires(switch as usize).len();
         }
         budget.spend(wire_count as u64)?;
@@ -63,10 +94,13 @@ impl Piece {
             Aim::Positions(_) => false,
             Aim::Same => true,
         };
-        let orders = switches.iter().map(|switch| switch.1).chain(is_same.then_some(ring.modulus)).collect();
+        let mut orders = switches.powers.clone();
+        if is_same {
+            orders.push(ring.modulus);
+        }
         let pressed = (0..)
-            .zip(&switches)
-            .flat_map(|(unknown, &(switch, _))| terms(switch).map(move |(equation, step)| (equation, unknown, step)));
+            .zip(&switches.indices)
+            .flat_map(|(unknown, &switch)| terms(switch).map(move |(equation, step)| (equation, unknown, step)));
         let face =
             (0..clocks.len() as u32).filter(|_| is_same).map(|equation| (equation, switches.len() as u32, ring.neg(1)));
         let system = System::new(ring, orders, moduli.clone(), pressed.chain(face));
@@ -81,8 +115,7 @@ impl Piece {
 
     /// The right-hand side, given how far each clock has to go.
     pub fn right(&self, distance: impl Fn(usize) -> u32) -> Vec<u32> {
-        let reduced =
-            |&(clock, own): &(u32, u32)| Ring { modulus: own, ..self.ring }.reduce(distance(clock as usize).into());
+        let reduced = |(clock, own)| Ring { modulus: own, ..self.ring }.reduce(distance(clock).into());
         self.clocks.iter().map(reduced).collect()
     }
 
@@ -111,7 +144,7 @@ impl Piece {
         let nonzero = weights.iter().filter(|&&weight| weight != 0);
         let common = nonzero.map(|&weight| self.ring.power_in(weight.into())).min().unwrap_or(1);
         let mut certificate = Certificate { modulus: self.ring.modulus / common, weights: vec![0; clock_count] };
-        for (&(clock, _), weight) in self.clocks.iter().zip(weights) {
+        for (&clock, weight) in self.clocks.indices.iter().zip(weights) {
             certificate.weights[clock as usize] = weight / common;
         }
         certificate

@@ -2,7 +2,7 @@
 
 use multiversion::multiversion;
 
-use crate::algebra::{Factored, Ring, Subgroup, System, lighten, prime_powers};
+use crate::algebra::{CompactList, Factored, Ring, Subgroup, System, lighten, prime_powers};
 use crate::budget::{Budget, Stop};
 
 const LANES: usize = 16;
@@ -115,14 +115,14 @@ impl CheckMatrix {
 }
 
 fn checks_modulo(ring: Ring, group: &Subgroup, budget: &Budget) -> Result<Vec<Vec<u32>>, Stop> {
-    let orders: Vec<u32> = group.moduli.iter().map(|&period| ring.power_in(period)).collect();
+    let orders: CompactList<u32> = group.moduli.iter().map(|&period| ring.power_in(period)).collect();
     // A whole period of a switch must weigh zero.
     let scaled = |column: usize, value: u64| ring.mul(ring.reduce(value), ring.modulus / orders[column]);
     let entries = (0..).zip(&group.generators).flat_map(|(equation, generator)| {
         let values = generator.values.iter().enumerate();
         values.map(move |(column, &value)| (equation, column as u32, scaled(column, value)))
     });
-    let system = System::new(ring, orders.clone(), vec![ring.modulus; group.generators.len()], entries);
+    let system = System::new(ring, orders.clone(), CompactList::filled(ring.modulus, group.generators.len()), entries);
     let factored = Factored::new(system, budget)?;
     let weights = |row: Vec<u32>| row.into_iter().enumerate().map(|(column, weight)| scaled(column, weight.into()));
     Ok(lighten(ring, factored.kernel().map(|row| weights(row).collect()).collect()))
