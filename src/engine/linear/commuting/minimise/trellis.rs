@@ -14,7 +14,7 @@ const IMPOSSIBLE: u64 = u64::MAX;
 /// In all tables together.
 const MOST_ENTRIES: f64 = (1 << 27) as f64;
 
-pub(super) fn work(block: &Block) -> Option<f64> {
+fn work(block: &Block) -> Option<f64> {
     let (effects, switches) = (Quotient::size_of(&block.group), block.rules.len() as f64);
     let of_switch = |rule: &Rule| {
         let choices = rule.choice_count() as f64;

@@ -45,14 +45,17 @@ impl InformationSets {
         let common = costs.iter().fold(0, |common, cost| cost.gcd(&common));
         let unit = common.max(costs[0].min(costs[costs.len() / 2] / 8));
         let longest = block.rules.iter().map(|rule| rule.period).max()?;
-        let typical_cost = block.rules.iter().map(|rule| rule.dearest() / unit).sum::<u64>() / 3;
+        let dearest: u64 = block.rules.iter().map(|rule| rule.dearest() / unit).sum();
+        // Sums saturate. With caps, a saturated sum has to mean that one is broken.
+        let has_caps = block.rules.iter().any(|rule| rule.is_capped());
+        let fits_a_byte = if has_caps { dearest < 255 } else { dearest / 3 < 255 };
         let is_plain_binary = block.rules.iter().all(|rule| rule.period == 2 && rule.cost == unit && !rule.is_capped());
         fn boxed<L: Lanes>(unit: u64) -> Option<InformationSets> {
             Some(InformationSets(Box::new(Sets::<L> { unit, made: Mutex::default() })))
         }
         match longest {
             _ if is_plain_binary => boxed::<Bits>(unit),
-            ..=128 if typical_cost < 255 => boxed::<Residues<u8>>(unit),
+            ..=128 if fits_a_byte => boxed::<Residues<u8>>(unit),
             ..=32_768 => boxed::<Residues<u16>>(unit),
             _ => None,
         }

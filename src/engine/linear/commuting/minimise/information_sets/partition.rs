@@ -71,7 +71,9 @@ impl Partition {
 
     /// The first set is chosen together with the second. Trading between them mostly ends early.
     pub fn work_of_first(block: &Block) -> f64 {
-        Self::work(block) * (2 + most_trades(block) / 2) as f64
+        // Multiples of a row take a division for each entry.
+        let slowdown = if block.rules.iter().all(|rule| rule.period == 2) { 1.0 } else { 4.0 };
+        slowdown * Self::work(block) * (2 + most_trades(block) / 2) as f64
     }
 
     pub fn next(&mut self, block: &Block, budget: &Budget) -> Result<Option<Basis>, Stop> {

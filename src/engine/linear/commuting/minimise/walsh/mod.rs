@@ -22,11 +22,6 @@ fn is_binary(block: &Block) -> bool {
     total <= i32::MAX as u64 && block.rules.iter().all(|rule| rule.period == 2 && !rule.is_capped())
 }
 
-pub(super) fn work(block: &Block) -> Option<f64> {
-    let rank = block.group.generators.len();
-    (rank <= MOST_GENERATORS && is_binary(block)).then(|| Transform::work(block.rules.len(), rank))
-}
-
 /// The solutions that are `offset` plus a combination of at most 64 generators.
 #[derive(Clone, Copy)]
 struct Coset<'a> {
