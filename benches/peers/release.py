@@ -179,10 +179,13 @@ def print_stopped_bounds(binaries: list[str]) -> None:
     print()
     for binary in binaries:
         command = [binary, "solve", "-", "--format", "json", "--time-limit", "1s"]
-        ended = subprocess.run(command, input=instances.lit_board_toml(123, 2), text=True, capture_output=True, check=False)
+        ended = subprocess.run(
+            command, input=instances.lit_board_toml(123, 2), text=True, capture_output=True, check=False
+        )
         if ended.returncode != STOPPED:
             raise SystemExit(f"{command} ended with {ended.returncode}")
-        print(f"All-lit 123×123 board, stopped after 1 s: {binary} has the bound {json.loads(ended.stdout)['lower_bound']}.")
+        bound = json.loads(ended.stdout)["lower_bound"]
+        print(f"All-lit 123×123 board, stopped after 1 s: {binary} has the bound {bound}.")
 
 
 def main() -> None:

@@ -1,19 +1,16 @@
 //! Each method, forced in turn, against the naive oracle and against the others.
 
-#[path = "../../../../../tests/oracle/mod.rs"]
-mod oracle;
-
 use std::collections::BTreeMap;
 
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::super::{Equations, Quiet};
-use super::*;
+use super::super::{Incumbent, Minimiser, counting_bound};
 use crate::budget::{Budget, Limits};
+use crate::engine::linear::commuting::oracle::{self, Cheapest, Random, Spec, Switch, one_of, seeded};
+use crate::engine::linear::commuting::{Equations, Quiet};
 use crate::model::Turn;
 use crate::problem::{Commuting, Problem};
-use oracle::{Cheapest, Random, Spec, Switch, one_of, seeded};
 
 const CLASSIC: [&str; 5] = ["enumeration", "Walsh", "supports", "trellis", "information sets"];
 /// A method that needs more work than this for a block is out of its depth, and is left out.
@@ -200,7 +197,7 @@ fn torus(sides: &[usize], most_axes: usize, random: &mut Random) -> Spec {
 #[test]
 fn groups_list_what_the_whole_transform_lists() {
     let mut random = seeded(5);
-    let boards: [(&[usize], usize); 4] = [(&[6, 6], 1), (&[10, 10], 1), (&[12, 12], 1), (&[6, 6], 2)];
+    let boards: [(&[usize], usize); 5] = [(&[4, 6, 10], 1), (&[6, 6], 1), (&[10, 10], 1), (&[12, 12], 1), (&[6, 6], 2)];
     for (sides, most_axes) in boards {
         let mut runs = Runs::new();
         for round in 0..8 {
