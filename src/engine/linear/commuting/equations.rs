@@ -88,17 +88,16 @@ impl Equations {
             meter.tick(run.len() + (modulus >> 20) as usize)?;
             for ring in factorisations.entry(modulus).or_insert_with(|| prime_powers(modulus)) {
                 let members = by_prime.entry(ring.prime).or_default();
-                members.indices.reserve(run.len());
                 run.iter().for_each(|&clock| members.push(clock, ring.modulus));
             }
         }
         let first_piece = self.pieces.len();
         for (prime, clocks) in by_prime {
-            for (equation, &clock) in (0..).zip(&clocks.indices) {
+            for (equation, clock) in (0..).zip(clocks.indices()) {
                 equation_of[clock as usize] = equation;
             }
             let piece = Piece::new(&self.problem, prime, clocks, switches, equation_of, budget)?;
-            for &clock in &piece.clocks.indices {
+            for clock in piece.clocks.indices() {
                 equation_of[clock as usize] = NO_EQUATION;
             }
             self.pieces.push(piece);

@@ -15,23 +15,29 @@ const INVARIANT_EFFORT: usize = 1 << 23;
 /// Clocks or switches, each with a power of the piece's prime.
 #[derive(Default)]
 pub(super) struct Members {
-    pub indices: Vec<u32>,
+    /// Each one's index less its place in the list, so that a run of indices takes no room.
+    offsets: CompactList<u32>,
     pub powers: CompactList<u32>,
 }
 
 impl Members {
     #[inline]
     pub fn push(&mut self, index: u32, power: u32) {
-        self.indices.push(index);
+        self.offsets.push(index.wrapping_sub(self.len() as u32));
         self.powers.push(power);
     }
 
     pub fn len(&self) -> usize {
-        self.indices.len()
+        self.offsets.len()
     }
 
+    pub fn indices(&self) -> impl Iterator<Item = u32> + Clone {
+        (0..self.len()).map(|place| self.offsets[place].wrapping_add(place as u32))
+    }
+
+    /// Each index with its power.
     pub fn iter(&self) -> impl Iterator<Item = (usize, u32)> {
-        self.indices.iter().enumerate().map(|(place, &index)| (index as usize, self.powers[place]))
+        self.indices().enumerate().map(|(place, index)| (index as usize, self.powers[place]))
     }
 }
 
@@ -71,7 +77,6 @@ impl Piece {
             })
         };
         let mut switches = Members::default();
-        switches.indices.reserve_exact(candidates.len());
         let mut wire_count = 0;
         for &switch in candidates {
             let mut order = 1;
@@ -99,8 +104,8 @@ impl Piece {
             orders.push(ring.modulus);
         }
         let pressed = (0..)
-            .zip(&switches.indices)
-            .flat_map(|(unknown, &switch)| terms(switch).map(move |(equation, step)| (equation, unknown, step)));
+            .zip(switches.indices())
+            .flat_map(|(unknown, switch)| terms(switch).map(move |(equation, step)| (equation, unknown, step)));
         let face =
             (0..clocks.len() as u32).filter(|_| is_same).map(|equation| (equation, switches.len() as u32, ring.neg(1)));
         let system = System::new(ring, orders, moduli.clone(), pressed.chain(face));
@@ -144,7 +149,7 @@ impl Piece {
         let nonzero = weights.iter().filter(|&&weight| weight != 0);
         let common = nonzero.map(|&weight| self.ring.power_in(weight.into())).min().unwrap_or(1);
         let mut certificate = Certificate { modulus: self.ring.modulus / common, weights: vec![0; clock_count] };
-        for (&clock, weight) in self.clocks.indices.iter().zip(weights) {
+        for (clock, weight) in self.clocks.indices().zip(weights) {
             certificate.weights[clock as usize] = weight / common;
         }
         certificate

@@ -114,8 +114,8 @@ fn generators(
 ) -> Result<Vec<SparsePattern>, Stop> {
     let mut patterns = Vec::new();
     for piece in equations.pieces[section.pieces.clone()].iter().filter(|piece| piece.factored.kernel_size() > 0) {
-        let place_of = |&switch: &u32| section.switches.partition_point(|&other| other < switch);
-        let places: Vec<usize> = piece.switches.indices.iter().map(place_of).collect();
+        let place_of = |switch: u32| section.switches.partition_point(|&other| other < switch);
+        let places: Vec<usize> = piece.switches.indices().map(place_of).collect();
         for values in piece.factored.kernel() {
             budget.spend(piece.factored.size() as u64)?;
             let counts = equations.lift(piece, &values).map(|(_, count)| count);
