@@ -35,15 +35,13 @@ impl PuzzleFile {
     /// the report itself would pass the memory limit, or [`Error::Bug`]. An assertion that fails is
     /// no error.
     pub fn check(&self, strategy: Strategy, limits: &Limits) -> Result<Report, Error> {
-        Check { file: self, strategy, limits, corrects: false }.whole_file()
+        Check { strategy, limits, corrects: false }.whole_file(self)
     }
 }
 
 /// Every option of `check`.
 #[derive(Clone, Copy, Debug)]
 pub struct Check<'a> {
-    /// The puzzle and its requirements.
-    pub file: &'a PuzzleFile,
     /// Which engines run.
     pub strategy: Strategy,
     /// For all the work together.
@@ -52,31 +50,34 @@ pub struct Check<'a> {
     pub corrects: bool,
 }
 
-impl<'a> Check<'a> {
+impl Check<'_> {
     /// As [`PuzzleFile::check`].
-    pub fn whole_file(&self) -> Result<Report, Error> {
-        self.file_with(self.file.cases())
+    pub fn whole_file(&self, file: &PuzzleFile) -> Result<Report, Error> {
+        self.file_with(file, file.cases())
     }
 
     /// The same, with the file's own cases set aside.
-    pub fn all_but_cases(&self) -> Result<Report, Error> {
-        self.file_with(&[])
+    pub fn all_but_cases(&self, file: &PuzzleFile) -> Result<Report, Error> {
+        self.file_with(file, &[])
     }
 
     /// Just these cases, with places in their own text.
     pub fn levels(&self, data: &LevelData) -> Result<Report, Error> {
-        self.cases(&mut self.solver()?, &data.cases, &data.lines)
+        let mut report = Report::empty();
+        for (file, cases) in &data.puzzles {
+            self.add_cases(file, &mut self.solver(file)?, cases, &data.lines, &mut report)?;
+        }
+        Ok(report.in_file_order())
     }
 
-    fn solver(&self) -> Result<Solver<'a>, Error> {
-        let mut solver = Solver::new(self.file.puzzle()).strategy(self.strategy).limits(self.limits);
-        solver.prepare(self.file.target())?;
+    fn solver<'f>(&self, file: &'f PuzzleFile) -> Result<Solver<'f>, Error> {
+        let mut solver = Solver::new(file.puzzle()).strategy(self.strategy).limits(self.limits);
+        solver.prepare(file.target())?;
         Ok(solver)
     }
 
-    fn file_with(&self, cases: &[Case]) -> Result<Report, Error> {
-        let file = self.file;
-        let mut solver = self.solver()?;
+    fn file_with(&self, file: &PuzzleFile, cases: &[Case]) -> Result<Report, Error> {
+        let mut solver = self.solver(file)?;
         let mut diagnostics = lints::warnings(file);
         diagnostics.extend(lints::notes(file));
         if let Some((start, span)) = &file.start {
@@ -85,34 +86,42 @@ impl<'a> Check<'a> {
             diagnostics
                 .extend(case::judge(file.puzzle(), "the start", &case, &answer).map(|fault| file.lines.locate(fault)));
         }
-        let mut report = self.cases(&mut solver, cases, &file.lines)?;
+        let mut report = Report { diagnostics, ..Report::empty() };
+        self.add_cases(file, &mut solver, cases, &file.lines, &mut report)?;
         // The requirements may need the memory of its tables.
         drop(solver);
-        diagnostics.append(&mut report.diagnostics);
-        diagnostics.extend(require::decide(file, self.limits)?.into_iter().map(|fault| file.lines.locate(fault)));
-        diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
-        Ok(Report { diagnostics, ..report })
+        report
+            .diagnostics
+            .extend(require::decide(file, self.limits)?.into_iter().map(|fault| file.lines.locate(fault)));
+        Ok(report.in_file_order())
     }
 
-    fn cases(&self, solver: &mut Solver, cases: &[Case], lines: &Lines) -> Result<Report, Error> {
-        let puzzle = self.file.puzzle();
+    fn add_cases(
+        &self,
+        file: &PuzzleFile,
+        solver: &mut Solver,
+        cases: &[Case],
+        lines: &Lines,
+        report: &mut Report,
+    ) -> Result<(), Error> {
+        let puzzle = file.puzzle();
         // The report has a pool of its own, so that a tight limit still gets a verdict on each case.
         let pool = Limits::default().memory(self.limits.memory_limit().max(SMALL_REPORT));
         let mut memory = Budget::new(&pool).reserve(cases.len().saturating_mul(BYTES_PER_CASE))?;
-        let mut report = Report { cases: Vec::with_capacity(cases.len()), ..Report::empty() };
+        report.cases.reserve_exact(cases.len());
         let mut first_with = FxHashMap::default();
         let mut repeats = 0;
         for case in cases {
             let reported = report.diagnostics.len();
             let subject = format!("case {}", quoted(&case.name));
             let answer = case::solve(solver, case)?;
-            let corrected = self.correct(&subject, case, answer.outcome(), &mut report);
+            let corrected = self.correct(&subject, case, answer.outcome(), report);
             report.diagnostics.extend(case::judge(puzzle, &subject, corrected.as_ref().unwrap_or(case), &answer));
             match first_with.entry((&case.start, case.target.goal())) {
                 Entry::Vacant(entry) => _ = entry.insert(case),
                 Entry::Occupied(first) => {
                     repeats += 1;
-                    report.diagnostics.extend(self.repeat(&subject, case, first.get(), repeats));
+                    report.diagnostics.extend(repeat(file, &subject, case, first.get(), repeats));
                 }
             }
 
@@ -123,7 +132,7 @@ impl<'a> Check<'a> {
             report.diagnostics.extend(own);
             report.cases.push(CaseReport { name: case.name.clone(), outcome: answer.into_outcome(), diagnostic });
         }
-        Ok(report)
+        Ok(())
     }
 
     /// The case as it will be written, if it needs a correction, which `report` then gets.
@@ -137,18 +146,18 @@ impl<'a> Check<'a> {
         corrected.expect = Some(cost..=cost);
         Some(corrected)
     }
+}
 
-    /// What to say of a case that is the `number`th repeat in its file.
-    fn repeat(&self, subject: &str, case: &Case, first: &Case, number: usize) -> Option<Diagnostic> {
-        let message = || format!("{subject} has the same start and target as case {}", quoted(&first.name));
-        let diagnostic = match self.file.requirements.distinct_cases {
-            Some(_) => Diagnostic::error("repeated-case", message()).advise("`distinct_cases` forbids that"),
-            None if number <= MOST_NOTES => Diagnostic::note("repeated-case", message())
-                .advise("to make this fail, put `distinct_cases = true` under [require]"),
-            None => return None,
-        };
-        Some(diagnostic.at(case.span.clone()))
-    }
+/// What to say of a case that is the `number`th repeat in its file.
+fn repeat(file: &PuzzleFile, subject: &str, case: &Case, first: &Case, number: usize) -> Option<Diagnostic> {
+    let message = || format!("{subject} has the same start and target as case {}", quoted(&first.name));
+    let diagnostic = match file.requirements.distinct_cases {
+        Some(_) => Diagnostic::error("repeated-case", message()).advise("`distinct_cases` forbids that"),
+        None if number <= MOST_NOTES => Diagnostic::note("repeated-case", message())
+            .advise("to make this fail, put `distinct_cases = true` under [require]"),
+        None => return None,
+    };
+    Some(diagnostic.at(case.span.clone()))
 }
 
 /// For the project's own front ends.

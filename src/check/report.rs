@@ -62,6 +62,12 @@ impl Report {
         Report { diagnostics: Vec::new(), cases: Vec::new(), corrections: Vec::new() }
     }
 
+    pub(super) fn in_file_order(mut self) -> Self {
+        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
+        self.corrections.sort_by_key(|correction| correction.span.start);
+        self
+    }
+
     /// The worst verdict of any assertion. Warnings and notes don't count.
     pub fn verdict(&self) -> Verdict {
         let occurs = |verdict: &Verdict| self.diagnostics.iter().any(|diagnostic| Verdict::of(diagnostic) == *verdict);

@@ -111,3 +111,20 @@ fn the_data_that_this_tool_writes_can_be_checked() {
         folder.run("check clocksync --levels a.json --expect-field cost").exits(0);
     }
 }
+
+#[test]
+fn one_file_can_hold_the_levels_of_several_puzzles() {
+    let data = "puzzle,start,expect\nDial,1,#\nboard,011001000,1\ndial.toml,2,2\nBoard,011101110,#\n";
+    let dial = "name = 'Dial'\nmodulus = 4\nmatrix = [[1]]";
+    let folder =
+        Folder::with(&[("pack/board.toml", BOARD), ("pack/dial.toml", dial), ("a.csv", &data.replace('#', "7"))]);
+    let failed = folder.run("check pack --levels a.csv --format json").exits(1);
+    assert_eq!(each(&failed.objects()[0]["diagnostics"], "line"), json!([2, 5]));
+    folder.run("check pack --levels a.csv --update").exits(0);
+    assert_eq!(folder.read("a.csv"), data.replacen('#', "3", 1).replace('#', "2").as_bytes());
+
+    folder.write("a.csv", "puzzle,start\nbord,011001000");
+    folder.run("check pack --levels a.csv").exits(2).says("did you mean `board`");
+    folder.write("a.csv", CLEAN);
+    folder.run("check pack --levels a.csv").exits(2).says("no field `puzzle`");
+}

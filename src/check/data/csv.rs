@@ -19,16 +19,15 @@ struct Header {
 pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(), Diagnostic> {
     let wanted = fields.wanted();
     let Some(Header { delimiter, labels, end }) = find_header(text, &wanted) else { return Ok(()) };
-    let columns = wanted.try_map(|field| match columns_called(&labels, field)[..] {
-        [] => Ok(None),
-        [column] => Ok(Some(column)),
-        [_, again, ..] => {
-            Err(bad_data(format!("two columns are called {}", quoted(field))).at(labels[again].span.clone()))
+    for field in wanted.each() {
+        if let [_, again, ..] = columns_called(&labels, field)[..] {
+            return Err(bad_data(format!("two columns are called {}", quoted(field))).at(labels[again].span.clone()));
         }
-    })?;
-    let names: Vec<String> = labels.iter().map(|label| label.text.clone()).filter(|name| !name.is_empty()).collect();
-    let is_found = columns.try_map(|column| Ok(column.is_some()))?;
-    fields.check_found(&is_found, &names).map_err(|fault| fault.at(span_of(&labels)))?;
+    }
+    let column_called = |field: &str| columns_called(&labels, field).first().copied();
+    let names: Vec<&str> = labels.iter().map(|label| &*label.text).filter(|name| !name.is_empty()).collect();
+    fields.check_found(|field| column_called(field).is_some(), &names).map_err(|fault| fault.at(span_of(&labels)))?;
+    let columns = wanted.map(|field| column_called(field));
 
     let mut splitter = Splitter::new(delimiter);
     let mut at = end;
@@ -39,17 +38,14 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         }
         let Some(last_filled) = row.iter().rposition(|cell| !cell.text.is_empty()) else { continue };
         let span = span_of(&row);
-        sink(if last_filled < labels.len() {
-            columns
-                .try_map(|column| Ok(column.and_then(|column| row.get(column)).cloned()))
-                .map(|cells| Record { span, cells })
+        if last_filled < labels.len() {
+            let cells = columns.map(|column| row.get((*column)?).cloned());
+            sink(Ok(Record { span, cells, has_positions: false }))?;
         } else {
-            let message =
-                format!("this row has {}, but the header has {}", counted(last_filled + 1, "cell"), labels.len());
-            Err(bad_data(message)
-                .advise(format!("put quotes around a cell that holds `{}`", char::from(delimiter)))
-                .at(span))
-        })?;
+            let cells = counted(last_filled + 1, "cell");
+            let fault = bad_data(format!("this row has {cells}, but the header has {}", labels.len())).at(span);
+            sink(Err(fault.advise(format!("put quotes around a cell that holds `{}`", char::from(delimiter)))))?;
+        }
     }
 }
 
@@ -72,8 +68,7 @@ fn find_header(text: &str, wanted: &Parts<&str>) -> Option<Header> {
         let mut end = 0;
         for _ in 0..MOST_LEADING_ROWS {
             let Ok(labels) = splitter.row(text, &mut end) else { break };
-            let fields = [wanted.start, wanted.expect, wanted.name, wanted.target];
-            let named = fields.into_iter().filter(|field| !columns_called(&labels, field).is_empty()).count();
+            let named = wanted.each().into_iter().filter(|field| !columns_called(&labels, field).is_empty()).count();
             let words = labels.iter().filter(|label| label.text.starts_with(char::is_alphabetic)).count();
             let is_filled = labels.iter().any(|label| !label.text.is_empty());
             if is_filled && (best.is_none() || (named, words) > best_score) {

@@ -6,58 +6,54 @@ use std::ops::Range;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{FieldNames, Parts, Record, Sink, bad_data, matching};
+use super::{FieldNames, Record, Sink, bad_data, matching};
 use crate::diagnostic::Diagnostic;
-use crate::model::Clocks;
+
 use crate::spreadsheet::Cell;
 
 type Object<'t> = BTreeMap<String, &'t RawValue>;
 
-pub(super) fn read(text: &str, fields: &FieldNames, clocks: &Clocks, sink: &mut Sink) -> Result<(), Diagnostic> {
+pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(), Diagnostic> {
     let wanted = fields.wanted();
     let mut levels = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(|error| syntax_fault(&error))?;
         levels.extend(items(value).unwrap_or_else(|| vec![value]));
     }
-    let mut is_export = false;
+    // `export --to json` writes its starts as positions.
+    let mut has_positions = false;
     if let [outer] = levels[..]
         && let Some(outer) = object(outer)
         && let Some(inner) = inner_levels(&outer, wanted.start)
     {
-        is_export = outer.contains_key("schema") && outer.contains_key("clocks");
+        has_positions = outer.contains_key("schema") && outer.contains_key("clocks");
         levels = inner;
     }
 
     let mut names = BTreeSet::new();
-    let mut is_found = Parts::<bool>::default();
+    let mut found = BTreeSet::new();
     for &level in &levels {
         let span = span_in(text, level.get());
         let Some(object) = object(level) else {
             sink(Err(bad_data("expected a level as an object, with a field for its start").at(span)))?;
             continue;
         };
-        let mut cells = wanted.try_map(|path| Ok(field(&object, path).map(|value| cell(text, value))))?;
-        is_found.start |= cells.start.is_some();
-        is_found.expect |= cells.expect.is_some();
-        is_found.name |= cells.name.is_some();
-        is_found.target |= cells.target.is_some();
-        if let Some(start) = cells.start.as_mut().filter(|_| is_export) {
-            start.text = positions_as_faces(clocks, &start.text);
-        }
+        let mut cells = wanted.map(|&path| {
+            let value = field(&object, path)?;
+            found.insert(path);
+            Some(cell(text, value))
+        });
         if let Some(expect) = cells.expect.as_mut().filter(|cell| cell.text.is_empty() && says_unsolvable(&object)) {
             expect.text = "unsolvable".into();
         }
         names.extend(object.into_keys());
-        sink(Ok(Record { span, cells }))?;
+        sink(Ok(Record { span, cells, has_positions }))?;
     }
-    match levels.first().filter(|_| !names.is_empty()) {
-        Some(first) => {
-            let names: Vec<String> = names.into_iter().collect();
-            fields.check_found(&is_found, &names).map_err(|fault| fault.at(span_in(text, first.get())))
-        }
-        None => Ok(()),
+    if names.is_empty() {
+        return Ok(());
     }
+    let names: Vec<&str> = names.iter().map(String::as_str).collect();
+    fields.check_found(|path| found.contains(path), &names).map_err(|fault| fault.at(span_in(text, levels[0].get())))
 }
 
 fn syntax_fault(error: &serde_json::Error) -> Diagnostic {
@@ -131,18 +127,6 @@ fn list_as_text(items: &[Value]) -> String {
     };
     let words: Vec<String> = items.iter().map(word).collect();
     format!("[{}]", words.join(" "))
-}
-
-/// `export --to json` writes a start as positions.
-fn positions_as_faces(clocks: &Clocks, list: &str) -> String {
-    let face = |(clock, word): (usize, &str)| match word.parse() {
-        Ok(position) if clocks.moduli.get(clock).is_some_and(|&modulus| position < modulus) => {
-            clocks.face(clock, position).into_owned()
-        }
-        _ => format!("#{word}"),
-    };
-    let faces: Vec<String> = list.trim_matches(['[', ']']).split(' ').enumerate().map(face).collect();
-    format!("[{}]", faces.join(" "))
 }
 
 /// In the ways of `export` and of `generate`, which both give such a level a null cost.

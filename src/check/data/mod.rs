@@ -1,14 +1,17 @@
 //! Cases from a game's own level data.
 
 mod csv;
+mod fields;
 mod json;
 
 use std::ops::{Range, RangeInclusive};
 
 use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::file::{Case, Lines, Notation, PuzzleFile, whole_number};
-use crate::model::name_fault;
+use crate::model::{Clocks, name_fault};
 use crate::spreadsheet::Cell;
+pub use fields::FieldNames;
+use fields::{Parts, matching};
 
 const MOST_FAULTS: usize = 50;
 /// As for the cases of a puzzle file: one face can stand for millions of clocks.
@@ -23,155 +26,114 @@ pub enum DataFormat {
     Json,
 }
 
-/// The names of the fields that hold each part of a level. `None` is the usual name.
-#[derive(Clone, Debug, Default)]
-pub struct FieldNames {
-    /// Usually `start`.
-    pub start: Option<String>,
-    /// Usually `expect`. Empty if levels need only be solvable.
-    pub expect: Option<String>,
-    /// Usually `name`, which may be missing.
-    pub name: Option<String>,
-    /// It has no usual name: levels then have the puzzle's target.
-    pub target: Option<String>,
-}
-
 /// The cases of a file of level data.
 #[derive(Debug)]
-pub struct LevelData {
-    pub(super) cases: Vec<Case>,
+pub struct LevelData<'a> {
+    /// Each puzzle, with its levels.
+    pub(super) puzzles: Vec<(&'a PuzzleFile, Vec<Case>)>,
     pub(super) lines: Lines,
 }
 
-/// One thing for each part of a level.
-#[derive(Default)]
-struct Parts<T> {
-    start: T,
-    expect: T,
-    name: T,
-    target: T,
-}
-
-/// One level as written. A part is `None` if it has no such field.
+/// One level as written.
 struct Record {
     span: Range<usize>,
+    /// `None` where it has no such field.
     cells: Parts<Option<Cell>>,
+    /// Whether its start is a list of positions rather than of faces.
+    has_positions: bool,
 }
 
-impl<T> Parts<T> {
-    fn try_map<U>(&self, mut map: impl FnMut(&T) -> Result<U, Diagnostic>) -> Result<Parts<U>, Diagnostic> {
-        Ok(Parts {
-            start: map(&self.start)?,
-            expect: map(&self.expect)?,
-            name: map(&self.name)?,
-            target: map(&self.target)?,
-        })
-    }
-}
-
-impl FieldNames {
-    /// Empty for a part that isn't looked for.
-    fn wanted(&self) -> Parts<&str> {
-        Parts {
-            start: self.start.as_deref().unwrap_or("start"),
-            expect: self.expect.as_deref().unwrap_or("expect"),
-            name: self.name.as_deref().unwrap_or("name"),
-            target: self.target.as_deref().unwrap_or(""),
-        }
-    }
-
-    /// Fails unless the data, whose `fields` these are, has all that is needed.
-    fn check_found(&self, is_found: &Parts<bool>, fields: &[String]) -> Result<(), Diagnostic> {
-        let wanted = self.wanted();
-        // Another field may well hold the costs, which must not go unchecked without a word.
-        let is_used = [is_found.start, is_found.name, is_found.target];
-        let has_other_fields = fields.len() > is_used.into_iter().filter(|&is_used| is_used).count();
-        let needs_expect = self.expect.as_ref().map_or(has_other_fields, |field| !field.is_empty());
-        let (field, advice) = if !is_found.start {
-            (wanted.start, "--start-field")
-        } else if !is_found.expect && needs_expect {
-            (wanted.expect, "--expect-field, or give it '' if levels need only be solvable")
-        } else if !is_found.name && self.name.as_ref().is_some_and(|field| !field.is_empty()) {
-            (wanted.name, "--name-field")
-        } else if !is_found.target && !wanted.target.is_empty() {
-            (wanted.target, "--target-field")
-        } else {
-            return Ok(());
-        };
-        let listed: Vec<String> = fields.iter().take(MOST_FAULTS).map(|field| quoted(field)).collect();
-        let message = format!("there is no field {}; the fields are {}", quoted(field), listed.join(", "));
-        Err(Diagnostic::error("missing-field", message).advise(format!("name the right one with {advice}")))
-    }
-}
-
-/// The indices of the names that are `wanted`: exactly, or else in any letter case.
-fn matching<'n>(names: impl Iterator<Item = &'n str> + Clone, wanted: &str) -> Vec<usize> {
-    let wanted = wanted.trim();
-    let indices = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        names
-            .clone()
-            .enumerate()
-            .filter(|(_, name)| !name.is_empty() && is_match(name))
-            .map(|(index, _)| index)
-            .collect()
-    };
-    let exact = indices(&|name| name == wanted);
-    if exact.is_empty() { indices(&|name| name.to_lowercase() == wanted.to_lowercase()) } else { exact }
-}
+/// Takes each record, or the reason why a row is none. It fails if there are too many.
+type Sink<'s> = dyn FnMut(Result<Record, Diagnostic>) -> Result<(), Diagnostic> + 's;
 
 fn bad_data(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("bad-input", message)
 }
 
-impl LevelData {
-    /// Reads `text` as levels of the puzzle in `file`.
+impl<'a> LevelData<'a> {
+    /// Reads `text` as levels of some puzzles, each given with its file's stem.
     ///
     /// # Errors
     /// [`Error::Invalid`], with the first few faults and their places in `text`.
-    pub fn parse(file: &PuzzleFile, text: &str, format: DataFormat, fields: &FieldNames) -> Result<Self, Error> {
-        let lines = Lines::new(text);
-        let notation = Notation::new(&file.puzzle().clocks);
-        let mut cases = Vec::new();
+    pub fn parse(
+        files: &'a [(String, PuzzleFile)],
+        text: &str,
+        format: DataFormat,
+        mut fields: FieldNames,
+    ) -> Result<Self, Error> {
+        if files.len() > 1 {
+            fields.puzzle.get_or_insert_with(|| "puzzle".into());
+        }
+        let notations: Vec<_> = files.iter().map(|(_, file)| Notation::new(&file.puzzle().clocks)).collect();
+        let mut puzzles: Vec<_> = files.iter().map(|(_, file)| (file, Vec::new())).collect();
         let mut faults = Vec::new();
+        let mut count = 0;
+        let mut positions = 0;
         let mut add = |record: Result<Record, Diagnostic>| {
             if faults.len() == MOST_FAULTS {
                 return Ok(());
             }
-            if (cases.len() + 1).saturating_mul(notation.clocks.count()) > MOST_POSITIONS {
-                return Err(Diagnostic::error("limit", "levels can have at most 100 million positions in all"));
-            }
-            match record.and_then(|record| record.into_case(file, &notation, cases.len() + faults.len() + 1)) {
-                Ok(case) => cases.push(case),
+            count += 1;
+            let read = record.and_then(|record| {
+                let index = if fields.puzzle.is_some() { record.puzzle(files)? } else { 0 };
+                Ok((index, record.into_case(&files[index].1, &notations[index], count)?))
+            });
+            match read {
+                Ok((index, case)) => {
+                    positions += case.start.positions().len();
+                    puzzles[index].1.push(case);
+                }
                 Err(fault) => faults.push(fault),
+            }
+            if positions > MOST_POSITIONS {
+                return Err(Diagnostic::error("limit", "levels can have at most 100 million positions in all"));
             }
             Ok(())
         };
         let ended = match format {
-            DataFormat::Csv => csv::read(text, fields, &mut add),
-            DataFormat::Json => json::read(text, fields, &file.puzzle().clocks, &mut add),
+            DataFormat::Csv => csv::read(text, &fields, &mut add),
+            DataFormat::Json => json::read(text, &fields, &mut add),
         };
         // A missing field says more than what each level then lacks.
         if let Err(fault) = ended {
             faults = vec![fault];
-        } else if cases.is_empty() && faults.is_empty() {
+        } else if count == 0 {
             faults.push(bad_data("there is no level in this file"));
         }
+        let lines = Lines::new(text);
         if faults.is_empty() {
-            Ok(LevelData { cases, lines })
+            Ok(LevelData { puzzles, lines })
         } else {
             Err(Error::Invalid(faults.into_iter().map(|fault| lines.locate(fault)).collect()))
         }
     }
 }
 
-/// Takes each record, or the reason why a row is none. It fails if there are too many.
-type Sink<'s> = dyn FnMut(Result<Record, Diagnostic>) -> Result<(), Diagnostic> + 's;
-
 impl Record {
+    /// The index of the file that it names: by its stem, or else by its `name`.
+    fn puzzle(&self, files: &[(String, PuzzleFile)]) -> Result<usize, Diagnostic> {
+        let cell = self.cells.puzzle.as_ref().filter(|cell| !cell.text.is_empty());
+        let Cell { text, span } = cell.ok_or_else(|| bad_data("this level names no puzzle").at(self.span.clone()))?;
+        let stems = files.iter().map(|(stem, _)| &**stem);
+        let mut found = matching(stems.clone(), text.strip_suffix(".toml").unwrap_or(text));
+        if found.is_empty() {
+            found = matching(files.iter().map(|(_, file)| file.name().unwrap_or_default()), text);
+        }
+        let fault = match found[..] {
+            [index] => return Ok(index),
+            [] => bad_data(format!("no puzzle is called {}", quoted(text))).suggest(text, &stems.collect::<Vec<_>>()),
+            _ => bad_data(format!("several puzzles are called {}", quoted(text))),
+        };
+        Err(fault.at(span.clone()))
+    }
+
     fn into_case(self, file: &PuzzleFile, notation: &Notation, number: usize) -> Result<Case, Diagnostic> {
         let filled = |cell: Option<Cell>| cell.filter(|cell| !cell.text.is_empty());
-        let Parts { start, expect, name, target } = self.cells;
-        let start = filled(start).ok_or_else(|| bad_data("this level has no start").at(self.span))?;
+        let Parts { start, expect, name, target, .. } = self.cells;
+        let mut start = filled(start).ok_or_else(|| bad_data("this level has no start").at(self.span))?;
+        if self.has_positions {
+            start.text = positions_as_faces(notation.clocks, &start.text);
+        }
         let name = match filled(name) {
             Some(Cell { text, span }) => {
                 name_fault(&text, "level", false).map_or(Ok(text), |fault| Err(fault.at(span)))?
@@ -190,6 +152,18 @@ impl Record {
         }
         Ok(case)
     }
+}
+
+/// What is no position of its clock becomes a word that is no face.
+fn positions_as_faces(clocks: &Clocks, list: &str) -> String {
+    let face = |(clock, word): (usize, &str)| match word.parse() {
+        Ok(position) if clocks.moduli.get(clock).is_some_and(|&modulus| position < modulus) => {
+            clocks.face(clock, position).into_owned()
+        }
+        _ => format!("position:{word}"),
+    };
+    let faces: Vec<String> = list.trim_matches(['[', ']']).split(' ').enumerate().map(face).collect();
+    format!("[{}]", faces.join(" "))
 }
 
 fn cost(text: &str) -> Option<u64> {

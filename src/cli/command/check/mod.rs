@@ -51,6 +51,9 @@ pub struct Args {
     /// The field that holds its target [default: the puzzle's target for all]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     target_field: Option<String>,
+    /// With several puzzles, the field that holds its file's stem or its name [default: puzzle]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    puzzle_field: Option<String>,
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
@@ -72,19 +75,20 @@ enum Format {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let data = args.levels.as_deref().map(|path| anyhow::Ok((path, data_format(path)?))).transpose()?;
+    let mut run = Run { args, context, statuses: Vec::new(), kept: Vec::new(), puzzles: Vec::new() };
     let files: Vec<_> = args.paths.iter().flat_map(|path| files_under(path)).collect();
-    if data.is_some() && files.len() > 1 {
-        bail!("--levels takes the levels of one puzzle, but {} files were given", files.len());
-    }
-    let mut run = Run { args, context, statuses: Vec::new(), kept: Vec::new() };
+    let file_count = files.len();
     for (path, reached) in files {
         match reached.and_then(|()| if path.exists() { Source::read(&path) } else { Source::find(&path) }) {
-            Ok(source) => run.check_puzzle(&path, &source, data)?,
+            Ok(source) => run.check_puzzle(&path, &source)?,
             Err(error) => run.unreadable(&path, &error)?,
         }
         if context.is_interrupted() {
             break;
         }
+    }
+    if let Some((path, format)) = data.filter(|_| run.puzzles.len() == file_count) {
+        run.check_levels(path, format)?;
     }
     run.finish()
 }
@@ -103,29 +107,33 @@ struct Run<'a> {
     statuses: Vec<Status>,
     /// For the formats that describe a whole run at once.
     kept: Vec<Checked>,
+    /// With `--levels`: those that could be read, each with its file's stem.
+    puzzles: Vec<(String, PuzzleFile)>,
 }
 
 impl Run<'_> {
-    fn check_puzzle(&mut self, path: &Path, source: &Source, data: Option<(&Path, DataFormat)>) -> io::Result<()> {
+    fn check_puzzle(&mut self, path: &Path, source: &Source) -> io::Result<()> {
         let file = match self.watching(|| self.args.reading.parse(&source.text)) {
             Ok(file) => file,
             Err(error) => return self.show(Checked::of_error(&source.origin, error), Some(source)),
         };
-        let Some((data_path, format)) = data else {
-            let result = self.watching(|| self.check(&file).whole_file());
+        if self.args.levels.is_none() {
+            let result = self.watching(|| self.check().whole_file(&file));
             drop(file);
             return self.conclude(path, source, result);
-        };
-        // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
-        let result = self.watching(|| self.check(&file).all_but_cases());
-        let is_usable = result.is_ok();
-        if !result.as_ref().is_ok_and(|report| report.diagnostics().is_empty()) {
-            self.conclude(path, source, result)?;
         }
-        if is_usable { self.check_levels(&file, data_path, format) } else { Ok(()) }
+        let result = self.watching(|| self.check().all_but_cases(&file));
+        if let Ok(report) = &result {
+            self.puzzles.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), file));
+            // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
+            if report.diagnostics().is_empty() {
+                return Ok(());
+            }
+        }
+        self.conclude(path, source, result)
     }
 
-    fn check_levels(&mut self, file: &PuzzleFile, path: &Path, format: DataFormat) -> io::Result<()> {
+    fn check_levels(&mut self, path: &Path, format: DataFormat) -> io::Result<()> {
         let source = match path.metadata() {
             Ok(_) => Source::read(path),
             Err(error) => Err(anyhow::Error::new(error).context(format!("can't open {}", path.display()))),
@@ -139,13 +147,15 @@ impl Run<'_> {
             expect: self.args.expect_field.clone(),
             name: self.args.name_field.clone(),
             target: self.args.target_field.clone(),
+            puzzle: self.args.puzzle_field.clone(),
         };
-        let result = self.watching(|| self.check(file).levels(&LevelData::parse(file, &source.text, format, &fields)?));
+        let result =
+            self.watching(|| self.check().levels(&LevelData::parse(&self.puzzles, &source.text, format, fields)?));
         self.conclude(path, &source, result)
     }
 
-    fn check<'c>(&'c self, file: &'c PuzzleFile) -> Check<'c> {
-        Check { file, strategy: self.args.engine.strategy(), limits: &self.context.limits, corrects: self.args.update }
+    fn check(&self) -> Check<'_> {
+        Check { strategy: self.args.engine.strategy(), limits: &self.context.limits, corrects: self.args.update }
     }
 
     fn watching<T>(&self, work: impl FnOnce() -> T) -> T {
