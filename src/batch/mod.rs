@@ -8,6 +8,7 @@ mod output;
 mod puzzles;
 mod quick;
 mod reader;
+mod tokens;
 
 use std::io::{Read, Write};
 

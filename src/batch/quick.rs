@@ -1,37 +1,28 @@
 //! Reads the usual lines, exact faces with plain separators, many times faster than the general
 //! reader can. It stops before any other line, so it never decides what is an error.
-//!
-//! The bytes of a line are classified into bit masks, from which each face's first byte is taken in
-//! turn. No branch depends on the length of a face, which would be mispredicted.
 
 use multiversion::multiversion;
 
 use super::buffer::split_line;
+use super::tokens::{BLOCK, BREAK, MOST_FACES, SLASH, Scratch, Tokenizer, UNKNOWN};
 use crate::file::Notation;
 
-const GAPS: &[u8] = b" \t,;|/\r\n";
-const SLOTS: usize = 1 << 12;
-const MOST_FACES: u32 = SLOTS as u32 / 4;
-/// Bytes that are classified at once, into the bits of a word.
-const WINDOW: usize = 64;
-/// Faces are taken from this much of a window. The rest shows where the last of them ends.
-const STRIDE: usize = WINDOW - 8;
+/// Tokens are checked and copied so many at a time.
+const LANES: usize = 16;
 
-pub(super) struct QuickReader<'a> {
-    moduli: &'a [u32],
-    least_modulus: u32,
+pub(super) struct QuickReader {
+    tokenizer: Tokenizer,
+    /// All clocks.
+    whole: Run,
     /// Empty unless the clocks are on a board.
-    row_widths: &'a [usize],
-    faces: Faces,
-    runs_together: bool,
+    rows: Vec<Run>,
 }
 
-/// From a word to its position. Anything that is no face gives a number above every face's.
-enum Faces {
-    /// Where no face is longer than two bytes: by the two bytes at its start.
-    Short(Box<[u16; 1 << 16]>),
-    /// An open-addressed table by [`key`].
-    Long(Box<[(u64, u32); SLOTS]>),
+/// Some clocks that are written one after another.
+struct Run {
+    length: usize,
+    /// The highest token that each may have. Any will do in the lanes past the last.
+    highest: Vec<[u16; LANES]>,
 }
 
 /// How much of a text was read.
@@ -43,235 +34,132 @@ pub(super) struct Progress {
     pub has_rows: bool,
 }
 
-/// The first `length` of eight bytes, and then a set bit that marks their end, as one number. No
-/// word of eight or more has a face's key.
-#[inline(always)]
-fn key(bytes: [u8; 8], length: u32) -> u64 {
-    let end = 1_u64 << (8 * length.min(7));
-    if length < 8 { u64::from_le_bytes(bytes) & (end - 1) | end } else { u64::MAX }
-}
-
-/// The slot that holds `key`, or else the empty one where it belongs.
-#[inline(always)]
-fn find(slots: &[(u64, u32); SLOTS], key: u64) -> usize {
-    let mut slot = (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - SLOTS.ilog2())) as usize;
-    while slots[slot].0 != key && slots[slot].0 != 0 {
-        slot = (slot + 1) % SLOTS;
+impl Run {
+    fn new(moduli: &[u32]) -> Self {
+        let highest = |modulus: Option<&u32>| modulus.map_or(u16::MAX, |&modulus| (modulus.min(MOST_FACES) - 1) as u16);
+        let lanes = |moduli: &[u32]| std::array::from_fn(|lane| highest(moduli.get(lane)));
+        Run { length: moduli.len(), highest: moduli.chunks(LANES).map(lanes).collect() }
     }
-    slot
-}
 
-impl Faces {
-    fn short(names: &[String], runs_together: bool) -> Self {
-        let mut pairs = Box::new([u16::MAX; 1 << 16]);
-        for (position, name) in (0..).zip(names) {
-            let name = name.as_bytes();
-            let follows = |next: &u8| name.get(1).map_or(runs_together || GAPS.contains(next), |own| own == next);
-            for next in (0..=u8::MAX).filter(follows) {
-                pairs[usize::from(u16::from_le_bytes([name[0], next]))] = position;
+    /// Copies the first tokens, and returns whether they are faces of these clocks, followed by
+    /// `end`. Both slices must have [`LANES`] to spare.
+    #[inline(always)]
+    fn copy(&self, tokens: &[u16], end: u16, positions: &mut [u32]) -> bool {
+        let mut is_sound = tokens[self.length] == end;
+        for index in 0..self.highest.len() {
+            let tokens = tokens.as_chunks::<LANES>().0[index];
+            let mut widened = [0; LANES];
+            let mut excess = 0;
+            for lane in 0..LANES {
+                widened[lane] = u32::from(tokens[lane]);
+                excess |= tokens[lane].saturating_sub(self.highest[index][lane]);
             }
+            positions.as_chunks_mut::<LANES>().0[index] = widened;
+            is_sound &= excess == 0;
         }
-        Faces::Short(pairs)
-    }
-
-    fn long(names: &[String]) -> Self {
-        let mut slots = Box::new([(0, u32::MAX); SLOTS]);
-        for (position, name) in (0..).zip(names).filter(|(_, name)| name.len() < 8) {
-            let key = key(std::array::from_fn(|at| name.bytes().nth(at).unwrap_or(0)), name.len() as u32);
-            slots[find(&slots, key)] = (key, position);
-        }
-        Faces::Long(slots)
+        is_sound
     }
 }
 
-impl<'a> QuickReader<'a> {
-    pub fn new(notation: &Notation<'a>) -> Option<Self> {
-        let Notation { clocks, runs_together, largest_modulus, .. } = *notation;
+impl QuickReader {
+    pub fn new(notation: &Notation) -> Option<Self> {
+        let clocks = notation.clocks;
         if clocks.faces.len() > 1 {
             return None;
         }
-        let names: Vec<String> =
-            (0..largest_modulus.min(MOST_FACES)).map(|position| clocks.face(0, position).into()).collect();
-        let longest_short = if runs_together { 1 } else { 2 };
-        let are_short = largest_modulus <= MOST_FACES && names.iter().all(|name| name.len() <= longest_short);
-        Some(QuickReader {
-            moduli: &clocks.moduli,
-            least_modulus: *clocks.moduli.iter().min()?,
-            row_widths: clocks.board.as_ref().map_or(&[], |board| &board.row_widths),
-            faces: if are_short { Faces::short(&names, runs_together) } else { Faces::long(&names) },
-            runs_together,
-        })
+        let faces = 0..notation.largest_modulus.min(MOST_FACES);
+        let names: Vec<String> = faces.map(|position| clocks.face(0, position).into()).collect();
+        let mut rows = Vec::new();
+        let mut moduli = &clocks.moduli[..];
+        for &width in clocks.board.iter().flat_map(|board| &board.row_widths) {
+            rows.push(Run::new(moduli.split_off(..width)?));
+        }
+        let tokenizer = Tokenizer::new(&names, notation.runs_together);
+        Some(QuickReader { tokenizer, whole: Run::new(&clocks.moduli), rows })
     }
 
     /// Replaces `positions` with the states at the start of `text`, each on a line or in rows.
+    /// `text` is whole lines.
     pub fn read(&self, text: &[u8], positions: &mut Vec<u32>) -> Progress {
-        read_states(self, text, positions)
+        let mut progress = Progress::default();
+        if read_states(self, text, positions, &mut progress) {
+            progress.bytes = text.len();
+        } else {
+            let after = |rest, _| split_line(rest).map_or(rest, |(_, after)| after);
+            progress.bytes = text.len() - (0..progress.lines).fold(text, after).len();
+        }
+        progress
     }
 
-    /// Reads the first `length` bytes of `text` into the start of `state`, and returns the number of
-    /// faces. The rest of `text` only fills the window.
+    /// Copies the state that `tokens` begin with, and returns how many it took.
     #[inline(always)]
-    fn read_line(&self, text: &[u8], length: usize, state: &mut [u32]) -> Option<usize> {
+    fn copy_state(&self, tokens: &[u16], positions: &mut [u32], progress: &mut Progress) -> Option<usize> {
+        if self.whole.copy(tokens, BREAK, positions) {
+            progress.lines += 1;
+            return Some(self.whole.length + 1);
+        }
+        let between_rows = tokens[self.rows.first()?.length];
         let mut filled = 0;
-        let mut highest = 0;
-        let mut rows = RowCheck { widths: self.row_widths, row_start: 0, has_rows: false };
-        let mut was_in_word = 0;
-        let mut padded;
-        for from in (0..length).step_by(STRIDE) {
-            let window = match text[from..].first_chunk::<WINDOW>() {
-                Some(window) => window,
-                None => {
-                    padded = [b' '; WINDOW];
-                    padded[..text.len() - from].copy_from_slice(&text[from..]);
-                    &padded
-                }
-            };
-            let in_stride = (1 << (length - from).min(STRIDE)) - 1;
-            let gaps = mask(window, |byte| GAPS.iter().fold(false, |is_gap, &gap| is_gap | (byte == gap)));
-            let in_word = !gaps & in_stride;
-            // Where a face begins, and where one can't go on.
-            let (starts, ends) = match (&self.faces, self.runs_together) {
-                (_, false) => (in_word & !(in_word << 1 | was_in_word), gaps),
-                (Faces::Short(_), true) => (in_word, u64::MAX),
-                (Faces::Long(_), true) => {
-                    let continuations = mask(window, |byte| byte & 0xc0 == 0x80);
-                    // A stray continuation byte after a gap begins a face too, which then isn't found.
-                    (in_word & !(continuations & (in_word << 1 | was_in_word)), !continuations)
-                }
-            };
-            if !self.row_widths.is_empty() && contains(window, b'/') {
-                rows.pass(mask(window, |byte| byte == b'/') & in_stride, starts, filled)?;
-            }
-            let positions = state.get_mut(filled..filled + starts.count_ones() as usize)?;
-            filled += positions.len();
-            highest = highest.max(self.look_up(window, starts, ends, positions)?);
-            was_in_word = in_word >> (STRIDE - 1);
-        }
-        let moduli = &self.moduli[self.moduli.len() - state.len()..];
-        let are_faces = highest < self.least_modulus
-            || state[..filled].iter().zip(moduli).all(|(position, modulus)| position < modulus);
-        (are_faces && rows.is_sound(filled, self.moduli.len())).then_some(filled)
-    }
-
-    /// Fills in a position for each bit of `starts`, and returns the highest.
-    #[inline(always)]
-    fn look_up(&self, window: &[u8; WINDOW], mut starts: u64, ends: u64, positions: &mut [u32]) -> Option<u32> {
-        let has_long_word = starts & !(ends >> 1 | ends >> 2) != 0;
-        let mut next_word = || {
-            let at = (starts | 1 << STRIDE).trailing_zeros() as usize;
-            starts &= starts.wrapping_sub(1);
-            (at, window[at..].first_chunk::<8>().copied().unwrap_or_default())
-        };
-        let mut highest = 0;
-        match &self.faces {
-            Faces::Short(_) if has_long_word => return None,
-            Faces::Short(pairs) => {
-                for position in positions {
-                    let (_, [first, second, ..]) = next_word();
-                    *position = pairs[usize::from(u16::from_le_bytes([first, second]))].into();
-                    highest = highest.max(*position);
-                }
-            }
-            Faces::Long(slots) => {
-                for position in positions {
-                    let (at, bytes) = next_word();
-                    let length = (ends >> at >> 1).trailing_zeros() + 1;
-                    *position = slots[find(slots, key(bytes, length))].1;
-                    highest = highest.max(*position);
-                }
-            }
-        }
-        Some(highest)
-    }
-}
-
-/// Follows the slashes of a line, which must each end the next row of the board.
-struct RowCheck<'a> {
-    /// Those of the rows that haven't ended yet.
-    widths: &'a [usize],
-    /// The number of faces before the first of those rows.
-    row_start: usize,
-    has_rows: bool,
-}
-
-impl RowCheck<'_> {
-    #[inline(always)]
-    fn pass(&mut self, mut slashes: u64, starts: u64, faces_before: usize) -> Option<()> {
-        while slashes != 0 {
-            let before_slash = !slashes & (slashes - 1);
-            self.row_start += self.widths.split_off_first()?;
-            if self.row_start != faces_before + (starts & before_slash).count_ones() as usize {
+        for (index, row) in self.rows.iter().enumerate() {
+            let end = if index + 1 == self.rows.len() { BREAK } else { between_rows };
+            if !row.copy(&tokens[filled + index..], end, &mut positions[filled..]) {
                 return None;
             }
-            self.has_rows = true;
-            slashes &= slashes - 1;
+            filled += row.length;
         }
-        Some(())
-    }
-
-    #[inline(always)]
-    fn is_sound(&self, faces: usize, clock_count: usize) -> bool {
-        !self.has_rows || (self.widths.len() <= 1 && faces == clock_count)
+        match between_rows {
+            BREAK => {
+                progress.lines += self.rows.len();
+                progress.has_rows = true;
+            }
+            SLASH => progress.lines += 1,
+            _ => return None,
+        }
+        Some(filled + self.rows.len())
     }
 }
 
-#[inline(always)]
-fn contains(window: &[u8; WINDOW], wanted: u8) -> bool {
-    window.iter().fold(false, |is_found, &byte| is_found | (byte == wanted))
-}
-
-/// A bit for each byte that passes `test`.
-#[inline(always)]
-fn mask(window: &[u8; WINDOW], test: impl Fn(u8) -> bool) -> u64 {
-    let mut flags = [0; WINDOW];
-    for (flag, &byte) in flags.iter_mut().zip(window) {
-        *flag = u8::from(test(byte));
-    }
-    // The product gathers the low bits of eight bytes in its top byte.
-    let mut mask = 0;
-    for (index, flags) in flags.as_chunks().0.iter().enumerate() {
-        mask |= u64::from_le_bytes(*flags).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * index);
-    }
-    mask
-}
-
+/// Returns whether it read all of `text`.
 #[multiversion(targets("x86_64+avx2+popcnt+bmi1+bmi2"))]
-fn read_states(reader: &QuickReader, text: &[u8], positions: &mut Vec<u32>) -> Progress {
-    let clock_count = reader.moduli.len();
-    let mut progress = Progress::default();
-    let mut rest = text;
-    let mut lines = 0;
-    // The positions of whole states, and the rows and faces so far of the next.
-    let mut whole = 0;
-    let mut rows = 0;
-    let mut faces = 0;
-    while let Some((line, after)) = split_line(rest) {
-        if positions.len() < whole + clock_count {
-            positions.resize(whole + whole / 4 + clock_count, 0);
+fn read_states(reader: &QuickReader, text: &[u8], positions: &mut Vec<u32>, progress: &mut Progress) -> bool {
+    let clock_count = reader.whole.length;
+    let longest_state = clock_count + reader.rows.len() + 1;
+    // A block has at most one token for each byte. They follow those of an unfinished state, and a
+    // last state that is cut short must find more to stumble on.
+    let mut tokens = vec![UNKNOWN; 2 * longest_state + BLOCK + 2 * LANES];
+    let mut scratch = Scratch::new();
+    let mut token_count = 0;
+    let mut filled = 0;
+    let mut is_usual = true;
+    let mut from = 0;
+    while is_usual && from < text.len() {
+        let added = reader.tokenizer.add_block(text, from, &mut scratch, &mut tokens[token_count..]);
+        is_usual = added.is_some();
+        token_count += added.unwrap_or(0);
+        from += BLOCK;
+        let is_last = !is_usual || from >= text.len();
+        let whole_states_end = if is_last { token_count } else { token_count.saturating_sub(longest_state) };
+        tokens[token_count] = UNKNOWN;
+        if positions.len() < filled + tokens.len() {
+            positions.resize(filled + tokens.len(), 0);
         }
-        let Some(found) = reader.read_line(rest, line.len(), &mut positions[whole + faces..whole + clock_count]) else {
-            break;
-        };
-        if found != 0 && found != clock_count {
-            if reader.row_widths.get(rows) != Some(&found) {
+
+        let mut at = 0;
+        while at < whole_states_end {
+            if tokens[at] == BREAK {
+                progress.lines += 1;
+                at += 1;
+            } else if let Some(taken) = reader.copy_state(&tokens[at..], &mut positions[filled..], progress) {
+                filled += clock_count;
+                at += taken;
+            } else {
+                is_usual = false;
                 break;
             }
-            rows += 1;
-            progress.has_rows = true;
         }
-        faces += found;
-        rest = after;
-        lines += 1;
-        if faces == clock_count {
-            whole += clock_count;
-            rows = 0;
-            faces = 0;
-        }
-        if faces == 0 {
-            progress.bytes = text.len() - rest.len();
-            progress.lines = lines;
-        }
+        tokens.copy_within(at..token_count, 0);
+        token_count -= at;
     }
-    positions.truncate(whole);
-    progress
+    positions.truncate(filled);
+    is_usual
 }

@@ -11,11 +11,13 @@ use crate::file::Notation;
 use crate::platform::threads::prelude::*;
 
 /// The bytes that one thread reads at a time.
-const PIECE: usize = 1 << 15;
+const PIECE: usize = 1 << 16;
+/// After the quick reader has stopped, so many lines are read before it is tried again.
+const SLOW_LINES: usize = 32;
 
 pub(super) struct StateReader<'a> {
     notation: &'a Notation<'a>,
-    quick: Option<QuickReader<'a>>,
+    quick: Option<QuickReader>,
     assembler: Assembler<'a>,
     expects_count: bool,
     /// Whether the first state or the count has been read.
@@ -58,14 +60,16 @@ impl<'a> StateReader<'a> {
     /// Reads whole lines, up to the first bad one.
     pub fn read(&mut self, mut lines: &[u8], on_note: &mut dyn FnMut(Diagnostic)) -> Result<(), Diagnostic> {
         let mut positions = Vec::new();
-        let mut has_room = true;
+        let mut next_try = 0;
         loop {
-            if let Some(quick) = self.quick_reader().filter(|_| has_room) {
+            if let Some(quick) = self.quick_reader().filter(|_| self.lines_read >= next_try) {
                 let progress = quick.read(lines, &mut positions);
                 // Beyond the count, only reading line by line finds the first line too many.
-                has_room = self.assembler.add_states(&positions).is_ok();
-                if has_room {
+                if self.assembler.add_states(&positions).is_ok() {
                     self.advance(&mut lines, &progress);
+                    next_try = self.lines_read + SLOW_LINES;
+                } else {
+                    next_try = usize::MAX;
                 }
             }
             let Some((line, rest)) = split_line(lines) else { return Ok(()) };
@@ -83,7 +87,7 @@ impl<'a> StateReader<'a> {
         }
     }
 
-    fn quick_reader(&self) -> Option<&QuickReader<'a>> {
+    fn quick_reader(&self) -> Option<&QuickReader> {
         let is_plain = self.has_begun && self.columns.is_none() && self.assembler.is_between_states();
         self.quick.as_ref().filter(|_| is_plain)
     }
