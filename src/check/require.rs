@@ -1,13 +1,14 @@
 //! Decides `[require]`, by algebra where that is enough and from all least costs otherwise.
 
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use super::evidence;
 use crate::analysis::{Costs, Effort, Survey, confirm_worst_case, quiet_basis, start_solved_by};
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
-use crate::model::{Move, Outcome, Puzzle, State, Target};
+use crate::model::{Move, Order, Outcome, Puzzle, State, Target};
 use crate::solve::Solver;
 
 struct Judge<'a> {
@@ -19,10 +20,11 @@ struct Judge<'a> {
     costs: OnceCell<Result<Costs, Stop>>,
 }
 
+/// Why a requirement fails, if it does.
 type Ruling = Result<Option<Diagnostic>, Error>;
 
 pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnostic>, Error> {
-    let (required, budget) = (file.requirements.clone(), Budget::new(limits));
+    let budget = Budget::new(limits);
     let judge = Judge {
         puzzle: file.puzzle(),
         target: file.target(),
@@ -31,16 +33,26 @@ pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnosti
         survey: OnceCell::new(),
         costs: OnceCell::new(),
     };
-    let rulings = [
-        required.unique_solution.map(|span| ("`unique_solution`", span, judge.unique_solution())),
-        required.always_solvable.map(|span| ("`always_solvable`", span, judge.always_solvable())),
-        required.worst_case.map(|(most, span)| ("`worst_case`", span, judge.worst_case(most))),
-    ];
-    let placed = rulings.into_iter().flatten().filter_map(|(key, span, ruling)| match ruling {
-        Err(Error::Stopped(stop)) => Some(Ok(evidence::undecided(key, stop).at(span))),
-        ruling => ruling.transpose().map(|fault| Ok(fault?.at(span))),
-    });
-    placed.collect()
+    let mut faults = Vec::new();
+    let mut record = |key: &str, span: &Range<usize>, ruling: Ruling| {
+        let fault = match ruling {
+            Err(Error::Stopped(stop)) => Some(evidence::undecided(key, stop)),
+            ruling => ruling?,
+        };
+        faults.extend(fault.map(|fault| fault.at(span.clone())));
+        Ok::<(), Error>(())
+    };
+    let required = &file.requirements;
+    if let Some(span) = &required.unique_solution {
+        record("`unique_solution`", span, judge.unique_solution())?;
+    }
+    if let Some(span) = &required.always_solvable {
+        record("`always_solvable`", span, judge.always_solvable())?;
+    }
+    if let Some((most, span)) = &required.worst_case {
+        record("`worst_case`", span, judge.worst_case(*most))?;
+    }
+    Ok(faults)
 }
 
 impl Judge<'_> {
@@ -68,7 +80,8 @@ impl Judge<'_> {
     }
 
     fn always_solvable(&self) -> Ruling {
-        let (puzzle, equations) = (self.puzzle, self.survey()?.equations.as_ref());
+        let puzzle = self.puzzle;
+        let equations = self.survey()?.equations.as_ref();
         let start = match equations.and_then(|equations| equations.some_invariant()) {
             // One step of a clock that an invariant weighs changes its sum.
             Some(invariant) => {
@@ -77,21 +90,27 @@ impl Judge<'_> {
                 positions[clock] = (positions[clock] + 1) % puzzle.moduli()[clock];
                 Some(State::new(positions))
             }
-            None if equations.is_some() && !puzzle.has_caps() => None,
+            None if equations.is_some_and(|equations| !equations.problem.has_caps()) => None,
             None => self.costs()?.unsolvable.clone(),
         };
         let Some(start) = start else { return Ok(None) };
         let why = match Solver::new(puzzle).limits(self.limits).solve(&start, self.target)?.outcome() {
             Outcome::Unsolvable(proof) => evidence::why_unsolvable(puzzle, &start, self.target, proof.as_ref()),
             Outcome::Stopped(unproved) => return Err(unproved.reason().into()),
-            solved => return Err(Error::Bug(format!("{start:?} is unsolvable by analysis, but gives {solved:?}"))),
+            solved @ Outcome::Solved(_) => {
+                return Err(Error::Bug(format!("{start:?} is unsolvable by analysis, but gives {solved:?}")));
+            }
         };
         let help = format!("the start {} can't. {why}", evidence::state(puzzle, &start));
         Ok(Some(Diagnostic::error("not-always-solvable", "not every state can reach the target").advise(help)))
     }
 
     fn worst_case(&self, most: u64) -> Ruling {
-        if self.puzzle.wraps() && self.puzzle.rules().iter().map(|rule| rule.dearest()).sum::<u64>() <= most {
+        let dearest_solution = match self.puzzle.order() {
+            Order::Irrelevant => self.puzzle.rules().iter().map(|rule| rule.dearest()).sum(),
+            Order::Matters => u64::MAX,
+        };
+        if dearest_solution <= most {
             return Ok(None);
         }
         let costs = self.costs()?;
