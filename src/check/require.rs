@@ -8,7 +8,7 @@ use crate::analysis::{Costs, Effort, Survey, confirm_worst_case, quiet_basis, st
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
-use crate::model::{Move, Order, Outcome, Puzzle, State, Target};
+use crate::model::{Goal, Move, Order, Outcome, Puzzle, State, Target};
 use crate::solve::Solver;
 
 struct Judge<'a> {
@@ -44,6 +44,14 @@ pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnosti
     };
     let required = &file.requirements;
     if let Some(span) = &required.unique_solution {
+        match file.target().goal() {
+            Goal::Positions(_) | Goal::Same => {}
+            Goal::Patterns(_) => {
+                let message = "`unique_solution` is about quiet patterns, which need a target that offers no choice";
+                let fault = Diagnostic::error("conflict", message).advise("put `unique = true` on each case instead");
+                return Err(file.lines.locate(fault.at(span.clone())).into());
+            }
+        }
         record("`unique_solution`", span, judge.unique_solution())?;
     }
     if let Some(span) = &required.always_solvable {

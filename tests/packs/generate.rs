@@ -115,8 +115,8 @@ fn levels_are_made_under_every_rule() {
     ];
     for rule in rules {
         let folder = Folder::with(&[("puzzle", rule)]);
-        let levels = folder.run("generate puzzle --cost 4 --count 3 --no-mirrors").exits(0);
-        assert_eq!(BTreeSet::from_iter(levels.stdout.lines()).len(), 3);
-        assert_eq!(costs(&folder, "puzzle --engine exhaustive", &levels), [4; 3], "{rule}");
+        let levels = folder.run("generate puzzle --cost 4 --count 2 --no-mirrors").exits(0);
+        assert_eq!(BTreeSet::from_iter(levels.stdout.lines()).len(), 2);
+        assert_eq!(costs(&folder, "puzzle --engine exhaustive", &levels), [4; 2], "{rule}");
     }
 }

@@ -85,3 +85,9 @@ fn a_report_that_would_pass_the_memory_limit_is_a_stop() {
     let run = Folder::with(&[]).run_with(&file, "check - --memory-limit 10MB");
     run.exits(3).says("memory limit");
 }
+
+#[test]
+fn unique_solution_is_never_passed_where_the_target_offers_a_choice() {
+    let file = "modulus = 4\nmatrix = [[1]]\ntargets = ['0', '2']\n[require]\nunique_solution = true";
+    Folder::with(&[]).run_with(file, "check -").exits(2).says("offers no choice");
+}
