@@ -38,6 +38,8 @@ pub(super) const NEEDS: &[Need] = &[
         "list those that it turns: `clocks = [0, 1]`") },
     need("Part", &["clocks", "cycle", "set"], "this part of a press does nothing", "add `clocks`, `cycle` or `set`"),
     Need { given: Some("step"), ..need("Part", &["clocks"], "`step` has no `clocks` to turn", "add `clocks = [0, 1]`") },
+    Need { given: Some("tiles"), ..need("Grid", &["shape"], "[grid.tiles] has no `shape` to stand in",
+        "draw the board with their marks: shape = \"#x# / ###\"") },
     need("Graph", &["edges"], "[graph] has no `edges`", "add `edges = [[0, 1], [1, 2]]`"),
     need("Case", &["start"], "this case has no `start`", "add the state that it begins in"),
 ];

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::decode::Field;
+use super::document::Kind;
 use super::grid::{Grid, Size};
 use super::lines::Lines;
 use super::notation::Notation;
@@ -42,7 +43,6 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
     let by_name = &OnceCell::new();
     let scope =
         Scope { reader, clocks: &clocks, overflows: &overflows, notation: notation.as_ref(), by_name, home: None };
-    let wiring = wiring::read(scope, &file, grid.as_ref());
     let start = file.start.and_then(|field| Some((scope.state(field)?, field.span())));
     let target = scope.goal(file.target, file.targets);
     let target_span = file.target.map(Field::span).or(file.targets.map(Field::span));
@@ -51,6 +51,8 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
     }
     let target = target.unwrap_or_else(|| Target::new(std::iter::repeat_n(0, clocks.count())));
     let cases = file.case.and_then(|list| case::cases(scope, list, &target));
+    // The wiring comes after the states, so that the memory for reading those is free again.
+    let wiring = wiring::read(scope, &file, grid.as_ref());
     let order = wiring.as_ref().map_or(Order::Irrelevant, |(switches, _)| switches.order());
     let requirements = reader.optional(file.require).map(|table| case::requirements(reader, &table, order));
     // A drawn layout is for the board of the file's own size.
@@ -81,7 +83,7 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
 /// A newer format may have any keys, so nothing else is looked at.
 fn check_format(reader: &Reader) -> Option<()> {
     let document = reader.document;
-    let is_table = document.kind(document.root()) == super::document::Kind::Table;
+    let is_table = document.kind(document.root()) == Kind::Table;
     let stated =
         document.values(document.root()).find(|&value| is_table && document.text(document.key(value)) == "format");
     match stated.map(|spot| (spot, reader.try_read(Field::<i64>::new(spot)))) {

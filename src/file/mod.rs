@@ -121,7 +121,7 @@ impl PuzzleFile {
         let known: Vec<&str> = self.cases.iter().map(Case::name).collect();
         names::find(name, &known).map(|index| &self.cases[index]).ok_or_else(|| {
             Diagnostic::error("unknown-case", format!("no case is called {}", quoted(name)))
-                .suggest(name, &known)
+                .suggest(name, &known[..known.len().min(names::MOST_SUGGESTED)])
                 .into()
         })
     }

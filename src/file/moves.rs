@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::names::{MOST_SUGGESTED, find};
 use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::model::{Move, Puzzle};
 
@@ -14,7 +15,7 @@ impl Puzzle {
     pub fn parse_moves(&self, text: &str) -> Result<Vec<Move>, Error> {
         let names: Vec<_> = self.switches().map(|switch| switch.name()).collect();
         let by_name: FxHashMap<&str, usize> = names.iter().map(|name| &**name).zip(0..).collect();
-        let named = |name: &str| by_name.get(name).copied().or_else(|| super::names::find(name, &names));
+        let named = |name: &str| by_name.get(name).copied().or_else(|| find(name, &names));
         // `solve` shows a switch that goes by its number as "switch 8", and its presses as "×2".
         let is_title = |word: &str| word.eq_ignore_ascii_case("switch") && named(word).is_none();
         let switch = |name: &str| {
@@ -27,7 +28,7 @@ impl Puzzle {
             let name = name.trim();
             let Some(switch) = switch(name) else {
                 let fault = Diagnostic::error("unknown-switch", format!("no switch is called {}", quoted(name)));
-                return Err(fault.suggest(name, &names));
+                return Err(fault.suggest(name, &names[..names.len().min(MOST_SUGGESTED)]));
             };
             let Ok(times) = times.trim().replace('−', "-").parse() else {
                 let message = format!("expected a number of presses after `*`, found {}", quoted(times));

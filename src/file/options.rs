@@ -53,7 +53,7 @@ impl Options {
             return reader.refuse(fault.advise("change the faces in a copy of the file").at(reader.key_span(faces)));
         }
         if let Some(OneOrList::List(moduli)) = reader.optional(file.modulus)
-            && positions.moduli.iter().any(|&other| other != positions.moduli[0])
+            && !positions.are_alike()
         {
             return reader.refuse(bad_option("--modulus needs a puzzle with one modulus").at(moduli.span()));
         }
@@ -71,7 +71,7 @@ impl Options {
             let (name, modulus) = (clocks.name(clock), clocks.moduli[clock]);
             let fault =
                 bad_option(format!("--faces names {}, but clock {name} has {modulus}", counted(count, "position")));
-            return Err(if count > 1 && clocks.faces.is_empty() && clocks.check_same().is_ok() {
+            return Err(if count > 1 && clocks.faces.is_empty() && clocks.are_alike() {
                 fault.advise(format!("name each position, or add --modulus {count}"))
             } else {
                 fault.advise("name each position in turning order, as in --faces \"-,x\"")

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decode::Field;
+use super::names::MOST_SUGGESTED;
 use super::notation::Notation;
 use super::reader::Reader;
 use super::shape::{ClockId, ClockList};
@@ -47,7 +48,8 @@ impl Scope<'_> {
             if name == "self" {
                 return fault.advise("`self` is the pressed clock only in [grid] and [graph]");
             }
-            let names: Vec<_> = (0..self.clocks.count().min(10_000)).map(|clock| self.clocks.name(clock)).collect();
+            let names: Vec<_> =
+                (0..self.clocks.count().min(MOST_SUGGESTED)).map(|clock| self.clocks.name(clock)).collect();
             fault.suggest(name, &names)
         })
     }

@@ -94,7 +94,7 @@ impl Notation<'_> {
         Ok(Target::new(self.each_clock(phrase, true, read)?))
     }
 
-    fn each_clock<T>(
+    fn each_clock<T: Clone>(
         &self,
         phrase: &Phrase,
         is_target: bool,
@@ -104,6 +104,9 @@ impl Notation<'_> {
         match &phrase.written.words[..] {
             // `0001` is more likely faces run together than the number 1.
             [word] if phrase.may_spread && self.is_plainly_one_face(word.text) => {
+                if self.clocks.are_alike() {
+                    return Ok(vec![read(0, word)?; count]);
+                }
                 (0..count).map(|clock| read(clock, word)).collect()
             }
             words => {

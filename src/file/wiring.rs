@@ -99,7 +99,7 @@ impl<'a> Wiring<'a> {
     }
 
     /// Gives the switch that is pushed next its `if`, `cycle`, `set` and `also`.
-    fn empower_next(&mut self, home: Option<usize>, own: &Part, also: shape::Key<Vec<Part>>, turn: Turn) {
+    fn add_effects_of_next(&mut self, home: Option<usize>, own: &Part, also: shape::Key<Vec<Part>>, turn: Turn) {
         if let Some(effects) = (Scope { home, ..self.scope }).effects(own, also, turn) {
             self.switches.effects.insert(self.switches.count(), effects);
         }
@@ -181,7 +181,7 @@ impl<'a> Wiring<'a> {
             None => self.scope.steps(table.clocks, table.step),
         };
         let own = Part { r#if: table.r#if, cycle: table.cycle, set: table.set, clocks: None, step: None };
-        self.empower_next(None, &own, table.also, rule.turn);
+        self.add_effects_of_next(None, &own, table.also, rule.turn);
         self.push(field.span(), steps.unwrap_or_default(), rule);
     }
 
@@ -192,7 +192,7 @@ impl<'a> Wiring<'a> {
         if (tile.r#if.is_some() || tile.also.is_some()) && !self.has_generated_fault {
             let faults_before = self.reader.fault_count();
             let own = Part { r#if: tile.r#if, cycle: None, set: None, clocks: None, step: None };
-            self.empower_next(Some(home), &own, tile.also, rule.turn);
+            self.add_effects_of_next(Some(home), &own, tile.also, rule.turn);
             self.has_generated_fault = self.reader.fault_count() > faults_before || self.reader.has_given_up();
         }
         self.switches.homes.push(home as u32);

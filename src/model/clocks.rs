@@ -161,11 +161,15 @@ impl Clocks {
         }
     }
 
-    /// The target `"same"` means something only if all clocks have the same faces.
+    /// Whether all clocks have the same faces.
+    pub fn are_alike(&self) -> bool {
+        self.moduli.iter().all(|&modulus| modulus == self.moduli[0])
+            && self.faces.windows(2).all(|pair| pair[0].names == pair[1].names)
+    }
+
+    /// The target `"same"` means something only if all clocks are alike.
     pub fn check_same(&self) -> Result<(), Diagnostic> {
-        let alike = self.moduli.windows(2).all(|pair| pair[0] == pair[1])
-            && self.faces.windows(2).all(|pair| pair[0].names == pair[1].names);
         let message = "the target `same` needs all clocks to have the same faces";
-        if alike { Ok(()) } else { Err(Diagnostic::error("bad-state", message)) }
+        if self.are_alike() { Ok(()) } else { Err(Diagnostic::error("bad-state", message)) }
     }
 }

@@ -125,6 +125,7 @@ impl Switches {
             let step = u64::from(wire.step.unsigned_abs());
             match self.overflows.of(wire.clock as usize) {
                 Overflow::Wrap if full_circle == modulus || full_circle > MAX_PERIOD => {}
+                Overflow::Wrap if full_circle == 1 && step == 1 => full_circle = modulus,
                 Overflow::Wrap => {
                     let own = modulus / modulus.gcd(&step);
                     full_circle = (full_circle / full_circle.gcd(&own)).saturating_mul(own).min(MAX_PERIOD + 1);

@@ -36,6 +36,11 @@ fn a_tile_overrides_only_the_keys_that_it_has() {
 }
 
 #[test]
+fn tiles_need_a_shape() {
+    assert_eq!(refusals("modulus = 2\n[grid]\nrows = 2\ncols = 2\ntiles.x = {}"), ["missing-key [grid]"]);
+}
+
+#[test]
 fn a_rule_that_is_wrong_for_every_cell_is_one_error() {
     assert_eq!(refusals("modulus = 2\n[grid]\nshape = 'o##'\nif = { self = 2 }"), ["bad-state 2"]);
     assert_eq!(refusals("modulus = 2\nturn = 'any'\n[grid]\nshape = '###'\nmax_presses = 1"), ["conflict [grid]"]);
