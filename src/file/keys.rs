@@ -1,9 +1,9 @@
 //! Which keys a table may hold: unknown ones, ones that it needs, and ones that exclude each other.
 
-use super::decode::keys_of;
+use super::decode::{Field, keys_of};
 use super::document::Spot;
 use super::reader::{Reader, conflict};
-use super::shape::{Case, File, Graph, Grid, Require, Switch};
+use super::shape::{Case, ClockList, File, Graph, Grid, Require, Switch};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
 
 type Keys = &'static [&'static str];
@@ -125,6 +125,13 @@ impl Reader<'_> {
             Diagnostic::error("misplaced-key", message)
                 .advise("move it to the top of the file, above the first table header"),
         )
+    }
+
+    /// The same for a key of `[switches]`.
+    pub fn slipped_switch(&self, name: &str, list: Field<ClockList>) -> Option<Diagnostic> {
+        let fault = self.slipped(name, "[switches]")?;
+        let help = format!("{}; a [[switch]] table can give a switch this name", fault.help()?);
+        Some(fault.advise(help).at(self.key_span(list)))
     }
 
     fn unknown(&self, key: &str, within: &str, declared: Keys) -> Diagnostic {

@@ -110,8 +110,6 @@ fn check_tables(reader: &Reader, file: &File) {
     if let Some(Switches::Table(table)) = reader.optional(file.switches) {
         let entries = reader.entries(table, "a table").into_iter().flatten();
         let suspects = entries.filter(|(name, _)| !keys::ALSO_SWITCH_NAMES.contains(name));
-        suspects
-            .filter_map(|(name, list)| wiring::slipped_switch(reader, name, list))
-            .for_each(|fault| reader.report(fault));
+        suspects.filter_map(|(name, list)| reader.slipped_switch(name, list)).for_each(|fault| reader.report(fault));
     }
 }

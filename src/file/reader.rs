@@ -175,7 +175,13 @@ impl<'d> Reader<'d> {
     /// All of the values, if none is missing. Unlike `collect`, it goes on to find every error.
     pub fn all<T>(&self, values: impl Iterator<Item = Option<T>>) -> Option<Vec<T>> {
         let mut is_whole = true;
-        let found = values.inspect(|value| is_whole &= value.is_some()).flatten().collect();
+        let mut found = Vec::new();
+        for value in values {
+            match value {
+                Some(value) => found.push(value),
+                None => is_whole = false,
+            }
+        }
         (is_whole && !self.has_given_up()).then_some(found)
     }
 }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decode::Field;
+use super::document::Kind;
 use super::names::MOST_SUGGESTED;
 use super::notation::Notation;
 use super::reader::Reader;
@@ -72,7 +73,12 @@ impl Scope<'_> {
 
     #[inline]
     pub fn try_clock(&self, field: Field<ClockId>) -> Result<usize, Diagnostic> {
-        let clock = match self.reader.try_read(field)? {
+        // A wiring may list millions of numbers, and serde's choice of a variant would double their time.
+        let id = match self.reader.document.kind(field.spot) {
+            Kind::Integer => ClockId::Integer(self.reader.try_read(Field::new(field.spot))?),
+            _ => self.reader.try_read(field)?,
+        };
+        let clock = match id {
             ClockId::Integer(number) => self.numbered(number),
             ClockId::Text(name) => self.named(&name),
         };

@@ -243,13 +243,11 @@ declare! { choices:
     #[cfg_attr(feature = "render", schemars(inline))]
     pub(super) enum OneOrList<T> { One(Field<T>), List(Field<Vec<T>>) }
 
-    #[serde(expecting = "a count, or a list of names")]
     pub(super) enum Clocks { One(AtLeast<1>), List(Field<Vec<String>>) }
 
     #[serde(expecting = "a clock's number or name")]
     pub(super) enum ClockId { Integer(i64), Text(String) }
 
-    #[serde(expecting = "an integer")]
     pub(super) enum Modulus { One(i64) }
 
     #[serde(expecting = "an integer, or text in quotes")]

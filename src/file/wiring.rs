@@ -79,13 +79,6 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
     Some(wiring.finish())
 }
 
-/// The error for a key of `[switches]` that was meant for the top level.
-pub(super) fn slipped_switch(reader: &Reader, name: &str, list: Field<ClockList>) -> Option<Diagnostic> {
-    let fault = reader.slipped(name, "[switches]")?;
-    let help = format!("{}; a [[switch]] table can give a switch this name", fault.help()?);
-    Some(fault.advise(help).at(reader.key_span(list)))
-}
-
 impl<'a> Wiring<'a> {
     fn push(&mut self, span: Range<usize>, steps: impl IntoIterator<Item = (usize, i64)>, rule: Rule) {
         self.switches.push(self.scope.clocks, steps, rule);
@@ -140,7 +133,7 @@ impl<'a> Wiring<'a> {
         };
         for (name, list) in reader.entries(table, "a table").into_iter().flatten() {
             let is_switch = ALSO_SWITCH_NAMES.contains(&name) && lists_clocks(list);
-            if !is_switch && let Some(fault) = slipped_switch(reader, name, list) {
+            if !is_switch && let Some(fault) = reader.slipped_switch(name, list) {
                 reader.report(fault);
                 continue;
             }

@@ -140,8 +140,7 @@ impl Notation<'_> {
     fn spelling<'d>(&self, reader: &Reader<'d>, face: &Face) -> &'d str {
         let document = reader.document;
         match face {
-            Face::Text(field) => document.text(field.spot),
-            Face::Bare(field) => document.text(field.spot),
+            Face::Text(Field { spot, .. }) | Face::Bare(Field { spot, .. }) => document.text(*spot),
             Face::Integer(field) => {
                 let typed = &document.source[field.span()];
                 let decimal = document.text(field.spot);

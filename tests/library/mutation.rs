@@ -17,6 +17,9 @@ const NAMES: &[&str] = &[
     "lights-out-mini",
     "petersen-lights",
     "sliding-lock",
+    "lit-only",
+    "magic-squares",
+    "trapped-lock",
 ];
 const SCRAPS: &[&str] = &[
     "",
@@ -62,6 +65,10 @@ const SCRAPS: &[&str] = &[
     "\n[[switch]]\nclocks = [1]\nmax_presses = 1\ncost = 9\n",
     "\n[[case]]\nstart = 0\nunique = true\n",
     "\n[graph]\nedges = []\n",
+    "\noverflow = 'clamp'\n",
+    "\navoid = [{ 1 = { min = 1 } }]\n",
+    "\nalso = [{ if = { self = 1 }, cycle = [1, 2], set = { 1 = 1 } }]\n",
+    "\n[[switch]]\nseen = [1, 1]\n",
 ];
 
 fn mutate(text: &str, random: &mut Random) -> String {

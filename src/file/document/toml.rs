@@ -7,7 +7,7 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::pieces::{PIECE_BYTES, Piece, Pieces};
-use super::{Content, Document, Kind, NONE, Spot, syntax};
+use super::{Content, Document, Kind, Spot, syntax};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::file::memory::Allowance;
 
@@ -124,10 +124,8 @@ impl<'s> Document<'s> {
     }
 
     fn last_value(&self, id: u32) -> Option<Spot> {
-        match self.nodes[id as usize].content {
-            Content::Chain(_, _, last) => self.spot(last),
-            Content::Single(..) | Content::Skimmed => self.spot(NONE),
-        }
+        let Content::Chain(_, _, last) = self.nodes[id as usize].content else { return None };
+        self.spot(last)
     }
 }
 
