@@ -203,4 +203,15 @@ mod tests {
             assert_eq!(least_cost(&classes, &balanced.counts, 1 << generator_count), balanced.least_cost);
         }
     }
+
+    /// Branch and bound alone doesn't end on these.
+    #[test]
+    fn irregular_blocks_with_six_generators_take_little_work() {
+        let mut random = Pcg64::seed_from_u64(3);
+        for more in [40, 70, 150, 500] {
+            let classes = draw_classes(6, more, 1, 1, &mut random);
+            let found = balance::hardest(&classes, 64, &Budget::new(&Limits::default()).allowing(1 << 23)).unwrap();
+            assert_eq!(least_cost(&classes, &found.counts, 64), found.least_cost);
+        }
+    }
 }

@@ -6,7 +6,13 @@
 //! `R`. The search fills the places in order and hands bounds down in that way, as a decoder of polar
 //! codes does (successive cancellation), and it backs up where some bounds hold no number.
 
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
+
 use crate::budget::{Meter, Stop};
+
+/// The steps of a search's first attempt. Each further attempt gets a quarter more.
+const FIRST_STEPS: u64 = 1000;
 
 /// With both ends.
 #[derive(Clone, Copy, Default)]
@@ -27,6 +33,11 @@ struct Search<'a, 'm> {
     bounds: Vec<Vec<Bounds>>,
     /// The spectrum of each block that has been filled. Level 0 holds the numbers themselves.
     spectra: Vec<Vec<i64>>,
+    /// The spectra that the smallest magnitudes have.
+    samples: Vec<Vec<i64>>,
+    /// Decides which sign is tried first.
+    random: Pcg64,
+    steps_left: u64,
     meter: &'a mut Meter<'m>,
 }
 
@@ -68,14 +79,22 @@ impl<'a, 'm> Search<'a, 'm> {
                 is_signed[place] = false;
             }
         }
-        Search {
+        let mut search = Search {
             magnitudes,
             is_signed,
             extents: extents.collect(),
             bounds: vec![vec![Bounds::default(); size]; top + 1],
             spectra: vec![vec![0; size]; top + 1],
+            samples: Vec::new(),
+            random: Pcg64::seed_from_u64(0),
+            steps_left: 0,
             meter,
+        };
+        for (place, choices) in magnitudes.iter().enumerate() {
+            search.put(place, choices[0]);
         }
+        search.samples = search.spectra.clone();
+        search
     }
 
     fn top(&self) -> usize {
@@ -86,15 +105,28 @@ impl<'a, 'm> Search<'a, 'm> {
     fn find_peak_up_to(&mut self, ceiling: i64) -> Result<Option<i64>, Stop> {
         let top = self.top();
         self.bounds[top].fill(Bounds { low: -self.extents[top][0], high: ceiling });
-        let is_found = self.fill_from(0)?;
-        Ok(self.spectra[top].iter().copied().max().filter(|_| is_found))
+        // Unlucky early signs can hold a search up for long where others would end it at once. So it
+        // restarts with other signs, until an attempt comes to its end with steps to spare.
+        let mut steps = FIRST_STEPS;
+        loop {
+            self.steps_left = steps;
+            if self.fill_from(0)? {
+                return Ok(self.spectra[top].iter().copied().max());
+            } else if self.steps_left > 0 {
+                return Ok(None);
+            }
+            steps += steps / 4;
+        }
     }
 
-    /// Whether the places from `place` on can be filled within the bounds.
+    /// Whether the places from `place` on were filled within the bounds, before the steps ran out.
     fn fill_from(&mut self, place: usize) -> Result<bool, Stop> {
         if place == self.magnitudes.len() {
             return Ok(true);
+        } else if self.steps_left == 0 {
+            return Ok(false);
         }
+        self.steps_left -= 1;
         // The blocks that begin here are one right half, and left halves within it.
         let highest = (place.trailing_zeros() as usize).min(self.top());
         self.meter.tick(1 << highest)?;
@@ -111,7 +143,8 @@ impl<'a, 'm> Search<'a, 'm> {
         let first = magnitudes.partition_point(|&magnitude| magnitude < low.max(-high));
         for &magnitude in magnitudes[first..].iter().take_while(|&&magnitude| magnitude <= high.max(-low)) {
             let sign_count = if magnitude > 0 && self.is_signed[place] { 2 } else { 1 };
-            for &number in &[magnitude, -magnitude][..sign_count] {
+            let first_choice = if sign_count == 2 && self.random.random() { -magnitude } else { magnitude };
+            for &number in &[first_choice, -first_choice][..sign_count] {
                 if (low..=high).contains(&number) {
                     self.put(place, number);
                     if self.fill_from(place + 1)? {
@@ -137,7 +170,7 @@ impl<'a, 'm> Search<'a, 'm> {
             let Some(bounds) = Bounds::within(low, high, own_extent) else { return false };
             self.bounds[level][entry] = bounds;
         }
-        true
+        self.narrow_by_residues(level, start)
     }
 
     /// The same for a block whose left neighbour is filled.
@@ -152,6 +185,27 @@ impl<'a, 'm> Search<'a, 'm> {
             let high = (sum.high - left).min(left - difference.low);
             let Some(bounds) = Bounds::within(low, high, extent) else { return false };
             self.bounds[level][entry] = bounds;
+        }
+        self.narrow_by_residues(level, start)
+    }
+
+    /// Adding 2 to one number moves every entry of its block's spectrum by 2, up or down. So modulo 4,
+    /// all entries are those of the sample, or else all are 2 more. Returns whether either is possible.
+    fn narrow_by_residues(&mut self, level: usize, start: usize) -> bool {
+        let entries = start..start + (1 << level);
+        let samples = &self.samples[level][entries.clone()];
+        let bounds = &mut self.bounds[level][entries];
+        let is_possible = |shift: i64| {
+            bounds.iter().zip(samples).all(|(bounds, sample)| !bounds.congruent_to(sample + shift, 4).is_empty())
+        };
+        let shift = match (is_possible(0), is_possible(2)) {
+            (false, false) => return false,
+            (true, true) => return true,
+            (true, false) => 0,
+            (false, true) => 2,
+        };
+        for (bounds, sample) in bounds.iter_mut().zip(samples) {
+            *bounds = bounds.congruent_to(sample + shift, 4);
         }
         true
     }
@@ -175,8 +229,19 @@ impl<'a, 'm> Search<'a, 'm> {
 impl Bounds {
     /// Narrowed to the numbers that a block of this extent can have in its spectrum, if there are any.
     fn within(low: i64, high: i64, extent: i64) -> Option<Self> {
-        let low = (low + ((low ^ extent) & 1)).max(-extent);
-        let high = (high - ((high ^ extent) & 1)).min(extent);
-        (low <= high).then_some(Bounds { low, high })
+        let bounds = Bounds { low: low.max(-extent), high: high.min(extent) }.congruent_to(extent, 2);
+        (!bounds.is_empty()).then_some(bounds)
+    }
+
+    /// With both ends moved inwards, to numbers that have the residue of `number`.
+    #[inline]
+    fn congruent_to(self, number: i64, modulus: i64) -> Self {
+        let low = self.low + (number - self.low).rem_euclid(modulus);
+        let high = self.high - (self.high - number).rem_euclid(modulus);
+        Bounds { low, high }
+    }
+
+    fn is_empty(self) -> bool {
+        self.low > self.high
     }
 }
