@@ -124,7 +124,10 @@ def counters(random: Random, clocks: int, count: int, most: int) -> Puzzle:
     """Counters that only rise must land on totals of up to `most`."""
     switches = drawn_sets(random, clocks, count, (2, clocks - 1))
     counts = [random.randint(0, most // count) for _ in switches]
-    totals = [sum(n for switch, n in zip(switches, counts) if clock in switch.steps) for clock in range(clocks)]
+    totals = [0] * clocks
+    for switch, presses in zip(switches, counts, strict=True):
+        for clock in switch.steps:
+            totals[clock] += presses
     return Puzzle([max(totals) + 2] * clocks, switches, [0] * clocks, list(totals), blocks=True)
 
 
@@ -192,7 +195,7 @@ KINDS: dict[str, Kind] = {
     "rectangles": lambda r: scrambled(r, 2, rectangles(5)),
     "intervals-12": lambda r: scrambled(r, 10, runs(12, range(1, 13)), "both"),
     "intervals-forward": lambda r: scrambled(r, 10, runs(25, range(1, 26))),
-    "intervals-of-lamps": lambda r: scrambled(r, 2, priced(r, runs(50, range(1, 51)), 99)),
+    "intervals-of-lamps": lambda r: scrambled(r, 2, priced(r, runs(20, range(1, 21)), 99)),
     "graph-edges": lambda r: scrambled(r, 2, priced(r, [turning(edge) for edge in edges(r, 200, 200)])),
     "graph-pipes": lambda r: scrambled(r, 12, priced(r, pipes(r, 24, 16)), "both"),
     "graph-lamps": lambda r: scrambled(r, 2, neighbourhoods(r, 100, 25) + singles(100, 2)),

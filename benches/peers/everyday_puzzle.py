@@ -33,7 +33,9 @@ class Puzzle:
         switches = []
         for switch in self.switches:
             cap = {} if switch.cap is None else {"max_presses": switch.cap}
-            switches.append({"clocks": list(switch.steps), "step": list(switch.steps.values()), "cost": switch.cost} | cap)
+            switches.append(
+                {"clocks": list(switch.steps), "step": list(switch.steps.values()), "cost": switch.cost} | cap
+            )
         target = "same" if self.target is None else " ".join("?" if at is None else str(at) for at in self.target)
         return {
             "clocks": len(self.moduli),
@@ -59,7 +61,9 @@ def read(path: Path) -> Puzzle:
     for table in keys.get("switch", []):
         step = table.get("step", 1)
         steps = step if isinstance(step, list) else [step] * len(table["clocks"])
-        switches.append(Switch(dict(zip(table["clocks"], steps)), table.get("cost", 1), table.get("max_presses")))
+        switches.append(
+            Switch(dict(zip(table["clocks"], steps, strict=True)), table.get("cost", 1), table.get("max_presses"))
+        )
     if "grid" in keys:
         switches += stamps(keys["grid"]["rows"], keys["grid"]["columns"], CROSS, cut=True)
     count = keys.get("clocks", 1 + max(clock for switch in switches for clock in switch.steps))
@@ -99,7 +103,7 @@ class Result:
 def highs(puzzle: Puzzle, limit: float) -> Result:
     """Solves A·x − m·k = b on one thread, and times the solve alone. Where clocks block there is no k,
     and the least cost of the net counts is only a lower bound."""
-    model = highspy.Highs()
+    model = highspy.Highs()  # type: ignore[no-untyped-call]
     for option, value in [("output_flag", False), ("threads", 1), ("mip_rel_gap", 0.0), ("time_limit", limit)]:
         model.setOptionValue(option, value)
     rows: list[dict[int, int]] = [{} for _ in puzzle.moduli]
@@ -126,7 +130,7 @@ def highs(puzzle: Puzzle, limit: float) -> Result:
             model.addRow(-highspy.kHighsInf, 0, 2, [count, variable(0, 1, switch.cost, {})], [1, -most])
     if puzzle.target is None:
         variable(0, puzzle.moduli[0] - 1, 0, dict.fromkeys(range(len(rows)), -1))
-    for clock, (row, modulus) in enumerate(zip(rows, puzzle.moduli)):
+    for clock, (row, modulus) in enumerate(zip(rows, puzzle.moduli, strict=True)):
         wanted = 0 if puzzle.target is None else puzzle.target[clock]
         if wanted is None:
             continue

@@ -63,6 +63,12 @@ impl Bound {
         (self.least >> self.places) + i128::from(has_fraction)
     }
 
+    /// The sizes of the slopes, without the noise in their last places.
+    pub fn penalties(&self) -> impl Iterator<Item = f64> {
+        let scale = f64::from(self.places).exp2();
+        self.slopes.iter().map(move |slope| (1024.0 * slope.abs() as f64 / scale).round() / 1024.0)
+    }
+
     /// Drops values at which every point costs `ceiling` or more (reduced-cost fixing).
     pub fn narrow(&self, bounds: &mut [Interval], ceiling: i128) {
         let most = (ceiling - 1).checked_mul(1 << self.places);

@@ -2,7 +2,7 @@
 
 use super::lattice::{self, Lattice, Rewritten};
 use super::tree::Tree;
-use super::{Point, Program};
+use super::{Estimate, Point, Program};
 use crate::budget::{Budget, Stop};
 
 /// With up to so many more variables than equations, the lattice has few dimensions, and leads.
@@ -41,15 +41,9 @@ impl Component {
         }
     }
 
-    pub fn offer(&mut self, values: Vec<i64>) {
-        let point = self.program.point(values);
-        self.keep(point);
-    }
-
-    fn keep(&mut self, point: Option<Point>) {
-        if let Some(point) = point.filter(|point| self.best.as_ref().is_none_or(|best| point.cost < best.cost)) {
-            self.best = Some(point);
-        }
+    pub fn estimates(&self) -> Option<Vec<Estimate>> {
+        let from_best = || Some(self.best.as_ref()?.values.iter().map(|&value| Estimate::certain(value)).collect());
+        self.plain.estimates().filter(|_| !self.is_solved()).or_else(from_best)
     }
 
     pub fn is_solved(&self) -> bool {
@@ -104,7 +98,8 @@ impl Component {
             Some(lattice) => found.and_then(|multiples| lattice.point(&self.program, &multiples.values)),
             None => found,
         };
-        self.keep(point);
+        // A tree finds only points below what is wanted, so this one is the best.
+        self.best = point.or(self.best.take());
         Ok(work)
     }
 

@@ -10,12 +10,15 @@
 //! combined by Gaussian elimination, on the variables that it uses most first. Floats only choose
 //! among cuts; each is derived in integers.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use num_integer::Integer;
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64;
 use rustc_hash::FxHashSet;
 
-use super::combination::{Combination, eliminate};
+use super::echelon::{Combination, Echelon};
 use super::propagate::Columns;
 use super::{Interval, Program, Row};
 
@@ -38,7 +41,7 @@ pub(super) fn moduli(program: &Program, columns: &Columns) -> Vec<u32> {
         }
     }
     let mut moduli: Vec<u32> = counts.keys().copied().collect();
-    moduli.sort_by_key(|modulus| std::cmp::Reverse(counts[modulus]));
+    moduli.sort_by_key(|modulus| Reverse(counts[modulus]));
     moduli.truncate(MOST_MODULI);
     moduli
 }
@@ -50,12 +53,14 @@ enum Origin {
     Nearest,
 }
 
-/// Rows that every point within `bounds` keeps and `values` breaks, the deepest first.
+/// Rows that every point within `bounds` keeps and `values` breaks, the deepest first. Unless
+/// `shuffle` is 0, it seeds some disorder among the variables.
 pub(super) fn separate(
     program: &Program,
     moduli: &[u32],
     bounds: &[Interval],
     values: &[f64],
+    shuffle: u64,
     work: &mut u64,
 ) -> Vec<Row> {
     let mut cuts = Vec::new();
@@ -64,7 +69,12 @@ pub(super) fn separate(
     for &modulus in moduli {
         for origin in [Origin::Low, Origin::Nearest].into_iter().take(1 + usize::from(has_two_origins)) {
             let is_from_high = bounds.iter().zip(values).map(|at| origin == Origin::Nearest && is_nearer_high(at));
-            Separator::new(program, modulus, bounds, values, is_from_high.collect()).run(&mut cuts, work);
+            let mut separator = Separator::new(program, modulus, bounds, values, is_from_high.collect());
+            if shuffle > 0 {
+                let mut random = Pcg64::seed_from_u64(shuffle);
+                separator.used.sort_by_cached_key(|used| Reverse((used.1 * random.random_range(0.2..1.0)).to_bits()));
+            }
+            separator.run(&mut cuts, work);
         }
     }
     cuts.sort_by(|a: &(f64, Row), b| b.0.total_cmp(&a.0));
@@ -130,13 +140,15 @@ impl<'a> Separator<'a> {
         }
         let mut work_of_cuts = 0;
         let most_work = 2000 + 40 * self.program.size() as u64;
-        *work += eliminate(equations, self.used.len(), self.modulus, most_work, |combination| {
+        let mut try_cut = |combination: &Combination| {
             if let Some((violation, multiple)) = self.best_multiple(combination).filter(|_| work_of_cuts < most_work) {
                 let (cut, length) = self.cut(combination, multiple, &mut work_of_cuts);
                 cuts.push((violation / length, cut));
             }
-        });
-        *work += work_of_cuts + self.program.size() as u64;
+        };
+        let mut echelon = Echelon::new(equations, self.used.len(), self.modulus, most_work, &mut try_cut);
+        echelon.reduce(most_work, &mut try_cut);
+        *work += echelon.work + work_of_cuts + self.program.size() as u64;
     }
 
     /// The multiple of a congruence whose cut is broken the most, and by how much.

@@ -7,12 +7,16 @@
 //! [`Search`] simplifies a program and splits it into components. Each component has a [`tree`]
 //! over its own variables, and one over a reduced basis of its equations' solutions ([`lattice`]).
 //! The two take turns, since plain branching can take a step for every value of a wide variable.
+//! Where rows are congruences, the root is first strengthened by [`cuts`], and bounds are rounded up
+//! to the [`costs`] that are possible.
 
 mod bound;
 mod branching;
-mod combination;
 mod component;
+mod costs;
 mod cuts;
+mod cutting;
+mod echelon;
 mod lattice;
 mod lll;
 mod presolve;
@@ -26,6 +30,7 @@ mod tree;
 use std::ops::RangeInclusive;
 
 use crate::budget::{Budget, Stop};
+pub(crate) use echelon::{Combination, Echelon};
 pub(crate) use search::Search;
 
 /// Minimise a sum of costs over integer variables with finite bounds, subject to linear rows.
@@ -46,6 +51,14 @@ pub(crate) struct Program {
 pub(crate) struct Point {
     pub cost: i128,
     pub values: Vec<i64>,
+}
+
+/// What a relaxation suggests for a variable.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    pub value: f64,
+    /// How much the bound rises for each step away from there: the size of its reduced cost.
+    pub penalty: f64,
 }
 
 /// The values that a variable may take, with both ends.
@@ -90,13 +103,6 @@ impl Program {
         self.row(terms, residue..=residue);
     }
 
-    /// Keeps a variable within `range` too.
-    pub fn restrict(&mut self, variable: usize, range: RangeInclusive<i64>) {
-        let interval = &mut self.bounds[variable];
-        interval.low = interval.low.max(*range.start());
-        interval.high = interval.high.min(*range.end());
-    }
-
     /// A cheapest point, or `None` if there is no point at all.
     pub fn minimise(&self, budget: &Budget) -> Result<Option<Point>, Stop> {
         let mut search = Search::new(self.clone());
@@ -107,6 +113,10 @@ impl Program {
     fn cost_of(&self, values: &[i64]) -> i128 {
         let products = self.costs.iter().zip(values).map(|(&cost, &value)| i128::from(cost) * i128::from(value));
         self.constant + products.sum::<i128>()
+    }
+
+    fn relaxed_cost(&self, values: &[f64]) -> f64 {
+        self.constant as f64 + self.costs.iter().zip(values).map(|(&cost, value)| cost as f64 * value).sum::<f64>()
     }
 
     /// The point with these values, if they keep every bound and every row.
@@ -130,6 +140,12 @@ impl Program {
     /// The number of variables, rows and terms.
     fn size(&self) -> usize {
         self.costs.len() + self.rows.iter().map(|row| 1 + row.terms.len()).sum::<usize>()
+    }
+}
+
+impl Estimate {
+    fn certain(value: i64) -> Self {
+        Estimate { value: value as f64, penalty: f64::INFINITY }
     }
 }
 

@@ -68,7 +68,7 @@ pub(super) fn presolve(program: &Program) -> Option<Presolved> {
 }
 
 /// The row without its fixed variables, and divided by the common divisor of the others.
-fn in_lowest_terms(row: &Row, bounds: &[Interval]) -> Row {
+pub(super) fn in_lowest_terms(row: &Row, bounds: &[Interval]) -> Row {
     let mut terms = Vec::with_capacity(row.terms.len());
     let mut fixed = 0;
     let mut divisor = 0;

@@ -1,12 +1,21 @@
 //! The linear relaxation of a program, solved in floating point by microlp.
 
+use std::f64::consts::GOLDEN_RATIO;
+
 use microlp::{ComparisonOp, Constraint, OptimizationDirection, Problem, Solution, SolveOptions, Variable};
 
-use super::{Interval, Program, span};
+use super::{Interval, Program, Row, span};
 use crate::budget::Budget;
 
 /// How much dearer than the dearest variable it is to pass a bound that was added later.
 const PENALTY: f64 = 1e4;
+/// Setting up a solve takes about as long as so many of its iterations.
+const SETTING_UP: u64 = 24;
+/// And adding a cut to a solved relaxation, as long as so many.
+const ITERATIONS_PER_CUT: u64 = 8;
+/// Costs are made slightly unequal, since the simplex method wanders among ties. That lowers a bound
+/// by at most this.
+const MOST_JITTER: f64 = 0.05;
 /// A value counts as within a bound, or as whole, if no row would notice more than this.
 pub(super) const TOLERANCE: f64 = 1e-6;
 
@@ -21,7 +30,11 @@ pub(super) struct Relaxation {
     /// By how much the later bounds are passed. It keeps the relaxation feasible, so that even
     /// bounds that hold no point come with multipliers.
     excess: Variable,
-    added_count: usize,
+    /// How many more bounds, and how many more cuts, are worth adding before starting afresh.
+    bounds_left: usize,
+    cuts_left: usize,
+    /// What solving from scratch took.
+    first_iterations: u64,
     /// The number of variables, rows and terms.
     size: usize,
 }
@@ -45,9 +58,11 @@ impl Relaxation {
     ) -> Option<Self> {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut variables = Vec::with_capacity(bounds.len());
-        for (interval, &cost) in bounds.iter().zip(&program.costs) {
+        let spread = bounds.iter().zip(&program.costs).map(|(range, &cost)| (range.width() as f64 * cost as f64).abs());
+        let jitter = MOST_JITTER / spread.sum::<f64>().max(1e3);
+        for (index, (interval, &cost)) in bounds.iter().zip(&program.costs).enumerate() {
             let cost = match objective {
-                Objective::Cost => cost as f64,
+                Objective::Cost => cost as f64 * (1.0 - jitter * ((index * index) as f64 * GOLDEN_RATIO).fract()),
                 Objective::Violation => 0.0,
             };
             let range = (interval.low as f64, interval.high as f64);
@@ -64,14 +79,7 @@ impl Relaxation {
                 constraints.push(None);
                 continue;
             }
-            let mut terms = Vec::with_capacity(row.terms.len() + 2);
-            let mut fixed = 0;
-            for &(variable, coefficient) in &row.terms {
-                match variables[variable] {
-                    Some(open) => terms.push((open, coefficient as f64)),
-                    None => fixed += i128::from(coefficient) * i128::from(bounds[variable].low),
-                }
-            }
+            let (mut terms, fixed) = open_terms(row, &variables, bounds);
             if let Objective::Violation = objective {
                 terms.extend([1.0, -1.0].map(|sign| (problem.add_var(1.0, (0.0, f64::INFINITY)), sign)));
             }
@@ -94,33 +102,71 @@ impl Relaxation {
         options.time_limit = budget.time_left();
         *work += solving_work(size, 0);
         let solution = problem.solve_with(options).ok()?.into_solution().ok()?;
-        *work += solving_work(size, solution.stats().lp_iterations);
-        Some(Relaxation { solution, variables, constraints, excess, added_count: 0, size })
+        let first_iterations = solution.stats().lp_iterations;
+        *work += solving_work(size, first_iterations);
+        let room = 16 + constraints.len() / 2;
+        Some(Relaxation {
+            solution,
+            variables,
+            constraints,
+            excess,
+            bounds_left: room,
+            cuts_left: room,
+            first_iterations,
+            size,
+        })
     }
 
     /// Adds those of `bounds` that the optimum passes, one at a time and from a warm start.
     /// `None` if that fails, or if starting afresh would be quicker.
     pub fn follow(mut self, bounds: &[Interval], weights: &[f64], work: &mut u64) -> Option<Self> {
-        let most_added = 16 + self.constraints.len() / 2;
-        let open_count = bounds.iter().filter(|interval| !interval.is_fixed()).count();
-        if 2 * open_count + 16 < self.variables.iter().flatten().count() {
+        if self.is_stale(bounds) {
             return None;
         }
         while !self.is_strained() {
             let Some((variable, comparison, side)) = self.most_passed(bounds, weights) else { break };
-            if self.added_count == most_added {
-                return None;
-            }
+            self.bounds_left = self.bounds_left.checked_sub(1)?;
             let give = if let ComparisonOp::Le = comparison { -1.0 } else { 1.0 };
-            let iterations = self.solution.stats().lp_iterations;
-            let (outcome, _) =
-                self.solution.add_constraint([(variable, 1.0), (self.excess, give)], comparison, side).ok()?;
-            self.solution = outcome.into_solution().ok()?;
-            self.added_count += 1;
-            self.size += 6;
-            *work += solving_work(self.size, self.solution.stats().lp_iterations - iterations);
+            let terms = vec![(variable, 1.0), (self.excess, give)];
+            self = self.with_constraint(terms, comparison, side, work)?.0;
         }
         Some(self)
+    }
+
+    /// Whether most of its variables have been fixed since it was made.
+    pub fn is_stale(&self, bounds: &[Interval]) -> bool {
+        let open_count = bounds.iter().filter(|interval| !interval.is_fixed()).count();
+        2 * open_count + 16 < self.variables.iter().flatten().count()
+    }
+
+    /// Whether so many cuts are quicker to add one at a time than by starting afresh.
+    pub fn has_room_for(&self, cut_count: usize) -> bool {
+        cut_count <= self.cuts_left && ITERATIONS_PER_CUT * cut_count as u64 <= SETTING_UP + self.first_iterations
+    }
+
+    /// Adds the program's last row, of which only the lower side counts.
+    pub fn with_cut(mut self, cut: &Row, bounds: &[Interval], work: &mut u64) -> Option<Self> {
+        let (terms, fixed) = open_terms(cut, &self.variables, bounds);
+        self.cuts_left -= 1;
+        let (mut relaxation, constraint) =
+            self.with_constraint(terms, ComparisonOp::Ge, (cut.low - fixed) as f64, work)?;
+        relaxation.constraints.push(Some(constraint));
+        Some(relaxation)
+    }
+
+    fn with_constraint(
+        mut self,
+        terms: Vec<(Variable, f64)>,
+        comparison: ComparisonOp,
+        side: f64,
+        work: &mut u64,
+    ) -> Option<(Self, Constraint)> {
+        let iterations = self.solution.stats().lp_iterations;
+        self.size += 4 + terms.len();
+        let (outcome, constraint) = self.solution.add_constraint(terms, comparison, side).ok()?;
+        self.solution = outcome.into_solution().ok()?;
+        *work += solving_work(self.size, self.solution.stats().lp_iterations - iterations);
+        Some((self, constraint))
     }
 
     fn most_passed(&self, bounds: &[Interval], weights: &[f64]) -> Option<(Variable, ComparisonOp, f64)> {
@@ -165,11 +211,24 @@ impl Relaxation {
     }
 }
 
+/// A row's terms in the relaxation's variables, and the sum of those that it has as fixed.
+fn open_terms(row: &Row, variables: &[Option<Variable>], bounds: &[Interval]) -> (Vec<(Variable, f64)>, i128) {
+    let mut terms = Vec::with_capacity(row.terms.len() + 3);
+    let mut fixed = 0;
+    for &(variable, coefficient) in &row.terms {
+        match variables[variable] {
+            Some(open) => terms.push((open, coefficient as f64)),
+            None => fixed += i128::from(coefficient) * i128::from(bounds[variable].low),
+        }
+    }
+    (terms, fixed)
+}
+
 /// About the work of solving a program's relaxation from scratch.
 pub(super) fn foreseen_work(program: &Program) -> u64 {
     solving_work(program.size(), program.rows.len() as u64)
 }
 
 fn solving_work(size: usize, iterations: u64) -> u64 {
-    500 + size as u64 * (24 + iterations) / 4
+    500 + size as u64 * (SETTING_UP + iterations) / 4
 }

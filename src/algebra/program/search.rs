@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::component::Component;
 use super::presolve::presolve;
-use super::{Point, Program};
+use super::{Estimate, Point, Program};
 use crate::budget::{Budget, Stop};
 
 /// Its steps are the same however they are cut into turns, and it stays on one thread.
@@ -40,17 +40,6 @@ impl Search {
         self.ceiling = self.ceiling.min(ceiling);
     }
 
-    /// Takes note of a point, if it is one and lies below the ceiling.
-    pub fn offer(&mut self, values: &[i64]) {
-        if let Some(point) = self.program.point(values.to_vec()).filter(|point| point.cost < self.ceiling) {
-            if let Some(parts) = &mut self.parts {
-                parts.offer(values);
-            }
-            self.ceiling = point.cost;
-            self.best = Some(point);
-        }
-    }
-
     /// The cheapest point so far.
     pub fn best(&self) -> Option<&Point> {
         self.best.as_ref()
@@ -59,6 +48,18 @@ impl Search {
     /// No point costs less.
     pub fn lower_bound(&self) -> i128 {
         self.lower_bound.min(self.ceiling)
+    }
+
+    /// What the relaxations at hand suggest for each variable.
+    pub fn estimates(&self) -> Option<Vec<Estimate>> {
+        let parts = self.parts.as_ref()?;
+        let mut estimates: Vec<Estimate> = parts.settled.iter().map(|&value| Estimate::certain(value)).collect();
+        for (variables, component) in &parts.components {
+            for (&variable, estimate) in variables.iter().zip(component.estimates()?) {
+                estimates[variable] = estimate;
+            }
+        }
+        Some(estimates)
     }
 
     /// The work of all turns so far.
@@ -80,8 +81,11 @@ impl Search {
         let ended = self.take_steps(&mut parts, work, budget);
         let assembled = parts.assemble();
         self.parts = Some(parts);
-        if let Some(values) = assembled {
-            self.offer(&values);
+        if let Some(point) = assembled.and_then(|values| self.program.point(values))
+            && point.cost < self.ceiling
+        {
+            self.ceiling = point.cost;
+            self.best = Some(point);
         }
         if self.lower_bound >= self.ceiling { Ok(true) } else { ended.map(|()| false) }
     }
@@ -94,11 +98,7 @@ impl Search {
             .collect();
         self.lower_bound =
             presolved.settled_cost + components.iter().map(|(_, component)| component.lower_bound).sum::<i128>();
-        let mut parts = Parts { settled: presolved.values, queue: (0..components.len()).collect(), components };
-        if let Some(best) = &self.best {
-            parts.offer(&best.values);
-        }
-        Some(parts)
+        Some(Parts { settled: presolved.values, queue: (0..components.len()).collect(), components })
     }
 
     fn take_steps(&mut self, parts: &mut Parts, work: u64, budget: &Budget) -> Result<(), Stop> {
@@ -127,12 +127,6 @@ impl Search {
 }
 
 impl Parts {
-    fn offer(&mut self, values: &[i64]) {
-        for (variables, component) in &mut self.components {
-            component.offer(variables.iter().map(|&variable| values[variable]).collect());
-        }
-    }
-
     /// The best point of every component, put together.
     fn assemble(&self) -> Option<Vec<i64>> {
         let mut values = self.settled.clone();

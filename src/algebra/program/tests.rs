@@ -38,7 +38,7 @@ fn small_program(random: &mut Pcg64) -> Program {
     program
 }
 
-fn least_by_trying_all(program: &Program) -> Option<i128> {
+fn all_values(program: &Program) -> Vec<Vec<i64>> {
     let mut all = vec![Vec::new()];
     for interval in &program.bounds {
         let longer = |start: &Vec<i64>| -> Vec<_> {
@@ -46,7 +46,11 @@ fn least_by_trying_all(program: &Program) -> Option<i128> {
         };
         all = all.iter().flat_map(longer).collect();
     }
-    all.into_iter().filter_map(|values| program.point(values)).map(|point| point.cost).min()
+    all
+}
+
+fn least_by_trying_all(program: &Program) -> Option<i128> {
+    all_values(program).into_iter().filter_map(|values| program.point(values)).map(|point| point.cost).min()
 }
 
 fn least_by_tree(program: Program) -> Option<i128> {
@@ -75,6 +79,34 @@ fn the_search_and_each_tree_alone_match_trying_every_point() {
             Some(Rewritten::Infeasible) => assert_eq!(expected, None, "{program:?}"),
             None => {}
         }
+    }
+}
+
+#[test]
+fn cuts_and_rounded_bounds_lose_no_point_of_congruences() {
+    let mut random = Pcg64::seed_from_u64(4);
+    for _ in 0..300 {
+        let mut program = Program::default();
+        let (unit, has_equal_costs) = (random.random_range(1..=3), random.random_bool(0.5));
+        for _ in 0..7 {
+            let low = random.random_range(-1..=1);
+            let cost = if has_equal_costs { 1 } else { random.random_range(-2..=6) };
+            program.variable(low..=low + random.random_range(1..=2), unit * cost);
+        }
+        let mut points = all_values(&program);
+        let planted = points[random.random_range(0..points.len())].clone();
+        let common = [2, 3, 4, 6, 12][random.random_range(0..5)];
+        for row in 0..random.random_range(2..=4) {
+            let modulus = if row == 3 { 5 } else { common };
+            let step = |variable| (variable, if row == 0 && has_equal_costs { 1 } else { random.random_range(-1..=2) });
+            let terms: Vec<_> = (0..7).map(step).collect();
+            let residue = |values: &[i64]| sum(&terms, values).rem_euclid(modulus.into()) as i64;
+            points.retain(|values| residue(values) == residue(&planted));
+            program.congruence(terms.clone(), residue(&planted), modulus);
+        }
+        let expected = points.iter().map(|values| program.cost_of(values)).min();
+        assert_eq!(least_by_tree(program.clone()), expected, "{program:?}");
+        assert_eq!(least(&program, u64::MAX), expected, "{program:?}");
     }
 }
 

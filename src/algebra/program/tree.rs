@@ -5,16 +5,19 @@ use std::collections::BTreeMap;
 
 use super::bound::Bound;
 use super::branching::{Branching, Split};
-use super::cuts;
+use super::costs::PossibleCosts;
+use super::cutting::Cutting;
 use super::propagate::Columns;
 use super::relaxation::{Objective, Relaxation, foreseen_work};
-use super::{Interval, Point, Program};
+use super::{Estimate, Interval, Point, Program};
 use crate::budget::{Budget, Reservation, Stop};
 
 /// Waiting nodes keep their relaxations, for a warm start, until those take so much memory.
 const MOST_WARM_BYTES: usize = 32 << 20;
 /// How many variables without a history are tried out at one node (strong branching).
 const MOST_TRIALS: usize = 4;
+/// In a program larger than this, trials take longer than they save.
+const LARGE: usize = 1500;
 /// Dives get one in so many nodes.
 const DIVE_SHARE: u64 = 4;
 
@@ -22,6 +25,7 @@ pub(super) struct Tree {
     program: Program,
     columns: Columns,
     branching: Branching,
+    possible_costs: PossibleCosts,
     /// `None` once the root is split.
     cutting: Option<Cutting>,
     /// Only points that cost less are wanted.
@@ -37,15 +41,6 @@ pub(super) struct Tree {
     warm_bytes: usize,
     memory: Reservation,
     pub spent: u64,
-}
-
-/// The rounds of cuts at the root.
-struct Cutting {
-    moduli: Vec<u32>,
-    /// The program's rows from here on are cuts.
-    first_cut: usize,
-    /// The relaxation's optimum before each round.
-    costs: Vec<f64>,
 }
 
 /// Part of the program's points.
@@ -79,11 +74,11 @@ impl Tree {
         let least_cost = program.cost_of(&program.cheapest_corner(&program.bounds));
         let root = Node { bounds: program.bounds.clone(), least_cost, relaxed: Relaxed::Unknown };
         let columns = Columns::new(&program);
-        let moduli = cuts::moduli(&program, &columns);
         Tree {
-            cutting: Some(Cutting { moduli, first_cut: program.rows.len(), costs: Vec::new() }),
+            cutting: Some(Cutting::new(&program, &columns)),
             columns,
             branching: Branching::new(&program),
+            possible_costs: PossibleCosts::ALL,
             ceiling: program.cost_limit(),
             found: None,
             waiting: BTreeMap::new(),
@@ -101,6 +96,14 @@ impl Tree {
     pub fn lower_bound(&self) -> i128 {
         let open = self.waiting.values().next().into_iter().chain(self.diving.as_ref().map(|(node, _)| node));
         open.map(|node| node.least_cost).fold(self.ceiling, i128::min)
+    }
+
+    /// What the relaxation of the next node suggests, if it is at hand.
+    pub fn estimates(&self) -> Option<Vec<Estimate>> {
+        let node = self.diving.as_ref().map(|(node, _)| node).or(self.waiting.values().next())?;
+        let Relaxed::Solved(relaxation, values) = &node.relaxed else { return None };
+        let bound = Bound::new(&self.program, &node.bounds, &relaxation.multipliers())?;
+        Some(values.iter().zip(bound.penalties()).map(|(&value, penalty)| Estimate { value, penalty }).collect())
     }
 
     /// About the work of the next step, if it is the first. Later ones start warm, and take less.
@@ -135,34 +138,23 @@ impl Tree {
     }
 
     /// Adds a round of cuts to the root, or else hands the node back.
-    fn cut(&mut self, node: Node, dive_left: usize, budget: &Budget) -> Option<Node> {
-        let cost = self.relaxed_cost(&node);
-        let (Some(cutting), Relaxed::Solved(_, values)) = (&mut self.cutting, &node.relaxed) else {
-            self.cutting.take_if(|_| matches!(node.relaxed, Relaxed::Failed));
-            return Some(node);
-        };
-        cutting.costs.push(cost);
-        let has_stalled = match cutting.costs[..] {
-            [first, .., earlier, _, _, _, last] => last - earlier <= 0.005 * (last - first),
-            _ => false,
-        };
-        let mut cuts = Vec::new();
-        if !has_stalled {
-            cuts = cuts::separate(&self.program, &cutting.moduli, &node.bounds, values, &mut self.spent);
+    fn cut(&mut self, mut node: Node, dive_left: usize, budget: &Budget) -> Option<Node> {
+        let Relaxed::Solved(relaxation, values) = &node.relaxed else { return Some(node) };
+        let Some(mut cutting) = self.cutting.take() else { return Some(node) };
+        if !cutting.has_begun() {
+            self.possible_costs = PossibleCosts::new(&self.program, cutting.moduli.first().copied(), &mut self.spent);
         }
+        // The ceiling may have come down since the node was solved.
+        self.tighten(&mut node.bounds, &mut node.least_cost, &relaxation.multipliers())?;
+        let cuts = cutting.next_cuts(&self.program, &node.bounds, values, &mut self.spent);
         if cuts.is_empty() {
-            self.cutting = None;
             return Some(node);
         }
-        for cut in self.program.rows.split_off(cutting.first_cut) {
-            let sum: f64 = cut.terms.iter().map(|&(variable, weight)| weight as f64 * values[variable]).sum();
-            if sum < cut.low as f64 + 1e-4 {
-                self.program.rows.push(cut);
-            }
-        }
-        self.program.rows.extend(cuts);
+        let solved = (Relaxation::clone(relaxation), &values[..]);
+        let warm = cutting.add(cuts, &mut self.program, &node.bounds, solved, &mut self.spent);
+        self.cutting = Some(cutting);
         self.columns = Columns::new(&self.program);
-        self.diving = self.evaluate(node.bounds, node.least_cost, None, budget).map(|node| (node, dive_left));
+        self.diving = self.evaluate(node.bounds, node.least_cost, warm, budget).map(|node| (node, dive_left));
         None
     }
 
@@ -187,6 +179,8 @@ impl Tree {
 
     /// The children of the best split that are still open, the more promising first.
     fn branch(&mut self, node: &Node, budget: &Budget) -> Vec<Node> {
+        // Cuts derived within a child's bounds would not hold for the other.
+        self.cutting = None;
         let values = match &node.relaxed {
             Relaxed::Solved(_, values) => &values[..],
             Relaxed::Unknown | Relaxed::Failed => &[],
@@ -196,7 +190,8 @@ impl Tree {
             self.offer(self.program.cheapest_corner(&node.bounds));
         }
         let mut best = (0.0, Vec::new());
-        for split in self.branching.candidates(&node.bounds, values, MOST_TRIALS) {
+        let most_trials = if self.program.size() > LARGE { 1 } else { MOST_TRIALS };
+        for split in self.branching.candidates(&node.bounds, values, most_trials) {
             let (gains, children) = self.try_split(node, &split, budget);
             self.branching.record(&split, gains);
             if children.len() < 2 {
@@ -213,7 +208,7 @@ impl Tree {
     fn try_split(&mut self, node: &Node, split: &Split, budget: &Budget) -> ([f64; 2], Vec<Node>) {
         let mut children = split.children(&node.bounds).map(|bounds| {
             let warm = match &node.relaxed {
-                Relaxed::Solved(relaxation, _) => Some(&**relaxation),
+                Relaxed::Solved(relaxation, _) => Some(Relaxation::clone(relaxation)),
                 Relaxed::Unknown | Relaxed::Failed => None,
             };
             self.evaluate(bounds, node.least_cost, warm, budget)
@@ -231,10 +226,7 @@ impl Tree {
 
     fn relaxed_cost(&self, node: &Node) -> f64 {
         match &node.relaxed {
-            Relaxed::Solved(_, values) => {
-                let products = self.program.costs.iter().zip(values).map(|(&cost, value)| cost as f64 * value);
-                self.program.constant as f64 + products.sum::<f64>()
-            }
+            Relaxed::Solved(_, values) => self.program.relaxed_cost(values),
             Relaxed::Unknown | Relaxed::Failed => node.least_cost as f64,
         }
     }
@@ -244,7 +236,7 @@ impl Tree {
         &mut self,
         mut bounds: Vec<Interval>,
         mut least_cost: i128,
-        warm: Option<&Relaxation>,
+        warm: Option<Relaxation>,
         budget: &Budget,
     ) -> Option<Node> {
         self.spent += 50 + 2 * self.program.size() as u64;
@@ -256,8 +248,7 @@ impl Tree {
             return None;
         }
 
-        let mut relaxation =
-            warm.and_then(|warm| warm.clone().follow(&bounds, &self.branching.weights, &mut self.spent));
+        let mut relaxation = warm.and_then(|warm| warm.follow(&bounds, &self.branching.weights, &mut self.spent));
         if let Some(strained) = relaxation.take_if(|relaxation| relaxation.is_strained()) {
             let multipliers = strained.multipliers();
             self.tighten(&mut bounds, &mut least_cost, &multipliers)?;
@@ -280,8 +271,8 @@ impl Tree {
     /// Applies the bound that the multipliers give. `None` if it reaches the ceiling.
     fn tighten(&self, bounds: &mut [Interval], least_cost: &mut i128, multipliers: &[f64]) -> Option<()> {
         if let Some(bound) = Bound::new(&self.program, bounds, multipliers) {
-            *least_cost = bound.least_cost().max(*least_cost);
-            bound.narrow(bounds, self.ceiling);
+            *least_cost = self.possible_costs.at_least(bound.least_cost().max(*least_cost));
+            bound.narrow(bounds, self.possible_costs.lowered(self.ceiling));
         }
         (*least_cost < self.ceiling).then_some(())
     }

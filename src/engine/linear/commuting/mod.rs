@@ -72,34 +72,12 @@ impl LinearSystem {
         self.lookup.get_or_init(|| Lookup::new(&self.problem, &self.equations)).as_ref()
     }
 
-    /// Whether it is known that no start has two solutions.
-    pub fn has_no_quiet_pattern(&self, budget: &Budget) -> bool {
-        self.sections.iter().enumerate().all(|(index, section)| {
-            section.head_start.is_none() && self.blocks(index, budget).is_ok_and(|blocks| blocks.is_empty())
-        })
-    }
-
     /// The cheapest solution. With `listed`, also the first so many of all the cheapest.
     pub fn solve(&self, start: &[u32], listed: Option<usize>, budget: &Budget) -> (Outcome, Vec<Solution>) {
-        match self.equations.solve(start) {
-            Ok(residues) => self.descend(residues, listed, || counting_bound(&self.problem, start), budget),
-            Err(certificate) => (Outcome::Unsolvable(Some(certificate)), Vec::new()),
-        }
-    }
-
-    /// The same, given any solution of the equations.
-    pub fn cheapest(&self, residues: Vec<u64>, listed: Option<usize>, budget: &Budget) -> (Outcome, Vec<Solution>) {
-        self.descend(residues, listed, || 0, budget)
-    }
-
-    /// `cheap_bound` is asked only if the search is stopped.
-    fn descend(
-        &self,
-        residues: Vec<u64>,
-        listed: Option<usize>,
-        cheap_bound: impl FnOnce() -> u64,
-        budget: &Budget,
-    ) -> (Outcome, Vec<Solution>) {
+        let residues = match self.equations.solve(start) {
+            Ok(residues) => residues,
+            Err(certificate) => return (Outcome::Unsolvable(Some(certificate)), Vec::new()),
+        };
         let mut descent = Descent::new(self.problem.rules(), residues, listed, budget);
         let ended = if descent.is_free_of_cost() { Ok(()) } else { self.minimise(&mut descent) };
         let best = descent.best();
@@ -107,9 +85,10 @@ impl LinearSystem {
         match all {
             Ok(all) => (Outcome::exhausted(best), all),
             Err(Halt::Unsolvable) => (Outcome::Unsolvable(None), Vec::new()),
-            Err(Halt::Stopped(stop)) => {
-                (Outcome::stopped(stop, best, descent.lower_bound().max(cheap_bound())), Vec::new())
-            }
+            Err(Halt::Stopped(stop)) => (
+                Outcome::stopped(stop, best, descent.lower_bound().max(counting_bound(&self.problem, start))),
+                Vec::new(),
+            ),
         }
     }
 

@@ -13,6 +13,8 @@ const FIRST_ROUND: f64 = 2e4;
 const OUTSIDER: f64 = 1.0 / 32.0;
 /// A favourite that needs more than so many times a round's work is still far from its end.
 const FAR: f64 = 256.0;
+/// While a method is promising, the rounds go on to so many times their limit.
+const OVERTIME: f64 = 4.0;
 
 pub(crate) trait Method {
     /// About how many nanoseconds it still needs to settle the incumbent; infinite if it can't tell.
@@ -39,7 +41,8 @@ pub(super) fn take_turns(
         if methods.is_empty() {
             return Err(Stop::Memory);
         }
-        if round > most_work {
+        let has_promising = methods.iter().any(|method| method.is_promising(incumbent));
+        if round > if has_promising { OVERTIME * most_work } else { most_work } {
             return Err(Stop::Work);
         }
         let mut turns: Vec<_> = shares(&mut methods, round, incumbent).into_iter().zip(methods.drain(..)).collect();

@@ -5,7 +5,10 @@
 
 mod branch_and_bound;
 mod congruences;
+mod lister;
+mod model;
 mod open_clocks;
+mod rounding;
 #[cfg(test)]
 mod tests;
 

@@ -53,7 +53,7 @@ impl Method for OpenClocks<'_> {
     }
 
     fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        let planning = 5e3 + 200.0 * self.task.wire_count as f64;
+        let planning = 5e3 + 500.0 * self.task.wire_count as f64 + 1500.0 * self.task.switches.len() as f64;
         if self.plan.is_none() && planning <= work {
             incumbent.budget.spend(self.task.wire_count as u64)?;
             let _memory = incumbent.budget.reserve(256 * self.task.wire_count)?;

@@ -8,9 +8,9 @@ use super::plan::{Plan, Planner};
 use crate::budget::{Budget, Stop};
 
 /// No clock is closed if that involves more entries than this.
-const LARGEST_TABLE: f64 = (1u64 << 31) as f64;
+const LARGEST_TABLE: f64 = (1u64 << 30) as f64;
 /// No plan may take more nanoseconds.
-const MOST_WORK: f64 = 1e12;
+const MOST_WORK: f64 = 1e11;
 /// Columns with more wires than this are worth trying as chains.
 const MOST_WIRES: usize = 5;
 
@@ -71,8 +71,10 @@ pub(in super::super) fn plan(
         }
         for open in planner.close(clock) {
             opened_at[open] = opened_at[open].min(closed_count);
-            ranks[open] = rank(&mut planner, open, opened_at[open]);
-            queue.push(Reverse((ranks[open], open)));
+            let new_rank = rank(&mut planner, open, opened_at[open]);
+            if std::mem::replace(&mut ranks[open], new_rank) != new_rank {
+                queue.push(Reverse((new_rank, open)));
+            }
         }
         closed_count += 1;
         if closed_count % 256 == 0 {
