@@ -13,6 +13,8 @@ const FIRST_ROUND: f64 = 2e4;
 const OUTSIDER: f64 = 1.0 / 32.0;
 /// A favourite that needs more than so many times a round's work is still far from its end.
 const FAR: f64 = 256.0;
+/// The share of such a favourite while another method is promising.
+const RUNNER_UP: f64 = 1.0 / 4.0;
 /// While a method is promising, the rounds go on to so many times their limit.
 const OVERTIME: f64 = 4.0;
 
@@ -20,7 +22,7 @@ pub(crate) trait Method {
     /// About how many nanoseconds it still needs to settle the incumbent; infinite if it can't tell.
     fn work_left(&mut self, incumbent: &Incumbent) -> f64;
 
-    /// Whether it deserves a full share though it can't tell how much it needs.
+    /// Whether it deserves a full share while it holds the lower bound, though it can't tell how much it needs.
     fn is_promising(&self, _incumbent: &Incumbent) -> bool {
         false
     }
@@ -30,60 +32,88 @@ pub(crate) trait Method {
     fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop>;
 }
 
+/// A method, and how it stands.
+struct Entrant<'a> {
+    method: Box<dyn Method + 'a>,
+    work_left: f64,
+    /// What it last raised the lower bound to.
+    raised_to: Option<u64>,
+}
+
+impl Entrant<'_> {
+    fn holds_bound(&self, incumbent: &Incumbent) -> bool {
+        self.raised_to == Some(incumbent.lower_bound())
+    }
+
+    fn is_promising(&self, incumbent: &Incumbent) -> bool {
+        self.holds_bound(incumbent) && self.method.is_promising(incumbent)
+    }
+}
+
 /// Runs until the incumbent is settled, or with [`Stop::Work`] until a round would pass `most_work`.
 pub(super) fn take_turns(
-    mut methods: Vec<Box<dyn Method + '_>>,
+    methods: Vec<Box<dyn Method + '_>>,
     most_work: f64,
     incumbent: &Incumbent,
 ) -> Result<(), Stop> {
+    let mut entrants: Vec<_> =
+        methods.into_iter().map(|method| Entrant { method, work_left: f64::INFINITY, raised_to: None }).collect();
     let mut round = FIRST_ROUND;
     while !incumbent.is_settled() {
-        if methods.is_empty() {
+        if entrants.is_empty() {
             return Err(Stop::Memory);
         }
-        let has_promising = methods.iter().any(|method| method.is_promising(incumbent));
+        let has_promising = entrants.iter().any(|entrant| entrant.is_promising(incumbent));
         if round > if has_promising { OVERTIME * most_work } else { most_work } {
             return Err(Stop::Work);
         }
-        let mut turns: Vec<_> = shares(&mut methods, round, incumbent).into_iter().zip(methods.drain(..)).collect();
+        for entrant in &mut entrants {
+            entrant.work_left = entrant.method.work_left(incumbent);
+        }
         // The favourite goes first, since it may spare the others their turns.
-        turns.sort_by(|a, b| a.0.work_left.total_cmp(&b.0.work_left));
-        for (share, mut method) in turns {
+        entrants.sort_by(|a, b| a.work_left.total_cmp(&b.work_left));
+        let mut index = 0;
+        while index < entrants.len() && !incumbent.is_settled() {
+            let work = round * share(&entrants, index, round, incumbent);
+            let bound = incumbent.lower_bound();
             incumbent.begin_round();
-            match method.take_turn(share.work, incumbent) {
-                Ok(()) if incumbent.is_settled() => return Ok(()),
-                Ok(()) => methods.push(method),
-                Err(Stop::Memory) => {}
+            match entrants[index].method.take_turn(work, incumbent) {
+                Ok(()) => {
+                    if incumbent.lower_bound() > bound {
+                        entrants[index].raised_to = Some(incumbent.lower_bound());
+                    }
+                    index += 1;
+                }
+                Err(Stop::Memory) => drop(entrants.remove(index)),
                 Err(stop) => return Err(stop),
             }
         }
-        incumbent.budget.check()?;
+        if !incumbent.is_settled() {
+            incumbent.budget.check()?;
+        }
         round *= 2.0;
     }
     Ok(())
 }
 
-struct Share {
-    work_left: f64,
-    work: f64,
-}
-
-fn shares(methods: &mut [Box<dyn Method + '_>], round: f64, incumbent: &Incumbent) -> Vec<Share> {
-    let estimates: Vec<f64> = methods.iter_mut().map(|method| method.work_left(incumbent)).collect();
-    let least = estimates.iter().copied().fold(f64::INFINITY, f64::min);
-    let has_promising = methods.iter().any(|method| method.is_promising(incumbent));
-    let share = |(method, &work_left): (&Box<dyn Method + '_>, &f64)| {
-        let work = if method.is_promising(incumbent) {
-            round
-        } else if work_left.is_infinite() {
-            // It may try until that would add noticeably to what the favourite takes.
-            round.min(OUTSIDER * (round + least))
-        } else if work_left > least || (has_promising && least > FAR * round) {
-            OUTSIDER * round
-        } else {
-            round
-        };
-        Share { work_left, work }
-    };
-    methods.iter().zip(&estimates).map(share).collect()
+/// An entrant's share of a round. The first one is the favourite: it has the least work left.
+fn share(entrants: &[Entrant], index: usize, round: f64, incumbent: &Incumbent) -> f64 {
+    let entrant = &entrants[index];
+    let favourite = &entrants[0];
+    if entrant.is_promising(incumbent) {
+        return 1.0;
+    }
+    if entrant.work_left.is_infinite() {
+        // A favourite whose bound has come a good part of the way often ends long before its estimate.
+        let is_under_way = favourite.holds_bound(incumbent) && incumbent.lower_bound() > incumbent.ceiling(0) / 3;
+        // Otherwise the entrant may try until that would add noticeably to what the favourite takes.
+        let foreseen = if is_under_way && favourite.work_left.is_finite() { 0.0 } else { favourite.work_left };
+        return (OUTSIDER * (round + foreseen) / round).min(1.0);
+    }
+    let has_promising = entrants.iter().any(|other| other.is_promising(incumbent));
+    match index {
+        0 if has_promising && favourite.work_left > FAR * round => RUNNER_UP,
+        0 => 1.0,
+        _ => OUTSIDER,
+    }
 }

@@ -39,12 +39,11 @@ impl Method for BranchAndBound<'_> {
 
     /// Where the relaxation says little, as on random wirings and full boards, branching is hopeless.
     /// A bound near the best cost shows that it says much. But the best may be poor, so where most
-    /// switches are spare it is enough that no other method has a higher bound.
+    /// switches are spare it is enough to hold the bound.
     fn is_promising(&self, incumbent: &Incumbent) -> bool {
         let Some(Begun { search, wanted, .. }) = &self.begun else { return false };
         let is_near = 4 * search.lower_bound() >= 3 * i128::from(incumbent.ceiling(0));
-        let is_highest = search.lower_bound() >= incumbent.lower_bound().into();
-        is_near || (is_highest && self.task.switches.len() > 2 * wanted.len())
+        is_near || self.task.switches.len() > 2 * wanted.len()
     }
 
     fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
