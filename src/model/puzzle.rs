@@ -60,15 +60,6 @@ impl Puzzle {
         self.switches.effects.get(&switch)
     }
 
-    pub(crate) fn wraps(&self) -> bool {
-        self.order == Order::Irrelevant
-    }
-
-    /// Whether some switch has a [`Rule::binding_cap`].
-    pub(crate) fn has_caps(&self) -> bool {
-        self.rules().iter().any(|rule| rule.binding_cap(self.wraps()).is_some())
-    }
-
     pub(crate) fn moduli(&self) -> &[u32] {
         &self.clocks.moduli
     }

@@ -71,11 +71,6 @@ impl Rule {
         self.most_presses() < self.longest_count()
     }
 
-    /// The cap, if it can ever forbid a press that a cheapest solution needs.
-    pub fn binding_cap(&self, wraps: bool) -> Option<u64> {
-        self.max_presses.filter(|_| !wraps || self.is_capped())
-    }
-
     /// How many residues the cap allows.
     pub fn choice_count(&self) -> u64 {
         let ways = if self.turn == Turn::Forward { 1 } else { 2 };
@@ -89,18 +84,6 @@ impl Rule {
             Turn::Forward => index,
             _ if index % 2 == 1 || index == 0 => index.div_ceil(2),
             _ => self.period - index / 2,
-        }
-    }
-
-    /// The amounts that one move can be, caps aside: from 1 up to the first, and from −1 down to
-    /// minus the second.
-    pub fn move_amounts(&self, wraps: bool) -> (i64, i64) {
-        let period = self.period as i64;
-        let (ahead, back) = if wraps { (period / 2, (period - 1) / 2) } else { (period - 1, period - 1) };
-        match self.turn {
-            Turn::Forward => (ahead.min(1), 0),
-            Turn::Both => (ahead.min(1), back.min(1)),
-            Turn::Any => (ahead, back),
         }
     }
 

@@ -66,14 +66,4 @@ impl Target {
     pub(crate) fn goal(&self) -> &Goal {
         &self.0
     }
-
-    pub(crate) fn leaves_free(&self, clock: usize) -> bool {
-        self.positions().is_some_and(|positions| positions[clock].is_none())
-    }
-
-    /// The position that a clock must take; 0 where there is a choice.
-    #[inline]
-    pub(crate) fn position_or_zero(&self, clock: usize) -> u32 {
-        self.positions().and_then(|positions| positions[clock]).unwrap_or(0)
-    }
 }

@@ -118,10 +118,6 @@ impl<'a> Solver<'a> {
         self.request.patience = patience;
     }
 
-    pub(crate) fn set_hasty(&mut self, is_hasty: bool) {
-        self.set_patience(if is_hasty { Patience::Brief } else { Patience::Unlimited });
-    }
-
     /// Replaces what each engine has left for cross-checks.
     pub(crate) fn set_cross_check_work(&mut self, work: u64) {
         self.allowances = [work; 3].map(AtomicU64::new);

@@ -35,11 +35,14 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
         if halves.is_none() {
             best = counts.cloned().or(best);
         }
-        if let Outcome::Stopped(unproved) = outcome {
-            let lower_bound = if open.is_empty() { unproved.lower_bound().min(ceiling) } else { 0 };
-            return Outcome::stopped(unproved.reason(), best, lower_bound);
+        match outcome {
+            Outcome::Solved(_) | Outcome::Unsolvable(_) => open.extend(halves.into_iter().flatten().map(Some)),
+            Outcome::Stopped(unproved) => {
+                // Nothing is known about the patterns that remain.
+                let lower_bound = if open.is_empty() { unproved.lower_bound().min(ceiling) } else { 0 };
+                return Outcome::stopped(unproved.reason(), best, lower_bound);
+            }
         }
-        open.extend(halves.into_iter().flatten().map(Some));
     }
     Outcome::exhausted(best)
 }
