@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, counted};
 use crate::model::{Board, Clocks, FaceList, MAX_COUNT, Overflow, Overflows, name_fault, too_many};
 
 /// What a face takes in a [`FaceList`].
-const FACE_BYTES: usize = 200;
+const FACE_BYTES: usize = 260;
 
 /// Clocks with moduli and faces alone: one for all, or one each. States can be split by these
 /// before it is known how many clocks there are.
@@ -44,7 +44,7 @@ fn faces(reader: &Reader, field: Field<Faces>) -> Option<Vec<FaceList>> {
     match reader.read(field)? {
         Faces::List(list) => Some(vec![one_list(list, FACE_BYTES)?]),
         // Reading a state takes one more list, of all their faces.
-        Faces::Lists(lists) => reader.all(reader.items(lists).map(|list| one_list(list, FACE_BYTES * 3 / 2))),
+        Faces::Lists(lists) => reader.all(reader.items(lists).map(|list| one_list(list, 2 * FACE_BYTES))),
     }
 }
 
