@@ -11,17 +11,22 @@ use rustc_hash::FxHashSet;
 
 use super::backwards::Backwards;
 use super::cases;
+use super::dense::{Ranks, bit_set};
 use super::explicit::ReversedGraph;
 use super::forwards::Forwards;
 use super::goals::{self, Lister};
 use super::layout::{Node, with_node};
 use super::stock::{Orbits, Stock};
 use super::sweep::Sweep;
-use crate::budget::{Budget, Reservation, Stop};
+use super::way::{Ration, Way};
+use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::engine::bfs::listing::{Extent, Listing};
 use crate::engine::bfs::packing::Packing;
 use crate::model::Pattern;
 use crate::problem::Ordered;
+
+/// Up to this many words, a bit for every possible node is quicker than a table of those seen.
+const SMALL_BIT_SET: usize = 1 << 22;
 
 pub(crate) fn list(problem: &Arc<Ordered>, extent: Extent, budget: &Budget) -> Result<Listing, Stop> {
     let forwards = Forwards::new(problem, budget)?;
@@ -61,9 +66,15 @@ impl<'a, N: Node> Taker<'a, N> {
             Some(cases) => Backwards::new(self.forwards, &cases, self.budget)?,
             None => None,
         };
-        match backwards {
-            Some(backwards) => self.sweep(&backwards, goals)?,
-            None => self.search_whole_graph()?,
+        // Only prices and runs need the costs of the nodes seen.
+        let needs_costs = game.dearest() > 1 || game.presses.iter().any(|press| press.is_repeatable);
+        let ranks = Ranks::new(&game.layout).filter(|ranks| {
+            !needs_costs && ranks.words() <= SMALL_BIT_SET && 16 * ranks.words() as u64 <= self.budget.memory_left()
+        });
+        match (backwards, ranks) {
+            (Some(backwards), Some(ranks)) => self.sweep_with_bit_set(&backwards, goals, &ranks)?,
+            (Some(backwards), None) => self.sweep(&backwards, goals)?,
+            (None, _) => self.search_whole_graph()?,
         }
         Ok(self.listing)
     }
@@ -77,20 +88,61 @@ impl<'a, N: Node> Taker<'a, N> {
     }
 
     fn sweep(&mut self, backwards: &Backwards, goals: Vec<N>) -> Result<(), Stop> {
-        let game = &self.forwards.game;
         let mut sweep = Sweep::new(backwards, goals, self.budget)?;
         let mut meter = self.budget.meter();
         while let Some(cost) = sweep.cost() {
-            meter.tick(sweep.frontier().len() * game.layout.sizes.len().div_ceil(4) + game.presses.len())?;
-            self.enter_layer(sweep.frontier().iter(), cost)?;
-            if (cost + 1).saturating_mul(game.unit) > self.extent.most_cost {
+            if !self.enter_and_go_on(sweep.frontier(), cost, sweep.settled().len(), &mut meter)? {
                 break;
-            } else if sweep.settled().len() > self.extent.most_nodes {
-                return Err(Stop::Work);
             }
             sweep.advance_in_order(backwards, self.budget)?;
         }
         Ok(())
+    }
+
+    /// The same order of nodes as [`Taker::sweep`]: press by press, over the whole layer.
+    fn sweep_with_bit_set(&mut self, backwards: &Backwards, mut layer: Vec<N>, ranks: &Ranks) -> Result<(), Stop> {
+        let game = &self.forwards.game;
+        let node_bytes = game.node_bytes::<N>();
+        let (mut meter, mut memory) = (self.budget.meter(), self.budget.empty_reservation());
+        let mut seen_memory = self.budget.empty_reservation();
+        let mut seen = bit_set(ranks, &mut seen_memory)?;
+        let seen = seen.cells_mut::<u64>();
+        let mut is_new = |node: &N| {
+            let (word, bit) = ranks.locate(node);
+            let before = seen[word];
+            seen[word] |= 1 << bit;
+            before != seen[word]
+        };
+        layer.retain(&mut is_new);
+        let (mut cost, mut seen_count) = (0, layer.len());
+        let (mut next, mut reached) = (Vec::new(), Vec::new());
+        while !layer.is_empty() && self.enter_and_go_on(&layer, cost, seen_count, &mut meter)? {
+            for press in 0..game.presses.len() {
+                for nodes in layer.chunks(512) {
+                    let mut ration = Ration::new(node_bytes, self.budget);
+                    backwards.step(press, nodes, &mut reached, &mut ration)?;
+                    meter.tick(1 + ration.work() as usize)?;
+                    memory.cover(node_bytes * (layer.capacity() + 2 * (next.len() + reached.len())))?;
+                    next.extend(reached.drain(..).filter(&mut is_new));
+                }
+            }
+            layer.clear();
+            std::mem::swap(&mut layer, &mut next);
+            cost += 1;
+            seen_count += layer.len();
+        }
+        Ok(())
+    }
+
+    /// Enters a layer, and tells whether dearer ones are wanted.
+    fn enter_and_go_on(&mut self, layer: &[N], cost: u64, seen_count: usize, meter: &mut Meter) -> Result<bool, Stop> {
+        let game = &self.forwards.game;
+        meter.tick(layer.len() * game.layout.sizes.len().div_ceil(4) + game.presses.len())?;
+        self.enter_layer(layer.iter(), cost)?;
+        if (cost + 1).saturating_mul(game.unit) > self.extent.most_cost {
+            return Ok(false);
+        }
+        if seen_count > self.extent.most_nodes { Err(Stop::Work) } else { Ok(true) }
     }
 
     /// For rules whose predecessors can't be listed.
@@ -116,10 +168,10 @@ impl<'a, N: Node> Taker<'a, N> {
     }
 
     /// With equal prices the nodes keep their order. Otherwise they go by their words in the listing.
-    fn enter_layer<'n>(&mut self, nodes: impl Iterator<Item = &'n N>, cost: u64) -> Result<(), Stop> {
+    fn enter_layer<'n>(&mut self, mut nodes: impl Iterator<Item = &'n N>, cost: u64) -> Result<(), Stop> {
         let game = &self.forwards.game;
         if game.dearest() == 1 {
-            return nodes.into_iter().try_for_each(|node| self.enter(node, cost));
+            return nodes.try_for_each(|node| self.enter(node, cost));
         }
         let mut nodes: Vec<&N> = nodes.collect();
         let _memory = self.budget.reserve(nodes.len() * (64 + 4 * self.listing.packing.words))?;

@@ -83,12 +83,39 @@ struct Turn {
     extras: Vec<(usize, i64)>,
 }
 
+/// A fixed step on a field that blocks. It never carries, so it is added in place.
+struct Slide {
+    field: Field,
+    addend: u64,
+    /// The least value that it allows, and how far above that the others reach, both in place.
+    least: u64,
+    span: u64,
+}
+
+impl Turn {
+    fn as_slide(&self) -> Option<Slide> {
+        let Push { step, overflow } = self.push;
+        let room = match overflow {
+            Overflow::Block if self.extras.is_empty() => u64::from(self.size - 1).checked_sub(step.unsigned_abs())?,
+            Overflow::Wrap | Overflow::Block | Overflow::Clamp => return None,
+        };
+        let (field, shift) = (self.field, self.field.shift);
+        Some(Slide {
+            field,
+            addend: (step as u64) << shift,
+            least: step.min(0).unsigned_abs() << shift,
+            span: room << shift,
+        })
+    }
+}
+
 /// What a press does to a node. A `stage` in here indexes `conditions`.
 #[derive(Default)]
 pub(super) struct Change {
     conditions: Vec<Matcher>,
     shuffles: Vec<(Option<usize>, Shuffle)>,
     sums: Vec<Sum>,
+    slides: Vec<Slide>,
     turns: Vec<Turn>,
 }
 
@@ -122,7 +149,12 @@ impl Change {
                 }
             }
         }
-        change.turns = turns.into_values().collect();
+        for turn in turns.into_values() {
+            match turn.as_slide() {
+                Some(slide) => change.slides.push(slide),
+                None => change.turns.push(turn),
+            }
+        }
         change
     }
 
@@ -153,6 +185,16 @@ impl Change {
             let word = words[sum.word];
             words[sum.word] = ((word & !sum.tops) + (addend & !sum.tops)) ^ ((word ^ addend) & sum.tops);
         }
+        // Once a slide has blocked, it doesn't matter what its carry does to the next.
+        let mut fits = true;
+        for slide in &self.slides {
+            let word = &mut words[slide.field.word];
+            fits &= (*word & slide.field.mask).wrapping_sub(slide.least) <= slide.span;
+            *word = word.wrapping_add(slide.addend);
+        }
+        if !fits {
+            return None;
+        }
         for turn in &self.turns {
             let mut push = turn.push;
             for &(stage, step) in &turn.extras {
@@ -166,6 +208,6 @@ impl Change {
     /// The number of operations in [`Change::apply`].
     pub fn length(&self) -> usize {
         let transfers: usize = self.shuffles.iter().map(|(_, shuffle)| shuffle.transfers.len()).sum();
-        2 * self.conditions.len() + transfers + self.sums.len() + 2 * self.turns.len()
+        2 * self.conditions.len() + transfers + self.sums.len() + self.slides.len() + 2 * self.turns.len()
     }
 }

@@ -193,7 +193,8 @@ impl Layer {
     }
 }
 
-fn bit_set(ranks: &Ranks, memory: &mut Reservation) -> Result<Pages, Stop> {
+/// An empty set of nodes.
+pub(super) fn bit_set(ranks: &Ranks, memory: &mut Reservation) -> Result<Pages, Stop> {
     memory.grow(8 * ranks.words())?;
     Pages::new(8 * ranks.words())
 }

@@ -88,7 +88,7 @@ impl Ranks {
 
     /// The word and the bit of a node.
     #[inline]
-    pub(super) fn locate<N: Node>(&self, node: &N) -> (usize, u64) {
+    pub fn locate<N: Node>(&self, node: &N) -> (usize, u64) {
         let runs = self.runs.iter().map(|(run, stride)| ((node.as_ref()[run.word] & run.mask) >> run.shift) * stride);
         let rank: u64 = runs.sum();
         ((rank / 64) as usize, rank % 64)
