@@ -153,7 +153,11 @@ impl<'a> StateReader<'a> {
                 Some(Heading::Header(columns)) => {
                     self.title_line = Some(self.lines_read);
                     self.columns = Some(columns).filter(|columns| !columns.is_plain());
-                    return Ok(None);
+                    // Where clocks go by number, a state with a remark beside it can look like this.
+                    let faces = separated.words.iter().filter(|word| self.notation.is_face(word.text)).count();
+                    let doubt =
+                        Diagnostic::warning("skipped-line", format!("took {} for a header", quoted(text.trim())));
+                    return Ok((faces >= self.notation.clocks.count()).then_some(doubt));
                 }
                 Some(Heading::Count(count)) => {
                     self.has_begun = true;

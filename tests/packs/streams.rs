@@ -1,4 +1,4 @@
-//! `batch --puzzles`.
+//! `batch --puzzles`, and the warnings of `batch`.
 
 use std::io::{BufRead, BufReader, Write};
 
@@ -62,4 +62,11 @@ fn a_line_that_is_one_face_off_is_read_with_a_warning() {
     let folder = Folder::with(&[("dials", "clocks = 3\nmodulus = 2\nswitches = [[0], [1], [2]]")]);
     let run = folder.run_with("2\n1 1\n1 0 0 1\n", "batch dials").exits(0).says("warning[uneven-line]: line 2");
     assert_eq!(run.stdout, "3\n1\n");
+}
+
+#[test]
+fn a_header_that_could_be_a_state_is_taken_with_a_warning() {
+    let folder = Folder::with(&[("dials", "clocks = 2\nmodulus = 2\nswitches = [[0], [1]]")]);
+    let run = folder.run_with("level,1,0\nfirst,1,1\n", "batch dials").exits(0).says("for a header");
+    assert_eq!(run.stdout, "2\n");
 }
