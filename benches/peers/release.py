@@ -44,7 +44,7 @@ class Options:
 
 def cost_of(output: str) -> object:
     answer = json.loads(output)
-    return answer["outcome"], answer["cost"]
+    return answer["status"], answer["cost"]
 
 
 def solve_row(name: str, toml: str, *, is_slow: bool = False) -> Row:
