@@ -1,5 +1,6 @@
 //! For many switches on few clocks, at any modulus and under every rule: dynamic programming over
-//! the effects that presses can have.
+//! the effects that presses can have. Unlike the table over open clocks it counts only the effects
+//! that can occur, so it wins where clocks are many or large but move together.
 //!
 //! Why it is right: nothing is pruned. Two lists of counts have the same effect just when they
 //! differ by a quiet pattern. Table `j` holds the least cost of every effect with the switches from

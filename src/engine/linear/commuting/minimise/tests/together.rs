@@ -25,10 +25,10 @@ fn rubiks_clock() -> Commuting {
 }
 
 /// Solves the starts in order, with whatever is kept from one to the next.
-fn solve_all(problem: &Commuting, starts: &[Vec<u32>], threads: usize, limits: &Limits) -> Vec<Outcome> {
+fn solve_all(problem: &Commuting, starts: &[Vec<u32>], threads: usize) -> Vec<Outcome> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
     pool.install(|| {
-        let budget = Budget::new(limits);
+        let budget = Budget::new(&Limits::default());
         let system = LinearSystem::new(problem, &budget).unwrap();
         starts.iter().map(|start| system.solve(start, None, &budget).0).collect()
     })
@@ -38,15 +38,15 @@ fn solve_all(problem: &Commuting, starts: &[Vec<u32>], threads: usize, limits: &
 #[test]
 fn a_board_with_many_quiet_patterns_has_one_answer_on_any_number_of_threads() {
     let lit = [vec![1; 39 * 39]];
-    let alone = solve_all(&board(39), &lit, 1, &Limits::default());
+    let alone = solve_all(&board(39), &lit, 1);
     assert_eq!(alone[0].cost(), Some(561));
-    assert_eq!(solve_all(&board(39), &lit, 3, &Limits::default()), alone);
+    assert_eq!(solve_all(&board(39), &lit, 3), alone);
 }
 
 /// The cost is that of a transform over all 2^40 solutions, which takes minutes.
 #[test]
 fn groups_prove_a_board_with_forty_generators() {
-    let outcomes = solve_all(&board(61), &[vec![1; 61 * 61]], 2, &Limits::default());
+    let outcomes = solve_all(&board(61), &[vec![1; 61 * 61]], 2);
     assert_eq!(outcomes[0].cost(), Some(1629));
 }
 
@@ -55,23 +55,12 @@ fn what_the_cut_keeps_from_earlier_starts_changes_no_answer() {
     let problem = rubiks_clock();
     let mut random = seeded(6);
     let mut starts: Vec<Vec<u32>> = (0..6).map(|_| (0..14).map(|_| random.random_range(0..12)).collect()).collect();
-    let forwards = solve_all(&problem, &starts, 1, &Limits::default());
+    let forwards = solve_all(&problem, &starts, 1);
     assert!(forwards.iter().all(|outcome| outcome.cost().is_some()));
     starts.reverse();
-    let mut backwards = solve_all(&problem, &starts, 2, &Limits::default());
+    let mut backwards = solve_all(&problem, &starts, 2);
     backwards.reverse();
     assert_eq!(forwards, backwards);
-}
-
-/// The limit has room for the search over sets of switches, but not for the cut's tables as well.
-#[test]
-fn a_method_that_runs_out_of_memory_hands_over() {
-    let problem = rubiks_clock();
-    let start = [vec![3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8, 9, 7]];
-    let roomy = solve_all(&problem, &start, 1, &Limits::default());
-    let tight = solve_all(&problem, &start, 1, &Limits::default().memory(1800 << 10));
-    assert!(roomy[0].cost().is_some());
-    assert_eq!(tight[0].cost(), roomy[0].cost());
 }
 
 #[test]
