@@ -110,9 +110,12 @@ impl<'a> GroupChecker<'a> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn check_group(checker: &mut GroupChecker, starts: &[u32], claims: &GroupClaims) -> [bool; GROUP] {
-    for (lane, start) in (0..GROUP).zip(starts.chunks_exact(checker.totals.len())) {
-        for (totals, &position) in checker.totals.iter_mut().zip(start) {
-            totals[lane] = position as i32;
+    // Indexed, because `zip` may not be inlined here, and would then cost calls for every start.
+    let by_clock = &mut checker.totals[..];
+    for lane in 0..GROUP.min(starts.len() / by_clock.len()) {
+        let start = &starts[lane * by_clock.len()..][..by_clock.len()];
+        for clock in 0..start.len() {
+            by_clock[clock][lane] = start[clock] as i32;
         }
     }
     let is_refuted = checker.refuted(&claims.broken);
