@@ -23,6 +23,7 @@ import { Rejection, ask, messageOf } from "./solver.js";
  * @property {(place: Place) => void} go To another screen, from which Back returns.
  * @property {(place: Place) => void} replace The same, in place of this screen.
  * @property {(question: Question) => void} keep Puts a change into the address.
+ * @property {(change: Promise<unknown>) => void} hold Makes the tabs wait for a change that is on its way.
  */
 
 /** @typedef {Visit & Opened & {question: Question}} PuzzleVisit */
@@ -110,11 +111,19 @@ async function show(known) {
     const place = (current = known ?? readLink(location.hash));
     /** @param {Question} question */
     const keep = (question) => record("replaceState", { view: current.view, question });
-    const { view, title, screen } = await build(place, { signal, go, replace, keep });
+    /** @type {Promise<unknown>} */
+    let held = Promise.resolve();
+    const { view, title, screen } = await build(place, {
+      signal,
+      go,
+      replace,
+      keep,
+      hold: (change) => (held = change),
+    });
     signal.throwIfAborted();
     current = { ...place, view };
     document.title = title ? `${title} · clocksolve` : "clocksolve";
-    const turnTo = (/** @type {string} */ view) => go({ ...current, view });
+    const turnTo = (/** @type {string} */ view) => held.then(() => go({ ...current, view }));
     fill(top, masthead(title, place.question && (() => current)), place.question && tabs(view, turnTo));
     fill(main, screen);
   } catch (error) {

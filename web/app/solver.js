@@ -2,6 +2,7 @@
 
 /* global WORKER_SOURCE */
 
+import startBrotli, { decompress } from "brotli-dec-wasm/web";
 import { parseExactly } from "../../src/render/page/script/puzzle.js";
 
 /** @import { Level, Positions, Puzzle } from "../../src/render/page/script/puzzle.js" */
@@ -66,15 +67,21 @@ export class Rejection extends Error {
   }
 }
 
-/** @returns {Promise<ArrayBuffer>} */
-function unpackModule() {
-  const text = atob(document.getElementById("solver")?.textContent ?? "");
-  const packed = new Uint8Array(text.length);
-  for (let index = 0; index < text.length; index++) packed[index] = text.charCodeAt(index);
-  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+/** @param {string} id Of an element that holds them in Base64. */
+function embeddedBytes(id) {
+  const text = atob(document.getElementById(id)?.textContent ?? "");
+  const bytes = new Uint8Array(text.length);
+  for (let index = 0; index < text.length; index++) bytes[index] = text.charCodeAt(index);
+  return bytes;
 }
 
-/** @type {{module: Promise<ArrayBuffer>, script: string} | undefined} */
+/** Brotli makes the solver so much smaller than gzip that it pays for its own decoder. */
+async function unpackModule() {
+  await startBrotli({ module_or_path: embeddedBytes("decoder") });
+  return decompress(embeddedBytes("solver"));
+}
+
+/** @type {{module: Promise<Uint8Array>, script: string} | undefined} */
 let parts;
 /** @type {Worker | null} */
 let running = null;

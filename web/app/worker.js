@@ -29,7 +29,7 @@ function describeCrash(error) {
   return `The solver couldn't run in this browser: ${error}`;
 }
 
-addEventListener("message", (/** @type {MessageEvent<ArrayBuffer | string>} */ { data }) => {
+addEventListener("message", (/** @type {MessageEvent<BufferSource | string>} */ { data }) => {
   try {
     if (typeof data === "string") send({ reply: respond(data) });
     else initSync({ module: data });

@@ -88,14 +88,14 @@ class Entry {
    * @param {string} label
    */
   #segment(view, label) {
-    const turn = () => this.#visit.replace({ view, question: this.#question });
+    const turn = () => this.#isTypedTextRead.then(() => this.#visit.replace({ view, question: this.#question }));
     return button(label, turn, { id: `enter-${view}`, "aria-pressed": String(view === this.#view) });
   }
 
   #otherWays() {
     const { puzzle, question } = this.#visit;
     const example = puzzle.clocks.slice(0, 5).map((clock, index) => faceOf(clock, (index + 1) % clock.modulus));
-    const typed = textField("", (text) => (this.#isTypedTextRead = this.#read(text)), {
+    const typed = textField("", (text) => this.#startReading(text), {
       id: "typed",
       placeholder: `${example.join(" ")} …`,
     });
@@ -106,7 +106,9 @@ class Entry {
       const faces = (first.faces ?? [])
         .slice(0, MOST_TAPPED)
         .map((face, at) => [face, `All ${faceInWords(first, at)}`]);
-      const presets = dropdown([["", "Choose…"], ...faces, ["same", "All the same"]], "", (text) => this.#read(text));
+      const presets = dropdown([["", "Choose…"], ...faces, ["same", "All the same"]], "", (text) =>
+        this.#startReading(text),
+      );
       return [field("Or set all at once", presets), typing];
     }
     const levels = dropdown(
@@ -233,6 +235,12 @@ class Entry {
     this.#board.show(positions);
     this.#board.mark(changed.length === 1 ? [[changed[0], "chosen", ""]] : []);
     this.#say(report);
+  }
+
+  /** @param {string} text */
+  #startReading(text) {
+    this.#isTypedTextRead = this.#read(text);
+    this.#visit.hold(this.#isTypedTextRead);
   }
 
   /**
