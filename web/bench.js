@@ -19,11 +19,11 @@ function randomWiring(clocks, switches, modulus) {
 
 const hardestClock = 'start = "0 0 0 / 1 11 1 / 9 4 9 / 6 5 7 / 5 2"';
 const BENCHMARKS = {
-  "Lights Out 39×39, all lit": board(39),
+  "Lights Out 61×61, all lit": board(61),
   "Rubik's Clock, 12 moves": clocksolve(["new", "rubiks-clock"]).replace(/^start = .*/m, hardestClock),
-  "50 clocks, 100 switches, modulus 2": randomWiring(50, 100, 2),
-  "20 clocks, 40 switches, modulus 4": randomWiring(20, 40, 4),
-  "Lights Out 5×5, only lit cells": board(5, "if = { self = 1 }"),
+  "64 clocks, 128 switches, modulus 2": randomWiring(64, 128, 2),
+  "16 clocks, 32 switches, modulus 12": randomWiring(16, 32, 12),
+  "Lights Out 6×6, only lit cells": board(6, "if = { self = 1 }"),
 };
 
 const median = (times) => times.sort((ours, theirs) => ours - theirs)[times.length >> 1];

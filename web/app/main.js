@@ -107,6 +107,8 @@ async function show(known) {
   leaving = new AbortController();
   const { signal } = leaving;
   const focusedId = document.activeElement?.id;
+  // The old screen stays in sight for a moment, but what is tapped on it would be lost.
+  main.inert = true;
   try {
     const place = (current = known ?? readLink(location.hash));
     /** @param {Question} question */
@@ -132,6 +134,7 @@ async function show(known) {
     fill(top, masthead());
     fill(main, problem(isBadLink ? `This link is damaged or incomplete: ${error.message}.` : messageOf(error)));
   }
+  main.inert = false;
   // The control that had the focus is gone. Its successor takes over, or else the new screen.
   if (known) (document.getElementById(focusedId ?? "") ?? main).focus({ preventScroll: true });
 }

@@ -130,6 +130,7 @@ test("typed boards and targets are read by the library, and cases keep their mea
   await page.waitForSelector("#status[data-tone=refused]");
   await page.fill("#typed", "0");
   await page.click("#enter-target");
+  await page.waitForSelector("#enter-target[aria-pressed=true]");
   await page.getByLabel("Or set all at once").selectOption("All on");
   await page.click("#solve");
   assert.equal(await verdict(page), "Total: 15 presses, proved cheapest.");
