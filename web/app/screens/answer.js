@@ -120,7 +120,7 @@ class Answer {
     );
     this.#present([verdict, rest], isProved ? "good" : "refused", [
       walkthrough.status,
-      element("div", { class: "scroller stack tall" }, walkthrough.list, isProved ? reasoning(this.#visit) : again),
+      element("div", { class: "scroller stack tall" }, isProved ? reasoning(this.#visit) : again, walkthrough.list),
       walkthrough.toolbar,
     ]);
   }
