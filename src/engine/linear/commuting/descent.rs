@@ -26,7 +26,7 @@ pub(super) struct Descent<'a> {
     /// The least cost of the switches that are settled.
     settled_cost: u64,
     lower_bound: u64,
-    listed: Option<usize>,
+    pub listed: Option<usize>,
     lists: Vec<(&'a [u32], Found)>,
     pub budget: &'a Budget,
 }

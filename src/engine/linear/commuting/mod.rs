@@ -31,6 +31,8 @@ pub(crate) use quiet::{Block, Quiet};
 
 /// Quiet patterns that take more nanoseconds than this for each wire are too many to make at once.
 const CHEAP_PATTERNS: f64 = 600.0;
+/// Quiet patterns list solutions more quickly, so a listing skips a head start shorter than this.
+const LISTING_HEAD_START: f64 = 2e6;
 
 /// A wiring factored once, for every start and every target of one shape.
 pub(crate) struct LinearSystem {
@@ -116,7 +118,8 @@ impl LinearSystem {
 
     /// A section's blocks, or none if the direct methods settle it without quiet patterns.
     fn open_blocks<'a>(&'a self, index: usize, descent: &mut Descent<'a>) -> Result<&'a [(Minimiser, Direct)], Halt> {
-        if let Some(head_start) = self.sections[index].head_start {
+        let is_worthwhile = |&head_start: &f64| descent.listed.is_none() || head_start > LISTING_HEAD_START;
+        if let Some(head_start) = self.sections[index].head_start.filter(is_worthwhile) {
             match self.minimise_directly(index, head_start, descent) {
                 Err(Halt::Stopped(Stop::Work | Stop::Memory)) => {}
                 ended => return ended.map(|()| &[][..]),
