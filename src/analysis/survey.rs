@@ -82,7 +82,7 @@ impl<'a> Survey<'a> {
     /// The quiet patterns, if there are equations.
     pub fn quiet(&self) -> Option<Result<&Quiet, Stop>> {
         let equations = self.equations.as_ref()?;
-        let find = |budget: &Budget| Quiet::new(&equations.problem, equations, budget);
+        let find = |budget: &Budget| Quiet::new(equations, budget);
         let quiet = self.quiet.get_or_init(|| self.effort.within(DEFAULT_BASIS_WORK, self.budget, find));
         Some(quiet.as_ref().map_err(|&stop| stop))
     }

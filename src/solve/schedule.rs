@@ -58,9 +58,9 @@ impl Engines {
             Problem::Additive(_) if self.has_graph_within(TINY_GRAPH + self.linear_work.load(Relaxed) as f64) => {
                 &[(Bfs, 1)]
             }
-            Problem::Additive(_) if self.has_graph_within(FEASIBLE_GAME) => &[(Linear, 1), (Bfs, 8), (Exhaustive, 1)],
+            Problem::Additive(_) if self.has_graph_within(FEASIBLE_GAME) => &[(Linear, 1), (Bfs, 16), (Exhaustive, 1)],
             Problem::Additive(_) => &[(Linear, 4), (Bfs, 1), (Exhaustive, 1)],
-            Problem::Stateful(_) if self.has_graph_within(FEASIBLE_GAME) => &[(Bfs, 4), (Exhaustive, 1)],
+            Problem::Stateful(_) if self.has_graph_within(FEASIBLE_GAME) => &[(Bfs, 8), (Exhaustive, 1)],
             Problem::Stateful(_) => &[(Bfs, 1), (Exhaustive, 1)],
         }
     }

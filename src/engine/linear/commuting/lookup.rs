@@ -86,7 +86,7 @@ impl Lookup {
         }
         // A wiring so small needs no limits.
         let budget = Budget::new(&Limits::default());
-        let blocks = pattern_lists(rules, &Quiet::new(problem, equations, &budget).ok()?)?;
+        let blocks = pattern_lists(rules, &Quiet::new(equations, &budget).ok()?)?;
         let invariants = equations.invariants(&budget).ok()?;
 
         // A clock's weight in a switch's residue is that residue when this clock alone is one off.

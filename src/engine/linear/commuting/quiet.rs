@@ -42,7 +42,7 @@ impl Quiet {
         equations.pieces[section.pieces.clone()].iter().map(work_of).sum()
     }
 
-    pub fn new(_: &Commuting, equations: &Equations, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(equations: &Equations, budget: &Budget) -> Result<Self, Stop> {
         Quiet::of_sections(equations, &equations.sections, budget)
     }
 

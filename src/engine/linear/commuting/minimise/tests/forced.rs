@@ -56,7 +56,7 @@ fn force(spec: &Spec, start: &[u32], name: &str, lists: bool) -> Option<Cheapest
     let problem = problem_of(spec);
     let equations = Equations::new(&problem, &budget).unwrap();
     let residues = equations.solve(start).unwrap();
-    let blocks = Quiet::new(&problem, &equations, &budget).unwrap().blocks;
+    let blocks = Quiet::new(&equations, &budget).unwrap().blocks;
     if blocks.is_empty() {
         return None;
     }
