@@ -12,12 +12,6 @@ import instances
 import peers
 from instances import Instance
 
-# Clocks, switches and modulus.
-HARD_SIZES = [
-    (20, 40, 2), (16, 30, 4), (12, 24, 6), (20, 40, 3), (40, 80, 2), (24, 40, 4),
-    (30, 60, 2), (10, 20, 12), (50, 100, 2), (30, 60, 4), (64, 128, 2), (16, 32, 12),
-]  # fmt: skip
-
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("binary")
 parser.add_argument("work", type=Path, help="the folder of the compiled peers, also used for inputs")
@@ -105,7 +99,7 @@ def hard_instances() -> list[Instance]:
     if options.files:
         return [case for path in options.files for case in instances.cases_of(path)]
     return [
-        *(instances.random_wiring(*size, options.seed) for size in HARD_SIZES),
+        *(instances.random_wiring(*size, options.seed) for size in instances.HARD_SIZES),
         *(instances.rubiks_clock(options.seed + offset) for offset in range(3)),
         *(instances.lit_board(side, 2) for side in (19, 39)),
     ]

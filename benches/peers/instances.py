@@ -7,6 +7,12 @@ from pathlib import Path
 
 PUZZLES = Path(__file__).parents[2] / "puzzles"
 
+# Clocks, switches and modulus.
+HARD_SIZES = [
+    (20, 40, 2), (16, 30, 4), (12, 24, 6), (20, 40, 3), (40, 80, 2), (24, 40, 4),
+    (30, 60, 2), (10, 20, 12), (50, 100, 2), (30, 60, 4), (64, 128, 2), (16, 32, 12),
+]  # fmt: skip
+
 
 @dataclass
 class Instance:

@@ -14,10 +14,6 @@ from pathlib import Path
 import instances
 
 # Clocks, switches and modulus of the random wirings.
-HARD_SIZES = [
-    (20, 40, 2), (16, 30, 4), (12, 24, 6), (20, 40, 3), (40, 80, 2), (24, 40, 4),
-    (30, 60, 2), (10, 20, 12), (50, 100, 2), (30, 60, 4), (64, 128, 2), (16, 32, 12),
-]  # fmt: skip
 MILLION = 1_000_000
 # Each binary is run up to this often, and for about this many seconds.
 MOST_RUNS = 15
@@ -89,7 +85,7 @@ def elimination(options: Options) -> Iterator[Row]:
 
 
 def minimisation(options: Options) -> Iterator[Row]:
-    for size in HARD_SIZES:
+    for size in instances.HARD_SIZES:
         wiring = instances.random_wiring(*size, options.seed)
         yield solve_row(wiring.name, wiring.toml())
 

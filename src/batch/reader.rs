@@ -81,7 +81,7 @@ impl<'a> StateReader<'a> {
                 let before = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
                 if fault.line().is_some() { fault } else { fault.on_line(line_number, before.chars().count() + 1) }
             };
-            if let Some(note) = self.read_line(&text, &locate).map_err(locate)? {
+            if let Some(note) = self.read_line(&text, locate).map_err(locate)? {
                 on_note(locate(note));
             }
         }

@@ -93,8 +93,8 @@ impl Branching {
     pub fn record(&mut self, split: &Split, gains: [f64; 2]) {
         if split.distances.iter().all(|&distance| distance > 0.0) {
             let history = &mut self.histories[split.variable];
-            for side in 0..2 {
-                history.totals[side] += gains[side] / split.distances[side].max(1e-3);
+            for (side, gain) in gains.into_iter().enumerate() {
+                history.totals[side] += gain / split.distances[side].max(1e-3);
             }
             history.count += 1;
         }

@@ -13,7 +13,7 @@ pub(crate) use ordered::has_unique_counts;
 use ordered::{NetCounts, Targets};
 
 pub(crate) enum Linear {
-    Commuting(LinearSystem),
+    Commuting(Box<LinearSystem>),
     /// With what lists solutions. It goes through the targets one by one.
     Choice(NetCounts, Option<Targets>),
     Additive(NetCounts),
@@ -31,7 +31,7 @@ impl Linear {
     /// There must be no [`Linear::obstacle`].
     pub fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
         match problem {
-            Problem::Commuting(commuting) => Ok(Linear::Commuting(LinearSystem::new(commuting, budget)?)),
+            Problem::Commuting(commuting) => Ok(Linear::Commuting(Box::new(LinearSystem::new(commuting, budget)?))),
             Problem::Choice(ordered) => Ok(Linear::Choice(NetCounts::new(ordered, budget)?, Targets::new(ordered))),
             Problem::Additive(ordered) => Ok(Linear::Additive(NetCounts::new(ordered, budget)?)),
             Problem::Stateful(_) => Err(Stop::Work),

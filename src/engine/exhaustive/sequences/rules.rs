@@ -8,6 +8,9 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Condition, Move, Overflow, Pattern, Turn};
 use crate::problem::{Action, Finish, Ordered};
 
+/// Takes a move and the state that it leads to.
+type Visitor<'a> = dyn FnMut(Move, &[u64]) -> Result<bool, Stop> + 'a;
+
 /// No search gets this deep, so a larger cap never acts.
 const LARGEST_CAP: u64 = 1 << 40;
 
@@ -298,7 +301,7 @@ impl Rules {
         direction: i64,
         state: &[u64],
         Walk { after, before, milestone }: &mut Walk,
-        visit: &mut dyn FnMut(Move, &[u64]) -> Result<bool, Stop>,
+        visit: &mut Visitor,
     ) -> Result<(), Stop> {
         let switch = &self.switches[index];
         before.copy_from_slice(state);

@@ -123,7 +123,8 @@ impl Transform {
         /// Cheap combinations are rare, so most stretches of this many cells are passed over whole.
         const STRETCH: usize = 64;
         // The transform of a single 1, within a row.
-        let sign = |a: usize, b: usize| if (a & b).count_ones() % 2 == 0 { S::one() } else { S::zero() - S::one() };
+        let sign =
+            |a: usize, b: usize| if (a & b).count_ones().is_multiple_of(2) { S::one() } else { S::zero() - S::one() };
         let signs = from_fn(|lane| from_fn(|other| sign(lane, other)));
         let cost_of = |score: S| (self.total_cost - score.as_()) as u64 / 2;
         let used_cells = 1 << self.rank.min(LOW_BITS as usize);
