@@ -74,6 +74,14 @@ test("at a dead end, help says so and offers the last board that wasn't one", as
   await assertShows(page, 3, /Solved!/);
 });
 
+test("after play past the target, help offers the board that was won", async (t) => {
+  const page = await open(t, 'modulus = 6\noverflow = "block"\nmatrix = [[1]]\nstart = 0\ntarget = 2');
+  await press(page, 0, 0, 0);
+  await page.click("#step");
+  await page.getByRole("button", { name: "Go back 1 move" }).click();
+  await assertShows(page, 2, BEST);
+});
+
 test("where its search is too short, help admits that it doesn't know", async (t) => {
   const counters = 'clocks = 4\nmodulus = 900\noverflow = "block"\nstart = 0\ntarget = 600';
   const page = await open(t, `${counters}\nswitches = [[0, 1, 2, 3], [0, 1], [1, 2], [2, 3], [0, 2, 3]]`);

@@ -2,7 +2,7 @@
 
 import { lineage } from "./game.js";
 import { leastCost, solutionOf } from "./puzzle.js";
-import { costOfMove, pressOnce } from "./rules.js";
+import { costOfMove, isSolved, pressOnce } from "./rules.js";
 import { Search } from "./search.js";
 
 /** @import { Level, Move, Positions, Puzzle } from "./puzzle.js" */
@@ -110,6 +110,7 @@ export class Guide {
    * @returns {Way | null}
    */
   #knownWay(from) {
+    if (isSolved(this.#puzzle, this.#level, from.positions)) return { moves: [], cost: 0n };
     if (!this.#solution) return null;
     const moves = this.#puzzle.ordered
       ? this.#restOfSolution(from.positions)?.moves()
