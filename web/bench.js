@@ -36,11 +36,22 @@ async function medianOf(measure) {
 
 /** Runs in the page. Notes when the app is ready, and how long its worker takes over a solve. */
 function instrument() {
+  // Timed inside the worker, since the page may be busy drawing a large board when the reply comes.
+  const stopwatch = `{
+    const post = postMessage;
+    let began;
+    addEventListener("message", () => (began = performance.now()));
+    self.postMessage = (report) => post({ ...report, time: performance.now() - began });
+  }`;
+  window.Blob = class extends Blob {
+    constructor(parts, options) {
+      super([stopwatch, ...parts], options);
+    }
+  };
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    const sent = performance.now();
-    const listen = ({ data }) => "reply" in data && (window.solveTime ??= performance.now() - sent);
-    if (String(message).startsWith('{"ask":"solve"')) this.addEventListener("message", listen);
+    const listen = ({ data }) => "reply" in data && (window.solveTime ??= data.time);
+    if (typeof message === "string" && message.startsWith('{"ask":"solve"')) this.addEventListener("message", listen);
     post.call(this, message);
   };
   const observer = new MutationObserver(
