@@ -63,6 +63,8 @@
 //! The library never prints, and uses the current rayon thread pool. Turn off the default `cli`
 //! feature to leave out all that only the command-line tool needs.
 
+#![cfg_attr(not(feature = "render"), allow(dead_code, reason = "parts of the model serve the renderers alone"))]
+
 // Lets unit tests share the integration tests' naive oracle.
 #[cfg(test)]
 extern crate self as clocksolve;
