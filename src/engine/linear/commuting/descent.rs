@@ -116,8 +116,10 @@ impl<'a> Descent<'a> {
         Ok(())
     }
 
-    pub fn best(&self) -> Option<Solution> {
-        let counts = self.rules.iter().zip(&self.residues).map(|(rule, &residue)| rule.count(residue));
+    /// The best solution so far. Its counts take over the residues' memory, so nothing more can be minimised.
+    pub fn take_best(&mut self) -> Option<Solution> {
+        let residues = std::mem::take(&mut self.residues);
+        let counts = residues.into_iter().zip(self.rules).map(|(residue, rule)| rule.count(residue));
         self.total.allowed_cost().map(|cost| Solution::from_counts(cost, counts.collect()))
     }
 

@@ -82,7 +82,7 @@ impl LinearSystem {
         };
         let mut descent = Descent::new(self.problem.rules(), residues, listed, budget);
         let ended = if descent.is_free_of_cost() { Ok(()) } else { self.minimise(&mut descent) };
-        let best = descent.best();
+        let best = descent.take_best();
         let all = ended.and_then(|()| Ok(descent.list(best.as_ref().ok_or(Halt::Unsolvable)?)?));
         match all {
             Ok(all) => (Outcome::exhausted(best), all),
