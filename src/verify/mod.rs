@@ -12,13 +12,13 @@ pub(crate) use press::forbidding_pattern;
 pub use replay::Replay;
 
 #[inline]
-fn is_reached(target: &Target, positions: &[u32]) -> bool {
+fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool {
     match target.goal() {
         Goal::Positions(wanted) => {
-            wanted.iter().zip(positions).all(|(wanted, &at)| wanted.is_none_or(|wanted| wanted == at))
+            wanted.iter().zip(positions).all(|(wanted, at)| wanted.is_none_or(|wanted| wanted == at))
         }
-        Goal::Same => positions.iter().all(|&at| at == positions[0]),
-        Goal::Patterns(condition) => condition.holds(positions),
+        Goal::Same => positions.next().is_none_or(|first| positions.all(|at| at == first)),
+        Goal::Patterns(condition) => condition.holds(&positions.collect::<Vec<_>>()),
     }
 }
 
@@ -27,12 +27,11 @@ pub(crate) struct Checker<'a> {
     puzzle: &'a Puzzle,
     target: &'a Target,
     totals: Vec<i64>,
-    positions: Vec<u32>,
 }
 
 impl<'a> Checker<'a> {
     pub fn new(puzzle: &'a Puzzle, target: &'a Target) -> Self {
-        Checker { puzzle, target, totals: Vec::new(), positions: Vec::new() }
+        Checker { puzzle, target, totals: Vec::new() }
     }
 
     /// Checks all that an outcome shows: its solution, its cost or its certificate.
@@ -97,9 +96,8 @@ impl<'a> Checker<'a> {
                 }
             }
         }
-        self.positions.clear();
-        self.positions.extend(totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus)));
-        Ok((cost, is_reached(self.target, &self.positions)))
+        let positions = totals.iter().zip(moduli).map(|(&total, &modulus)| residue(total, modulus));
+        Ok((cost, is_reached(self.target, positions)))
     }
 
     fn follow_sequence(&self, start: &[u32], solution: &Solution) -> Result<(u64, bool), &'static str> {

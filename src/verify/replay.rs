@@ -74,7 +74,7 @@ impl<'a> Replay<'a> {
     /// Whether the clocks now meet `target`. A state that the puzzle forbids never does.
     pub fn has_reached(&self, target: &Target) -> bool {
         self.puzzle.check_target(target).is_ok()
-            && is_reached(target, &self.positions)
+            && is_reached(target, self.positions.iter().copied())
             && press::forbidding_pattern(self.puzzle, &self.positions).is_none()
     }
 }

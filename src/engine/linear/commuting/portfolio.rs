@@ -11,6 +11,8 @@ use crate::budget::Stop;
 const FIRST_ROUND: f64 = 2e4;
 /// The share of a method that is not expected to win.
 const OUTSIDER: f64 = 1.0 / 32.0;
+/// The least share of a method that is sure of its work. The favourite's estimate may be far too low.
+const SURE: f64 = 1.0 / 4.0;
 /// A favourite that needs more than so many times a round's work is still far from its end.
 const FAR: f64 = 256.0;
 /// The share of such a favourite while another method is promising.
@@ -24,6 +26,11 @@ pub(crate) trait Method {
 
     /// Whether it deserves a full share while it holds the lower bound, though it can't tell how much it needs.
     fn is_promising(&self, _incumbent: &Incumbent) -> bool {
+        false
+    }
+
+    /// Whether its estimate can be relied on, and it spends nothing on a step that doesn't fit.
+    fn is_sure(&self) -> bool {
         false
     }
 
@@ -103,17 +110,18 @@ fn share(entrants: &[Entrant], index: usize, round: f64, incumbent: &Incumbent) 
     if entrant.is_promising(incumbent) {
         return 1.0;
     }
+    let least = if entrant.method.is_sure() { SURE } else { OUTSIDER };
     if entrant.work_left.is_infinite() {
         // A favourite whose bound has come a good part of the way often ends long before its estimate.
         let is_under_way = favourite.holds_bound(incumbent) && incumbent.lower_bound() > incumbent.ceiling(0) / 3;
         // Otherwise the entrant may try until that would add noticeably to what the favourite takes.
         let foreseen = if is_under_way && favourite.work_left.is_finite() { 0.0 } else { favourite.work_left };
-        return (OUTSIDER * (round + foreseen) / round).min(1.0);
+        return (OUTSIDER * (round + foreseen) / round).clamp(least, 1.0);
     }
     let has_promising = entrants.iter().any(|other| other.is_promising(incumbent));
     match index {
         0 if has_promising && favourite.work_left > FAR * round => RUNNER_UP,
         0 => 1.0,
-        _ => OUTSIDER,
+        _ => least,
     }
 }

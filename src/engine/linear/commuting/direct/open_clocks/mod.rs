@@ -52,6 +52,10 @@ impl Method for OpenClocks<'_> {
         self.plan.map_or(f64::INFINITY, |plan| plan.work)
     }
 
+    fn is_sure(&self) -> bool {
+        true
+    }
+
     fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
         let planning = 5e3 + 500.0 * self.task.wire_count as f64 + 1500.0 * self.task.switches.len() as f64;
         if self.plan.is_none() && planning <= work {
