@@ -103,7 +103,7 @@ class Result:
 def highs(puzzle: Puzzle, limit: float) -> Result:
     """Solves A·x − m·k = b on one thread, and times the solve alone. Where clocks block there is no k,
     and the least cost of the net counts is only a lower bound."""
-    model = highspy.Highs()  # type: ignore[no-untyped-call]
+    model = highspy.Highs()
     for option, value in [("output_flag", False), ("threads", 1), ("mip_rel_gap", 0.0), ("time_limit", limit)]:
         model.setOptionValue(option, value)
     rows: list[dict[int, int]] = [{} for _ in puzzle.moduli]
