@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use clocksolve::{Error, Limits, Outcome, Solver, State, Stop, Strategy};
+use clocksolve::{Engine, Error, Limits, Outcome, Solver, State, Stop, Strategy};
 
 use crate::published::{hanoi, pancakes, sliding};
 use crate::{SEARCHES, assert_searches_find, parse, solve_by};
@@ -51,6 +51,19 @@ fn a_cost_past_the_limit_is_an_error_and_not_a_wrong_answer() {
         assert_eq!(answer.outcome().cost(), Some(8_000_000_000_000_000_002));
         assert!(matches!(solver.solve(&State::new([0, 0]), file.target()), Err(Error::Invalid(_))));
     }
+}
+
+#[test]
+fn net_counts_that_cost_more_than_64_bits_hold_are_not_taken_for_none() {
+    // Each dear press must be followed by a cheap one, which takes the first clock back.
+    let file = parse(
+        "clocks = 2\nmodulus = [2, 9]\noverflow = 'block'\ntarget = [0, 8]\n\
+         [[switch]]\nclocks = [0, 1]\ncost = 4000000000000000000\n[[switch]]\nclocks = [0]\nstep = -1",
+    );
+    let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear));
+    let answer = solver.solve(&State::new([0, 6]), file.target()).unwrap();
+    assert_eq!(answer.outcome().cost(), Some(8_000_000_000_000_000_002));
+    assert!(matches!(solver.solve(&State::new([0, 0]), file.target()), Err(Error::Invalid(_))));
 }
 
 #[test]

@@ -28,9 +28,10 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
     };
     let mut best: Option<Solution> = None;
     while let Some(terms) = open.pop() {
-        let ceiling = best.as_ref().map_or(u64::MAX, Solution::cost);
+        // Costs saturate, so no number can stand for "no ceiling".
+        let ceiling = best.as_ref().map(Solution::cost);
         let outcome = Model::new(game, row, terms.as_deref()).cheapest(ceiling, budget);
-        let counts = outcome.best().filter(|counts| counts.cost() < ceiling);
+        let counts = outcome.best().filter(|counts| ceiling.is_none_or(|ceiling| counts.cost() < ceiling));
         let halves = counts.and_then(|counts| split_at_gap(terms.as_deref()?, &end_of(&game.problem, row, counts)));
         if halves.is_none() {
             best = counts.cloned().or(best);
@@ -39,7 +40,8 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
             Outcome::Solved(_) | Outcome::Unsolvable(_) => open.extend(halves.into_iter().flatten().map(Some)),
             Outcome::Stopped(unproved) => {
                 // Nothing is known about the patterns that remain.
-                let lower_bound = if open.is_empty() { unproved.lower_bound().min(ceiling) } else { 0 };
+                let lower_bound = if open.is_empty() { unproved.lower_bound() } else { 0 };
+                let lower_bound = lower_bound.min(ceiling.unwrap_or(u64::MAX));
                 return Outcome::stopped(unproved.reason(), best, lower_bound);
             }
         }
@@ -92,7 +94,7 @@ impl<'a> Model<'a> {
     }
 
     /// Unsolvable if no counts cost less than `ceiling`.
-    fn cheapest(&self, ceiling: u64, budget: &Budget) -> Outcome {
+    fn cheapest(&self, ceiling: Option<u64>, budget: &Budget) -> Outcome {
         let problem = &self.game.problem;
         if self.terms.into_iter().flatten().any(|term| term.allowed.ranges().is_empty()) {
             return Outcome::Unsolvable(None);
@@ -102,7 +104,7 @@ impl<'a> Model<'a> {
         loop {
             let (program, variables) = self.program(size);
             let mut search = Search::new(program);
-            if ceiling < u64::MAX {
+            if let Some(ceiling) = ceiling {
                 search.lower_ceiling(ceiling.into());
             }
             let ended = search.run(budget);
@@ -116,10 +118,11 @@ impl<'a> Model<'a> {
             let outside = self.least_cost_outside(size);
             if let Err(stop) = ended {
                 let inside = search.lower_bound().clamp(0, u64::MAX.into()) as u64;
-                return Outcome::stopped(stop, best, inside.min(outside));
+                return Outcome::stopped(stop, best, inside.min(outside.unwrap_or(u64::MAX)));
             }
-            let inside = best.as_ref().map_or(ceiling, Solution::cost);
-            if inside <= outside || size as f64 >= self.sufficient_box() {
+            let Some(outside) = outside else { return Outcome::exhausted(best) };
+            let to_beat = best.as_ref().map(Solution::cost).or(ceiling);
+            if to_beat.is_some_and(|cost| cost <= outside) || size as f64 >= self.sufficient_box() {
                 return Outcome::exhausted(best);
             }
             if size == WIDEST_BOX {
@@ -130,15 +133,15 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The least that counts cost if one of them leaves the box.
-    fn least_cost_outside(&self, size: i64) -> u64 {
+    /// The least that counts cost if one of them leaves the box. `None` if no count needs the box.
+    fn least_cost_outside(&self, size: i64) -> Option<u64> {
         let problem = &self.game.problem;
         let boxed = problem.switches.iter().enumerate().filter(|&(switch, _)| self.limits[switch].is_none());
         let price = |(switch, action): (usize, &Action)| match action.turn {
             Turn::Forward | Turn::Both => self.game.price(Move::new(switch, size + 1)),
             Turn::Any => ((size / longest_run(problem, action).max(1) + 1) as u64).saturating_mul(action.cost),
         };
-        boxed.map(price).min().unwrap_or(u64::MAX)
+        boxed.map(price).min()
     }
 
     /// A box that holds some cheapest solution, if there is any. A cheapest sequence passes no row
