@@ -5,6 +5,7 @@
 
 use std::collections::BTreeMap;
 
+use super::NUMBERS_PER_UNIT;
 use crate::budget::{Budget, Stop};
 use crate::game::{Game, RowTable, path_to};
 use crate::model::{Move, Turn};
@@ -35,6 +36,7 @@ pub(super) fn search(
 
     // A node is a row of the game, and then the presses still due of each kind.
     let width = game.width();
+    let node_work = (width + kinds.len()) / NUMBERS_PER_UNIT;
     let mut nodes = RowTable::new(width + kinds.len(), 48, budget);
     let mut came_from: Vec<Option<(usize, Move)>> = vec![None];
     let mut layer = vec![nodes.insert(&[row, &due].concat())?.0];
@@ -43,6 +45,10 @@ pub(super) fn search(
         let mut ranked = Vec::new();
         for parent in layer {
             for (kind, &(switch, direction)) in kinds.iter().enumerate() {
+                if nodes.row(parent)[width + kind] == 0 {
+                    continue;
+                }
+                meter.tick(node_work)?;
                 let mut node = nodes.row(parent).to_vec();
                 let mut length = 0;
                 while node[width + kind] > 0 {
@@ -52,6 +58,7 @@ pub(super) fn search(
                     if made == 0 {
                         break;
                     }
+                    meter.tick(node_work)?;
                     length += made;
                     node[width + kind] -= made;
                     let kinds_due = node[width..].iter().filter(|&&due| due > 0).count();

@@ -6,6 +6,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::NUMBERS_PER_UNIT;
 use super::estimate::Estimate;
 use crate::budget::{Budget, Stop};
 use crate::game::{Game, RowTable, path_to};
@@ -49,6 +50,7 @@ pub(super) fn search(
         if game.is_solved(&row) {
             return Ok(Some(path_to(parent, |node| nodes[node].came_from)));
         }
+        meter.tick(switch_count.saturating_mul(game.width() / NUMBERS_PER_UNIT))?;
         let counts = due[parent * due_width..][..due_width].to_vec();
         let counts_length = |switch: usize, count: i64| (game.price(Move::new(switch, count)), usize::from(count != 0));
         let whole = counts.iter().enumerate().map(|(switch, &count)| counts_length(switch, count)).fold((0, 0), add);
@@ -74,6 +76,7 @@ pub(super) fn search(
                     // A run that is too dear can't be the beginning of one that isn't.
                     return Ok(is_flat || bound.0 == ceiling.0);
                 }
+                meter.tick((game.width() + 2 * due_width) / NUMBERS_PER_UNIT)?;
                 let (number, is_new) = rows.insert(next)?;
                 let node = Node { length, came_from: Some((parent, run)) };
                 if is_new {

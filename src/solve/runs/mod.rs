@@ -23,6 +23,9 @@ const WORK: u64 = 1 << 26;
 const BEAM_WORK: u64 = 1 << 19;
 /// The work of the other methods on any other part.
 const BRIEF_WORK: u64 = 1 << 17;
+/// Copying so many numbers counts as one more press. Otherwise the time and the memory of a fixed
+/// amount of work would grow with the width of a row.
+const NUMBERS_PER_UNIT: usize = 64;
 
 pub(super) struct RunMinimiser {
     /// Each with whether its net counts are unique.

@@ -166,14 +166,17 @@ impl<'a> Search<'a> {
         let mut scratch = Vec::new();
         for (switch, action) in game.problem.switches.iter().enumerate() {
             game.for_each_run(row, switch, &mut scratch, |step, next| {
-                if !self.has_unique_counts {
-                    self.enter(next, self.child_without_counts(entry.node, step), entry.bound)?;
-                } else {
+                if self.has_unique_counts {
                     let child = self.child(entry.node, step);
-                    if let Some(rest) = price_of_counts(game, next, &child.counts) {
-                        let bound = entry.bound.max(child.paid.saturating_add(rest));
-                        self.enter(next, child, bound)?;
+                    match price_of_counts(game, next, &child.counts) {
+                        Some(rest) => {
+                            let bound = entry.bound.max(child.paid.saturating_add(rest));
+                            self.enter(next, child, bound)?;
+                        }
+                        None => self.meter.tick(child.counts.len())?,
                     }
+                } else {
+                    self.enter(next, self.child_without_counts(entry.node, step), entry.bound)?;
                 }
                 Ok(action.turn == Turn::Any)
             })?;
