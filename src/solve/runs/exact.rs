@@ -10,7 +10,7 @@ use super::NUMBERS_PER_UNIT;
 use super::estimate::Estimate;
 use crate::budget::{Budget, Stop};
 use crate::game::{Game, RowTable, path_to};
-use crate::model::{Move, Turn};
+use crate::model::{Move, Solution, Turn};
 
 /// A cost and a number of runs, compared in that order.
 type Length = (u64, usize);
@@ -30,13 +30,12 @@ pub(super) fn search(
 ) -> Result<Option<Vec<Move>>, Stop> {
     let ceiling: Length = (game.total_price(moves), moves.len());
     let switch_count = game.problem.switches.len();
-    let has_unique_counts = matches!(estimate, Estimate::UniqueCounts);
     // The counts still due at each node, one after another, where they are unique.
-    let mut due = vec![0; if has_unique_counts { switch_count } else { 0 }];
+    let mut due = match estimate {
+        Estimate::UniqueCounts => Solution::from_sequence(ceiling.0, switch_count, moves).presses,
+        Estimate::Distances(_) | Estimate::Table(_) => Vec::new(),
+    };
     let due_width = due.len();
-    if has_unique_counts {
-        moves.iter().for_each(|step| due[step.switch] += step.times);
-    }
 
     let mut rows = RowTable::new(game.width(), 2 * size_of::<Node>() + 8 * due_width, budget);
     let mut nodes = vec![Node { length: (0, 0), came_from: None }];

@@ -28,8 +28,7 @@ const BRIEF_WORK: u64 = 1 << 17;
 const NUMBERS_PER_UNIT: usize = 64;
 
 pub(super) struct RunMinimiser {
-    /// Each with whether its net counts are unique.
-    parts: Vec<(Subgame, OnceLock<bool>)>,
+    parts: Vec<Subproblem>,
     /// Each switch's part, and its number there.
     places: Vec<Option<(usize, usize)>>,
 }
@@ -48,24 +47,21 @@ impl RunMinimiser {
                 places[switch as usize] = Some((part, index));
             }
         }
-        Some(RunMinimiser { parts: subgames.into_iter().map(|subgame| (subgame, OnceLock::new())).collect(), places })
+        Some(RunMinimiser { parts: subgames.into_iter().map(Subproblem::new).collect(), places })
     }
 
     /// A sequence that costs what `cheapest` does.
     pub fn fewest_runs(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
         self.improve_parts(start, cheapest, budget, |part, row, moves, budget| {
-            let (subgame, is_unique) = &self.parts[part];
-            let moves = reorder(&subgame.game, row, moves, budget);
+            let moves = part.reorder(row, moves, budget);
             // What the work doesn't reach stays as it is.
-            search_exactly(&subgame.game, row, &moves, is_unique, budget).ok().flatten().unwrap_or(moves)
+            part.search_exactly(row, &moves, budget).ok().flatten().unwrap_or(moves)
         })
     }
 
     /// The same presses in a better order.
     pub fn reordered(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
-        self.improve_parts(start, cheapest, budget, |part, row, moves, budget| {
-            reorder(&self.parts[part].0.game, row, moves, budget)
-        })
+        self.improve_parts(start, cheapest, budget, Subproblem::reorder)
     }
 
     /// Plays the parts one after another, each as `improve` has it.
@@ -74,7 +70,7 @@ impl RunMinimiser {
         start: &[u32],
         cheapest: &Solution,
         budget: &Budget,
-        improve: impl Fn(usize, &[u32], Vec<Move>, &Budget) -> Vec<Move>,
+        improve: impl Fn(&Subproblem, &[u32], Vec<Move>, &Budget) -> Vec<Move>,
     ) -> Solution {
         let mut by_part: Vec<Vec<Move>> = vec![Vec::new(); self.parts.len()];
         for step in cheapest.moves() {
@@ -84,8 +80,8 @@ impl RunMinimiser {
         }
         let budget = budget.allowing(WORK);
         let mut sequence = Vec::new();
-        for (part, moves) in by_part.into_iter().enumerate() {
-            let subgame = &self.parts[part].0;
+        for (part, moves) in self.parts.iter().zip(by_part) {
+            let subgame = &part.subgame;
             let mut moves = Move::runs(&moves);
             if moves.len() > 1 {
                 moves = improve(part, &subgame.first_row(start), moves, &budget);
@@ -96,43 +92,56 @@ impl RunMinimiser {
     }
 }
 
-fn reorder(game: &Game, row: &[u32], mut moves: Vec<Move>, budget: &Budget) -> Vec<Move> {
-    // Where presses only add steps, every legal order ends on the target. Elsewhere few do.
-    if game.problem.stateful_key().is_none() {
-        let better = budget.take_turn(4 * BEAM_WORK, |turn| beam::search(game, row, &moves, BEAM_WORK, turn));
-        moves = better.ok().flatten().unwrap_or(moves);
-    }
-    // It keeps what it has gained when the work runs out.
-    let _ = budget.take_turn(BRIEF_WORK, |turn| join::join_runs(game, row, &mut moves, turn));
-    moves
+/// One independent part, with what its wiring says about the methods that suit it.
+struct Subproblem {
+    subgame: Subgame,
+    only_adds_steps: bool,
+    is_small_lock: bool,
+    is_worth_searching: bool,
+    has_unique_counts: OnceLock<bool>,
 }
 
-/// A sequence with the fewest runs, unless `moves` is one, or there is no chance of finding it.
-fn search_exactly(
-    game: &Game,
-    row: &[u32],
-    moves: &[Move],
-    is_unique: &OnceLock<bool>,
-    budget: &Budget,
-) -> Result<Option<Vec<Move>>, Stop> {
-    let problem = &game.problem;
-    // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
-    let is_large_counter = problem.never_blocks() && game.most_rows() > BRIEF_WORK as f64;
-    if moves.len() <= 1 || is_large_counter || has_fixed_runs(problem) {
-        return Ok(None);
+impl Subproblem {
+    fn new(subgame: Subgame) -> Self {
+        let problem = &subgame.game.problem;
+        let most_rows = subgame.game.most_rows();
+        let only_adds_steps = problem.stateful_key().is_none();
+        let is_small_lock = only_adds_steps && !problem.has_conditions() && most_rows <= SMALL_LOCK;
+        // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
+        let is_large_counter = problem.never_blocks() && most_rows > BRIEF_WORK as f64;
+        let is_worth_searching = !is_large_counter && !has_fixed_runs(problem);
+        Subproblem { subgame, only_adds_steps, is_small_lock, is_worth_searching, has_unique_counts: OnceLock::new() }
     }
-    let search = |estimate, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &estimate, turn));
-    let adds_steps = problem.stateful_key().is_none();
-    let is_small_lock = adds_steps && !problem.has_conditions() && game.most_rows() <= SMALL_LOCK;
-    if adds_steps && *is_unique.get_or_init(|| has_unique_counts(problem, budget)) {
-        return search(Estimate::UniqueCounts, if is_small_lock { WORK } else { BRIEF_WORK });
-    }
-    match search(Estimate::Distances(Distances::new(game)), BRIEF_WORK) {
-        Err(Stop::Work) if is_small_lock && !budget.is_spent() => {
-            budget.spend(game.most_rows() as u64 * 16)?;
-            search(Estimate::Table(CostTable::new(game, game.total_price(moves), budget)?), WORK)
+
+    fn reorder(&self, row: &[u32], mut moves: Vec<Move>, budget: &Budget) -> Vec<Move> {
+        let game = &self.subgame.game;
+        // Where presses only add steps, every legal order ends on the target. Elsewhere few do.
+        if self.only_adds_steps {
+            let better = budget.take_turn(4 * BEAM_WORK, |turn| beam::search(game, row, &moves, BEAM_WORK, turn));
+            moves = better.ok().flatten().unwrap_or(moves);
         }
-        ended => ended,
+        // It keeps what it has gained when the work runs out.
+        let _ = budget.take_turn(BRIEF_WORK, |turn| join::join_runs(game, row, &mut moves, turn));
+        moves
+    }
+
+    /// A sequence with the fewest runs, unless `moves` is one, or there is no chance of finding it.
+    fn search_exactly(&self, row: &[u32], moves: &[Move], budget: &Budget) -> Result<Option<Vec<Move>>, Stop> {
+        if moves.len() <= 1 || !self.is_worth_searching {
+            return Ok(None);
+        }
+        let game = &self.subgame.game;
+        let search = |estimate, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &estimate, turn));
+        if self.only_adds_steps && *self.has_unique_counts.get_or_init(|| has_unique_counts(&game.problem, budget)) {
+            return search(Estimate::UniqueCounts, if self.is_small_lock { WORK } else { BRIEF_WORK });
+        }
+        match search(Estimate::Distances(Distances::new(game)), BRIEF_WORK) {
+            Err(Stop::Work) if self.is_small_lock && !budget.is_spent() => {
+                budget.spend(game.most_rows() as u64 * 16)?;
+                search(Estimate::Table(CostTable::new(game, game.total_price(moves), budget)?), WORK)
+            }
+            ended => ended,
+        }
     }
 }
 
