@@ -3,10 +3,11 @@
 //! A clock that blocks never passes its end, so its equation holds over the integers, and therefore
 //! modulo any number. It may thus be taken for a wrapping clock of any modulus.
 
+use super::blocks;
 use super::targets::wrapping_puzzle;
 use crate::budget::Budget;
 use crate::engine::linear::Equations;
-use crate::model::{Certificate, Overflow};
+use crate::model::Certificate;
 use crate::problem::{Aim, Commuting, Finish, Ordered};
 
 const LARGE_PRIME: u32 = 65_521;
@@ -32,44 +33,40 @@ fn fixed_positions(problem: &Ordered) -> Option<Vec<Vec<Option<u32>>>> {
     };
     let mut all = vec![vec![None; problem.moduli.len()]; condition.patterns.len()];
     for (positions, pattern) in all.iter_mut().zip(&condition.patterns) {
-        pattern.terms().iter().for_each(|term| positions[term.clock as usize] = term.allowed.only());
+        for term in pattern.terms() {
+            positions[term.clock as usize] = term.allowed.only();
+        }
     }
     Some(all)
 }
 
-fn blocks(overflow: Overflow) -> bool {
-    match overflow {
-        Overflow::Block => true,
-        Overflow::Wrap | Overflow::Clamp => false,
+/// The moduli to try for the clocks that block.
+fn stand_in_moduli(problem: &Ordered) -> Vec<u32> {
+    if !problem.overflows.iter().copied().any(blocks) {
+        // It stands in for nothing, so one try will do.
+        return vec![MODULI[0]];
     }
+    // A switch that turns one clock by 101 leaves it alone modulo 101.
+    let steps = problem.switches.iter().flat_map(|action| &action.steps);
+    let sizes = steps.map(|step| step.step.unsigned_abs()).filter(|size| (61..1 << 31).contains(size));
+    let mut sizes: Vec<u32> = sizes.take(8).map(|size| size as u32).collect();
+    sizes.dedup();
+    [&MODULI[..], &sizes].concat()
 }
 
 /// A sum that no press changes, and that differs between `start` and every state of the target.
 pub(super) fn find(problem: &Ordered, start: &[u32], budget: &Budget) -> Option<Certificate> {
     let clocks = 0..problem.moduli.len();
     let fixed = fixed_positions(problem);
-    // A switch that turns one clock by 101 leaves it alone modulo 101.
-    let mut steps: Vec<u32> = problem
-        .switches
-        .iter()
-        .flat_map(|action| &action.steps)
-        .filter_map(|step| {
-            i32::try_from(step.step).ok().map(i32::unsigned_abs).filter(|&size| (61..1 << 31).contains(&size))
-        })
-        .take(8)
-        .collect();
-    steps.dedup();
-    let has_ends = problem.overflows.iter().any(|&overflow| blocks(overflow));
-    let stand_ins = MODULI.into_iter().chain(steps).take(if has_ends { usize::MAX } else { 1 });
-
-    for stand_in in stand_ins {
+    for stand_in in stand_in_moduli(problem) {
         let modulus = |clock: usize| if blocks(problem.overflows[clock]) { stand_in } else { problem.moduli[clock] };
         let moduli: Vec<u32> = clocks.clone().map(modulus).collect();
         let aim = match &fixed {
             Some(all) => {
+                // The sum may only read clocks that every pattern fixes.
                 let wanted = |clock: usize| {
-                    let position = all.first()?[clock].filter(|_| all.iter().all(|other| other[clock].is_some()))?;
-                    Some(position % moduli[clock])
+                    let position = all.first()?[clock]?;
+                    all.iter().all(|other| other[clock].is_some()).then_some(position % moduli[clock])
                 };
                 Aim::Positions(clocks.clone().map(wanted).collect())
             }

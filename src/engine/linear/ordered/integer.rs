@@ -7,10 +7,11 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
+use super::blocks;
 use crate::algebra::program::{Program, Search};
 use crate::budget::{Budget, Stop};
 use crate::game::Game;
-use crate::model::{Move, Outcome, Overflow, PositionSet, Solution, Term, Turn};
+use crate::model::{Move, Outcome, PositionSet, Solution, Term, Turn};
 use crate::problem::{Action, Finish, Ordered};
 
 const WIDEST_BOX: i64 = 1 << 40;
@@ -30,7 +31,7 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
     while let Some(terms) = open.pop() {
         // Costs saturate, so no number can stand for "no ceiling".
         let ceiling = best.as_ref().map(Solution::cost);
-        let outcome = Model::new(game, row, terms.as_deref()).cheapest(ceiling, budget);
+        let outcome = Formulation::new(game, row, terms.as_deref()).cheapest(ceiling, budget);
         let counts = outcome.best().filter(|counts| ceiling.is_none_or(|ceiling| counts.cost() < ceiling));
         let halves = counts.and_then(|counts| split_at_gap(terms.as_deref()?, &end_of(&game.problem, row, counts)));
         if halves.is_none() {
@@ -52,7 +53,9 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
 fn end_of(problem: &Ordered, row: &[u32], counts: &Solution) -> Vec<u32> {
     let mut totals: Vec<i128> = row[..problem.moduli.len()].iter().map(|&position| position.into()).collect();
     for (action, &count) in problem.switches.iter().zip(counts.presses()) {
-        action.steps.iter().for_each(|step| totals[step.clock as usize] += i128::from(count) * i128::from(step.step));
+        for step in &action.steps {
+            totals[step.clock as usize] += i128::from(count) * i128::from(step.step);
+        }
     }
     totals.iter().zip(&problem.moduli).map(|(total, &modulus)| total.rem_euclid(modulus.into()) as u32).collect()
 }
@@ -67,7 +70,8 @@ fn split_at_gap(terms: &[Term], end: &[u32]) -> Option<[Vec<Term>; 2]> {
     }))
 }
 
-struct Model<'a> {
+/// The program for one pattern, in a box of any size.
+struct Formulation<'a> {
     game: &'a Game,
     row: &'a [u32],
     /// `None` for `"same"`.
@@ -76,7 +80,7 @@ struct Model<'a> {
     limits: Vec<Option<i64>>,
 }
 
-impl<'a> Model<'a> {
+impl<'a> Formulation<'a> {
     fn new(game: &'a Game, row: &'a [u32], terms: Option<&'a [Term]>) -> Self {
         let problem = &game.problem;
         let one_way = problem.one_way_clocks();
@@ -90,7 +94,7 @@ impl<'a> Model<'a> {
                 period(problem, action).map(|own| if action.turn == Turn::Forward { own - 1 } else { own / 2 });
             rooms.chain(cap).chain(longest_count).min().filter(|&limit| limit <= WIDEST_BOX)
         };
-        Model { game, row, terms, limits: problem.switches.iter().enumerate().map(limit).collect() }
+        Formulation { game, row, terms, limits: problem.switches.iter().enumerate().map(limit).collect() }
     }
 
     /// Unsolvable if no counts cost less than `ceiling`.
@@ -157,8 +161,8 @@ impl<'a> Model<'a> {
         }
         let length = |action: &Action| action.steps.iter().map(|step| (step.step as f64).powi(2)).sum::<f64>().sqrt();
         let mut determinant: f64 = problem.switches.iter().map(|action| length(action).max(1.0)).product();
-        for (&modulus, overflow) in problem.moduli.iter().zip(&problem.overflows) {
-            determinant *= if is_wrap(*overflow) { f64::from(modulus) } else { 1.0 };
+        for (&modulus, &overflow) in problem.moduli.iter().zip(&problem.overflows) {
+            determinant *= if blocks(overflow) { 1.0 } else { f64::from(modulus) };
         }
         if self.terms.is_none() {
             determinant *= (problem.moduli.len() as f64).sqrt();
@@ -181,10 +185,10 @@ impl<'a> Model<'a> {
             let count = self.add_count(&mut program, action, most);
             for step in &action.steps {
                 let clock = step.clock as usize;
-                let step = if is_wrap(problem.overflows[clock]) {
-                    least_residue(step.step, problem.moduli[clock])
-                } else {
+                let step = if blocks(problem.overflows[clock]) {
                     step.step
+                } else {
+                    least_residue(step.step, problem.moduli[clock])
                 };
                 sums[clock].extend(count.iter().filter(|_| step != 0).map(|&(variable, sign)| (variable, sign * step)));
                 let ahead = i128::from(most) * i128::from(step);
@@ -208,7 +212,7 @@ impl<'a> Model<'a> {
                 sum.push((face, -1));
                 (first, last) = (0, 0);
             }
-            if is_wrap(problem.overflows[clock]) {
+            if !blocks(problem.overflows[clock]) {
                 if last - first + 1 == modulus {
                     continue;
                 }
@@ -240,13 +244,6 @@ impl<'a> Model<'a> {
     }
 }
 
-fn is_wrap(overflow: Overflow) -> bool {
-    match overflow {
-        Overflow::Wrap => true,
-        Overflow::Block | Overflow::Clamp => false,
-    }
-}
-
 fn least_residue(step: i64, modulus: u32) -> i64 {
     let (residue, modulus) = (step.rem_euclid(modulus.into()), i64::from(modulus));
     if 2 * residue > modulus { residue - modulus } else { residue }
@@ -256,8 +253,11 @@ fn least_residue(step: i64, modulus: u32) -> i64 {
 fn period(problem: &Ordered, action: &Action) -> Option<i64> {
     let mut period: i64 = 1;
     for step in &action.steps {
+        if blocks(problem.overflows[step.clock as usize]) {
+            return None;
+        }
         let modulus = i64::from(problem.moduli[step.clock as usize]);
-        let own = is_wrap(problem.overflows[step.clock as usize]).then(|| modulus / modulus.gcd(&step.step))?;
+        let own = modulus / modulus.gcd(&step.step);
         period = (period / period.gcd(&own)).checked_mul(own)?;
     }
     Some(period)
@@ -265,6 +265,6 @@ fn period(problem: &Ordered, action: &Action) -> Option<i64> {
 
 /// The most presses in a row that a switch's blocking clocks allow.
 fn longest_run(problem: &Ordered, action: &Action) -> i64 {
-    let blocking = action.steps.iter().filter(|step| !is_wrap(problem.overflows[step.clock as usize]));
+    let blocking = action.steps.iter().filter(|step| blocks(problem.overflows[step.clock as usize]));
     blocking.map(|step| i64::from(problem.moduli[step.clock as usize] - 1) / step.step.abs()).min().unwrap_or(i64::MAX)
 }

@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::game::{Game, Subgame};
-use crate::model::{Move, Outcome, Solution};
+use crate::model::{Move, Outcome, Overflow, Solution};
 use crate::problem::Ordered;
 pub(crate) use certificate::has_unique_counts;
 use relaxation::Relaxation;
@@ -24,6 +24,15 @@ pub(crate) use targets::Targets;
 /// What the cheapest net counts may take before a certificate is looked for. An integer program
 /// can take very long to see a simple matter of parity.
 const WORK_BEFORE_CERTIFICATE: u64 = 1 << 17;
+
+/// Whether a clock's equation holds over the integers, and not just modulo its modulus.
+fn blocks(overflow: Overflow) -> bool {
+    match overflow {
+        Overflow::Wrap => false,
+        // A problem with a clamp is stateful, so it never comes here.
+        Overflow::Block | Overflow::Clamp => true,
+    }
+}
 
 pub(crate) struct NetCounts {
     problem: Arc<Ordered>,
@@ -94,7 +103,9 @@ impl NetCounts {
             && let Some(mut proof) = certificate::find(&subgame.game.problem, &row, budget)
         {
             let mut weights = vec![0; start.len()];
-            subgame.clocks.iter().zip(proof.weights).for_each(|(&clock, weight)| weights[clock as usize] = weight);
+            for (&clock, weight) in subgame.clocks.iter().zip(proof.weights) {
+                weights[clock as usize] = weight;
+            }
             proof.weights = weights;
             return Outcome::Unsolvable(Some(proof));
         }

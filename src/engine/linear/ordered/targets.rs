@@ -3,10 +3,11 @@
 
 use std::sync::OnceLock;
 
+use super::blocks;
 use crate::budget::{Budget, Stop};
 use crate::engine::Report;
 use crate::engine::linear::LinearSystem;
-use crate::model::{Outcome, Overflow, Pattern, Puzzle, Solution, SwitchBuilder, Term};
+use crate::model::{Outcome, Pattern, Puzzle, Solution, SwitchBuilder, Term};
 use crate::problem::{Aim, Commuting, Finish, Ordered};
 
 pub(crate) struct Targets {
@@ -22,8 +23,11 @@ pub(super) fn wrapping_puzzle(problem: &Ordered, moduli: impl IntoIterator<Item 
     let mut builder = Puzzle::builder(moduli);
     for action in &problem.switches {
         let steps = action.steps.iter().map(|step| (step.clock as usize, step.step));
-        let switch = SwitchBuilder::with_steps(steps).turn(action.turn).cost(action.cost);
-        builder = builder.switch(action.max_presses.into_iter().fold(switch, SwitchBuilder::max_presses));
+        let mut switch = SwitchBuilder::with_steps(steps).turn(action.turn).cost(action.cost);
+        if let Some(cap) = action.max_presses {
+            switch = switch.max_presses(cap);
+        }
+        builder = builder.switch(switch);
     }
     builder.build().ok()
 }
@@ -31,11 +35,8 @@ pub(super) fn wrapping_puzzle(problem: &Ordered, moduli: impl IntoIterator<Item 
 impl Targets {
     /// `None` unless every clock wraps.
     pub fn new(problem: &Ordered) -> Option<Self> {
-        for overflow in &problem.overflows {
-            match overflow {
-                Overflow::Wrap => {}
-                Overflow::Block | Overflow::Clamp => return None,
-            }
+        if problem.overflows.iter().copied().any(blocks) {
+            return None;
         }
         let puzzle = wrapping_puzzle(problem, problem.moduli.iter().copied())?;
         let mut targets = Targets { systems: Vec::new(), patterns: Vec::new() };
