@@ -3,7 +3,8 @@
 //! Levels are drawn from a census by index, so the order of equally dear nodes decides which levels
 //! a seed gives. It must never change.
 
-use super::packing::{Packing, Words};
+use super::packing::Packing;
+use super::words::Words;
 use crate::budget::{Budget, Reservation, Stop};
 
 /// How far a census goes.

@@ -5,6 +5,7 @@ mod commuting;
 mod listing;
 mod ordered;
 mod packing;
+mod words;
 
 use crate::budget::{Budget, Stop};
 use crate::model::Outcome;

@@ -1,53 +1,6 @@
 //! Nodes as fields of equal width in 32-bit words, all added at once.
 
-use std::hash::Hash;
-
-/// The storage of one node.
-pub(crate) trait Words: Clone + Eq + Hash + AsRef<[u32]> + AsMut<[u32]> + Send + Sync + 'static {
-    fn zeros(words: usize) -> Self;
-
-    /// The memory that one node takes.
-    fn bytes(_words: usize) -> usize {
-        size_of::<Self>()
-    }
-}
-
-impl<const N: usize> Words for [u32; N] {
-    fn zeros(_: usize) -> Self {
-        [0; N]
-    }
-}
-
-impl Words for Box<[u32]> {
-    fn zeros(words: usize) -> Self {
-        vec![0; words].into()
-    }
-
-    fn bytes(words: usize) -> usize {
-        32 + 4 * words
-    }
-}
-
-/// Evaluates `$body` with `$node` as the smallest storage for `$words` words.
-macro_rules! with_words {
-    ($words:expr, $node:ident => $body:expr) => {
-        match $words {
-            1 => {
-                type $node = [u32; 1];
-                $body
-            }
-            2..=4 => {
-                type $node = [u32; 4];
-                $body
-            }
-            _ => {
-                type $node = Box<[u32]>;
-                $body
-            }
-        }
-    };
-}
-pub(super) use with_words;
+use super::words::Words;
 
 #[derive(Clone)]
 pub(crate) struct Packing {

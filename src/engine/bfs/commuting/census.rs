@@ -6,14 +6,14 @@ use super::space::Space;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::engine::bfs::listing::{Extent, Listing};
-use crate::engine::bfs::packing::{Words, with_words};
+use crate::engine::bfs::words::{Words, with_words};
 use crate::model::Turn;
 use crate::problem::Commuting;
 
 /// The nodes that reach the goal. `shape` must have no counters.
 pub(crate) fn list(problem: &Commuting, shape: &Shape, extent: Extent, budget: &Budget) -> Result<Listing, Stop> {
     let mut listing = Listing::new(shape.packing.clone(), budget);
-    with_words!(shape.packing.words, Node => {
+    with_words!(u32, shape.packing.words, Node => {
         let space = Space::<Node>::new(problem, shape.clone(), budget)?;
         fill(&mut listing, problem, &space, extent, budget)?;
     });

@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use super::space::{Edge, Space};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::engine::bfs::packing::Words;
+use crate::engine::bfs::words::Words;
 use crate::model::Move;
 
 /// The id of the node that a search begins at.

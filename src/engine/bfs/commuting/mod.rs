@@ -11,7 +11,7 @@ mod sweep;
 mod table;
 
 use super::Solve;
-use super::packing::with_words;
+use super::words::with_words;
 use crate::budget::{Budget, Stop};
 use crate::problem::Commuting;
 pub(super) use census::list;
@@ -21,5 +21,5 @@ pub(super) use shape::Shape;
 
 pub(super) fn search(problem: &Commuting, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
     let shape = Shape::new(problem, true);
-    with_words!(shape.packing.words, Node => Ok(Box::new(Search::<Node>::new(problem, shape, budget)?)))
+    with_words!(u32, shape.packing.words, Node => Ok(Box::new(Search::<Node>::new(problem, shape, budget)?)))
 }

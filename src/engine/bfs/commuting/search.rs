@@ -6,7 +6,7 @@ use super::space::Space;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::engine::bfs::Solve;
-use crate::engine::bfs::packing::Words;
+use crate::engine::bfs::words::Words;
 use crate::model::{Move, Outcome, Solution};
 use crate::problem::Commuting;
 

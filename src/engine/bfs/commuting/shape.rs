@@ -4,7 +4,8 @@
 //! are left out, and for `"same"` each clock is measured against the first. After the clocks comes a
 //! counter for each capped switch.
 
-use crate::engine::bfs::packing::{Packing, Words};
+use crate::engine::bfs::packing::Packing;
+use crate::engine::bfs::words::Words;
 use crate::problem::{Aim, Commuting};
 
 #[derive(Clone)]

@@ -2,7 +2,8 @@
 
 use super::shape::Shape;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::engine::bfs::packing::{Adder, Words};
+use crate::engine::bfs::packing::Adder;
+use crate::engine::bfs::words::Words;
 use crate::model::{Move, Rule, Turn};
 use crate::problem::{Aim, Commuting};
 

@@ -12,7 +12,7 @@
 use super::space::{Edge, Space};
 use super::table::Table;
 use crate::budget::{Budget, Meter, Reservation, Stop};
-use crate::engine::bfs::packing::Words;
+use crate::engine::bfs::words::Words;
 use crate::model::Move;
 
 const ROOT: u32 = 1;

@@ -3,7 +3,7 @@
 use super::hashed::{Bucket, WAYS, find_slot, find_way, home};
 use super::space::Space;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::engine::bfs::packing::Words;
+use crate::engine::bfs::words::Words;
 use crate::platform::Pages;
 
 #[derive(Clone, Copy, PartialEq)]

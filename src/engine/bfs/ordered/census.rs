@@ -15,13 +15,14 @@ use super::dense::{Ranks, bit_set};
 use super::explicit::ReversedGraph;
 use super::forwards::Forwards;
 use super::goals::{self, Lister};
-use super::layout::{Node, with_node};
+use super::layout::Node;
 use super::stock::{Orbits, Stock};
 use super::sweep::Sweep;
 use super::way::{Ration, Way};
 use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::engine::bfs::listing::{Extent, Listing};
 use crate::engine::bfs::packing::Packing;
+use crate::engine::bfs::words::with_words;
 use crate::model::Pattern;
 use crate::problem::Ordered;
 
@@ -30,7 +31,7 @@ const SMALL_BIT_SET: usize = 1 << 22;
 
 pub(crate) fn list(problem: &Arc<Ordered>, extent: Extent, budget: &Budget) -> Result<Listing, Stop> {
     let forwards = Forwards::new(problem, budget)?;
-    with_node!(forwards.game.layout.words, Packed => Taker::<Packed>::new(&forwards, extent, budget).take())
+    with_words!(u64, forwards.game.layout.words, Packed => Taker::<Packed>::new(&forwards, extent, budget).take())
 }
 
 struct Taker<'a, N> {

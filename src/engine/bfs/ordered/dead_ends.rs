@@ -7,9 +7,10 @@ use rustc_hash::FxHashSet;
 
 use super::explicit::ReversedGraph;
 use super::forwards::Forwards;
-use super::layout::{Node, with_node};
+use super::layout::Node;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Stop};
+use crate::engine::bfs::words::with_words;
 use crate::model::{Move, State};
 use crate::problem::Ordered;
 
@@ -37,7 +38,7 @@ impl DeadEnds {
     /// Starts that `avoid` forbids are left out. It gives up past `most_nodes`, with [`Stop::Work`].
     pub fn find(problem: &Arc<Ordered>, starts: &[&[u32]], most_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
         let forwards = Forwards::new(problem, budget)?;
-        with_node!(forwards.game.layout.words, Packed => find::<Packed>(&forwards, starts, most_nodes, budget))
+        with_words!(u64, forwards.game.layout.words, Packed => find::<Packed>(&forwards, starts, most_nodes, budget))
     }
 }
 

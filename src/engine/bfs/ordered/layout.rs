@@ -1,57 +1,11 @@
 //! Nodes as fields in 64-bit words, each field as narrow as it can be.
 
-use std::hash::Hash;
+use crate::engine::bfs::words::Words;
 
 /// The storage of one node.
-pub(super) trait Node: Clone + Eq + Hash + AsRef<[u64]> + AsMut<[u64]> + Send + Sync + 'static {
-    fn zeros(words: usize) -> Self;
+pub(super) trait Node: Words<u64> {}
 
-    /// The memory that one node takes.
-    fn bytes(_words: usize) -> usize {
-        size_of::<Self>()
-    }
-}
-
-impl<const WORDS: usize> Node for [u64; WORDS] {
-    fn zeros(_: usize) -> Self {
-        [0; WORDS]
-    }
-}
-
-impl Node for Box<[u64]> {
-    fn zeros(words: usize) -> Self {
-        vec![0; words].into()
-    }
-
-    fn bytes(words: usize) -> usize {
-        32 + 8 * words
-    }
-}
-
-/// Evaluates `$body` with `$node` as the smallest storage for `$words` words.
-macro_rules! with_node {
-    ($words:expr, $node:ident => $body:expr) => {
-        match $words {
-            1 => {
-                type $node = [u64; 1];
-                $body
-            }
-            2 => {
-                type $node = [u64; 2];
-                $body
-            }
-            3 | 4 => {
-                type $node = [u64; 4];
-                $body
-            }
-            _ => {
-                type $node = Box<[u64]>;
-                $body
-            }
-        }
-    };
-}
-pub(super) use with_node;
+impl<W: Words<u64>> Node for W {}
 
 /// Where one field lies in a node.
 #[derive(Clone, Copy)]

@@ -26,17 +26,18 @@ mod way;
 use std::sync::Arc;
 
 use super::Solve;
+use super::words::with_words;
 use crate::budget::{Budget, Stop};
 use crate::problem::Ordered;
 pub(super) use census::list;
 pub(crate) use dead_ends::DeadEnds;
 use forwards::Forwards;
-use layout::{Layout, with_node};
+use layout::Layout;
 use search::Search;
 
 pub(super) fn search(problem: &Arc<Ordered>, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
     let forwards = Forwards::new(problem, budget)?;
-    with_node!(forwards.game.layout.words, Packed => Ok(Box::new(Search::<Packed>::new(forwards))))
+    with_words!(u64, forwards.game.layout.words, Packed => Ok(Box::new(Search::<Packed>::new(forwards))))
 }
 
 /// An upper bound on the nodes that one node can reach, and the words in a node.
