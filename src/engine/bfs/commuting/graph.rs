@@ -66,7 +66,7 @@ impl<'a, W: Words> StateGraph<'a, W> {
         let ends =
             |id: u32| self.stop.get().is_some() || self.space.shape.is_goal(&self.met.borrow().nodes[id as usize]);
         let found = astar(self, ROOT, ends, |link| link.cost, |_| Cost(0));
-        self.stop.get().map_or(Ok(()), Err)?;
+        self.check_stop()?;
         let nodes = &self.met.borrow().nodes;
         let cheapest_move = |pair: &[u32]| {
             let joins = |edge: &&Edge<W>| {
@@ -80,13 +80,18 @@ impl<'a, W: Words> StateGraph<'a, W> {
     /// The cost from the root to every node that it reaches, and the memory claimed for it.
     pub fn all_costs(self) -> Result<(Costs<W>, Reservation), Stop> {
         let costs = dijkstra(&self, ROOT, None, |link| link.cost);
-        self.stop.get().map_or(Ok(()), Err)?;
+        self.check_stop()?;
         let Met { ids, memory, .. } = self.met.into_inner();
         Ok((ids.into_iter().map(|(node, id)| (node, costs[&id].0)).collect(), memory))
     }
 
+    /// Fails once a limit has been reached.
+    fn check_stop(&self) -> Result<(), Stop> {
+        self.stop.get().map_or(Ok(()), Err)
+    }
+
     fn links(&self, from: u32) -> Result<Vec<Link>, Stop> {
-        self.stop.get().map_or(Ok(()), Err)?;
+        self.check_stop()?;
         self.budget.spend((SLOWDOWN * self.edges.len() * self.space.shape.packing.words) as u64)?;
         let Met { nodes, ids, memory } = &mut *self.met.borrow_mut();
         let follow = |edge: &Edge<W>| Some((self.space.follow(&nodes[from as usize], edge)?, edge.cost));

@@ -68,9 +68,10 @@ impl Undo {
                 continue;
             }
             let values = allowed(guard, field, layout.sizes[field]);
-            match values.only() {
-                Some(value) => drop(back.sources.insert(field, Source::Value(value))),
-                None => doubts.push(Doubt::Overwritten(layout.fields[field], values)),
+            if let Some(value) = values.only() {
+                back.sources.insert(field, Source::Value(value));
+            } else {
+                doubts.push(Doubt::Overwritten(layout.fields[field], values));
             }
         }
 

@@ -152,7 +152,7 @@ impl Matcher {
         }
     }
 
-    /// No condition always holds.
+    /// Without a condition, it always holds.
     pub fn optional(condition: Option<&Condition>, layout: &Layout) -> Self {
         condition.map_or(Matcher::Bits(Bits::default()), |condition| Matcher::new(condition, layout))
     }

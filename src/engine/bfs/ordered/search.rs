@@ -63,7 +63,10 @@ impl<N: Node> Solve for Search<N> {
             }
             Err(Stop::Time | Stop::Memory | Stop::Interrupted) => {}
         }
-        result.map_or_else(|stop| Outcome::stopped(stop, None, lower_bound), Outcome::exhausted)
+        match result {
+            Ok(best) => Outcome::exhausted(best),
+            Err(stop) => Outcome::stopped(stop, None, lower_bound),
+        }
     }
 }
 
@@ -135,12 +138,8 @@ impl<N: Node> Attempt<N> {
             let work = self.ahead.advance(forwards, budget)?;
             behind.credit += work;
             let fetch = |batch: &[(N, u64)]| behind.fetch(batch.iter().map(|(node, _)| node));
-            (
-                work,
-                cheapest_meeting(&self.ahead.lowered, fetch, |(node, cost)| {
-                    Some((node, cost + behind.cost(forwards, node)?))
-                }),
-            )
+            let lowered = &self.ahead.lowered;
+            (work, cheapest_meeting(lowered, fetch, |(node, cost)| Some((node, cost + behind.cost(forwards, node)?))))
         };
         if let Some((node, cost)) = meeting
             && self.meeting.as_ref().is_none_or(|best| cost < best.1)

@@ -89,11 +89,11 @@ impl Stock {
         entries.find(|&(_, &count)| count > 0).map(|(&(_, value), _)| value)
     }
 
-    /// Uses up a value for a field, and tells whether one was left.
-    pub fn take(&mut self, field: usize, value: u32) -> bool {
-        let Some(orbit) = self.orbit(field) else { return true };
-        let count = self.counts.get_mut(&(orbit, value)).filter(|count| **count > 0);
-        count.map(|count| *count -= 1).is_some()
+    /// Uses up a value for a field, if one is left.
+    pub fn take(&mut self, field: usize, value: u32) {
+        if let Some(orbit) = self.orbit(field) {
+            self.counts.entry((orbit, value)).and_modify(|count| *count = count.saturating_sub(1));
+        }
     }
 
     pub fn give_back(&mut self, field: usize, value: u32) {

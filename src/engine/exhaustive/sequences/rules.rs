@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::filter::Filter;
 use super::places::{Place, Places};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Condition, Move, Overflow, Pattern, Turn};
+use crate::model::{Condition, Move, Overflow, Part, Pattern, Shuffle, Turn};
 use crate::problem::{Action, Finish, Ordered};
 
 /// Takes a move and the state that it leads to.
@@ -22,6 +22,21 @@ struct Rearrangement {
     sets: Vec<(Place, u64)>,
     /// The first clock in a cycle whose face no condition fixes.
     lead: Option<Place>,
+}
+
+impl Rearrangement {
+    /// `index` is that of the part's condition, if it has one.
+    fn new(action: &Action, part: &Part, index: usize, places: &Places) -> Self {
+        let Shuffle { cycles, sets } = &part.shuffle;
+        let conditions = || action.condition.iter().chain(&part.condition);
+        let lead = cycles.iter().flatten().find(|&&clock| !conditions().any(|condition| fixes(condition, clock)));
+        Rearrangement {
+            condition: part.condition.as_ref().map(|_| index),
+            cycles: cycles.iter().map(|cycle| cycle.iter().map(|&clock| places.of(clock)).collect()).collect(),
+            sets: sets.iter().map(|&(clock, position)| (places.of(clock), position.into())).collect(),
+            lead: lead.map(|&clock| places.of(clock)),
+        }
+    }
 }
 
 /// All the steps of a switch on one clock.
@@ -65,21 +80,7 @@ impl Switch {
                 drives.entry(wire.clock).or_insert_with(|| unmoved(wire.clock)).further.push((index, wire.step.into()));
             }
             if !part.shuffle.is_empty() {
-                let cycles =
-                    part.shuffle.cycles.iter().map(|cycle| cycle.iter().map(|&clock| places.of(clock)).collect());
-                let sets = part.shuffle.sets.iter().map(|&(clock, position)| (places.of(clock), position.into()));
-                let condition = part.condition.as_ref().map(|_| index);
-                let is_fixed = |clock: u32| {
-                    [&action.condition, &part.condition].into_iter().flatten().any(|own| fixes(own, clock))
-                };
-                let lead = part
-                    .shuffle
-                    .cycles
-                    .iter()
-                    .flatten()
-                    .find(|&&clock| !is_fixed(clock))
-                    .map(|&clock| places.of(clock));
-                rearrangements.push(Rearrangement { condition, cycles: cycles.collect(), sets: sets.collect(), lead });
+                rearrangements.push(Rearrangement::new(action, part, index, places));
             }
         }
         Switch {

@@ -30,8 +30,9 @@ const ROUND_WORDS: usize = 32 * TASK_WORDS;
 
 /// An estimate of the work of one layer, where a flood applies and the memory is there for it.
 pub(super) fn layer_work(game: &Game, budget: &Budget) -> Option<u64> {
-    let sources = game.presses.iter().flat_map(|press| &press.stages).flat_map(|stage| stage.effect.sources.values());
-    let stays_in_place = sources.into_iter().all(|source| matches!(source, Source::Value(_)));
+    let mut sources =
+        game.presses.iter().flat_map(|press| &press.stages).flat_map(|stage| stage.effect.sources.values());
+    let stays_in_place = sources.all(|source| matches!(source, Source::Value(_)));
     if !stays_in_place || game.dearest() > DEAREST_PRICE || game.presses.iter().any(|press| press.is_repeatable) {
         return None;
     }

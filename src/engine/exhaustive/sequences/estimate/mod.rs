@@ -44,8 +44,10 @@ impl Estimator {
         let (databases, spent): (Vec<_>, Vec<u64>) = builds.unzip();
         let databases = databases.into_iter().collect::<Result<_, Stop>>();
         // The databases are worth keeping even if this ends a turn. The search's next round notices.
-        budget.spend(spent.iter().sum()).or_else(|stop| if stop == Stop::Work { Ok(()) } else { Err(stop) })?;
-        Ok(Estimator { databases: databases? })
+        match budget.spend(spent.iter().sum()) {
+            Ok(()) | Err(Stop::Work) => Ok(Estimator { databases: databases? }),
+            Err(stop) => Err(stop),
+        }
     }
 
     /// No way from `state` to a goal costs less. `None` if there is no way.
