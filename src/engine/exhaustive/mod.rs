@@ -8,7 +8,7 @@ use super::Report;
 use crate::budget::{Budget, Stop};
 use crate::problem::Problem;
 use counts::CountSearch;
-use sequences::{NetCounts, SequenceSearch};
+use sequences::{Counting, SequenceSearch};
 
 pub(crate) struct Exhaustive(Search);
 
@@ -23,9 +23,9 @@ impl Exhaustive {
         let sequences = |problem, counts| SequenceSearch::new(problem, counts, budget).map(Box::new);
         Ok(Exhaustive(match problem {
             Problem::Commuting(problem) => Search::Counts(CountSearch::new(problem, budget)?),
-            Problem::Choice(problem) => Search::Sequences(sequences(problem, NetCounts::Reduced)?),
+            Problem::Choice(problem) => Search::Sequences(sequences(problem, Counting::Reduced)?),
             Problem::Additive(problem) | Problem::Stateful(problem) => {
-                Search::Sequences(sequences(problem, NetCounts::AsPressed)?)
+                Search::Sequences(sequences(problem, Counting::AsPressed)?)
             }
         }))
     }

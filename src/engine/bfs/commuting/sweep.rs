@@ -10,7 +10,7 @@
 //! depth differs by one at most, so the depth modulo 3 does as well, in two bits.
 
 use super::space::{Edge, Space};
-use super::table::Table;
+use super::table::LabelTable;
 use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::engine::bfs::words::Words;
 use crate::model::Move;
@@ -28,7 +28,7 @@ pub(super) struct Sweep<W> {
     is_backwards: bool,
     /// Whether the table holds `ROOT` plus the depth modulo 3, instead of the edge.
     keeps_depths: bool,
-    table: Table,
+    table: LabelTable,
     /// The last frontier's memory, for the next.
     spare: Vec<W>,
     /// For each edge, where in the frontier the nodes end that have taken it once, twice and so on.
@@ -40,7 +40,7 @@ impl<W: Words> Sweep<W> {
     pub fn new(space: &Space<W>, root: W, is_backwards: bool, budget: &Budget) -> Result<Self, Stop> {
         let keeps_depths = space.is_symmetric && space.shape.packing.words == 1;
         let highest_label = if keeps_depths { ROOT + 2 } else { FIRST_EDGE + space.forwards.len() as u32 };
-        let mut table = Table::new(space, highest_label, budget);
+        let mut table = LabelTable::new(space, highest_label, budget);
         let mut frontier = vec![root];
         table.keep_new(&mut frontier, ROOT)?;
         let memory = budget.empty_reservation();

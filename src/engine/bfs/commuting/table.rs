@@ -15,7 +15,7 @@ enum Layout {
 }
 
 /// It starts as a hash table, and turns direct once that is about as small.
-pub(super) struct Table {
+pub(super) struct LabelTable {
     layout: Layout,
     pages: Pages,
     /// The number of slots or buckets.
@@ -33,11 +33,11 @@ pub(super) struct Table {
     memory: Reservation,
 }
 
-impl Table {
+impl LabelTable {
     pub fn new<W: Words>(space: &Space<W>, highest_label: u32, budget: &Budget) -> Self {
         let (packing, label_bits) = (&space.shape.packing, (highest_label.ilog2() + 1).next_power_of_two());
         let is_narrow = packing.words == 1 && label_bits <= 8;
-        Table {
+        LabelTable {
             layout: if is_narrow { Layout::Buckets } else { Layout::Slots },
             pages: Pages::default(),
             places: 0,

@@ -12,7 +12,7 @@ use super::forwards::Forwards;
 use super::game::{Game, Push, Source, Stage};
 use super::layout::{Field, Layout, Node};
 use super::matcher::{Cube, Matcher};
-use super::way::{Ration, Way};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Overflow, Pattern, PositionSet, Term};
 
@@ -148,18 +148,18 @@ impl Backwards {
         doubts: &[Doubt],
         node: &N,
         reached: &mut Vec<N>,
-        ration: &mut Ration,
+        task_meter: &mut TaskMeter,
     ) -> Result<(), Stop> {
         let Some((doubt, later)) = doubts.split_first() else {
             let is_allowed = self.allows(undo, node);
             reached.extend(is_allowed.then(|| node.clone()));
-            return ration.count(8, usize::from(is_allowed));
+            return task_meter.count(8, usize::from(is_allowed));
         };
         let mut earlier = node.clone();
         let mut resolve_with = |field: &Field, value: u32| {
             field.set(earlier.as_mut(), value);
-            ration.count(2, 0)?;
-            self.resolve(undo, later, &earlier, reached, ration)
+            task_meter.count(2, 0)?;
+            self.resolve(undo, later, &earlier, reached, task_meter)
         };
         match doubt {
             Doubt::Overwritten(field, values) => values.positions().try_for_each(|value| resolve_with(field, value)),
@@ -185,7 +185,13 @@ impl Way for Backwards {
     }
 
     #[inline(never)]
-    fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop> {
+    fn step<N: Node>(
+        &self,
+        press: usize,
+        nodes: &[N],
+        reached: &mut Vec<N>,
+        task_meter: &mut TaskMeter,
+    ) -> Result<(), Stop> {
         for undo in &self.presses[press] {
             let fitting = nodes.iter().filter(|node| undo.after.holds(node.as_ref()));
             let undone = fitting.filter_map(|node| undo.change.apply(node));
@@ -193,13 +199,13 @@ impl Way for Backwards {
             if undo.doubts.is_empty() {
                 reached.extend(undone.filter(|earlier| self.allows(undo, earlier)));
                 let made = reached.len() - before;
-                ration.count(made * undo.change.length(), made)?;
+                task_meter.count(made * undo.change.length(), made)?;
             } else {
                 for node in undone {
-                    self.resolve(undo, &undo.doubts, &node, reached, ration)?;
+                    self.resolve(undo, &undo.doubts, &node, reached, task_meter)?;
                 }
             }
-            ration.count(4 + 2 * nodes.len(), 0)?;
+            task_meter.count(4 + 2 * nodes.len(), 0)?;
         }
         Ok(())
     }

@@ -18,7 +18,7 @@ use super::goals::{self, Lister};
 use super::layout::Node;
 use super::stock::{Orbits, Stock};
 use super::sweep::Sweep;
-use super::way::{Ration, Way};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::engine::bfs::listing::{Extent, Listing};
 use crate::engine::bfs::packing::Packing;
@@ -31,10 +31,10 @@ const SMALL_BIT_SET: usize = 1 << 22;
 
 pub(crate) fn list(problem: &Arc<Ordered>, extent: Extent, budget: &Budget) -> Result<Listing, Stop> {
     let forwards = Forwards::new(problem, budget)?;
-    with_words!(u64, forwards.game.layout.words, Packed => Taker::<Packed>::new(&forwards, extent, budget).take())
+    with_words!(u64, forwards.game.layout.words, Packed => CensusTaker::<Packed>::new(&forwards, extent, budget).take())
 }
 
-struct Taker<'a, N> {
+struct CensusTaker<'a, N> {
     forwards: &'a Forwards,
     extent: Extent,
     budget: &'a Budget,
@@ -43,10 +43,10 @@ struct Taker<'a, N> {
     memory: Reservation,
 }
 
-impl<'a, N: Node> Taker<'a, N> {
+impl<'a, N: Node> CensusTaker<'a, N> {
     fn new(forwards: &'a Forwards, extent: Extent, budget: &'a Budget) -> Self {
         let listing = Listing::new(Packing::new(forwards.game.layout.sizes.clone(), false), budget);
-        Taker {
+        CensusTaker {
             forwards,
             extent,
             budget,
@@ -100,7 +100,7 @@ impl<'a, N: Node> Taker<'a, N> {
         Ok(())
     }
 
-    /// The same order of nodes as [`Taker::sweep`]: press by press, over the whole layer.
+    /// The same order of nodes as [`CensusTaker::sweep`]: press by press, over the whole layer.
     fn sweep_with_bit_set(&mut self, backwards: &Backwards, mut layer: Vec<N>, ranks: &Ranks) -> Result<(), Stop> {
         let game = &self.forwards.game;
         let node_bytes = game.node_bytes::<N>();
@@ -120,9 +120,9 @@ impl<'a, N: Node> Taker<'a, N> {
         while !layer.is_empty() && self.enter_and_go_on(&layer, cost, seen_count, &mut meter)? {
             for press in 0..game.presses.len() {
                 for nodes in layer.chunks(512) {
-                    let mut ration = Ration::new(node_bytes, self.budget);
-                    backwards.step(press, nodes, &mut reached, &mut ration)?;
-                    meter.tick(1 + ration.work() as usize)?;
+                    let mut task_meter = TaskMeter::new(node_bytes, self.budget);
+                    backwards.step(press, nodes, &mut reached, &mut task_meter)?;
+                    meter.tick(1 + task_meter.work() as usize)?;
                     memory.cover(node_bytes * (layer.capacity() + 2 * (next.len() + reached.len())))?;
                     next.extend(reached.drain(..).filter(&mut is_new));
                 }

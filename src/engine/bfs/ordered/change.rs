@@ -25,12 +25,12 @@ struct Overwrite {
 }
 
 /// The moves between fields of one stage.
-struct Shuffle {
+struct Rearrangement {
     overwrites: Vec<Overwrite>,
     transfers: Vec<Transfer>,
 }
 
-impl Shuffle {
+impl Rearrangement {
     fn new(effect: &Effect, layout: &Layout) -> Self {
         let mut overwrites: BTreeMap<usize, Overwrite> = BTreeMap::new();
         let mut masks: BTreeMap<(usize, usize, u32), u64> = BTreeMap::new();
@@ -48,7 +48,7 @@ impl Shuffle {
             }
         }
         let transfers = masks.into_iter().map(|((from, to, rotation), mask)| Transfer { from, to, mask, rotation });
-        Shuffle { overwrites: overwrites.into_values().collect(), transfers: transfers.collect() }
+        Rearrangement { overwrites: overwrites.into_values().collect(), transfers: transfers.collect() }
     }
 
     #[inline(always)]
@@ -75,7 +75,7 @@ struct Sum {
 }
 
 /// The steps on any other field. They are summed before the field's ends have their say.
-struct Turn {
+struct FieldPush {
     field: Field,
     size: u32,
     push: Push,
@@ -92,7 +92,7 @@ struct Slide {
     span: u64,
 }
 
-impl Turn {
+impl FieldPush {
     fn as_slide(&self) -> Option<Slide> {
         let Push { step, overflow } = self.push;
         let room = match overflow {
@@ -113,23 +113,23 @@ impl Turn {
 #[derive(Default)]
 pub(super) struct Change {
     conditions: Vec<Matcher>,
-    shuffles: Vec<(Option<usize>, Shuffle)>,
+    rearrangements: Vec<(Option<usize>, Rearrangement)>,
     sums: Vec<Sum>,
     slides: Vec<Slide>,
-    turns: Vec<Turn>,
+    pushes: Vec<FieldPush>,
 }
 
 impl Change {
     pub fn new(stages: &[Stage], layout: &Layout) -> Self {
         let mut change = Change::default();
-        let mut turns: BTreeMap<usize, Turn> = BTreeMap::new();
+        let mut pushes: BTreeMap<usize, FieldPush> = BTreeMap::new();
         for Stage { condition, effect } in stages {
             let stage = condition.as_ref().map(|condition| {
                 change.conditions.push(Matcher::new(condition, layout));
                 change.conditions.len() - 1
             });
             if !effect.sources.is_empty() {
-                change.shuffles.push((stage, Shuffle::new(effect, layout)));
+                change.rearrangements.push((stage, Rearrangement::new(effect, layout)));
             }
             for (&index, &push) in &effect.pushes {
                 let (field, size) = (layout.fields[index], layout.sizes[index]);
@@ -141,18 +141,18 @@ impl Change {
                     Overflow::Wrap => push.step.rem_euclid(size.into()),
                     Overflow::Block | Overflow::Clamp => push.step,
                 };
-                let unmoved = Turn { field, size, push: Push { step: 0, ..push }, extras: Vec::new() };
-                let turn = turns.entry(index).or_insert(unmoved);
+                let unmoved = FieldPush { field, size, push: Push { step: 0, ..push }, extras: Vec::new() };
+                let own = pushes.entry(index).or_insert(unmoved);
                 match stage {
-                    Some(stage) => turn.extras.push((stage, step)),
-                    None => turn.push.step += step,
+                    Some(stage) => own.extras.push((stage, step)),
+                    None => own.push.step += step,
                 }
             }
         }
-        for turn in turns.into_values() {
-            match turn.as_slide() {
+        for own in pushes.into_values() {
+            match own.as_slide() {
                 Some(slide) => change.slides.push(slide),
-                None => change.turns.push(turn),
+                None => change.pushes.push(own),
             }
         }
         change
@@ -174,9 +174,9 @@ impl Change {
     pub fn apply<N: Node>(&self, node: &N) -> Option<N> {
         let holds = |stage: usize| self.conditions[stage].holds(node.as_ref());
         let mut next = node.clone();
-        for (stage, shuffle) in &self.shuffles {
+        for (stage, rearrangement) in &self.rearrangements {
             if stage.is_none_or(holds) {
-                next = shuffle.apply(&next);
+                next = rearrangement.apply(&next);
             }
         }
         let words = next.as_mut();
@@ -195,19 +195,19 @@ impl Change {
         if !fits {
             return None;
         }
-        for turn in &self.turns {
-            let mut push = turn.push;
-            for &(stage, step) in &turn.extras {
+        for own in &self.pushes {
+            let mut push = own.push;
+            for &(stage, step) in &own.extras {
                 push.step += if holds(stage) { step } else { 0 };
             }
-            turn.field.set(words, push.apply(turn.field.get(words), turn.size)?);
+            own.field.set(words, push.apply(own.field.get(words), own.size)?);
         }
         Some(next)
     }
 
     /// The number of operations in [`Change::apply`].
     pub fn length(&self) -> usize {
-        let transfers: usize = self.shuffles.iter().map(|(_, shuffle)| shuffle.transfers.len()).sum();
-        2 * self.conditions.len() + transfers + self.sums.len() + self.slides.len() + 2 * self.turns.len()
+        let transfers: usize = self.rearrangements.iter().map(|(_, rearrangement)| rearrangement.transfers.len()).sum();
+        2 * self.conditions.len() + transfers + self.sums.len() + self.slides.len() + 2 * self.pushes.len()
     }
 }

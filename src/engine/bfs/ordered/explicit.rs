@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::forwards::Forwards;
 use super::layout::Node;
-use super::way::{Ration, Way};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Reservation, Stop};
 
 /// An edge of petgraph's, with room for its list to grow.
@@ -37,13 +37,19 @@ impl ReversedGraph {
         let mut meter = budget.meter();
         let (mut reached, mut edges) = (Vec::new(), Vec::new());
         for (index, node) in nodes.iter().enumerate() {
-            let mut ration = Ration::new(node_bytes, budget);
+            let mut task_meter = TaskMeter::new(node_bytes, budget);
             for press in 0..forwards.game.presses.len() {
-                forwards.follow(press, std::slice::from_ref(node), &|next| next == node, &mut reached, &mut ration)?;
+                forwards.follow(
+                    press,
+                    std::slice::from_ref(node),
+                    &|next| next == node,
+                    &mut reached,
+                    &mut task_meter,
+                )?;
                 edges.extend(reached.drain(..).map(|next| (indices[&next], press as u32)));
             }
             edges.extend(is_goal(node).then_some((finish, u32::MAX)));
-            meter.tick(ration.work() as usize + 4 * edges.len())?;
+            meter.tick(task_meter.work() as usize + 4 * edges.len())?;
             memory.grow(EDGE_BYTES * edges.len())?;
             for (end, press) in edges.drain(..) {
                 graph.try_add_edge(end, NodeIndex::new(index), press).or(Err(Stop::Memory))?;

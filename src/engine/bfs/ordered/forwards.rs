@@ -6,7 +6,7 @@ use super::change::Change;
 use super::game::Game;
 use super::layout::Node;
 use super::matcher::Matcher;
-use super::way::{Ration, Way};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::model::Move;
 use crate::problem::{Finish, Ordered};
@@ -96,10 +96,16 @@ impl Way for Forwards {
     }
 
     #[inline(never)]
-    fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop> {
+    fn step<N: Node>(
+        &self,
+        press: usize,
+        nodes: &[N],
+        reached: &mut Vec<N>,
+        task_meter: &mut TaskMeter,
+    ) -> Result<(), Stop> {
         let before = reached.len();
         reached.extend(nodes.iter().filter_map(|node| self.press(press, node)));
         let made = reached.len() - before;
-        ration.count(4 + 2 * nodes.len() + made * self.presses[press].1.length(), made)
+        task_meter.count(4 + 2 * nodes.len() + made * self.presses[press].1.length(), made)
     }
 }

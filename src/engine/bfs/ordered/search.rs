@@ -10,7 +10,7 @@ use super::forwards::Forwards;
 use super::layout::Node;
 use super::stock::Orbits;
 use super::sweep::Sweep;
-use super::way::{Ration, Way};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Stop};
 use crate::engine::bfs::Solve;
 use crate::model::{Move, Outcome, Solution};
@@ -185,8 +185,14 @@ fn descend<N: Node>(
             if !forwards.may_apply(press, &node) {
                 continue;
             }
-            let mut ration = Ration::new(forwards.game.node_bytes::<N>(), budget);
-            forwards.follow(press, std::slice::from_ref(&node), &|next| *next == node, &mut reached, &mut ration)?;
+            let mut task_meter = TaskMeter::new(forwards.game.node_bytes::<N>(), budget);
+            forwards.follow(
+                press,
+                std::slice::from_ref(&node),
+                &|next| *next == node,
+                &mut reached,
+                &mut task_meter,
+            )?;
             let is_nearer = |next: &N| behind.cost(forwards, next).is_some_and(|rest| rest + rule.cost <= left);
             if let Some(next) = reached.drain(..).find(is_nearer) {
                 moves.push(forwards.written(press, &node, &next, &mut meter)?);

@@ -8,8 +8,8 @@ use std::ops::Range;
 
 use super::forwards::Forwards;
 use super::layout::Node;
-use super::table::{SHARDS, Table, shard_of};
-use super::way::{Ration, Way};
+use super::table::{SHARDS, ShardedTable, shard_of};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Move;
 use crate::platform::threads::prelude::*;
@@ -31,7 +31,7 @@ pub(super) type Priced<N> = Vec<(N, u64)>;
 
 pub(super) struct Sweep<N> {
     /// The least cost so far of every node that was seen.
-    pub table: Table,
+    pub table: ShardedTable,
     /// The nodes whose cost is final, by rising cost.
     settled: Vec<N>,
     /// The cost of each layer, and where it begins in `settled`.
@@ -68,7 +68,7 @@ impl<N: Node> Sweep<N> {
     pub fn new(way: &impl Way, roots: Vec<N>, budget: &Budget) -> Result<Self, Stop> {
         let game = way.game();
         let mut sweep = Sweep {
-            table: Table::new(budget),
+            table: ShardedTable::new(budget),
             settled: Vec::new(),
             layers: Vec::new(),
             expanded: 0,
@@ -209,7 +209,7 @@ impl<N: Node> Sweep<N> {
         budget: &Budget,
     ) -> Result<u64, Stop> {
         let cost = self.layers.last().map_or(0, |layer| layer.0);
-        let mut ration = Ration::new(self.node_bytes, budget);
+        let mut task_meter = TaskMeter::new(self.node_bytes, budget);
         reached.clear();
         found.clear();
         let tests = (presses.len() * nodes.len() / 4) as u64;
@@ -218,11 +218,11 @@ impl<N: Node> Sweep<N> {
             if !nodes.iter().any(|node| way.may_apply(press, node)) {
                 continue;
             }
-            way.follow(press, nodes, &|node| self.is_within(cost, node), reached, &mut ration)?;
+            way.follow(press, nodes, &|node| self.is_within(cost, node), reached, &mut task_meter)?;
             let arrival = add(cost, way.game().presses[press].cost);
             found.extend(reached.drain(..).map(|node| (node, arrival)));
         }
-        Ok(24 + tests + ration.work() + FILING_WORK * found.len() as u64)
+        Ok(24 + tests + task_meter.work() + FILING_WORK * found.len() as u64)
     }
 
     /// A run from a node of some cost can end at any node that is no dearer, which makes the rest of
@@ -279,11 +279,17 @@ impl<N: Node> Sweep<N> {
         for (index, &(cost, begin)) in self.layers.iter().enumerate().skip(first) {
             let end = self.layers.get(index + 1).map_or(self.settled.len(), |next| next.1);
             for nodes in self.settled[begin..end].chunks(256) {
-                let mut ration = Ration::new(self.node_bytes, budget);
+                let mut task_meter = TaskMeter::new(self.node_bytes, budget);
                 for (press, rule) in forwards.game.presses.iter().enumerate() {
                     let mut leads_there = |nodes: &[N]| {
                         reached.clear();
-                        forwards.follow(press, nodes, &|node| self.is_within(cost, node), &mut reached, &mut ration)?;
+                        forwards.follow(
+                            press,
+                            nodes,
+                            &|node| self.is_within(cost, node),
+                            &mut reached,
+                            &mut task_meter,
+                        )?;
                         Ok(reached.contains(node))
                     };
                     let is_open =

@@ -123,14 +123,14 @@ impl Shard {
     }
 }
 
-pub(super) struct Table {
+pub(super) struct ShardedTable {
     pub shards: [Shard; SHARDS],
 }
 
-impl Table {
+impl ShardedTable {
     pub fn new(budget: &Budget) -> Self {
         let shard = |_| Shard { pages: Pages::default(), slots: 0, filled: 0, memory: budget.empty_reservation() };
-        Table { shards: std::array::from_fn(shard) }
+        ShardedTable { shards: std::array::from_fn(shard) }
     }
 
     #[inline]

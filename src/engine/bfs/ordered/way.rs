@@ -14,7 +14,7 @@ const OPERATIONS_PER_UNIT: usize = 6;
 ///
 /// It never charges the budget: the round does, as a whole, so that no thread sees another's work.
 /// It only ends a task that alone outgrows the limits, as one run along a huge dial can.
-pub(super) struct Ration<'a> {
+pub(super) struct TaskMeter<'a> {
     budget: &'a Budget,
     operations: u64,
     next_check: u64,
@@ -23,11 +23,11 @@ pub(super) struct Ration<'a> {
     memory: Option<Reservation>,
 }
 
-impl<'a> Ration<'a> {
+impl<'a> TaskMeter<'a> {
     const INTERVAL: u64 = 1 << 16;
 
     pub fn new(node_bytes: usize, budget: &'a Budget) -> Self {
-        Ration { budget, operations: 0, next_check: Self::INTERVAL, nodes: 0, node_bytes, memory: None }
+        TaskMeter { budget, operations: 0, next_check: Self::INTERVAL, nodes: 0, node_bytes, memory: None }
     }
 
     pub fn work(&self) -> u64 {
@@ -63,7 +63,13 @@ pub(super) trait Way: Sync {
     fn may_apply<N: Node>(&self, press: usize, node: &N) -> bool;
 
     /// Appends all that one press joins to any of `nodes`, but for the states to avoid.
-    fn step<N: Node>(&self, press: usize, nodes: &[N], reached: &mut Vec<N>, ration: &mut Ration) -> Result<(), Stop>;
+    fn step<N: Node>(
+        &self,
+        press: usize,
+        nodes: &[N],
+        reached: &mut Vec<N>,
+        task_meter: &mut TaskMeter,
+    ) -> Result<(), Stop>;
 
     /// Appends all that one move of a press joins to any of `nodes`, by rising amount.
     ///
@@ -75,22 +81,22 @@ pub(super) trait Way: Sync {
         nodes: &[N],
         ends_run: &dyn Fn(&N) -> bool,
         reached: &mut Vec<N>,
-        ration: &mut Ration,
+        task_meter: &mut TaskMeter,
     ) -> Result<(), Stop> {
         let rule = &self.game().presses[press];
         if !rule.is_repeatable {
-            return self.step(press, nodes, reached, ration);
+            return self.step(press, nodes, reached, task_meter);
         }
         // Without a clamp a press is one to one, so two runs can't merge.
         let mut passed = rule.clamps().then(FxHashSet::default);
         let mut wave = Vec::new();
-        self.step(press, nodes, &mut wave, ration)?;
+        self.step(press, nodes, &mut wave, task_meter)?;
         while !wave.is_empty() {
-            ration.count(4 * OPERATIONS_PER_UNIT * wave.len(), 0)?;
+            task_meter.count(4 * OPERATIONS_PER_UNIT * wave.len(), 0)?;
             wave.retain(|node| !ends_run(node) && passed.as_mut().is_none_or(|passed| passed.insert(node.clone())));
             let first = reached.len();
             reached.append(&mut wave);
-            self.step(press, &reached[first..], &mut wave, ration)?;
+            self.step(press, &reached[first..], &mut wave, task_meter)?;
         }
         Ok(())
     }

@@ -17,8 +17,8 @@ pub(super) struct Delta {
     pub backwards: u64,
 }
 
-/// The decision of one switch.
-pub(super) struct Level {
+/// One level of the tree, which decides the count of one switch.
+pub(super) struct Decision {
     pub switch: usize,
     pub rule: Rule,
     pub most_forwards: i64,
@@ -32,7 +32,7 @@ pub(super) struct Level {
 
 pub(super) struct Plan {
     pub fields: Fields,
-    pub levels: Vec<Level>,
+    pub levels: Vec<Decision>,
     /// Clocks that the target fixes and no switch turns.
     pub unturned: Vec<usize>,
 }
@@ -63,7 +63,7 @@ impl Plan {
                 if std::mem::replace(&mut is_decided[switch], true) {
                     continue;
                 }
-                let mut level = Level::new(switch, problem.rules()[switch]);
+                let mut level = Decision::new(switch, problem.rules()[switch]);
                 for (clock, step) in turned(switch) {
                     undecided[clock] -= 1;
                     level.turn(&fields, clock, step, problem.moduli()[clock].into(), undecided[clock] == 0);
@@ -86,11 +86,11 @@ impl Plan {
     }
 }
 
-impl Level {
+impl Decision {
     fn new(switch: usize, rule: Rule) -> Self {
         let most_forwards = rule.most_presses() as i64;
         let most_backwards = rule.choice_count() as i64 - 1 - most_forwards;
-        Level { switch, rule, most_forwards, most_backwards, deltas: Vec::new(), closed: Vec::new(), spacing: 1 }
+        Decision { switch, rule, most_forwards, most_backwards, deltas: Vec::new(), closed: Vec::new(), spacing: 1 }
     }
 
     fn turn(&mut self, fields: &Fields, clock: usize, step: u64, modulus: u64, closes: bool) {

@@ -24,7 +24,7 @@ pub(super) struct Child {
 }
 
 /// What one task found.
-pub(super) struct Brood {
+pub(super) struct Successors {
     pub children: Vec<Child>,
     /// The children's states, side by side.
     pub words: Vec<u64>,
@@ -34,10 +34,10 @@ pub(super) struct Brood {
     memory: Reservation,
 }
 
-impl Brood {
+impl Successors {
     pub fn new(rules: &Rules, budget: &Budget) -> Self {
         let memory = budget.empty_reservation();
-        Brood { children: Vec::new(), words: Vec::new(), work: 0, walk: rules.walk(), scratch: Vec::new(), memory }
+        Successors { children: Vec::new(), words: Vec::new(), work: 0, walk: rules.walk(), scratch: Vec::new(), memory }
     }
 }
 
@@ -57,10 +57,10 @@ impl Expander<'_> {
         Some(self.estimator.estimate(state, scratch)?.max(self.rules.cheapest_price))
     }
 
-    /// Fills `brood` with the children of `parents` that are cheaper than the table's. It charges
+    /// Fills `batch` with the children of `parents` that are cheaper than the table's. It charges
     /// nothing, so that it ends alike on any thread, but stops if it alone outgrows the limits.
-    pub fn expand(self, tree: &Tree, parents: &[u32], brood: &mut Brood, budget: &Budget) -> Result<(), Stop> {
-        let Brood { children, words, work, walk, memory, .. } = brood;
+    pub fn expand(self, tree: &Tree, parents: &[u32], batch: &mut Successors, budget: &Budget) -> Result<(), Stop> {
+        let Successors { children, words, work, walk, memory, .. } = batch;
         children.clear();
         words.clear();
         let rules = self.rules;
@@ -88,12 +88,12 @@ impl Expander<'_> {
             })?;
         }
         *work = 4 + parents.len() * rules.state_work + children.len() * child_work;
-        self.keep_news(tree, brood);
+        self.keep_news(tree, batch);
         Ok(())
     }
 
     /// Keeps the children that are news and may reach a goal, and gives them their bounds.
-    fn keep_news(self, tree: &Tree, Brood { children, words, work, scratch, .. }: &mut Brood) {
+    fn keep_news(self, tree: &Tree, Successors { children, words, work, scratch, .. }: &mut Successors) {
         let width = self.rules.places.width();
         tree.states.prefetch(children.iter().map(|child| child.tag));
         let mut kept = 0;

@@ -12,19 +12,19 @@ use crate::model::{Move, Solution};
 
 /// When two sequences are the same solution.
 #[derive(Clone, Copy)]
-pub(crate) enum NetCounts {
+pub(crate) enum Counting {
     AsPressed,
     /// Modulo each switch's period, as where presses commute.
     Reduced,
 }
 
-impl NetCounts {
+impl Counting {
     /// Whether these are the counts that stand for their solution. The only cheapest count with a
     /// twin is half a period, which is written forwards.
     fn are_written(self, rules: &Rules, counts: &[i64]) -> bool {
         match self {
-            NetCounts::AsPressed => true,
-            NetCounts::Reduced => !counts
+            Counting::AsPressed => true,
+            Counting::Reduced => !counts
                 .iter()
                 .zip(&rules.switches)
                 .any(|(&count, switch)| count < 0 && switch.comes_full_circle(2 * count)),
@@ -73,7 +73,7 @@ fn onward_moves(
 pub(super) fn all_cheapest(
     rules: &Rules,
     tree: &Tree,
-    net_counts: NetCounts,
+    counting: Counting,
     most: usize,
     budget: &Budget,
 ) -> Result<Vec<Solution>, Stop> {
@@ -99,7 +99,7 @@ pub(super) fn all_cheapest(
                 stack.push((next, counts, Some(trail.len() - 1)));
             }
         }
-        if moves.is_empty() && net_counts.are_written(rules, &counts) {
+        if moves.is_empty() && counting.are_written(rules, &counts) {
             found.entry(counts).or_insert(last);
         }
     }

@@ -25,7 +25,7 @@ use crate::model::Outcome;
 use crate::problem::Ordered;
 use estimate::Estimator;
 use expansion::Expander;
-pub(super) use listing::NetCounts;
+pub(super) use listing::Counting;
 use rules::Rules;
 use tree::Tree;
 
@@ -38,7 +38,7 @@ const BYTES_PER_WORK: u64 = 8;
 pub(super) struct SequenceSearch {
     problem: Arc<Ordered>,
     rules: Rules,
-    net_counts: NetCounts,
+    counting: Counting,
     /// It is taken out while a search runs, so that no call ever waits for another.
     kept: Mutex<Kept>,
 }
@@ -55,9 +55,9 @@ struct Kept {
 }
 
 impl SequenceSearch {
-    pub fn new(problem: &Arc<Ordered>, net_counts: NetCounts, budget: &Budget) -> Result<Self, Stop> {
+    pub fn new(problem: &Arc<Ordered>, counting: Counting, budget: &Budget) -> Result<Self, Stop> {
         let rules = Rules::new(problem, budget)?;
-        Ok(SequenceSearch { problem: Arc::clone(problem), rules, net_counts, kept: Mutex::default() })
+        Ok(SequenceSearch { problem: Arc::clone(problem), rules, counting, kept: Mutex::default() })
     }
 
     fn kept(&self) -> MutexGuard<'_, Kept> {
@@ -80,7 +80,7 @@ impl SequenceSearch {
             best = tree.solution(&self.rules, budget)?;
             let Some(most) = listed.filter(|_| best.is_some()) else { return Ok(Vec::new()) };
             self.search(start, &mut tree, &mut kept, true, budget)?;
-            listing::all_cheapest(&self.rules, &tree, self.net_counts, most, budget)
+            listing::all_cheapest(&self.rules, &tree, self.counting, most, budget)
         });
         let lower_bound = tree.lower_bound();
         match searched {

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use super::expansion::{Brood, Expander};
+use super::expansion::{Expander, Successors};
 use super::rules::Rules;
 use super::states::{States, tag};
 use crate::budget::{Budget, Stop};
@@ -35,7 +35,7 @@ pub(super) struct Tree {
     bound: u64,
     round: Vec<u32>,
     /// One for each task of a round.
-    broods: Vec<Brood>,
+    batches: Vec<Successors>,
 }
 
 impl Tree {
@@ -49,7 +49,7 @@ impl Tree {
             waiting: BTreeMap::from([(0, vec![0])]),
             bound: 0,
             round: Vec::new(),
-            broods: Vec::new(),
+            batches: Vec::new(),
         })
     }
 
@@ -88,22 +88,22 @@ impl Tree {
         self.round.extend(waiting[staying..].iter().filter(|&&number| !self.entries[number as usize].is_expanded));
 
         let task_count = self.round.len().div_ceil(TASK_SIZE);
-        let mut broods = std::mem::take(&mut self.broods);
-        broods.resize_with(broods.len().max(task_count), || Brood::new(expander.rules, budget));
-        let expand = |(parents, brood)| expander.expand(self, parents, brood, budget);
+        let mut batches = std::mem::take(&mut self.batches);
+        batches.resize_with(batches.len().max(task_count), || Successors::new(expander.rules, budget));
+        let expand = |(parents, batch)| expander.expand(self, parents, batch, budget);
         if task_count > 1 {
-            self.round.par_chunks(TASK_SIZE).zip(&mut broods).try_for_each(expand)?;
+            self.round.par_chunks(TASK_SIZE).zip(&mut batches).try_for_each(expand)?;
         } else {
-            self.round.chunks(TASK_SIZE).zip(&mut broods).try_for_each(expand)?;
+            self.round.chunks(TASK_SIZE).zip(&mut batches).try_for_each(expand)?;
         }
 
         self.retire_round(staying);
         let mut work = 1;
-        for brood in &broods[..task_count] {
-            self.adopt(expander.rules, brood)?;
-            work += brood.work;
+        for batch in &batches[..task_count] {
+            self.adopt(expander.rules, batch)?;
+            work += batch.work;
         }
-        self.broods = broods;
+        self.batches = batches;
         Ok(work)
     }
 
@@ -119,9 +119,9 @@ impl Tree {
         }
     }
 
-    fn adopt(&mut self, rules: &Rules, brood: &Brood) -> Result<(), Stop> {
-        self.states.prefetch(brood.children.iter().map(|child| child.tag));
-        for (child, state) in brood.children.iter().zip(brood.words.chunks_exact(rules.places.width())) {
+    fn adopt(&mut self, rules: &Rules, batch: &Successors) -> Result<(), Stop> {
+        self.states.prefetch(batch.children.iter().map(|child| child.tag));
+        for (child, state) in batch.children.iter().zip(batch.words.chunks_exact(rules.places.width())) {
             let number = self.states.insert(state, child.tag)?;
             let entry = Entry { cost: child.cost, parent: child.parent, is_expanded: false };
             match self.entries.get_mut(number as usize) {
