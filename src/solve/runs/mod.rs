@@ -10,7 +10,7 @@ use std::sync::OnceLock;
 
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::has_unique_counts;
-use crate::game::{Game, Subgame};
+use crate::game::Subgame;
 use crate::model::{Move, Overflow, Solution, Turn};
 use crate::problem::{Action, Ordered, Problem};
 use estimate::{CostTable, Distances, Estimate};
