@@ -142,17 +142,17 @@ impl Change {
                     Overflow::Block | Overflow::Clamp => push.step,
                 };
                 let unmoved = FieldPush { field, size, push: Push { step: 0, ..push }, extras: Vec::new() };
-                let own = pushes.entry(index).or_insert(unmoved);
+                let field_push = pushes.entry(index).or_insert(unmoved);
                 match stage {
-                    Some(stage) => own.extras.push((stage, step)),
-                    None => own.push.step += step,
+                    Some(stage) => field_push.extras.push((stage, step)),
+                    None => field_push.push.step += step,
                 }
             }
         }
-        for own in pushes.into_values() {
-            match own.as_slide() {
+        for field_push in pushes.into_values() {
+            match field_push.as_slide() {
                 Some(slide) => change.slides.push(slide),
-                None => change.pushes.push(own),
+                None => change.pushes.push(field_push),
             }
         }
         change
@@ -195,12 +195,12 @@ impl Change {
         if !fits {
             return None;
         }
-        for own in &self.pushes {
-            let mut push = own.push;
-            for &(stage, step) in &own.extras {
+        for field_push in &self.pushes {
+            let mut push = field_push.push;
+            for &(stage, step) in &field_push.extras {
                 push.step += if holds(stage) { step } else { 0 };
             }
-            own.field.set(words, push.apply(own.field.get(words), own.size)?);
+            field_push.field.set(words, push.apply(field_push.field.get(words), field_push.size)?);
         }
         Some(next)
     }
