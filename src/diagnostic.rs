@@ -192,9 +192,10 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// `1 clock`, `2 clocks`, `2 switches`.
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    let ending = match count {
-        1 => "",
+pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
+    let count = count.to_string();
+    let ending = match &*count {
+        "1" => "",
         _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
         _ => "s",
     };
