@@ -71,11 +71,18 @@ impl Splitter {
     /// # Errors
     /// If the text ends inside quotes.
     pub fn row(&mut self, text: &str, at: &mut usize) -> Result<Vec<Cell>, Diagnostic> {
+        // Joined files have a byte order mark on any line. The reader would drop it too, and take
+        // one that ends the text for the end of its input.
+        let rest = text[*at..].trim_start_matches(['\r', '\n', '\u{feff}']);
+        *at = text.len() - rest.len();
+        if rest.is_empty() {
+            return Ok(Vec::new());
+        }
         self.reader.reset();
         // No cell is longer than the text.
         self.unquoted.resize(self.unquoted.len().max(text.len() + 2), 0);
         let mut cells = Vec::new();
-        while !cells.is_empty() || !text[*at..].trim_start_matches(['\r', '\n']).is_empty() {
+        loop {
             let start = *at;
             let (mut result, mut length) = (ReadFieldResult::InputEmpty, 0);
             if start < text.len() {
@@ -97,10 +104,9 @@ impl Splitter {
             };
             cells.push(Cell { text: String::from_utf8_lossy(&self.unquoted[..length]).trim().into(), span });
             if record_end {
-                break;
+                return Ok(cells);
             }
         }
-        Ok(cells)
     }
 }
 
