@@ -66,11 +66,13 @@ impl PositionSet {
     pub fn intersection(&self, other: &PositionSet) -> PositionSet {
         let mut overlaps = Vec::new();
         for ours in &self.ranges {
-            for theirs in &other.ranges {
+            let first = other.ranges.partition_point(|theirs| theirs.end() < ours.start());
+            for theirs in other.ranges[first..].iter().take_while(|theirs| theirs.start() <= ours.end()) {
                 overlaps.push(*ours.start().max(theirs.start())..=*ours.end().min(theirs.end()));
             }
         }
-        PositionSet::new(overlaps)
+        // Each lies within a range of both sets, so they rise and have gaps between them.
+        PositionSet { ranges: overlaps }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Patterns, the parts of a press, and observed presses.
 
-use clocksolve::{PuzzleFile, Solver};
+use clocksolve::{Limits, PuzzleFile, Solver, Strategy};
 
 use crate::{after, parse, refusals};
 
@@ -30,6 +30,15 @@ fn every_form_of_condition_allows_the_states_that_it_names() {
         let pressable: Vec<_> = starts.filter(|start| after(&file, start, "0").is_some()).collect();
         assert_eq!(pressable.join(" "), allowed, "{condition}");
     }
+}
+
+#[test]
+fn two_long_lists_of_faces_are_compared_without_trying_every_pair() {
+    let even: Vec<u32> = (0..100_000).map(|half| 2 * half).collect();
+    let rules = format!("avoid = {{ 0 = {even:?} }}\n[[switch]]\nclocks = [0]\nif = {{ 0 = {even:?} }}");
+    let file = parse(&format!("clocks = 1\nmodulus = 1_000_000\ntarget = 1\n{rules}"));
+    let report = file.check(Strategy::Auto, &Limits::default()).unwrap();
+    assert_eq!(report.diagnostics().iter().map(|note| note.code()).collect::<Vec<_>>(), ["impossible-condition"]);
 }
 
 #[test]
