@@ -5,6 +5,11 @@ use std::ops::Range;
 
 use crate::budget::Stop;
 
+/// More errors than this are of no help.
+pub(crate) const MOST_FAULTS: usize = 50;
+/// Looking for a near miss among more choices than this takes too long.
+pub(crate) const MOST_SUGGESTED: usize = 10_000;
+
 /// Everything that can go wrong. An unsolvable start is an [`Outcome`](crate::Outcome) instead.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -62,27 +67,28 @@ struct Details {
 }
 
 impl Diagnostic {
+    fn new(severity: Severity, code: &'static str, message: &str) -> Self {
+        let message = printable(message);
+        Diagnostic(Box::new(Details { severity, code, message, help: None, span: None, line_and_column: None }))
+    }
+
     pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
-        Diagnostic(Box::new(Details {
-            severity: Severity::Error,
-            code,
-            message: printable(&message.into()),
-            help: None,
-            span: None,
-            line_and_column: None,
-        }))
+        Diagnostic::new(Severity::Error, code, &message.into())
     }
 
     pub(crate) fn warning(code: &'static str, message: impl Into<String>) -> Self {
-        let mut diagnostic = Diagnostic::error(code, message);
-        diagnostic.0.severity = Severity::Warning;
-        diagnostic
+        Diagnostic::new(Severity::Warning, code, &message.into())
     }
 
     pub(crate) fn note(code: &'static str, message: impl Into<String>) -> Self {
-        let mut diagnostic = Diagnostic::error(code, message);
-        diagnostic.0.severity = Severity::Note;
-        diagnostic
+        Diagnostic::new(Severity::Note, code, &message.into())
+    }
+
+    /// Without the place that `error` ends in, which the caller adds.
+    pub(crate) fn not_json(error: &serde_json::Error) -> Self {
+        let message = error.to_string();
+        let problem = message.split(" at line ").next().unwrap_or_default();
+        Diagnostic::error("syntax", format!("this is not JSON: {problem}"))
     }
 
     pub(crate) fn advise(mut self, help: impl Into<String>) -> Self {
@@ -168,8 +174,14 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, choices: &'a [S]) -> Option
     // Edit distance is quadratic, and a long word is no slip of the finger.
     let word = (word.len() <= 64).then(|| word.to_lowercase())?;
     let likeness = |choice: &S| strsim::normalized_damerau_levenshtein(&word, &choice.as_ref().to_lowercase());
-    let scored = choices.iter().rev().map(|choice| (likeness(choice), choice));
+    let scored = choices.iter().take(MOST_SUGGESTED).rev().map(|choice| (likeness(choice), choice));
     scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.55).map(|best| best.1)
+}
+
+/// Where `part`, which is a slice of `text`, lies in it.
+pub(crate) fn span_in(text: &str, part: &str) -> Range<usize> {
+    let start = part.as_ptr().addr() - text.as_ptr().addr();
+    start..start + part.len()
 }
 
 /// Users' text must not steer a terminal, or hide in a message.

@@ -83,16 +83,13 @@ impl Check<'_> {
         if let Some((start, span)) = &file.start {
             let case = Case::new(String::new(), start.clone(), file.target().clone(), Some(0..=u64::MAX), span.clone());
             let answer = case::solve(&mut solver, &case)?;
-            diagnostics
-                .extend(case::judge(file.puzzle(), "the start", &case, &answer).map(|fault| file.lines.locate(fault)));
+            diagnostics.extend(file.lines.locate_all(case::judge(file.puzzle(), "the start", &case, &answer)));
         }
         let mut report = Report { diagnostics, ..Report::empty() };
         self.add_cases(file, &mut solver, cases, &file.lines, &mut report)?;
         // The requirements may need the memory of its tables.
         drop(solver);
-        report
-            .diagnostics
-            .extend(require::decide(file, self.limits)?.into_iter().map(|fault| file.lines.locate(fault)));
+        report.diagnostics.extend(file.lines.locate_all(require::decide(file, self.limits)?));
         Ok(report.in_file_order())
     }
 
@@ -125,7 +122,7 @@ impl Check<'_> {
                 }
             }
 
-            let own: Vec<Diagnostic> = report.diagnostics.drain(reported..).map(|one| lines.locate(one)).collect();
+            let own = lines.locate_all(report.diagnostics.drain(reported..));
             let with_verdict = |verdict| own.iter().find(|diagnostic| Verdict::of(diagnostic) == verdict);
             let diagnostic = with_verdict(Verdict::Failed).or(with_verdict(Verdict::Undecided)).cloned();
             memory.grow(own.len() * BYTES_PER_DIAGNOSTIC + 2 * size_of::<i64>() * puzzle.rules().len())?;

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Order, State, Target, name_fault, too_many};
 
 /// More than a file could spell out, but one face can stand for millions of clocks.
-const MOST_POSITIONS: usize = 100_000_000;
+pub(crate) const MOST_POSITIONS: usize = 100_000_000;
 /// What a case takes, beside its positions.
 const CASE_BYTES: usize = 360;
 const ANY_COST: RangeInclusive<u64> = 0..=u64::MAX;

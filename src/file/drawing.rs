@@ -5,10 +5,10 @@ use std::ops::Range;
 use super::decode::Field;
 use super::reader::Reader;
 use super::shape;
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, quoted, span_in};
 
-/// Finds the place of a part of a row.
-pub(super) type Locator<'a> = &'a dyn Fn(Range<usize>) -> Range<usize>;
+/// Finds the place in the file of a slice of a row.
+type Locator<'a> = &'a dyn Fn(&str) -> Range<usize>;
 
 /// Visits each row that is not blank. Rows are parted by lines or `/`, or are the strings of a list.
 pub(super) fn each_row(
@@ -18,12 +18,9 @@ pub(super) fn each_row(
 ) -> Option<()> {
     for string in reader.one_or_list(drawing) {
         let locate = reader.document.locator(string.spot);
-        let mut start = 0;
-        for row in reader.text(string)?.split(['\n', '/']) {
-            if !row.trim().is_empty() {
-                visit(row, &|part| locate(start + part.start..start + part.end))?;
-            }
-            start += row.len() + 1;
+        let text = reader.text(string)?;
+        for row in text.split(['\n', '/']).filter(|row| !row.trim().is_empty()) {
+            visit(row, &|part| locate(span_in(text, part)))?;
         }
     }
     Some(())
@@ -57,14 +54,14 @@ impl<T> Drawing<T> {
                 let Some(mark) = meaning(character) else {
                     let shown = quoted(&character.to_string());
                     let message = format!("unexpected {shown} in row {rows}, column {width} of the drawing");
-                    return reader.refuse(bad_drawing(message, legend, locate(at..at + character.len_utf8())));
+                    return reader.refuse(bad_drawing(message, legend, locate(&row[at..at + character.len_utf8()])));
                 };
                 marks.push(mark);
             }
             if rows > 1 && width != columns {
                 let message = format!("row {rows} of the drawing is {width} wide, but the first is {columns}");
-                let span = locate(row.len() - row.trim_start().len()..row.trim_end().len());
-                return reader.refuse(bad_drawing(message, "spaces don't count: fill the gaps with `.`", span));
+                let help = "spaces don't count: fill the gaps with `.`";
+                return reader.refuse(bad_drawing(message, help, locate(row.trim())));
             }
             columns = width;
             Some(())

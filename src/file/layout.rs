@@ -38,8 +38,7 @@ impl Scope<'_> {
         each_row(reader, field, |row, locate| {
             reader.claim(128 + 8 * row.len(), field.span())?;
             let place = |word: &str| {
-                let start = word.as_ptr().addr() - row.as_ptr().addr();
-                let span = locate(start..start + word.len());
+                let span = locate(word);
                 if word == "." {
                     return Some(None);
                 }

@@ -22,4 +22,8 @@ impl Lines {
         let before = self.text[self.starts[line - 1] as usize..at].trim_start_matches('\u{feff}');
         diagnostic.at(at..self.text.ceil_char_boundary(span.end.max(at))).on_line(line, before.chars().count() + 1)
     }
+
+    pub fn locate_all(&self, diagnostics: impl IntoIterator<Item = Diagnostic>) -> Vec<Diagnostic> {
+        diagnostics.into_iter().map(|diagnostic| self.locate(diagnostic)).collect()
+    }
 }

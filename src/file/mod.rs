@@ -36,10 +36,12 @@ use std::ops::Range;
 use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::model::{Puzzle, State, Target};
 pub use case::Case;
+pub(crate) use case::MOST_POSITIONS;
 use case::Requirements;
 use document::Document;
 pub(crate) use lines::Lines;
 use memory::Allowance;
+pub(crate) use names::matching;
 pub(crate) use notation::{Notation, Word, Written, whole_number};
 use options::Options;
 use reader::Reader;
@@ -119,11 +121,11 @@ impl PuzzleFile {
     /// [`Error::Invalid`] if there is none, with the nearest name.
     pub fn case(&self, name: &str) -> Result<&Case, Error> {
         let known: Vec<&str> = self.cases.iter().map(Case::name).collect();
-        names::find(name, &known).map(|index| &self.cases[index]).ok_or_else(|| {
-            Diagnostic::error("unknown-case", format!("no case is called {}", quoted(name)))
-                .suggest(name, &known[..known.len().min(names::MOST_SUGGESTED)])
-                .into()
-        })
+        let Some(index) = names::find(name, &known) else {
+            let fault = Diagnostic::error("unknown-case", format!("no case is called {}", quoted(name)));
+            return Err(fault.suggest(name, &known).into());
+        };
+        Ok(&self.cases[index])
     }
 }
 
@@ -146,10 +148,7 @@ fn read<'s>(
         let file = lower::puzzle_file(&reader, options);
         reader.finish(file)
     });
-    file.map_err(|faults| {
-        let lines = Lines::new(text);
-        Error::Invalid(faults.into_iter().map(|fault| lines.locate(fault)).collect())
-    })
+    file.map_err(|faults| Error::Invalid(Lines::new(text).locate_all(faults)))
 }
 
 /// For the project's own front ends.

@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::names::{MOST_SUGGESTED, find};
-use crate::diagnostic::{Diagnostic, Error, quoted};
+use super::names::find;
+use crate::diagnostic::{Diagnostic, Error, quoted, span_in};
 use crate::model::{Move, Puzzle};
 
 impl Puzzle {
@@ -23,12 +23,12 @@ impl Puzzle {
             named(name).or_else(|| named(number.trim()).filter(|_| title.eq_ignore_ascii_case("switch")))
         };
         let one_move = |word: &str| {
-            let counted = word.rsplit_once('*').or_else(|| word.rsplit_once('×').filter(|_| named(word).is_none()));
-            let (name, times) = counted.filter(|_| !by_name.contains_key(word)).unwrap_or((word, "1"));
+            let with_times = word.rsplit_once('*').or_else(|| word.rsplit_once('×').filter(|_| named(word).is_none()));
+            let (name, times) = with_times.filter(|_| !by_name.contains_key(word)).unwrap_or((word, "1"));
             let name = name.trim();
             let Some(switch) = switch(name) else {
                 let fault = Diagnostic::error("unknown-switch", format!("no switch is called {}", quoted(name)));
-                return Err(fault.suggest(name, &names[..names.len().min(MOST_SUGGESTED)]));
+                return Err(fault.suggest(name, &names));
             };
             let Ok(times) = times.trim().replace('−', "-").parse() else {
                 let message = format!("expected a number of presses after `*`, found {}", quoted(times));
@@ -48,8 +48,8 @@ impl Puzzle {
                 Ok(step) => moves.push(step),
                 Err(fault) => {
                     // It may be a lone move whose name holds a space or a comma.
-                    let start = word.as_ptr().addr() - text.as_ptr().addr();
-                    return Ok(vec![one_move(text.trim()).or(Err(fault.at(start..start + word.len())))?]);
+                    let lone = one_move(text.trim()).map_err(|_| fault.at(span_in(text, word)))?;
+                    return Ok(vec![lone]);
                 }
             }
         }

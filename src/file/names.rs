@@ -1,13 +1,25 @@
 //! Finds a thing by the name that somebody typed.
 
-/// Looking for a near miss among more names than this takes too long.
-pub(super) const MOST_SUGGESTED: usize = 10_000;
+/// The indices of the names that are `typed`: exactly, or else in any letter case. None if it is empty.
+pub(crate) fn matching<'n>(names: impl Iterator<Item = &'n str> + Clone, typed: &str) -> Vec<usize> {
+    if typed.is_empty() {
+        return Vec::new();
+    }
+    let indices = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
+        names.clone().enumerate().filter(|(_, name)| is_match(name)).map(|(index, _)| index).collect()
+    };
+    let exact = indices(&|name| name == typed);
+    if !exact.is_empty() {
+        return exact;
+    }
+    let folded = typed.to_lowercase();
+    indices(&|name| name.to_lowercase() == folded)
+}
 
-/// The index of the name that is exactly `typed`, or else of the only one that is in some letter case.
+/// The index of the name that is `typed`, if that is unambiguous.
 pub(super) fn find<S: AsRef<str>>(typed: &str, names: &[S]) -> Option<usize> {
-    names.iter().position(|name| name.as_ref() == typed).or_else(|| {
-        let folded = typed.to_lowercase();
-        let mut alike = (0..names.len()).filter(|&index| names[index].as_ref().to_lowercase() == folded);
-        alike.next().filter(|_| alike.next().is_none())
-    })
+    match matching(names.iter().map(S::as_ref), typed)[..] {
+        [index] => Some(index),
+        _ => None,
+    }
 }

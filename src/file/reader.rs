@@ -12,8 +12,7 @@ use super::decode::{Decoder, Field, Mismatch};
 use super::document::{Document, Kind};
 use super::memory::Allowance;
 use super::shape::{Entries, Key, OneOrList};
-use crate::diagnostic::Diagnostic;
-use crate::model::MOST_FAULTS;
+use crate::diagnostic::{Diagnostic, MOST_FAULTS};
 
 /// Keys whose being misspelt or misplaced would explain an error.
 type Excuses = &'static [&'static str];

@@ -7,11 +7,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::decode::Field;
 use super::document::Kind;
-use super::names::MOST_SUGGESTED;
 use super::notation::Notation;
 use super::reader::Reader;
 use super::shape::{ClockId, ClockList};
-use crate::diagnostic::{Diagnostic, quoted};
+use crate::diagnostic::{Diagnostic, MOST_SUGGESTED, quoted};
 use crate::model::{Clocks, Overflows, repeated_clock};
 
 const CLOCK_LIST: &str = "a list of clocks, such as [0, 1]";

@@ -29,5 +29,5 @@ pub(crate) use rule::Rule;
 pub use rule::Turn;
 pub(crate) use state::Goal;
 pub use state::{State, Target};
-pub(crate) use switches::{MAX_WIRES, MOST_FAULTS, SwitchFault, Switches, Wire, repeated_clock, too_many};
+pub(crate) use switches::{MAX_WIRES, SwitchFault, Switches, Wire, repeated_clock, too_many};
 pub use view::{Clock, Switch};

@@ -11,13 +11,11 @@ use super::effects::Effects;
 use super::overflow::{Order, Overflow, Overflows};
 use super::pattern::Condition;
 use super::rule::{Rule, Turn};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, MOST_FAULTS};
 
 /// The most wires in a puzzle.
 pub(crate) const MAX_WIRES: usize = 50_000_000;
 const MAX_PERIOD: u64 = 1 << 40;
-/// More errors than this are of no help.
-pub(crate) const MOST_FAULTS: usize = 50;
 
 /// The error for a puzzle with more of something than `limit`.
 pub(crate) fn too_many(things: &str, limit: usize) -> Diagnostic {

@@ -1,7 +1,8 @@
 //! Level data as a table, whose header may stand below a title.
 
-use super::{FieldNames, Parts, Record, Sink, bad_data, matching};
+use super::{FieldNames, Parts, Record, Sink, bad_data};
 use crate::diagnostic::{Diagnostic, counted, quoted};
+use crate::file::matching;
 use crate::spreadsheet::{Cell, DELIMITERS, Splitter};
 
 /// How far down the header may stand.

@@ -76,16 +76,3 @@ impl FieldNames {
         Err(Diagnostic::error("missing-field", message).advise(format!("name the right one with {option}")))
     }
 }
-
-/// The indices of the names that are `wanted`: exactly, or else in any letter case.
-pub(super) fn matching<'n>(names: impl Iterator<Item = &'n str> + Clone, wanted: &str) -> Vec<usize> {
-    if wanted.is_empty() {
-        return Vec::new();
-    }
-    let indices = |is_match: &dyn Fn(&str) -> bool| -> Vec<usize> {
-        names.clone().enumerate().filter(|(_, name)| is_match(name)).map(|(index, _)| index).collect()
-    };
-    let folded = |name| str::chars(name).flat_map(char::to_lowercase);
-    let exact = indices(&|name| name == wanted);
-    if exact.is_empty() { indices(&|name| name.chars().flat_map(char::to_lowercase).eq(folded(wanted))) } else { exact }
-}

@@ -1,14 +1,13 @@
 //! Level data as JSON objects: in an array, one after another, or in a field of one outer object.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::Range;
 
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{FieldNames, Record, Sink, bad_data, matching};
-use crate::diagnostic::Diagnostic;
-
+use super::{FieldNames, Record, Sink, bad_data};
+use crate::diagnostic::{Diagnostic, span_in};
+use crate::file::matching;
 use crate::spreadsheet::Cell;
 
 type Object<'t> = BTreeMap<String, &'t RawValue>;
@@ -17,7 +16,7 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
     let wanted = fields.wanted();
     let mut levels = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
-        let value = value.map_err(|error| syntax_fault(&error))?;
+        let value = value.map_err(|error| Diagnostic::not_json(&error).on_line(error.line(), error.column().max(1)))?;
         levels.extend(items(value).unwrap_or_else(|| vec![value]));
     }
     // `export --to json` writes its starts as positions.
@@ -54,18 +53,6 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
     }
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
     fields.check_found(|path| found.contains(path), &names).map_err(|fault| fault.at(span_in(text, levels[0].get())))
-}
-
-fn syntax_fault(error: &serde_json::Error) -> Diagnostic {
-    let message = error.to_string();
-    let reason = message.split(" at line ").next().unwrap_or_default();
-    Diagnostic::error("syntax", format!("this is not JSON: {reason}")).on_line(error.line(), error.column().max(1))
-}
-
-/// `part` is a slice of `text`.
-fn span_in(text: &str, part: &str) -> Range<usize> {
-    let start = part.as_ptr().addr() - text.as_ptr().addr();
-    start..start + part.len()
 }
 
 fn items(value: &RawValue) -> Option<Vec<&RawValue>> {

@@ -6,16 +6,12 @@ mod json;
 
 use std::ops::{Range, RangeInclusive};
 
-use crate::diagnostic::{Diagnostic, Error, quoted};
-use crate::file::{Case, Lines, Notation, PuzzleFile, whole_number};
+use crate::diagnostic::{Diagnostic, Error, MOST_FAULTS, quoted};
+use crate::file::{Case, Lines, MOST_POSITIONS, Notation, PuzzleFile, matching, whole_number};
 use crate::model::{Clocks, name_fault};
 use crate::spreadsheet::Cell;
 pub use fields::FieldNames;
-use fields::{Parts, matching};
-
-const MOST_FAULTS: usize = 50;
-/// As for the cases of a puzzle file: one face can stand for millions of clocks.
-const MOST_POSITIONS: usize = 100_000_000;
+use fields::Parts;
 
 /// How level data is written.
 #[derive(Clone, Copy, Debug)]
@@ -101,11 +97,7 @@ impl<'a> LevelData<'a> {
             faults.push(bad_data("there is no level in this file"));
         }
         let lines = Lines::new(text);
-        if faults.is_empty() {
-            Ok(LevelData { puzzles, lines })
-        } else {
-            Err(Error::Invalid(faults.into_iter().map(|fault| lines.locate(fault)).collect()))
-        }
+        if faults.is_empty() { Ok(LevelData { puzzles, lines }) } else { Err(Error::Invalid(lines.locate_all(faults))) }
     }
 }
 

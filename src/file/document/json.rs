@@ -6,7 +6,7 @@ use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
 use super::{Content, Document, Kind, skim};
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, span_in};
 
 /// Deeper than any puzzle. Each level reads its text once more.
 const MOST_LEVELS: usize = 16;
@@ -43,24 +43,17 @@ impl<'s> Document<'s> {
         Ok(document)
     }
 
-    /// Where a slice of the source begins.
-    fn offset(&self, part: &str) -> usize {
-        part.as_ptr().addr() - self.source.as_ptr().addr()
-    }
-
     fn parse<T: Deserialize<'s>>(&self, part: &'s str) -> Result<T, Diagnostic> {
         serde_json::from_str(part).map_err(|error| {
             let line_start: usize = part.split_inclusive('\n').take(error.line().saturating_sub(1)).map(str::len).sum();
-            let at = self.offset(part) + line_start + error.column().saturating_sub(1);
-            let message = error.to_string();
-            let problem = message.split(" at line ").next().unwrap_or_default();
-            Diagnostic::error("syntax", format!("this is not JSON: {problem}")).at(at..at + 1)
+            let at = span_in(self.source, part).start + line_start + error.column().saturating_sub(1);
+            Diagnostic::not_json(&error).at(at..at + 1)
         })
     }
 
     fn add_json(&mut self, value: &'s RawValue, level: usize) -> Result<u32, Diagnostic> {
         let typed = value.get();
-        let span = self.offset(typed)..self.offset(typed) + typed.len();
+        let span = span_in(self.source, typed);
         Ok(match typed.as_bytes()[0] {
             _ if level > MOST_LEVELS => return Err(Diagnostic::error("syntax", "this is nested too deeply").at(span)),
             b'[' if skim::list_end(typed.as_bytes(), 0).is_some() => self.push(Content::Skimmed, span),
@@ -74,9 +67,9 @@ impl<'s> Document<'s> {
             }
             b'{' => {
                 let table = self.push_empty(Kind::Table, span);
+                let Entries(entries) = self.parse(typed)?;
                 // Scripts write `null` for a key that they have no use for.
-                for (key, value) in self.parse::<Entries>(typed)?.0.into_iter().filter(|entry| entry.1.get() != "null")
-                {
+                for (key, value) in entries.into_iter().filter(|(_, value)| value.get() != "null") {
                     self.add_json(key, level + 1)?;
                     let child = self.add_json(value, level + 1)?;
                     self.append(table, child);

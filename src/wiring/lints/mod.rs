@@ -58,5 +58,5 @@ fn per_switch(file: &PuzzleFile, mut lint: impl FnMut(usize) -> Option<Diagnosti
 /// In file order, with their lines.
 fn located(file: &PuzzleFile, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
     diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
-    diagnostics.into_iter().map(|diagnostic| file.lines.locate(diagnostic)).collect()
+    file.lines.locate_all(diagnostics)
 }
