@@ -81,7 +81,7 @@ impl Check<'_> {
         let mut diagnostics = lints::warnings(file);
         diagnostics.extend(lints::notes(file));
         if let Some((start, span)) = &file.start {
-            let case = Case::new(String::new(), start.clone(), file.target().clone(), Some(0..=u64::MAX), span.clone());
+            let case = Case::new(String::new(), start.clone(), file.target().clone(), span.clone());
             let answer = case::solve(&mut solver, &case)?;
             diagnostics.extend(file.lines.locate_all(case::judge(file.puzzle(), "the start", &case, &answer)));
         }

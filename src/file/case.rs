@@ -38,13 +38,9 @@ pub struct Case {
 }
 
 impl Case {
-    pub(crate) fn new(
-        name: String,
-        start: State,
-        target: Target,
-        expect: Option<RangeInclusive<u64>>,
-        span: Range<usize>,
-    ) -> Self {
+    /// A case that need only be solvable.
+    pub(crate) fn new(name: String, start: State, target: Target, span: Range<usize>) -> Self {
+        let expect = Some(ANY_COST);
         Case {
             name,
             description: None,
@@ -138,12 +134,13 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
     let reader = scope.reader;
     let written = reader.optional(table.expect);
     let is_cost_written = matches!(written, Some(Expect::Integer(_)));
-    let expect = table.expect.zip(written).and_then(|(field, written)| costs(reader, written, field.span()));
+    let expect =
+        table.expect.zip(written).and_then(|(field, written)| reader.keep(costs(reader, written, field.span())));
     let expect = expect.unwrap_or(Some(ANY_COST));
     let unique = flag(reader, table.unique);
     if let (None, Some(span)) = (&expect, &unique) {
-        reader
-            .report(Diagnostic::error("conflict", "an unsolvable case has no solution to be unique").at(span.clone()));
+        let fault = Diagnostic::error("conflict", "an unsolvable case has no solution to be unique");
+        reader.report(fault.at(span.clone()));
     }
     let description = table.description.and_then(|field| reader.text(field)).map(Box::from);
     let start = table.start.and_then(|field| scope.state(field));
@@ -154,8 +151,8 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
 }
 
 /// The value of [`Case::expect`].
-fn costs(reader: &Reader, expect: Expect, span: Range<usize>) -> Option<Option<RangeInclusive<u64>>> {
-    reader.keep(match expect {
+fn costs(reader: &Reader, expect: Expect, span: Range<usize>) -> Result<Option<RangeInclusive<u64>>, Diagnostic> {
+    match expect {
         Expect::Integer(field) => match reader.try_read(field) {
             Ok(cost) => Ok(Some(cost.0..=cost.0)),
             Err(fault) => Err(fault.advise("for no solution, write \"unsolvable\"")),
@@ -177,5 +174,5 @@ fn costs(reader: &Reader, expect: Expect, span: Range<usize>) -> Option<Option<R
                 Err(fault.help().map_or(wider.clone(), |help| wider.advise(help)))
             }
         },
-    })
+    }
 }

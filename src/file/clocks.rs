@@ -69,13 +69,12 @@ pub(super) fn read(
         _ => reader.refuse(reader.expected(field, "0 or 1")),
     });
     let (count, names) = count_and_names(reader, file, grid)?;
-    let columns =
-        file.columns.and_then(|field| match (usize::try_from(reader.read(field)?.0).unwrap_or(count), grid) {
-            (columns, Some(grid)) if columns != grid.columns() => {
-                reader.refuse(disagreement(field.span(), &format!("[grid] has {}", counted(grid.columns(), "column"))))
-            }
-            (columns, _) => Some(columns),
-        });
+    let columns = reader.optional(file.columns).map(|columns| usize::try_from(columns.0).unwrap_or(count));
+    if let Some(grid) = grid
+        && columns.is_some_and(|columns| columns != grid.columns())
+    {
+        reader.report(disagreement(file.columns?.span(), &format!("[grid] has {}", counted(grid.columns(), "column"))));
+    }
     let board = grid.map(Grid::board).or_else(|| Some(Board::in_rows(count, columns?)));
 
     let spread = positions.and_then(|positions| spread(reader, file, positions, count));
@@ -84,7 +83,7 @@ pub(super) fn read(
     Some((Clocks { names, board, first_id: first_id.unwrap_or(0), ..positions }, has_positions))
 }
 
-pub(super) fn disagreement(span: Range<usize>, other: &str) -> Diagnostic {
+fn disagreement(span: Range<usize>, other: &str) -> Diagnostic {
     conflict(format!("this doesn't agree with the rest of the file: {other}"), "correct it, or leave it out", span)
 }
 

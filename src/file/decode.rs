@@ -41,6 +41,11 @@ impl<T> Field<T> {
     }
 }
 
+/// Where the value of a key is, whatever its type.
+pub(super) fn spot<T>(key: Option<Field<T>>) -> Option<Spot> {
+    key.map(|field| field.spot)
+}
+
 /// An integer from `LEAST` up.
 #[derive(Clone, Copy)]
 pub(super) struct AtLeast<const LEAST: u64>(pub u64);

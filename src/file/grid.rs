@@ -14,13 +14,8 @@ const HOLE: Mark = Mark::MAX;
 const NO_SWITCH: Mark = Mark::MAX - 1;
 const PLAIN: Mark = 0;
 
-/// Where a grid's size comes from, if not from its own keys.
-pub(super) enum Size<'a> {
-    /// Rows and columns that replace the stated ones.
-    Imposed(usize, usize),
-    /// Gives them where none are stated.
-    Fallback(&'a dyn Fn() -> Option<(usize, usize)>),
-}
+/// Rows and columns.
+type Size = (usize, usize);
 
 pub(super) struct Grid {
     shape: Drawing<Mark>,
@@ -31,11 +26,17 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    pub fn read(reader: &Reader, field: Field<shape::Grid>, size: Size) -> Option<Self> {
+    /// An `imposed` size replaces the stated one. `of_start` gives the size where none is stated.
+    pub fn read(
+        reader: &Reader,
+        field: Field<shape::Grid>,
+        imposed: Option<Size>,
+        of_start: impl FnOnce() -> Option<Size>,
+    ) -> Option<Self> {
         let table = reader.read(field)?;
         let wraps = reader.optional(table.wrap).unwrap_or(false);
         let (characters, tiles): (Vec<char>, Vec<Tile>) = tiles(reader, &table).into_iter().unzip();
-        let shape = squares(reader, field, &table, &characters, size);
+        let shape = squares(reader, field, &table, &characters, imposed, of_start);
         // Even without a size, the stencils' own errors can be found.
         let size = shape.as_ref().map_or((1, 1), |shape| (shape.rows, shape.columns));
         let stencil = |tile| Stencil::read(reader, tile, size, wraps && shape.is_some()).unwrap_or_default();
@@ -175,7 +176,8 @@ fn squares(
     grid: Field<shape::Grid>,
     table: &shape::Grid,
     tiles: &[char],
-    size: Size,
+    imposed: Option<Size>,
+    of_start: impl FnOnce() -> Option<Size>,
 ) -> Option<Drawing<Mark>> {
     let stated = [table.rows, table.columns.or(table.cols)];
     let [rows, columns] =
@@ -184,17 +186,14 @@ fn squares(
         Some(field) => Some(drawn_squares(reader, field, tiles)?),
         None => None,
     };
-    let (rows, columns) = match (size, drawing, stated) {
-        (Size::Imposed(..), Some(drawing), _) if !drawing.is_plain() => {
+    let (rows, columns) = match (imposed, drawing, stated) {
+        (Some(_), Some(drawing), _) if !drawing.is_plain() => {
             let message = "--size needs a full rectangle of plain cells, but this board has a shape of its own";
-            return reader.refuse(conflict(
-                message,
-                "change the shape in a copy of the file",
-                reader.key_span(table.shape?),
-            ));
+            let help = "change the shape in a copy of the file";
+            return reader.refuse(conflict(message, help, reader.key_span(table.shape?)));
         }
-        (Size::Imposed(rows, columns), ..) => (rows, columns),
-        (Size::Fallback(_), Some(drawing), _) => {
+        (Some(size), ..) => size,
+        (None, Some(drawing), _) => {
             for (key, size, drawn) in [(stated[0], rows, drawing.rows), (stated[1], columns, drawing.columns)] {
                 if size.is_some_and(|size| size != drawn) {
                     let message = format!("this doesn't agree with `shape`, which has {drawn}");
@@ -203,8 +202,8 @@ fn squares(
             }
             return Some(drawing);
         }
-        (Size::Fallback(_), None, [Some(_), Some(_)]) => (rows?, columns?),
-        (Size::Fallback(of_start), None, _) => {
+        (None, None, [Some(_), Some(_)]) => (rows?, columns?),
+        (None, None, _) => {
             let faults_before = reader.fault_count();
             let size = if stated.iter().all(Option::is_none) { of_start() } else { None };
             if size.is_none() && reader.fault_count() == faults_before {

@@ -108,23 +108,19 @@ impl Reader<'_> {
             let mut rivals = among(keys);
             let Some((first, _)) = rivals.next() else { continue };
             for (text, key) in rivals.filter(|(text, _)| text != first) {
-                self.report(conflict(
-                    format!("`{text}` can't be used together with `{first}`"),
-                    "keep one of them",
-                    key.span(),
-                ));
+                let message = format!("`{text}` can't be used together with `{first}`");
+                self.report(conflict(message, "keep one of them", key.span()));
             }
         }
     }
 
     /// The error for a top-level key that was written below a table's header.
     pub fn slipped(&self, key: &str, header: &str) -> Option<Diagnostic> {
-        self.strayed.borrow_mut().push(keys_of::<File>().iter().find(|&&top_key| top_key == key)?);
+        let top_key = keys_of::<File>().iter().find(|&&top_key| top_key == key)?;
+        self.strayed.borrow_mut().push(top_key);
         let message = format!("`{key}` is a top-level key, but here it falls under {header}");
-        Some(
-            Diagnostic::error("misplaced-key", message)
-                .advise("move it to the top of the file, above the first table header"),
-        )
+        let help = "move it to the top of the file, above the first table header";
+        Some(Diagnostic::error("misplaced-key", message).advise(help))
     }
 
     /// The same for a key of `[switches]`.

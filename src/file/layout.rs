@@ -20,12 +20,9 @@ impl Scope<'_> {
 
     fn centred_layout(&self, field: Field<Drawing>) -> Option<Layout> {
         let Some(board) = &self.clocks.board else {
+            let message = "there is no board whose rows could be centred";
             let help = "add `columns` or a [grid], or draw the rows: layout = \"a b / c d e\"";
-            return self.reader.refuse(bad_drawing(
-                "there is no board whose rows could be centred",
-                help,
-                field.span(),
-            ));
+            return self.reader.refuse(bad_drawing(message, help, field.span()));
         };
         let mut clocks = (0..).map(Some);
         Some(Layout { rows: board.row_widths.iter().map(|&width| clocks.by_ref().take(width).collect()).collect() })

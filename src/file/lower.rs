@@ -2,9 +2,9 @@
 
 use std::cell::OnceCell;
 
-use super::decode::Field;
+use super::decode::{Field, spot};
 use super::document::Kind;
-use super::grid::{Grid, Size};
+use super::grid::Grid;
 use super::lines::Lines;
 use super::notation::Notation;
 use super::options::Options;
@@ -19,16 +19,15 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
     check_format(reader)?;
     let mut file: File = reader.read(Field::new(reader.document.root()))?;
     reader.optional(file.format);
-    let name = file.name.and_then(|field| {
-        let name = reader.read(field)?;
-        name_fault(&name, "puzzle", false).map_or(Some(name), |fault| reader.refuse(fault.at(field.span())))
-    });
+    let name = reader.optional(file.name);
+    if let Some(fault) = name.as_deref().and_then(|name| name_fault(name, "puzzle", false)) {
+        reader.report(fault.at(file.name?.span()));
+    }
     let description = reader.optional(file.description);
 
     let positions = clocks::positions(reader, &file);
     let size_of_start = || Notation::for_any_count(positions.as_ref()?).size_of(reader, file.start?);
-    let size = options.size.map_or(Size::Fallback(&size_of_start), |(rows, columns)| Size::Imposed(rows, columns));
-    let grid = file.grid.and_then(|field| Grid::read(reader, field, size));
+    let grid = file.grid.and_then(|field| Grid::read(reader, field, options.size, size_of_start));
     options.set_aside(reader, &mut file)?;
     let positions = positions.and_then(|positions| options.with_modulus(reader, &file, positions));
     let clocks = clocks::read(reader, &file, positions, grid.as_ref());
@@ -63,8 +62,7 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
     }
 
     let (switches, switch_spans) = wiring?;
-    let declarations =
-        [file.clocks.map(|key| key.spot), file.grid.map(|key| key.spot), file.matrix.map(|key| key.spot)];
+    let declaration = spot(file.clocks).or(spot(file.grid)).or(spot(file.matrix))?;
     Some(PuzzleFile {
         name,
         description,
@@ -75,7 +73,7 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
         cases: cases.unwrap_or_default(),
         requirements: requirements.unwrap_or_default(),
         switch_spans,
-        clocks_span: reader.document.key(declarations.into_iter().flatten().next()?).span(),
+        clocks_span: reader.document.key(declaration).span(),
         lines: Lines::new(reader.document.source),
     })
 }
@@ -109,7 +107,10 @@ fn check_tables(reader: &Reader, file: &File) {
     }
     if let Some(Switches::Table(table)) = reader.optional(file.switches) {
         let entries = reader.entries(table, "a table").into_iter().flatten();
-        let suspects = entries.filter(|(name, _)| !keys::ALSO_SWITCH_NAMES.contains(name));
-        suspects.filter_map(|(name, list)| reader.slipped_switch(name, list)).for_each(|fault| reader.report(fault));
+        for (name, list) in entries.filter(|(name, _)| !keys::ALSO_SWITCH_NAMES.contains(name)) {
+            if let Some(fault) = reader.slipped_switch(name, list) {
+                reader.report(fault);
+            }
+        }
     }
 }

@@ -136,14 +136,15 @@ impl<'a> Notation<'a> {
         if !self.runs_together || written.words.len() == self.count {
             return written;
         }
-        let (mut spelt, mut row_ends) = (Written::default(), written.row_ends.iter().peekable());
+        let mut spelt = Written::default();
+        let mut row_ends = written.row_ends.iter().peekable();
         for (index, word) in written.words.into_iter().enumerate() {
             if self.is_run(word.text) {
-                spelt.words.extend(
-                    characters(word.text)
-                        .take(most_words.saturating_sub(spelt.words.len()))
-                        .map(|(at, text)| Word { text, span: word.span.start + at..word.span.start + at + text.len() }),
-                );
+                let room = most_words.saturating_sub(spelt.words.len());
+                for (at, text) in characters(word.text).take(room) {
+                    let start = word.span.start + at;
+                    spelt.words.push(Word { text, span: start..start + text.len() });
+                }
             } else {
                 spelt.words.push(word);
             }

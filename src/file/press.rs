@@ -9,6 +9,8 @@ use crate::model::{Clocks, Effects, Part, Rule, Shuffle, Turn, Wire};
 
 /// What a part of a press takes, beside its clocks.
 const PART_BYTES: usize = 320;
+/// The same for a cycle.
+const CYCLE_BYTES: usize = 96;
 
 impl Reader<'_> {
     pub fn turn(&self, key: Key<shape::Turn>) -> Option<Turn> {
@@ -63,8 +65,11 @@ impl Scope<'_> {
             shuffle: self.shuffle(own),
             also: parts.into_iter().flatten().filter_map(|part| self.part(part)).collect(),
         };
-        effects.first_key()?;
-        reader.claim(PART_BYTES, 0..0).map(|()| effects)
+        if effects == Effects::default() {
+            return None;
+        }
+        reader.claim(PART_BYTES, 0..0)?;
+        Some(effects)
     }
 
     fn part(&self, field: Field<shape::Part>) -> Option<Part> {
@@ -121,7 +126,7 @@ impl Scope<'_> {
         // Where `self` is also named, it keeps the first of its two places.
         let mut has_home = false;
         clocks.retain(|&clock| Some(clock) != self.home || !std::mem::replace(&mut has_home, true));
-        reader.claim(96 + clocks.len() * size_of::<u32>(), list.span())?;
+        reader.claim(CYCLE_BYTES + clocks.len() * size_of::<u32>(), list.span())?;
         Some(clocks.iter().map(|&clock| clock as u32).collect())
     }
 }

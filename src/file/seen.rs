@@ -35,6 +35,7 @@ impl Scope<'_> {
             if let Some(press) = (2..count).find(|&press| !fits(press)) {
                 return reader.refuse(self.difference(clock, &states, press, items.clone().nth(press)?));
             }
+            // A step across the whole clock does the same as any longer one, so it hides nothing.
             let may_be_cut_short = match self.overflows.of(clock) {
                 Overflow::Wrap | Overflow::Block => false,
                 Overflow::Clamp => (1..last).contains(&step.abs()) && [0, last].contains(&position(1)),
@@ -42,11 +43,8 @@ impl Scope<'_> {
             if may_be_cut_short {
                 let message =
                     format!("press 1 takes clock {} to its end, which hides its step", self.clocks.name(clock));
-                return reader.refuse(conflict(
-                    message,
-                    "begin further from that end, or give `clocks` and `step`",
-                    list.span(),
-                ));
+                let help = "begin further from that end, or give `clocks` and `step`";
+                return reader.refuse(conflict(message, help, list.span()));
             }
             if step != 0 {
                 steps.push((clock, step));

@@ -6,6 +6,8 @@ use super::notation::{Notation, Word, Written};
 use crate::diagnostic::{Diagnostic, Error, counted, quoted};
 use crate::model::{Puzzle, State, Target};
 
+const SEPARATE: &str = "separate the faces with spaces: they run together only where each is one character";
+
 impl Puzzle {
     /// Reads a state as a player would type it: `"12 9 3 12"`, `"0110/1001"`, or one face for all
     /// clocks.
@@ -172,5 +174,3 @@ impl Notation<'_> {
         }
     }
 }
-
-const SEPARATE: &str = "separate the faces with spaces: they run together only where each is one character";

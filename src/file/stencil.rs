@@ -23,20 +23,14 @@ pub(super) struct Stencil {
 impl Stencil {
     pub fn read(reader: &Reader, tile: &Tile, (rows, columns): (usize, usize), mut wraps: bool) -> Option<Self> {
         let (height, width) = (rows as isize, columns as isize);
-        let mut turns_self = reader.optional(tile.turns_self).unwrap_or(true);
+        let turns_self = reader.optional(tile.turns_self).unwrap_or(true);
         let offsets = match (tile.stencil, tile.turns_self) {
             (Some(_), Some(field)) => {
+                let message = "`self` applies to a named pattern, not to a stencil";
                 let help = "the centre of the stencil says what happens to the pressed cell";
-                return reader.refuse(conflict(
-                    "`self` applies to a named pattern, not to a stencil",
-                    help,
-                    field.span(),
-                ));
+                return reader.refuse(conflict(message, help, field.span()));
             }
-            (Some(drawing), None) => {
-                turns_self = true;
-                drawn(reader, drawing)?
-            }
+            (Some(drawing), None) => drawn(reader, drawing)?,
             (None, _) => match tile.pattern.map_or(Some(Neighbours::Plus), |field| named(reader, field))? {
                 Neighbours::Plus => at_squared_distances(&[0, 1]),
                 Neighbours::Diagonal => at_squared_distances(&[0, 2]),
@@ -56,11 +50,8 @@ impl Stencil {
             let is_wanted = place.0.abs() < height && place.1.abs() < width && (turns_self || place != (0, 0));
             if is_wanted && *steps.entry(place).or_insert(step) != step {
                 let message = "on so narrow a torus, two marks of the stencil with different steps meet in one cell";
-                return reader.refuse(conflict(
-                    message,
-                    "widen the board, or narrow the stencil",
-                    reader.key_span(tile.stencil?),
-                ));
+                let help = "widen the board, or narrow the stencil";
+                return reader.refuse(conflict(message, help, reader.key_span(tile.stencil?)));
             }
         }
         Some(Stencil { offsets: steps.into_iter().map(|((down, right), step)| (down, right, step)).collect(), wraps })

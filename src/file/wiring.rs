@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::decode::Field;
+use super::decode::{Field, spot};
 use super::document::Kind;
 use super::grid::Grid;
 use super::keys::ALSO_SWITCH_NAMES;
@@ -19,13 +19,19 @@ pub(super) const SWITCH_TABLES: &str = "a list of tables; begin each with the li
 /// Where the switches stand in the file.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct SwitchSpans {
-    generated: (usize, Range<usize>),
+    /// How many switches a grid or a graph made. They come first.
+    generated_count: usize,
+    /// The header of that table.
+    generator: Range<usize>,
     listed: Vec<Range<usize>>,
 }
 
 impl SwitchSpans {
     pub fn of(&self, switch: usize) -> Range<usize> {
-        switch.checked_sub(self.generated.0).map_or(&self.generated.1, |listed| &self.listed[listed]).clone()
+        match switch.checked_sub(self.generated_count) {
+            Some(listed) => self.listed[listed].clone(),
+            None => self.generator.clone(),
+        }
     }
 }
 
@@ -59,12 +65,10 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
     } else if let Some(graph) = reader.optional(file.graph) {
         wiring.add_graph(&graph);
     }
-    let generator = file.grid.map(Field::span).or(file.graph.map(Field::span));
-    wiring.spans.generated = (wiring.switches.count(), generator.unwrap_or_default());
+    wiring.spans.generated_count = wiring.switches.count();
+    wiring.spans.generator = file.grid.map(Field::span).or(file.graph.map(Field::span)).unwrap_or_default();
 
-    let listings =
-        [file.switches.map(|key| key.spot), file.matrix.map(|key| key.spot), file.switch.map(|key| key.spot)];
-    if let Some(listing) = listings.into_iter().flatten().next()
+    if let Some(listing) = spot(file.switches).or(spot(file.matrix)).or(spot(file.switch))
         && wiring.switches.count() + reader.document.values(listing).count() > MAX_COUNT
     {
         return reader.refuse(too_many("switches", MAX_COUNT).at(reader.document.key(listing).span()));
@@ -149,11 +153,8 @@ impl<'a> Wiring<'a> {
             let steps = match reader.list(row, "a row of steps").and_then(|_| reader.integers(row)) {
                 Some(steps) if steps.len() != count => {
                     let message = format!("expected {} in this row, found {}", counted(count, "step"), steps.len());
-                    reader.refuse(conflict(
-                        message,
-                        "a matrix has one row per switch, and one step per clock",
-                        row.span(),
-                    ))
+                    let help = "a matrix has one row per switch, and one step per clock";
+                    reader.refuse(conflict(message, help, row.span()))
                 }
                 steps => steps,
             };
@@ -166,7 +167,9 @@ impl<'a> Wiring<'a> {
         let reader = self.reader;
         let Some(table) = reader.read(field) else { return };
         let rule = reader.rule(reader.turn(table.turn).unwrap_or(self.turn), table.cost, table.max_presses);
-        if let Some((name, field)) = table.name.and_then(|field| Some((reader.text(field)?, field))) {
+        if let Some(field) = table.name
+            && let Some(name) = reader.text(field)
+        {
             self.name_next(name, field.span());
         }
         let steps = match table.seen {
@@ -208,9 +211,8 @@ impl<'a> Wiring<'a> {
         if reader.optional(graph.turns_self).unwrap_or(true) {
             arcs.extend((0..count).map(|clock| (clock, clock)));
         }
-        for edge in
-            graph.edges.map(|edges| self.rows(edges, "pairs of clocks, such as [[0, 1], [1, 2]]")).into_iter().flatten()
-        {
+        let edges = graph.edges.map(|edges| self.rows(edges, "pairs of clocks, such as [[0, 1], [1, 2]]"));
+        for edge in edges.into_iter().flatten() {
             let bad_edge = |message| Diagnostic::error("bad-value", message).at(edge.span());
             match self.scope.clock_list(edge).as_deref() {
                 Some(&[a, b]) if a != b => arcs.extend([(a as u32, b as u32), (b as u32, a as u32)]),
@@ -240,7 +242,7 @@ impl<'a> Wiring<'a> {
                 SwitchFault::Whole(switch) => self.spans.of(switch),
                 SwitchFault::Name(switch) => self.name_spans.get(&switch).cloned().unwrap_or(self.spans.of(switch)),
             };
-            if span != self.spans.generated.1 || !std::mem::replace(&mut self.has_generated_fault, true) {
+            if span != self.spans.generator || !std::mem::replace(&mut self.has_generated_fault, true) {
                 self.reader.report(fault.at(span));
             }
         }

@@ -127,16 +127,17 @@ impl Record {
             start.text = positions_as_faces(notation.clocks, &start.text);
         }
         let name = match filled(name) {
-            Some(Cell { text, span }) => {
-                name_fault(&text, "level", false).map_or(Ok(text), |fault| Err(fault.at(span)))?
-            }
+            Some(Cell { text, span }) => match name_fault(&text, "level", false) {
+                Some(fault) => return Err(fault.at(span)),
+                None => text,
+            },
             None => format!("level {number}"),
         };
         let target = match filled(target) {
             Some(cell) => notation.parse_target(cell.faces(notation)?).map_err(|fault| fault.at(cell.span.clone()))?,
             None => file.target().clone(),
         };
-        let mut case = Case::new(name, start.state(notation)?, target, Some(0..=u64::MAX), start.span);
+        let mut case = Case::new(name, start.state(notation)?, target, start.span);
         if let Some(Cell { text, span }) = filled(expect) {
             case.expect = expectation(&text).map_err(|fault| fault.at(span.clone()))?;
             case.is_cost_written = cost(&text).is_some();

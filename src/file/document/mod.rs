@@ -25,7 +25,8 @@ pub(super) enum Kind {
     Table,
 }
 
-/// One value of a [`Document`]: its node, and its first and last byte plus one.
+/// One value of a [`Document`]: its node, and the start and end of its span. It is a tuple, so that
+/// the decoder can tell it from a table of the file.
 #[derive(Clone, Copy, Deserialize)]
 pub(super) struct Spot(pub u32, pub u32, pub u32);
 
