@@ -65,6 +65,7 @@ pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer
         let fault = failure("not-unique", &problem, format!("{first} solves it, and so does {second}"));
         return fault.map(|fault| fault.at(span.clone()));
     }
+    // The least cost lies between these two, so it is in range if both are.
     let is_proved = expected.contains(&lower_bound) && expected.contains(&cost) && case.unique.is_none();
     undecided.filter(|_| !is_proved)
 }

@@ -65,10 +65,8 @@ pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnosti
 
 impl Judge<'_> {
     fn survey(&self) -> Result<&Survey<'_>, Stop> {
-        self.survey
-            .get_or_init(|| Survey::new(self.puzzle, self.target, Effort::Full, self.budget))
-            .as_ref()
-            .map_err(|&stop| stop)
+        let survey = self.survey.get_or_init(|| Survey::new(self.puzzle, self.target, Effort::Full, self.budget));
+        survey.as_ref().map_err(|&stop| stop)
     }
 
     fn costs(&self) -> Result<&Costs, Stop> {
@@ -76,15 +74,15 @@ impl Judge<'_> {
     }
 
     fn unique_solution(&self) -> Ruling {
-        let Some(quiet) = self.survey()?.quiet() else { return Ok(None) };
-        Ok(quiet_basis(self.puzzle, quiet?, 1, self.budget)?.pop().map(|counts| {
-            let presses = evidence::moves(
-                self.puzzle,
-                counts.into_iter().enumerate().map(|(switch, times)| Move::new(switch, times)),
-            );
-            Diagnostic::error("quiet-pattern", "solutions are not unique: the wiring has a quiet pattern")
-                .advise(format!("{presses} can be added to any solution"))
-        }))
+        // A puzzle without equations has been refused by now, and must never pass.
+        let Some(quiet) = self.survey()?.quiet() else {
+            return Err(Error::Bug("`unique_solution` was asked of a puzzle that has no equations".into()));
+        };
+        let Some(counts) = quiet_basis(self.puzzle, quiet?, 1, self.budget)?.pop() else { return Ok(None) };
+        let moves = counts.into_iter().enumerate().map(|(switch, times)| Move::new(switch, times));
+        let help = format!("{} can be added to any solution", evidence::moves(self.puzzle, moves));
+        let message = "solutions are not unique: the wiring has a quiet pattern";
+        Ok(Some(Diagnostic::error("quiet-pattern", message).advise(help)))
     }
 
     fn always_solvable(&self) -> Ruling {
@@ -98,6 +96,7 @@ impl Judge<'_> {
                 positions[clock] = (positions[clock] + 1) % puzzle.moduli()[clock];
                 Some(State::new(positions))
             }
+            // With no invariant the presses reach every state, unless a cap stands in the way.
             None if equations.is_some_and(|equations| !equations.problem.has_caps()) => None,
             None => self.costs()?.unsolvable.clone(),
         };
@@ -123,12 +122,11 @@ impl Judge<'_> {
         }
         let costs = self.costs()?;
         confirm_worst_case(self.puzzle, self.target, costs, self.limits)?;
-        Ok((costs.worst > most).then(|| {
-            Diagnostic::error(
-                "worst-case",
-                format!("no start should cost more than {most}, but the worst case is {}", costs.worst),
-            )
-            .advise(format!("the start {} costs that much", evidence::state(self.puzzle, &costs.hardest)))
-        }))
+        if costs.worst <= most {
+            return Ok(None);
+        }
+        let message = format!("no start should cost more than {most}, but the worst case is {}", costs.worst);
+        let help = format!("the start {} costs that much", evidence::state(self.puzzle, &costs.hardest));
+        Ok(Some(Diagnostic::error("worst-case", message).advise(help)))
     }
 }

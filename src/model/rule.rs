@@ -13,6 +13,16 @@ pub enum Turn {
     Any,
 }
 
+impl Turn {
+    /// The signs that a press may have, forwards first.
+    pub(crate) fn directions(self) -> &'static [i64] {
+        match self {
+            Turn::Forward => &[1],
+            Turn::Both | Turn::Any => &[1, -1],
+        }
+    }
+}
+
 /// Everything about a switch but its name and wires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Rule {

@@ -8,7 +8,7 @@ const LONGEST_LABEL: usize = 2000;
 const LONGEST_LINE: usize = 120;
 
 /// A graph whose weights are DOT attributes.
-pub(super) type Drawing = Graph<String, String>;
+pub(super) type DotGraph = Graph<String, String>;
 
 /// A DOT `label` attribute that shows `text` as it is. Graphviz reads escapes and HTML entities in
 /// labels, and petgraph guards only against the former.
@@ -33,7 +33,7 @@ pub(super) fn label(text: &str) -> String {
 
 /// A graph is drawn in layers, with `layered_settings`, if it has at most `most_layered` arrows.
 /// On more, that layout takes minutes, and a force-directed one a moment.
-pub(super) fn render(graph: &Drawing, layered_settings: &str, most_layered: usize) -> String {
+pub(super) fn render(graph: &DotGraph, layered_settings: &str, most_layered: usize) -> String {
     let settings = if graph.edge_count() <= most_layered {
         layered_settings
     } else {

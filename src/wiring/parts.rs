@@ -24,8 +24,13 @@ impl Lists {
     /// Lists each index under its label.
     fn by_label(labels: &[Option<u32>], count: usize) -> Self {
         let mut starts = vec![0; count + 1];
-        labels.iter().flatten().for_each(|&label| starts[label as usize] += 1);
-        (1..=count).for_each(|label| starts[label] += starts[label - 1]);
+        for &label in labels.iter().flatten() {
+            starts[label as usize] += 1;
+        }
+        for label in 1..=count {
+            starts[label] += starts[label - 1];
+        }
+        // Those are the lists' ends. Filling each from its back leaves its start there.
         let mut items = vec![0; starts[count] as usize];
         for (index, label) in labels.iter().enumerate().rev() {
             if let &Some(label) = label {
@@ -99,9 +104,7 @@ impl Parts {
             Finish::Matching(condition) => join(&mut condition.clocks()),
             Finish::Same => join(&mut (0..problem.moduli.len())),
         };
-        let (clocks, labels) = group_by_root(sets, |_| true);
-        let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock? as usize]).collect();
-        Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
+        Parts::of_sets(sets, |_| true, &first_clocks)
     }
 
     /// Parts whose equations can be solved apart.
@@ -121,16 +124,18 @@ impl Parts {
             Aim::Same => true,
         };
         if is_one_part {
-            let clocks = Lists::single(clock_count, is_fixed);
-            return Parts {
-                clocks,
-                switches: Lists::single(switch_count, |switch| clocks_of(switch).next().is_some()),
-            };
+            let switches = Lists::single(switch_count, |switch| clocks_of(switch).next().is_some());
+            return Parts { clocks: Lists::single(clock_count, is_fixed), switches };
         }
         let mut sets = UnionFind::new(clock_count);
         let first_clocks: Vec<Option<u32>> =
             (0..switch_count).map(|switch| join(&mut sets, clocks_of(switch))).collect();
-        let (clocks, labels) = group_by_root(sets, is_fixed);
+        Parts::of_sets(sets, is_fixed, &first_clocks)
+    }
+
+    /// From sets of clocks. Each switch goes with its first clock.
+    fn of_sets(sets: UnionFind<u32>, is_member: impl Fn(usize) -> bool, first_clocks: &[Option<u32>]) -> Self {
+        let (clocks, labels) = group_by_root(sets, is_member);
         let switch_labels: Vec<_> = first_clocks.iter().map(|&clock| labels[clock? as usize]).collect();
         Parts { switches: Lists::by_label(&switch_labels, clocks.count()), clocks }
     }

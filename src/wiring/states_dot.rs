@@ -117,13 +117,10 @@ impl StateGraph<'_> {
     /// The moves of one switch that change `from`. Of the amounts that lead to one state only the
     /// smallest counts, forwards on a tie.
     fn moves(&mut self, from: &State, switch: usize) -> Result<Vec<(Move, State)>, Error> {
-        let (directions, longest): (&[i64], i64) = match self.puzzle.rules()[switch].turn {
-            Turn::Forward => (&[1], 1),
-            Turn::Both => (&[1, -1], 1),
-            Turn::Any => (&[1, -1], i64::MAX),
-        };
+        let turn = self.puzzle.rules()[switch].turn;
+        let longest = if turn == Turn::Any { i64::MAX } else { 1 };
         let mut moves = Vec::new();
-        for &direction in directions {
+        for &direction in turn.directions() {
             let mut replay = Replay::unchecked(self.puzzle, from.positions());
             let mut passed = FxHashSet::from_iter([from.clone()]);
             for amount in 1..=longest {

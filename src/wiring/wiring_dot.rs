@@ -2,7 +2,7 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::dot::{Drawing, label, render};
+use super::dot::{DotGraph, label, render};
 use crate::model::{Condition, Overflow, Puzzle, Shuffle, Wire};
 
 const MOST_LAYERED_ARROWS: usize = 500;
@@ -15,7 +15,7 @@ impl Puzzle {
     /// The graph of switches (boxes) and clocks (ellipses) in Graphviz's DOT language. An arrow is
     /// labelled with its step, unless that is 1. A dashed one leads from a clock to a rule that reads it.
     pub fn wiring_dot(&self) -> String {
-        let mut sketch = Sketch { puzzle: self, graph: Drawing::new() };
+        let mut sketch = Sketch { puzzle: self, graph: DotGraph::new() };
         // The clocks come first, so that their nodes have their indices.
         for clock in 0..self.clocks.count() {
             let overflow = self.overflow_of(clock);
@@ -38,7 +38,7 @@ impl Puzzle {
 
 struct Sketch<'a> {
     puzzle: &'a Puzzle,
-    graph: Drawing,
+    graph: DotGraph,
 }
 
 impl Sketch<'_> {

@@ -1,6 +1,6 @@
 //! Level data as a table, whose header may stand below a title.
 
-use super::{FieldNames, Parts, Record, Sink, bad_data};
+use super::{FieldNames, PerField, Record, Sink, bad_data};
 use crate::diagnostic::{Diagnostic, counted, quoted};
 use crate::file::matching;
 use crate::spreadsheet::{Cell, DELIMITERS, Splitter};
@@ -61,7 +61,7 @@ fn span_of(row: &[Cell]) -> std::ops::Range<usize> {
 
 /// The first row that names the most of the wanted fields, under whichever delimiter. Failing that,
 /// the one with the most labels, so that an error can list them.
-fn find_header(text: &str, wanted: &Parts<&str>) -> Option<Header> {
+fn find_header(text: &str, wanted: &PerField<&str>) -> Option<Header> {
     let mut best = None;
     let mut best_score = (0, 0);
     for delimiter in std::iter::once(NO_DELIMITER).chain(DELIMITERS) {

@@ -19,9 +19,9 @@ pub struct FieldNames {
     pub puzzle: Option<String>,
 }
 
-/// One thing for each part of a level.
+/// One thing for each field of a level.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Parts<T> {
+pub(super) struct PerField<T> {
     pub start: T,
     pub expect: T,
     pub name: T,
@@ -29,21 +29,21 @@ pub(super) struct Parts<T> {
     pub puzzle: T,
 }
 
-impl<T> Parts<T> {
+impl<T> PerField<T> {
     pub fn each(&self) -> [&T; 5] {
         [&self.start, &self.expect, &self.name, &self.target, &self.puzzle]
     }
 
-    pub fn map<U>(&self, map: impl FnMut(&T) -> U) -> Parts<U> {
+    pub fn map<U>(&self, map: impl FnMut(&T) -> U) -> PerField<U> {
         let [start, expect, name, target, puzzle] = self.each().map(map);
-        Parts { start, expect, name, target, puzzle }
+        PerField { start, expect, name, target, puzzle }
     }
 }
 
 impl FieldNames {
     /// Empty for a part that isn't looked for.
-    pub(super) fn wanted(&self) -> Parts<&str> {
-        Parts {
+    pub(super) fn wanted(&self) -> PerField<&str> {
+        PerField {
             start: self.start.as_deref().unwrap_or("start"),
             expect: self.expect.as_deref().unwrap_or("expect"),
             name: self.name.as_deref().unwrap_or("name"),

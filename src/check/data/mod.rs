@@ -11,7 +11,7 @@ use crate::file::{Case, Lines, MOST_POSITIONS, Notation, PuzzleFile, matching, w
 use crate::model::{Clocks, name_fault};
 use crate::spreadsheet::Cell;
 pub use fields::FieldNames;
-use fields::Parts;
+use fields::PerField;
 
 /// How level data is written.
 #[derive(Clone, Copy, Debug)]
@@ -34,7 +34,7 @@ pub struct LevelData<'a> {
 struct Record {
     span: Range<usize>,
     /// `None` where it has no such field.
-    cells: Parts<Option<Cell>>,
+    cells: PerField<Option<Cell>>,
     /// Whether its start is a list of positions rather than of faces.
     has_positions: bool,
 }
@@ -121,7 +121,7 @@ impl Record {
 
     fn into_case(self, file: &PuzzleFile, notation: &Notation, number: usize) -> Result<Case, Diagnostic> {
         let filled = |cell: Option<Cell>| cell.filter(|cell| !cell.text.is_empty());
-        let Parts { start, expect, name, target, .. } = self.cells;
+        let PerField { start, expect, name, target, .. } = self.cells;
         let mut start = filled(start).ok_or_else(|| bad_data("this level has no start").at(self.span))?;
         if self.has_positions {
             start.text = positions_as_faces(notation.clocks, &start.text);

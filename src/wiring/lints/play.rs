@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Move, Puzzle, State, Turn};
+use crate::model::{Move, Puzzle, State};
 use crate::verify::{Replay, forbidding_pattern};
 
 /// In positions, terms and wires handled: about a tenth of a second.
@@ -97,9 +97,8 @@ impl Unused {
                 }
             }
         }
-        let directions: &[i64] = if puzzle.rules()[switch].turn == Turn::Forward { &[1] } else { &[1, -1] };
         let mut next = Vec::new();
-        for &direction in directions {
+        for &direction in puzzle.rules()[switch].turn.directions() {
             let mut replay = Replay::unchecked(puzzle, state.positions());
             if replay.try_press(Move::new(switch, direction), 1).is_ok() {
                 self.switches.remove(&switch);

@@ -6,7 +6,7 @@ use super::play::{Unused, unused_rules};
 use super::states::{AllowedStates, narrowed};
 use super::steps::{changed_clocks, why_idle};
 use crate::diagnostic::Diagnostic;
-use crate::model::{Condition, Goal, Overflow, Pattern, PositionSet, Puzzle, State, Target, Term, Turn, Wire};
+use crate::model::{Condition, Goal, Overflow, Pattern, PositionSet, Puzzle, State, Target, Term, Wire};
 use crate::wiring::only_adds_steps;
 
 /// The most pairs of patterns that are tried for a part of `also`, and faces for `"same"`.
@@ -94,7 +94,7 @@ impl<'a> Review<'a> {
     pub fn forbidden_target(&mut self, target: &Target) -> Option<Diagnostic> {
         self.puzzle.avoid()?;
         let clocks = &self.puzzle.clocks;
-        let mut is_forbidden = |pattern: &Pattern| self.allowed.exclude(pattern.clone());
+        let mut is_forbidden = |pattern: &Pattern| self.allowed.rule_out(pattern.clone());
         let is_wholly_forbidden = match target.goal() {
             Goal::Positions(positions) => is_forbidden(&Pattern::from_positions(positions)),
             Goal::Same => {
@@ -106,9 +106,8 @@ impl<'a> Review<'a> {
                 if forbidden.len() < condition.patterns.len() {
                     let message =
                         format!("`avoid` forbids the target in which {}", clocks.describe_pattern(forbidden.first()?));
-                    return Some(
-                        Diagnostic::note("forbidden-target", message).advise("only the others can be reached"),
-                    );
+                    let help = "only the others can be reached";
+                    return Some(Diagnostic::note("forbidden-target", message).advise(help));
                 }
                 true
             }
@@ -139,9 +138,8 @@ impl<'a> Review<'a> {
         if !only_adds_steps(self.puzzle, switch) {
             return None;
         }
-        let directions: &[i64] = if self.puzzle.rules()[switch].turn == Turn::Forward { &[1] } else { &[1, -1] };
         let mut with_room = Vec::new();
-        for &direction in directions {
+        for &direction in self.puzzle.rules()[switch].turn.directions() {
             let room: Vec<Term> =
                 self.puzzle.wires(switch).iter().filter_map(|&wire| self.room(wire, direction)).collect();
             with_room.extend(self.enabling(switch).iter().map(|pattern| narrowed(pattern, &room)));
@@ -166,7 +164,7 @@ impl<'a> Review<'a> {
     fn never_matched(&mut self, patterns: &[Pattern]) -> Option<Scope> {
         let mut scope = Scope::AnyState;
         for pattern in patterns {
-            if self.allowed.exclude(pattern.clone()) {
+            if self.allowed.rule_out(pattern.clone()) {
                 continue;
             }
             let setting = |term: &Term| {
@@ -174,7 +172,7 @@ impl<'a> Review<'a> {
                 Some(Term { clock: term.clock, allowed })
             };
             let settings: Vec<Term> = pattern.terms().iter().filter_map(setting).collect();
-            if settings.is_empty() || !self.allowed.exclude(narrowed(pattern, &settings)) {
+            if settings.is_empty() || !self.allowed.rule_out(narrowed(pattern, &settings)) {
                 return None;
             }
             scope = Scope::FromStarts;

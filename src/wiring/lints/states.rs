@@ -19,7 +19,7 @@ impl<'a> AllowedStates<'a> {
     ///
     /// Each pattern of `avoid` is cut out in turn, which leaves pieces that are patterns again. A
     /// piece that outlasts them all holds an allowed state.
-    pub fn exclude(&mut self, pattern: Pattern) -> bool {
+    pub fn rule_out(&mut self, pattern: Pattern) -> bool {
         let avoided = self.puzzle.avoid().map_or(&[][..], |avoid| &avoid.patterns);
         let mut pieces = vec![(pattern, 0)];
         while let Some((piece, cuts_made)) = pieces.pop() {
