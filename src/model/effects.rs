@@ -43,6 +43,11 @@ pub(crate) struct Effects {
 }
 
 impl Effects {
+    /// Its own `if`, and those of its parts.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.condition.iter().chain(self.also.iter().flat_map(|part| &part.condition))
+    }
+
     /// The first of those keys that it uses.
     pub fn first_key(&self) -> Option<&'static str> {
         let keys = [

@@ -33,10 +33,10 @@ fn every_form_of_condition_allows_the_states_that_it_names() {
 }
 
 #[test]
-fn two_long_lists_of_faces_are_compared_without_trying_every_pair() {
+fn long_lists_of_faces_are_linted_without_trying_every_pair_or_state() {
     let even: Vec<u32> = (0..100_000).map(|half| 2 * half).collect();
     let rules = format!("avoid = {{ 0 = {even:?} }}\n[[switch]]\nclocks = [0]\nif = {{ 0 = {even:?} }}");
-    let file = parse(&format!("clocks = 1\nmodulus = 1_000_000\ntarget = 1\n{rules}"));
+    let file = parse(&format!("clocks = 1\nmodulus = 200_000\ntarget = 1\n{rules}"));
     let report = file.check(Strategy::Auto, &Limits::default()).unwrap();
     assert_eq!(report.diagnostics().iter().map(|note| note.code()).collect::<Vec<_>>(), ["impossible-condition"]);
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::model::{Move, Puzzle, State};
+use crate::model::{Condition, Move, Pattern, Puzzle, State};
 use crate::verify::{Replay, forbidding_pattern};
 
 /// In positions, terms and wires handled: about a tenth of a second.
@@ -50,15 +50,20 @@ pub(super) fn unused_rules(puzzle: &Puzzle, starts: &[&State]) -> Option<Unused>
 }
 
 fn work_per_state(puzzle: &Puzzle) -> usize {
-    let avoided = puzzle.avoid().map_or(0, |avoid| avoid.patterns.len());
     let switch_count = puzzle.rules().len();
-    let per_press = 16 + puzzle.clocks.count() + switch_count + avoided;
+    let per_press = 16 + puzzle.clocks.count() + switch_count + puzzle.avoid().map_or(0, work_of);
     let mut work = switch_count.saturating_mul(per_press).saturating_add(puzzle.switches.wire_count());
     for effects in puzzle.switches.effects.values() {
-        let patterns = effects.condition.as_ref().map_or(0, |condition| condition.patterns.len());
-        work = work.saturating_add(patterns + effects.also.len());
+        let matching: usize = effects.conditions().map(work_of).sum();
+        work = work.saturating_add(matching + effects.also.len());
     }
     work.max(per_press)
+}
+
+/// Most patterns fail at an early term, but a list of faces is searched range by range.
+fn work_of(condition: &Condition) -> usize {
+    let longest = |pattern: &Pattern| pattern.terms().iter().map(|term| term.allowed.ranges().len()).max();
+    condition.patterns.iter().map(|pattern| longest(pattern).unwrap_or(1)).sum()
 }
 
 fn all_states(puzzle: &Puzzle, most: usize) -> Option<Vec<State>> {

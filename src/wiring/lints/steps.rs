@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Condition, Overflow, Puzzle, Shuffle, Turn, Wire};
+use crate::model::{Condition, Effects, Overflow, Puzzle, Shuffle, Turn, Wire};
 use crate::wiring::only_adds_steps;
 
 /// A switch's own wires, and those of its `also`.
@@ -52,11 +52,7 @@ pub(super) fn unwired_clocks(puzzle: &Puzzle) -> impl Iterator<Item = Diagnostic
     let clocks = &puzzle.clocks;
     let mut is_used = changed_clocks(puzzle);
     // A clock that only conditions read is a setting that each level chooses.
-    let of_switches = puzzle
-        .switches
-        .effects
-        .values()
-        .flat_map(|effects| effects.also.iter().flat_map(|part| &part.condition).chain(&effects.condition));
+    let of_switches = puzzle.switches.effects.values().flat_map(Effects::conditions);
     for clock in of_switches.chain(puzzle.avoid()).flat_map(|condition| condition.clocks()) {
         is_used[clock] = true;
     }
