@@ -96,14 +96,12 @@ impl Puzzle {
     }
 
     /// A target with patterns comes from a file, but perhaps from that of another puzzle.
-    fn check_condition(&self, condition: &Condition) -> Result<(), Diagnostic> {
+    pub(crate) fn check_condition(&self, condition: &Condition) -> Result<(), Diagnostic> {
         for term in condition.patterns.iter().flat_map(|pattern| pattern.terms()) {
             let highest = term.allowed.ranges().last().map_or(0, |range| *range.end());
             if self.moduli().get(term.clock as usize).is_none_or(|&modulus| highest >= modulus) {
-                return Err(Diagnostic::error(
-                    "bad-state",
-                    "the target names a clock or a position that doesn't exist",
-                ));
+                let message = "the target names a clock or a position that doesn't exist";
+                return Err(Diagnostic::error("bad-state", message));
             }
         }
         Ok(())

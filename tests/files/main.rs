@@ -1,6 +1,7 @@
 //! What the keys of a puzzle file mean, and what the reader and the schema refuse.
 
 mod boards;
+mod levels;
 mod options;
 mod presses;
 mod schema;

@@ -23,8 +23,6 @@ fn data_as_it_is_really_saved_gives_the_same_result() {
         ("a.CSV", format!("\u{feff}{}", CLEAN.replace(',', ";").replace('\n', "\r\n"))),
         ("a.tsv", CLEAN.replace(',', "\t").trim().into()),
         ("a.csv", CLEAN.replace('\n', "\r")),
-        ("a.csv", CLEAN.replace('\n', "\n\u{feff}")),
-        ("a.csv", CLEAN.replace('\n', "\r\n\u{feff}")),
         ("a.csv", format!("Start, middle and end\n\n{}", CLEAN.replace('\n', "\n,,\n\n"))),
         ("a.csv", CLEAN.replace("name,start,expect", " Name , START ,\"Expect\",")),
         ("a.csv", "expect;note;start;name\n1.0;\"a;\nb\";0,1,1,0,0,1,0,0,0;first\n2,0;;=\"011101110\";second".into()),

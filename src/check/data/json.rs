@@ -28,6 +28,8 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         has_positions = outer.contains_key("schema") && outer.contains_key("clocks");
         levels = inner;
     }
+    // Its costs are for each level's own target, so that is read unless another field is named.
+    let has_exported_targets = has_positions && ["", "target"].contains(&wanted.target);
 
     let mut names = BTreeSet::new();
     let mut found = BTreeSet::new();
@@ -45,8 +47,10 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         if let Some(expect) = cells.expect.as_mut().filter(|cell| cell.text.is_empty() && says_unsolvable(&object)) {
             expect.text = "unsolvable".into();
         }
+        let goal = object.get("target").or(object.get("targets")).filter(|_| has_exported_targets);
+        let exported_target = goal.map(|goal| Cell { text: goal.get().into(), span: span_in(text, goal.get()) });
         names.extend(object.into_keys());
-        sink(Ok(Record { span, cells, has_positions }))?;
+        sink(Ok(Record { span, cells, has_positions, exported_target }))?;
     }
     if names.is_empty() {
         return Ok(());

@@ -1,6 +1,7 @@
 //! Cases from a game's own level data.
 
 mod csv;
+mod export;
 mod fields;
 mod json;
 
@@ -8,7 +9,7 @@ use std::ops::{Range, RangeInclusive};
 
 use crate::diagnostic::{Diagnostic, Error, MOST_FAULTS, quoted};
 use crate::file::{Case, Lines, MOST_POSITIONS, Notation, PuzzleFile, matching, whole_number};
-use crate::model::{Clocks, name_fault};
+use crate::model::name_fault;
 use crate::spreadsheet::Cell;
 pub use fields::FieldNames;
 use fields::PerField;
@@ -37,6 +38,8 @@ struct Record {
     cells: PerField<Option<Cell>>,
     /// Whether its start is a list of positions rather than of faces.
     has_positions: bool,
+    /// Its target in the JSON of `export`, which then stands for the cell of the target.
+    exported_target: Option<Cell>,
 }
 
 /// Takes each record, or the reason why a row is none. It fails if there are too many.
@@ -124,7 +127,7 @@ impl Record {
         let PerField { start, expect, name, target, .. } = self.cells;
         let mut start = filled(start).ok_or_else(|| bad_data("this level has no start").at(self.span))?;
         if self.has_positions {
-            start.text = positions_as_faces(notation.clocks, &start.text);
+            start.text = export::start_as_faces(notation.clocks, &start.text);
         }
         let name = match filled(name) {
             Some(Cell { text, span }) => match name_fault(&text, "level", false) {
@@ -133,9 +136,12 @@ impl Record {
             },
             None => format!("level {number}"),
         };
-        let target = match filled(target) {
-            Some(cell) => notation.parse_target(cell.faces(notation)?).map_err(|fault| fault.at(cell.span.clone()))?,
-            None => file.target().clone(),
+        let target = match (self.exported_target, filled(target)) {
+            (Some(Cell { text, span }), _) => export::target(file.puzzle(), &text).map_err(|fault| fault.at(span))?,
+            (None, Some(cell)) => {
+                notation.parse_target(cell.faces(notation)?).map_err(|fault| fault.at(cell.span.clone()))?
+            }
+            (None, None) => file.target().clone(),
         };
         let mut case = Case::new(name, start.state(notation)?, target, start.span);
         if let Some(Cell { text, span }) = filled(expect) {
@@ -145,18 +151,6 @@ impl Record {
         }
         Ok(case)
     }
-}
-
-/// What is no position of its clock becomes a word that is no face.
-fn positions_as_faces(clocks: &Clocks, list: &str) -> String {
-    let face = |(clock, word): (usize, &str)| match word.parse() {
-        Ok(position) if clocks.moduli.get(clock).is_some_and(|&modulus| position < modulus) => {
-            clocks.face(clock, position).into_owned()
-        }
-        _ => format!("position:{word}"),
-    };
-    let faces: Vec<String> = list.trim_matches(['[', ']']).split(' ').enumerate().map(face).collect();
-    format!("[{}]", faces.join(" "))
 }
 
 fn cost(text: &str) -> Option<u64> {

@@ -1,0 +1,60 @@
+//! The levels that `export --to json` writes, whose starts and targets are in positions, not faces.
+
+use serde::Deserialize;
+
+use super::bad_data;
+use crate::diagnostic::Diagnostic;
+use crate::model::{Clocks, Condition, Pattern, PositionSet, Puzzle, Target, Term};
+
+/// The value of `target` or of `targets`.
+#[derive(Deserialize)]
+#[serde(untagged)]
+enum ExportedTarget {
+    Positions(Vec<Option<u32>>),
+    Keyword(String),
+    Patterns(Vec<Vec<ExportedTerm>>),
+}
+
+#[derive(Deserialize)]
+struct ExportedTerm {
+    clock: u32,
+    ranges: Vec<[u32; 2]>,
+}
+
+/// What is no position of its clock becomes a word that is no face.
+pub(super) fn start_as_faces(clocks: &Clocks, list: &str) -> String {
+    let face = |(clock, word): (usize, &str)| match word.parse() {
+        Ok(position) if clocks.moduli.get(clock).is_some_and(|&modulus| position < modulus) => {
+            clocks.face(clock, position).into_owned()
+        }
+        _ => format!("position:{word}"),
+    };
+    let faces: Vec<String> = list.trim_matches(['[', ']']).split(' ').enumerate().map(face).collect();
+    format!("[{}]", faces.join(" "))
+}
+
+pub(super) fn target(puzzle: &Puzzle, json: &str) -> Result<Target, Diagnostic> {
+    let not_exported = || bad_data("this is not a target as `export` writes it");
+    let target = match serde_json::from_str(json).map_err(|_| not_exported())? {
+        ExportedTarget::Positions(positions) => Target::new(positions),
+        ExportedTarget::Keyword(keyword) if keyword == "same" => Target::same(),
+        ExportedTarget::Keyword(_) => return Err(not_exported()),
+        ExportedTarget::Patterns(patterns) => {
+            let condition = Condition { patterns: patterns.iter().map(|terms| pattern(terms)).collect() };
+            if condition.patterns.iter().flat_map(Pattern::terms).any(|term| term.allowed.count() == 0) {
+                return Err(not_exported());
+            }
+            puzzle.check_condition(&condition)?;
+            Target::any_of(condition.patterns, puzzle.moduli())
+        }
+    };
+    puzzle.check_target(&target)?;
+    Ok(target)
+}
+
+fn pattern(terms: &[ExportedTerm]) -> Pattern {
+    Pattern::new(terms.iter().map(|term| {
+        let ranges = term.ranges.iter().map(|&[first, last]| first..=last);
+        Term { clock: term.clock, allowed: PositionSet::new(ranges) }
+    }))
+}
