@@ -158,3 +158,13 @@ fn a_method_that_runs_out_of_memory_hands_over() {
     assert_eq!(take_turns(methods, f64::INFINITY, &incumbent), Ok(()));
     assert_eq!(Some(incumbent.finish(Ok(())).0.lower_bound), spec.cheapest(&start).map(|(cost, _)| cost));
 }
+
+#[test]
+fn tracing_back_does_not_go_through_a_long_period() {
+    // Two clocks that the target leaves free give the middle switch a period of 3 × 10^11.
+    let switches = [[2, 0, 0], [1, 1, 1], [2, 0, 0]].map(|steps| Switch::plain(steps.into()));
+    let mut spec = Spec::plain(vec![3, 100_003, 1_000_003], switches.into());
+    spec.wanted = Some(vec![Some(0), None, None]);
+    let listed = forced(&spec, &[2, 0, 0], Forced::OpenClocks(Order::Sweep, usize::MAX), Some(2));
+    assert_eq!(listed, Some(Some((1, vec![vec![0, 1, 0]]))));
+}

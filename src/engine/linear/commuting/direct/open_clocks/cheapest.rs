@@ -77,12 +77,20 @@ impl Cheapest {
         for (index, table) in plan.tables.iter().enumerate().skip(EMPTY + 1).rev() {
             let step = Step::new(plan, index, tables.wanted);
             for (at, entry) in std::mem::take(&mut needed[index]) {
-                let choices: Box<dyn Iterator<Item = (u64, u64)>> = match table.added {
-                    Added::Column(column) => Box::new(priced_residues(&plan.congruences.columns[column].rule)),
-                    Added::Table(other) => Box::new((0..).zip(tables.get(other).iter().map(|&cost| cost.into()))),
-                };
                 let least: u64 = tables.get(index)[at].into();
-                for (choice, price) in choices.filter(|&(_, price)| price <= least) {
+                let choices: Box<dyn Iterator<Item = (u64, u64)>> = match table.added {
+                    // Prices rise, and a period may be far too long to go through.
+                    Added::Column(column) => {
+                        let residues = priced_residues(&plan.congruences.columns[column].rule);
+                        Box::new(residues.take_while(|&(_, price)| price <= least))
+                    }
+                    Added::Table(other) => {
+                        meter.tick(tables.get(other).len() / 64)?;
+                        let entries = (0..).zip(tables.get(other).iter().map(|&cost| cost.into()));
+                        Box::new(entries.filter(|&(_, price)| price <= least))
+                    }
+                };
+                for (choice, price) in choices {
                     meter.tick(4)?;
                     step.amounts(choice, &mut amounts);
                     let is_cheapest = |&source: &usize| tables.get(table.base)[source].into() == least - price;

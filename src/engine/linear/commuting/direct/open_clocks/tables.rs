@@ -88,7 +88,7 @@ impl<'a, C: Cost> Tables<'a, C> {
     }
 }
 
-/// The residues that a rule allows, with their prices.
+/// The residues that a rule allows, by rising price.
 pub(super) fn priced_residues(rule: &Rule) -> impl Iterator<Item = (u64, u64)> {
     (0..rule.choice_count()).map(|index| rule.choice(index)).filter_map(|residue| Some((residue, rule.price(residue)?)))
 }
