@@ -138,7 +138,7 @@ impl Program {
     }
 
     /// The number of variables, rows and terms.
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.costs.len() + self.rows.iter().map(|row| 1 + row.terms.len()).sum::<usize>()
     }
 }

@@ -67,7 +67,17 @@ impl Lister<'_> {
 
     /// A cheapest solution that begins with `first`, and whose next count is in `next`.
     fn find(&mut self, first: &[i64], next: RangeInclusive<i64>) -> Result<Option<Vec<i64>>, Stop> {
-        let Some(cost) = best_cost(self.incumbent).filter(|_| !next.is_empty()) else { return Ok(None) };
+        if next.is_empty() {
+            return Ok(None);
+        }
+        let Some(cost) = best_cost(self.incumbent) else { return Ok(None) };
+        // A search counts only its steps, but copying and presolving alone answer most questions.
+        let setting_up = self.model.program.size() as u64;
+        self.work_left = self.work_left.saturating_sub(setting_up);
+        if self.work_left == 0 {
+            return Err(Stop::Work);
+        }
+        self.incumbent.budget.spend(setting_up)?;
         let mut program = self.model.program.clone();
         for (presses, range) in self.model.presses.iter().zip(first.iter().map(|&count| count..=count).chain([next])) {
             program.row(presses.iter().copied(), range);

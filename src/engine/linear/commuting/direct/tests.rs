@@ -6,6 +6,8 @@ use super::super::minimise::Incumbent;
 use super::super::oracle::{Cheapest, Random, Spec, Switch, one_of, seeded};
 use super::super::portfolio::take_turns;
 use super::super::{Equations, LinearSystem};
+use super::lister::Lister;
+use super::model::Model;
 use super::open_clocks::order::{self, Order};
 use super::*;
 use crate::budget::{Budget, Limits, Stop};
@@ -167,4 +169,17 @@ fn tracing_back_does_not_go_through_a_long_period() {
     spec.wanted = Some(vec![Some(0), None, None]);
     let listed = forced(&spec, &[2, 0, 0], Forced::OpenClocks(Order::Sweep, usize::MAX), Some(2));
     assert_eq!(listed, Some(Some((1, vec![vec![0, 1, 0]]))));
+}
+
+#[test]
+fn listing_counts_the_questions_that_presolving_answers() {
+    let problem = lowered(&Spec::plain(vec![5], vec![Switch::plain(vec![1])]));
+    let model = Model::new(&Congruences::new(&problem, &[0]), &[2]);
+    for (allowance, work_left) in [(0, u64::MAX), (u64::MAX, 1)] {
+        let budget = Budget::new(&Limits::default()).allowing(allowance);
+        let incumbent = Incumbent::new(problem.rules(), Some(2), (None, 0), &budget);
+        incumbent.offer(&[2], 1).unwrap();
+        let mut lister = Lister { model: &model, incumbent: &incumbent, work_left };
+        assert_eq!(lister.list(vec![2], 2), Err(Stop::Work));
+    }
 }
