@@ -114,7 +114,7 @@ impl<'a> Generator<'a> {
         self.budget.check()?;
         self.quota = quota;
         self.list_solutions(0);
-        if self.is_done() {
+        if self.is_done() || self.quota.costs.is_empty() {
             return Ok(RuledOut::default());
         }
         if self.nodes <= SMALL_GRAPH {

@@ -2,6 +2,9 @@
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader};
+use std::ops::RangeInclusive;
+
+use clocksolve::{LevelRequest, Limits, PuzzleFile};
 
 use crate::{BOARD, Folder, Run};
 
@@ -118,5 +121,15 @@ fn levels_are_made_under_every_rule() {
         let levels = folder.run("generate puzzle --cost 4 --count 2 --no-mirrors").exits(0);
         assert_eq!(BTreeSet::from_iter(levels.stdout.lines()).len(), 2);
         assert_eq!(costs(&folder, "puzzle --engine exhaustive", &levels), [4; 2], "{rule}");
+    }
+}
+
+#[test]
+fn an_empty_range_of_costs_has_no_levels() {
+    for rule in ["", "if = { self = 1 }"] {
+        let file = PuzzleFile::parse(&format!("modulus = 2\n[grid]\nrows = 6\ncolumns = 6\n{rule}")).unwrap();
+        let request = LevelRequest::new(1).cost(RangeInclusive::new(5, 3));
+        let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
+        assert_eq!((levels.found().len(), levels.stopped()), (0, None));
     }
 }
