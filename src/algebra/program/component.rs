@@ -76,7 +76,7 @@ impl Component {
     }
 
     /// Takes one step in the search for points below `ceiling`, and returns its work. Once there is
-    /// none, the lower bound is at least `ceiling`.
+    /// none, the lower bound is at least `ceiling`. That must never rise, since the trees prune by it.
     pub fn step(&mut self, ceiling: i128, budget: &Budget) -> Result<u64, Stop> {
         let wanted = self.best.as_ref().map_or(ceiling, |best| best.cost.min(ceiling));
         let is_turn_of_lattice = self.is_turn_of_lattice();

@@ -30,6 +30,7 @@ pub(super) fn presolve(program: &Program) -> Option<Presolved> {
         if row.low.max(least) > row.high.min(most) {
             return None;
         }
+        // Any other row holds wherever the bounds do.
         if row.low > least || row.high < most {
             rows.push(row);
         }
@@ -44,6 +45,7 @@ pub(super) fn presolve(program: &Program) -> Option<Presolved> {
         }
     }
     let roots = sets.into_labeling();
+    // A variable that is in no row is free to take its cheapest value.
     let mut values = program.cheapest_corner(&bounds);
     let mut components: Vec<(Vec<usize>, Program)> = Vec::new();
     let mut component_of_root = vec![usize::MAX; bounds.len()];

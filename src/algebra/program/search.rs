@@ -102,7 +102,9 @@ impl Search {
     }
 
     fn take_steps(&mut self, parts: &mut Parts, work: u64, budget: &Budget) -> Result<(), Stop> {
-        while let Some(&index) = parts.queue.front().filter(|_| self.lower_bound < self.ceiling) {
+        while self.lower_bound < self.ceiling
+            && let Some(&index) = parts.queue.front()
+        {
             let component = &mut parts.components[index].1;
             // A step can't be cut short, so a long one waits for a turn that has room for it.
             let foreseen = component.next_work();
@@ -112,6 +114,7 @@ impl Search {
             if budget.work_left() < foreseen {
                 return Err(Stop::Work);
             }
+            // The rest costs at least this, so the component must stay that far below the ceiling.
             let elsewhere = self.lower_bound - component.lower_bound;
             let step_work = 1 + component.step(self.ceiling - elsewhere, budget)?;
             self.lower_bound = elsewhere + component.lower_bound;

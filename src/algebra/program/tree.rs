@@ -194,6 +194,7 @@ impl Tree {
         for split in self.branching.candidates(&node.bounds, values, most_trials) {
             let (gains, children) = self.try_split(node, &split, budget);
             self.branching.record(&split, gains);
+            // The two children cover the node, so where one is closed the other replaces it.
             if children.len() < 2 {
                 return children;
             }
@@ -244,6 +245,7 @@ impl Tree {
         if !self.columns.propagate(&self.program, &mut bounds) {
             return None;
         }
+        // If the cheapest corner is a point, none here is cheaper. If it is all there is, none is left.
         if self.offer(self.program.cheapest_corner(&bounds)) || bounds.iter().all(|interval| interval.is_fixed()) {
             return None;
         }

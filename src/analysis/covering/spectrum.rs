@@ -50,6 +50,7 @@ pub(super) fn flattest(magnitudes: &[Vec<i64>], meter: &mut Meter) -> Result<(Ve
     // The entries add up to zero, so the largest isn't negative. Bisect between there and the best peak.
     let mut least_peak = peak % 2;
     while least_peak < peak {
+        // Every peak has the same parity, so the middle is rounded down to an even distance.
         let ceiling = least_peak + (peak - least_peak) / 4 * 2;
         match search.find_peak_up_to(ceiling)? {
             Some(lower) => {

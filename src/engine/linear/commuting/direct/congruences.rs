@@ -84,6 +84,7 @@ impl Congruences {
 
     /// The same solutions, with each column of more than `most_wires` replaced by a chain: a column
     /// for each wire, and between neighbours a new clock that makes them agree. `None` if there is none.
+    /// Agreeing modulo the column's order is enough, since each wire's own order divides it.
     pub fn with_chains(&self, most_wires: usize) -> Option<Self> {
         let mut chained = self.clone();
         for (index, column) in self.columns.iter().enumerate().filter(|(_, column)| column.wires.len() > most_wires) {

@@ -60,6 +60,7 @@ pub(super) fn offer(counts: &[i64], incumbent: &Incumbent) -> Result<(), Stop> {
     incumbent.offer(&residues, 1)
 }
 
+/// The incumbent's ceiling lets ties in while it lists, so there it is one above the cost.
 pub(super) fn best_cost(incumbent: &Incumbent) -> Option<u64> {
     let ceiling = incumbent.ceiling(usize::MAX);
     (ceiling < u64::MAX).then(|| ceiling - u64::from(incumbent.listed.is_some()))
@@ -80,6 +81,7 @@ fn add_variables(program: &mut Program, column: &Column, order: u64) -> Vec<(usi
             (program.variable(0..=ahead.min(half_round), cost), 1),
             (program.variable(0..=back.min(half_round), cost), -1),
         ],
+        // Several amounts may add up to any count, which is allowed since such a switch has no cap.
         Turn::Any if rule.period <= MOST_AMOUNTS => {
             let amounts = (-back..=ahead).filter(|&amount| amount != 0);
             amounts.map(|amount| (program.variable(0..=1, cost), amount)).collect()

@@ -106,6 +106,7 @@ fn add_by_doubling<C: Cost>(
         Turn::Both => ([rule.most_presses(); 2], rule.cost, 0),
         Turn::Any => ([rule.period - 1, 0], 0, rule.cost),
     };
+    // A switch that turns by any amount has no cap. Its presses are free, and its move is paid at the end.
     let mut before = base.to_vec();
     grown.copy_from_slice(base);
     for (mut left, direction) in runs.into_iter().zip([1, -1]) {
