@@ -51,14 +51,19 @@ impl Survey<'_> {
             Effort::Full => census_work.clamp(DEFAULT_CLASS_WORK, MOST_CLASS_WORK),
         };
         let by_classes = class_work <= most_class_work;
-        let counting_work = match (by_classes, self.check_census_fits()) {
-            (true, _) => class_work,
-            (false, Ok(())) => census_work,
-            (false, Err(_)) => f64::INFINITY,
+        let counting_work = if by_classes {
+            class_work
+        } else if self.check_census_fits().is_ok() {
+            census_work
+        } else {
+            f64::INFINITY
         };
-        let count = || match by_classes {
-            true => self.costs_by_classes(longest_histogram, most_class_work),
-            false => self.costs_by_census(longest_histogram),
+        let count = || {
+            if by_classes {
+                self.costs_by_classes(longest_histogram, most_class_work)
+            } else {
+                self.costs_by_census(longest_histogram)
+            }
         };
         if counting_work <= DEFAULT_GRAPH_WORK as f64 {
             return count();

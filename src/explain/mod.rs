@@ -119,9 +119,8 @@ impl Explanation {
             counting: Counting::new(puzzle, start, target),
             conclusion,
         };
-        if let (Conclusion::ForbiddenStart | Conclusion::Invariant(_), _) | (_, Setting::TooLarge) =
-            (&explanation.conclusion, explanation.setting)
-        {
+        let is_complete = matches!(explanation.conclusion, Conclusion::ForbiddenStart | Conclusion::Invariant(_));
+        if is_complete || matches!(explanation.setting, Setting::TooLarge) {
             return Ok(explanation);
         }
         if let Some(solution) = solution {
@@ -152,13 +151,12 @@ impl Explanation {
         let forced = planner.force();
         let mut counts = Counts::new(&system, start.positions(), &wanted);
         let contradiction = counts.follow(&forced, solution, &mut self.forced).err();
-        match (contradiction.or_else(|| counts.unmet_equation()), solution) {
-            (Some(_), Some(_)) => return Err(disagreement()),
-            (Some(contradiction), None) => {
-                self.conclusion = Conclusion::Contradiction(contradiction);
-                return Ok(());
+        if let Some(contradiction) = contradiction.or_else(|| counts.unmet_equation()) {
+            if solution.is_some() {
+                return Err(disagreement());
             }
-            (None, _) => {}
+            self.conclusion = Conclusion::Contradiction(contradiction);
+            return Ok(());
         }
 
         // A bound that rests on one ending says nothing of the others.

@@ -3,6 +3,7 @@
 use rand::RngExt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::bytes_to_keep;
 use super::filter::{Rejection, RuledOut};
 use super::generator::{Generator, Sink};
 use crate::diagnostic::Error;
@@ -37,7 +38,7 @@ impl Generator<'_> {
                 if !drawn.insert(start.clone()) {
                     continue;
                 }
-                memory.grow(96 + size_of_val(start.positions()))?;
+                memory.grow(bytes_to_keep(&start))?;
             }
             let draws = draws_of_node.entry(node).or_default();
             *draws += 1;

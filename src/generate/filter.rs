@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::greedy;
 use super::mirrors::{Symmetry, symmetries};
 use super::plan::Plan;
+use super::{bytes_to_keep, greedy};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Puzzle, State, Target};
 
@@ -91,7 +91,7 @@ impl<'a> Filter<'a> {
         if self.symmetries.iter().any(|symmetry| self.pack.contains_key(&symmetry.image(start))) {
             return Ok(Some(Rejection::Mirror));
         }
-        self.memory.grow(96 + size_of_val(start.positions()))?;
+        self.memory.grow(bytes_to_keep(start))?;
         self.pack.insert(start.clone(), Rejection::Taken);
         Ok(None)
     }

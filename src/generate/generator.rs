@@ -76,7 +76,7 @@ impl<'a> Generator<'a> {
             plan,
             puzzle,
             target,
-            problem: Problem::new(puzzle, target),
+            problem: survey.problem.clone(),
             budget,
             solver: costs_only(Solver::new(puzzle).limits(limits)),
             random: Pcg64::seed_from_u64(plan.seed),
@@ -127,7 +127,10 @@ impl<'a> Generator<'a> {
             return ended;
         }
         let most_nodes = match self.problem.clone() {
-            Problem::Commuting(problem) => self.fill_by_algebra(problem.has_caps(), sink)?,
+            Problem::Commuting(problem) => {
+                self.fill_by_algebra(problem.has_caps(), sink)?;
+                usize::MAX
+            }
             Problem::Additive(_) if self.only_blocks() => {
                 if self.plan.costs.is_none() {
                     self.sample_states(sink)?;
@@ -153,10 +156,10 @@ impl<'a> Generator<'a> {
         self.draw(&census, sink)
     }
 
-    /// Returns the most nodes that a census may then have.
-    fn fill_by_algebra(&mut self, has_caps: bool, sink: &mut Sink) -> Result<usize, Error> {
+    /// Gives up if levels are still missing and a census would be too large.
+    fn fill_by_algebra(&mut self, has_caps: bool, sink: &mut Sink) -> Result<(), Error> {
         if self.is_near_target() {
-            return Ok(usize::MAX);
+            return Ok(());
         }
         if self.plan.costs.is_some() {
             self.narrow_to_what_exists();
@@ -168,7 +171,7 @@ impl<'a> Generator<'a> {
         if !self.is_done() && !has_caps && nodes_in_range > LARGE_GRAPH {
             return Err(Stop::Work.into());
         }
-        Ok(usize::MAX)
+        Ok(())
     }
 
     /// Near the target even a vast graph is small, and only a list shows when it has no more.
@@ -177,7 +180,7 @@ impl<'a> Generator<'a> {
         nodes * self.puzzle.clocks.count() as f64 <= 16.0 * SMALL_GRAPH
     }
 
-    /// Seeds are bound to the census for these puzzles, however large it is.
+    /// Release 1 drew the levels of such puzzles from a census of any size, and seeds keep their levels.
     fn only_blocks(&self) -> bool {
         let blocks = |clock| match self.puzzle.overflow_of(clock) {
             Overflow::Block => true,

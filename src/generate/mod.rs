@@ -22,7 +22,7 @@ use std::ops::RangeInclusive;
 
 use crate::budget::{Budget, Limits};
 use crate::diagnostic::Error;
-use crate::model::{Puzzle, Target};
+use crate::model::{Puzzle, State, Target};
 pub use levels::{Level, Levels};
 use plan::Plan;
 
@@ -65,12 +65,17 @@ impl LevelRequest {
         let mut found = Vec::new();
         let mut memory = Budget::new(limits).empty_reservation();
         let summary = self.plan.stream(puzzle, target, limits, &mut |start, solvability| {
-            memory.grow(96 + size_of_val(start.positions()))?;
+            memory.grow(bytes_to_keep(start))?;
             found.push(Level { start: start.clone(), cost: solvability.cost() });
             Ok(())
         })?;
         Ok(Levels { found, stopped: summary.stop })
     }
+}
+
+/// About the memory that a state takes in a list or a hash table.
+fn bytes_to_keep(state: &State) -> usize {
+    96 + size_of_val(state.positions())
 }
 
 /// For the project's own front ends.

@@ -9,6 +9,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use rustc_hash::FxHashSet;
 
+use super::bytes_to_keep;
 use super::filter::{Filter, RuledOut};
 use super::generator::{Generator, Quota, SEARCH_PATIENCE};
 use super::plan::Plan;
@@ -160,7 +161,7 @@ impl Search<'_, '_> {
         if !self.tried.insert(state.clone()) {
             return Ok(false);
         }
-        self.memory.grow(96 + size_of_val(positions))?;
+        self.memory.grow(bytes_to_keep(&state))?;
         if self.is_solvable(&state)? {
             return Ok(false);
         }

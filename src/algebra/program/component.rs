@@ -9,6 +9,8 @@ use crate::budget::{Budget, Stop};
 const FEW_DIMENSIONS: usize = 4;
 /// The leading tree gets so many times the work of the other.
 const LEAD: u64 = 4;
+/// The other also waits until the leader has had the time to end a small search.
+const HEAD_START: u64 = 1 << 14;
 
 pub(super) struct Component {
     program: Program,
@@ -61,17 +63,15 @@ impl Component {
     }
 
     fn is_turn_of_lattice(&self) -> bool {
-        // The tree that doesn't lead also waits until the leader has had the time to end a small search.
-        let head_start = 1 << 14;
         let spent = match &self.over_lattice {
             OverLattice::Unmade(work) => *work,
             OverLattice::Made(_, tree) => tree.spent,
             OverLattice::Unavailable => return false,
         };
         if self.lattice_leads {
-            spent <= LEAD * (self.plain.spent + head_start)
+            spent <= LEAD * (self.plain.spent + HEAD_START)
         } else {
-            self.plain.spent > LEAD * (spent + head_start)
+            self.plain.spent > LEAD * (spent + HEAD_START)
         }
     }
 
@@ -99,7 +99,9 @@ impl Component {
             None => found,
         };
         // A tree finds only points below what is wanted, so this one is the best.
-        self.best = point.or(self.best.take());
+        if point.is_some() {
+            self.best = point;
+        }
         Ok(work)
     }
 

@@ -46,13 +46,6 @@ pub(super) fn moduli(program: &Program, columns: &Columns) -> Vec<u32> {
     moduli
 }
 
-/// Which bound each variable is measured from.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Origin {
-    Low,
-    Nearest,
-}
-
 /// Rows that every point within `bounds` keeps and `values` breaks, the deepest first. Unless
 /// `shuffle` is 0, it seeds some disorder among the variables.
 pub(super) fn separate(
@@ -65,11 +58,12 @@ pub(super) fn separate(
 ) -> Vec<Row> {
     let mut cuts = Vec::new();
     let is_nearer_high = |(interval, value): (&Interval, &f64)| 2.0 * value > (interval.low + interval.high) as f64;
-    let has_two_origins = bounds.iter().zip(values).any(is_nearer_high);
+    // Variables are measured from their low bounds, and then from their nearest if that differs.
+    let mut origins = vec![vec![false; bounds.len()], bounds.iter().zip(values).map(is_nearer_high).collect()];
+    origins.dedup();
     for &modulus in moduli {
-        for origin in [Origin::Low, Origin::Nearest].into_iter().take(1 + usize::from(has_two_origins)) {
-            let is_from_high = bounds.iter().zip(values).map(|at| origin == Origin::Nearest && is_nearer_high(at));
-            let mut separator = Separator::new(program, modulus, bounds, values, is_from_high.collect());
+        for is_from_high in &origins {
+            let mut separator = Separator::new(program, modulus, bounds, values, is_from_high);
             if shuffle > 0 {
                 let mut random = Pcg64::seed_from_u64(shuffle);
                 separator.used.sort_by_cached_key(|used| Reverse((used.1 * random.random_range(0.2..1.0)).to_bits()));
@@ -82,15 +76,21 @@ pub(super) fn separate(
     cuts.retain(|(_, cut)| seen.insert((cut.terms.clone(), cut.low)));
     // A few dense cuts would slow the relaxation more than all the others.
     let mut terms_left = 200 + 2 * program.size();
-    let fits = |cut: &Row| terms_left.checked_sub(cut.terms.len()).map(|left| terms_left = left).is_some();
-    cuts.into_iter().map(|(_, cut)| cut).filter(fits).take(16 + program.rows.len()).collect()
+    let mut kept = Vec::new();
+    for (_, cut) in cuts {
+        if cut.terms.len() <= terms_left && kept.len() < 16 + program.rows.len() {
+            terms_left -= cut.terms.len();
+            kept.push(cut);
+        }
+    }
+    kept
 }
 
 struct Separator<'a> {
     program: &'a Program,
     modulus: u32,
     bounds: &'a [Interval],
-    is_from_high: Vec<bool>,
+    is_from_high: &'a [bool],
     /// The variables that are away from their origins, with their distances, the farthest first.
     used: Vec<(usize, f64)>,
 }
@@ -101,7 +101,7 @@ impl<'a> Separator<'a> {
         modulus: u32,
         bounds: &'a [Interval],
         values: &[f64],
-        is_from_high: Vec<bool>,
+        is_from_high: &'a [bool],
     ) -> Self {
         let mut separator = Separator { program, modulus, bounds, is_from_high, used: Vec::new() };
         let distance = |variable: usize| (variable, (values[variable] - separator.origin(variable) as f64).abs());
@@ -141,7 +141,9 @@ impl<'a> Separator<'a> {
         let mut work_of_cuts = 0;
         let most_work = 2000 + 40 * self.program.size() as u64;
         let mut try_cut = |combination: &Combination| {
-            if let Some((violation, multiple)) = self.best_multiple(combination).filter(|_| work_of_cuts < most_work) {
+            if work_of_cuts < most_work
+                && let Some((violation, multiple)) = self.best_multiple(combination)
+            {
                 let (cut, length) = self.cut(combination, multiple, &mut work_of_cuts);
                 cuts.push((violation / length, cut));
             }
@@ -192,7 +194,9 @@ impl<'a> Separator<'a> {
         let mut terms = Vec::new();
         for same in all.chunk_by(|a, b| a.0 == b.0) {
             let coefficient = same.iter().fold(0, |sum, term| (sum + term.1) % modulus);
-            terms.extend((coefficient != 0).then(|| (same[0].0, gomory(coefficient, residue, modulus))));
+            if coefficient != 0 {
+                terms.push((same[0].0, gomory(coefficient, residue, modulus)));
+            }
         }
         let divisor = terms.iter().fold(0, |divisor, term| term.1.gcd(&divisor)).max(1);
         let side = Integer::div_ceil(&i64::from(residue * (modulus - residue)), &divisor);

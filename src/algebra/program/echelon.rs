@@ -83,9 +83,12 @@ impl Echelon {
         };
         rows.into_iter().for_each(|row| file(row, &mut led_by));
         for column in 0..column_count {
+            if echelon.work >= most_work {
+                break;
+            }
             let mut rows = std::mem::take(&mut led_by[column]);
             rows.sort_by_key(|row| std::cmp::Reverse((row.terms[0].1.gcd(&modulus), row.size())));
-            let Some(mut pivot) = rows.pop().filter(|_| echelon.work < most_work) else { continue };
+            let Some(mut pivot) = rows.pop() else { continue };
             for mut row in rows {
                 // Euclid's algorithm, since the pivot may have no inverse.
                 while let Some(lead) = row.leads_in(column) {

@@ -189,7 +189,8 @@ impl Tree {
         if node.bounds.iter().all(|interval| interval.is_fixed()) {
             self.offer(self.program.cheapest_corner(&node.bounds));
         }
-        let mut best = (0.0, Vec::new());
+        let mut best_score = 0.0;
+        let mut best_children = Vec::new();
         let most_trials = if self.program.size() > LARGE { 1 } else { MOST_TRIALS };
         for split in self.branching.candidates(&node.bounds, values, most_trials) {
             let (gains, children) = self.try_split(node, &split, budget);
@@ -199,11 +200,12 @@ impl Tree {
                 return children;
             }
             let score = self.branching.score(&split, gains);
-            if best.1.is_empty() || score > best.0 {
-                best = (score, children);
+            if best_children.is_empty() || score > best_score {
+                best_score = score;
+                best_children = children;
             }
         }
-        best.1
+        best_children
     }
 
     fn try_split(&mut self, node: &Node, split: &Split, budget: &Budget) -> ([f64; 2], Vec<Node>) {

@@ -94,7 +94,8 @@ impl Begun {
                 return Ok(true);
             }
             let step = self.search.spent() - before;
-            if let Some(estimates) = (step > 0).then(|| self.search.estimates()).flatten()
+            if step > 0
+                && let Some(estimates) = self.search.estimates()
                 && let Some(residues) = round(task.congruences(), &self.wanted, &self.model.estimates(&estimates), step)
             {
                 incumbent.offer(&residues, 1)?;

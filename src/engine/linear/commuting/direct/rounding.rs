@@ -16,9 +16,14 @@ pub(super) fn round(
     estimates: &[Estimate],
     most_work: u64,
 ) -> Option<Vec<u64>> {
-    let common =
-        |common: u64, &own: &u32| Some(common.lcm(&own.into())).filter(|&lcm| lcm <= Echelon::LARGEST_MODULUS.into());
-    let modulus = congruences.moduli.iter().try_fold(1, common)? as u32;
+    let mut modulus: u64 = 1;
+    for &own in &congruences.moduli {
+        modulus = modulus.lcm(&own.into());
+        if modulus > Echelon::LARGEST_MODULUS.into() {
+            return None;
+        }
+    }
+    let modulus = modulus as u32;
     let mut order: Vec<usize> = (0..estimates.len()).collect();
     order.sort_by(|&a, &b| {
         let by_use = estimates[b].value.abs().total_cmp(&estimates[a].value.abs());
