@@ -54,8 +54,8 @@ pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> 
         mixer.share(0, class.len(), BigUint::from(1_u32), &mut meter)?;
         mixes.push(mixer.mixes);
     }
-    let mut walk = Walk { mixes: &mixes, chosen: Vec::new(), totals: BTreeMap::new(), memory, meter };
-    walk.combine(&vec![0; patterns.len()], &BigUint::from(1_u32))?;
+    let mut combiner = Combiner { mixes: &mixes, chosen: Vec::new(), totals: BTreeMap::new(), memory, meter };
+    combiner.combine(&vec![0; patterns.len()], &BigUint::from(1_u32))?;
 
     let residues = |chosen: &[usize]| {
         let mut residues = vec![0; block.rules.len()];
@@ -67,11 +67,11 @@ pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> 
         }
         residues
     };
-    let unsolvable = walk.totals.remove(&FORBIDDEN).map(|(_, chosen)| residues(&chosen));
-    let dearest = walk.totals.last_key_value().map(|(&cost, (_, chosen))| (cost, residues(chosen)));
+    let unsolvable = combiner.totals.remove(&FORBIDDEN).map(|(_, chosen)| residues(&chosen));
+    let dearest = combiner.totals.last_key_value().map(|(&cost, (_, chosen))| (cost, residues(chosen)));
     let (worst, hardest) = dearest.unwrap_or_default();
     let starts_by_cost: StartsByCost =
-        walk.totals.into_iter().map(|(cost, (lists, _))| (cost, lists / patterns.len())).collect();
+        combiner.totals.into_iter().map(|(cost, (lists, _))| (cost, lists / patterns.len())).collect();
     let solvable = starts_by_cost.iter().map(|(_, starts)| starts).sum();
     Ok(BlockCosts { solvable, worst, hardest, unsolvable, starts_by_cost: Some(starts_by_cost) })
 }
@@ -119,7 +119,7 @@ impl Mixer<'_> {
 }
 
 /// Goes through every combination of one mix from each class.
-struct Walk<'a> {
+struct Combiner<'a> {
     mixes: &'a [Vec<Mix>],
     chosen: Vec<usize>,
     /// For each least cost, the number of lists and the first combination.
@@ -128,7 +128,7 @@ struct Walk<'a> {
     meter: Meter<'a>,
 }
 
-impl Walk<'_> {
+impl Combiner<'_> {
     /// `costs` are those of the mixes chosen so far with each quiet pattern added, which stand for so
     /// many `lists` of counts.
     fn combine(&mut self, costs: &[u64], lists: &BigUint) -> Result<(), Stop> {

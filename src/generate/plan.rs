@@ -102,19 +102,19 @@ impl Plan {
     pub fn stream(&self, puzzle: &Puzzle, target: &Target, limits: &Limits, sink: &mut Sink) -> Result<Summary, Error> {
         puzzle.check_target(target)?;
         let mut summary = Summary::default();
-        let mut mixer = Mixer {
+        let mut interleaver = Interleaver {
             sink,
             unsolvable: Vec::new(),
             solvable_left: self.solvable,
             random: Pcg64::seed_from_u64(!self.seed),
             made: 0,
         };
-        match self.make(puzzle, target, limits, &mut mixer, &mut summary) {
+        match self.make(puzzle, target, limits, &mut interleaver, &mut summary) {
             Err(Error::Stopped(stop)) => summary.stop = Some(stop),
             ended => ended?,
         }
-        while mixer.emit_unsolvable()? {}
-        summary.made = mixer.made;
+        while interleaver.emit_unsolvable()? {}
+        summary.made = interleaver.made;
         Ok(summary)
     }
 
@@ -123,22 +123,22 @@ impl Plan {
         puzzle: &Puzzle,
         target: &Target,
         limits: &Limits,
-        mixer: &mut Mixer,
+        interleaver: &mut Interleaver,
         summary: &mut Summary,
     ) -> Result<(), Error> {
         let budget = Budget::new(limits);
         let mut filter = Filter::new(self, puzzle, target, &budget)?;
         if self.unsolvable > 0 {
-            let ended = unsolvable::find(self, puzzle, target, limits, &mut filter, &mut mixer.unsolvable);
-            summary.record(ended, Sought::Unsolvable, mixer.unsolvable.len(), self.unsolvable)?;
+            let ended = unsolvable::find(self, puzzle, target, limits, &mut filter, &mut interleaver.unsolvable);
+            summary.record(ended, Sought::Unsolvable, interleaver.unsolvable.len(), self.unsolvable)?;
         }
         let mut generator = Generator::new(self, puzzle, target, limits, filter)?;
         let mut fill = |sought: Sought, quota: Quota| {
-            let solvable_left = mixer.solvable_left;
+            let solvable_left = interleaver.solvable_left;
             let wanted = quota.missing;
-            let mut sink = |start: &State, cost| mixer.emit_solvable(start, cost).map(ControlFlow::Continue);
+            let mut sink = |start: &State, cost| interleaver.emit_solvable(start, cost).map(ControlFlow::Continue);
             let ended = generator.fill(quota, &mut sink);
-            summary.record(ended, sought, solvable_left - mixer.solvable_left, wanted)
+            summary.record(ended, sought, solvable_left - interleaver.solvable_left, wanted)
         };
         if self.ramp {
             for (cost, count) in ramp::rungs(puzzle, self.cost_range(), self.solvable) {
@@ -177,7 +177,7 @@ impl Summary {
 }
 
 /// Puts the unsolvable levels at random places among the solvable ones.
-struct Mixer<'a, 's> {
+struct Interleaver<'a, 's> {
     sink: &'a mut Sink<'s>,
     unsolvable: Vec<State>,
     solvable_left: usize,
@@ -185,7 +185,7 @@ struct Mixer<'a, 's> {
     made: usize,
 }
 
-impl Mixer<'_, '_> {
+impl Interleaver<'_, '_> {
     fn emit_solvable(&mut self, start: &State, cost: Option<u64>) -> Result<(), Error> {
         // Each level that is still to come is equally likely to be the next.
         while self.random.random_range(0..(self.unsolvable.len() + self.solvable_left) as u64)

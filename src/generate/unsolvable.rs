@@ -24,7 +24,7 @@ use crate::verify::forbidding_pattern;
 /// How many states in a row may turn out solvable before the search among all of them gives up.
 const PATIENCE: usize = 1 << 16;
 
-struct Search<'a, 'f> {
+struct UnsolvableSearch<'a, 'f> {
     puzzle: &'a Puzzle,
     target: &'a Target,
     limits: &'a Limits,
@@ -61,7 +61,7 @@ pub(super) fn find(
     if is_always_solvable {
         return Ok(RuledOut::default());
     }
-    let mut search = Search {
+    let mut search = UnsolvableSearch {
         puzzle,
         target,
         limits,
@@ -89,7 +89,7 @@ enum Neighbours {
     All,
 }
 
-impl Search<'_, '_> {
+impl UnsolvableSearch<'_, '_> {
     fn is_done(&self) -> bool {
         self.found.len() == self.wanted
     }

@@ -22,7 +22,7 @@ struct Bounds {
 }
 
 /// Each table has a row for each level, in which the blocks of 2^level places lie side by side.
-struct Search<'a, 'm> {
+struct SpectrumSearch<'a, 'm> {
     magnitudes: &'a [Vec<i64>],
     /// Whether a place may take negative numbers.
     is_signed: Vec<bool>,
@@ -44,7 +44,7 @@ struct Search<'a, 'm> {
 /// The best numbers, and the largest entry of their spectrum. A place takes plus or minus one of its
 /// `magnitudes`, which rise and have one parity. Place 0 takes only zero.
 pub(super) fn flattest(magnitudes: &[Vec<i64>], meter: &mut Meter) -> Result<(Vec<i64>, i64), Stop> {
-    let mut search = Search::new(magnitudes, meter);
+    let mut search = SpectrumSearch::new(magnitudes, meter);
     let mut numbers = search.extents[0].clone();
     let mut peak: i64 = numbers.iter().sum();
     // The entries add up to zero, so the largest isn't negative. Bisect between there and the best peak.
@@ -63,7 +63,7 @@ pub(super) fn flattest(magnitudes: &[Vec<i64>], meter: &mut Meter) -> Result<(Ve
     Ok((numbers, peak))
 }
 
-impl<'a, 'm> Search<'a, 'm> {
+impl<'a, 'm> SpectrumSearch<'a, 'm> {
     fn new(magnitudes: &'a [Vec<i64>], meter: &'a mut Meter<'m>) -> Self {
         let size = magnitudes.len();
         let top = size.ilog2() as usize;
@@ -80,7 +80,7 @@ impl<'a, 'm> Search<'a, 'm> {
                 is_signed[place] = false;
             }
         }
-        let mut search = Search {
+        let mut search = SpectrumSearch {
             magnitudes,
             is_signed,
             extents: extents.collect(),
