@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 
 use serde::Serialize;
+use toml::Value;
 
 use crate::generate::unstable::{Plan, Shortfall, Solvability, Sought, Summary};
 use crate::render::words::counted;
@@ -37,10 +38,10 @@ pub struct CaseTable<'a> {
 impl CaseTable<'_> {
     /// It begins with a blank line, so it can follow any file.
     pub fn to_toml(&self, puzzle: &Puzzle) -> String {
-        let mut text = format!("\n[[case]]\nname = {}\n", toml::Value::from(self.name));
-        text += &format!("start = {}\n", toml::Value::from(in_rows(puzzle, self.start)));
+        let mut text = format!("\n[[case]]\nname = {}\n", Value::from(self.name));
+        text += &format!("start = {}\n", Value::from(in_rows(puzzle, self.start)));
         if let Some(target) = self.target {
-            text += &format!("target = {}\n", toml::Value::from(target));
+            text += &target_line(target);
         }
         match self.solvability {
             Solvability::Solvable(Some(cost)) if self.unique => text + &format!("expect = {cost}\nunique = true\n"),
@@ -48,6 +49,15 @@ impl CaseTable<'_> {
             Solvability::Solvable(None) => text + "expect = \"solvable\"\n",
             Solvability::Unsolvable => text + "expect = \"unsolvable\"\n",
         }
+    }
+}
+
+/// `--target` reads a table, or a list that has one, as TOML. A file would misread those in quotes.
+fn target_line(typed: &str) -> String {
+    match typed.parse() {
+        Ok(table @ Value::Table(_)) => format!("target = {table}\n"),
+        Ok(Value::Array(list)) if list.iter().any(Value::is_table) => format!("targets = {}\n", Value::Array(list)),
+        _ => format!("target = {}\n", Value::from(typed)),
     }
 }
 
