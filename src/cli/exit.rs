@@ -35,7 +35,7 @@ impl Exit {
         match outcome.into() {
             OutcomeKind::Solved => Exit::Done,
             OutcomeKind::Unsolvable => Exit::No,
-            OutcomeKind::Stopped => Exit::Stopped,
+            OutcomeKind::Stopped(_) => Exit::Stopped,
         }
     }
 

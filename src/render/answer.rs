@@ -50,15 +50,13 @@ pub fn write(
     if let Some(reasoning) = extras.reasoning {
         reasoning.write(out)?;
     }
-    let style = match answer.outcome() {
-        Outcome::Solved(_) => GOOD,
-        Outcome::Unsolvable(_) => BAD,
-        Outcome::Stopped(_) => UNSETTLED,
+    let (verdict, rest) = words::verdict(puzzle, challenge, answer.outcome());
+    let (style, rest) = match answer.outcome() {
+        Outcome::Solved(_) => (GOOD, rest),
+        Outcome::Unsolvable(_) if extras.reasoning.is_some() => (BAD, ", as shown above.".into()),
+        Outcome::Unsolvable(_) => (BAD, rest),
+        Outcome::Stopped(_) => (UNSETTLED, rest),
     };
-    let (verdict, mut rest) = words::verdict(puzzle, challenge, answer.outcome());
-    if let (Outcome::Unsolvable(_), Some(_)) = (answer.outcome(), extras.reasoning) {
-        rest = ", as shown above.".into();
-    }
     writeln!(out, "{style}{verdict}{style:#}{rest}")?;
     writeln!(out, "{FAINT}{}{FAINT:#}", engines(answer))?;
     Ok(())

@@ -1,5 +1,6 @@
 //! What an output is about.
 
+use crate::budget::Stop;
 use crate::file::{Case, PuzzleFile};
 use crate::model::{Outcome, Solution, State, Target};
 use crate::solve::Answer;
@@ -45,7 +46,7 @@ pub fn shown_solution(answer: &Answer) -> Option<&Solution> {
 pub enum OutcomeKind {
     Solved,
     Unsolvable,
-    Stopped,
+    Stopped(Stop),
 }
 
 impl From<&Outcome> for OutcomeKind {
@@ -53,7 +54,7 @@ impl From<&Outcome> for OutcomeKind {
         match outcome {
             Outcome::Solved(_) => OutcomeKind::Solved,
             Outcome::Unsolvable(_) => OutcomeKind::Unsolvable,
-            Outcome::Stopped(_) => OutcomeKind::Stopped,
+            Outcome::Stopped(unproved) => OutcomeKind::Stopped(unproved.reason()),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use clap::ValueEnum;
 use clocksolve::unstable::catalogue;
-use clocksolve::unstable::render::{Challenge, Titled, json, lp, page, picture};
+use clocksolve::unstable::render::{Challenge, OutcomeKind, Titled, json, lp, page, picture};
 use clocksolve::{Error, Outcome, Puzzle, Stop};
 
 use crate::cli::args::{EngineArg, PuzzleArg, StartArgs};
@@ -192,8 +192,9 @@ impl Export<'_> {
         let mut solver = self.context.solver(puzzle, self.args.engine.strategy());
         let solve_one = |level: Challenge| {
             let outcome = solver.solve(&level.start, &level.target)?.outcome().clone();
-            if let Outcome::Stopped(unproved) = &outcome {
-                self.stop = Some(unproved.reason());
+            match OutcomeKind::from(&outcome) {
+                OutcomeKind::Solved | OutcomeKind::Unsolvable => {}
+                OutcomeKind::Stopped(stop) => self.stop = Some(stop),
             }
             Ok((level, Some(outcome)))
         };
