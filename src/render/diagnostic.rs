@@ -70,10 +70,6 @@ impl Finding {
         }
     }
 
-    pub fn is_warning(&self) -> bool {
-        self.severity == Severity::Warning
-    }
-
     /// The message, with its help on a second line.
     pub fn whole_text(&self) -> String {
         match &self.help {

@@ -6,13 +6,13 @@
 
 pub mod analysis;
 pub mod answer;
-pub mod board;
+mod board;
 pub mod check;
 pub mod diagnostic;
 pub mod explanation;
 pub mod json;
+pub mod levels;
 pub mod lp;
-pub mod pack;
 pub mod page;
 pub mod picture;
 pub mod style;
@@ -20,4 +20,5 @@ mod subject;
 pub mod verification;
 pub mod words;
 
-pub use subject::{Challenge, OutcomeKind, Titled, shown_solution};
+use subject::shown_solution;
+pub use subject::{Challenge, OutcomeKind, Titled};

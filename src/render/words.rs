@@ -58,7 +58,7 @@ pub fn switch_label(puzzle: &Puzzle, switch: usize) -> String {
     if name.bytes().all(|byte| byte.is_ascii_digit()) { format!("switch {name}") } else { name.into() }
 }
 
-pub fn is_one_move(puzzle: &Puzzle, step: Move) -> bool {
+fn is_one_move(puzzle: &Puzzle, step: Move) -> bool {
     puzzle.switch(step.switch).is_some_and(|switch| switch.turn() == Turn::Any)
 }
 

@@ -9,7 +9,7 @@ use clap::ValueEnum;
 use clocksolve::unstable::batch;
 use clocksolve::unstable::generate::Plan;
 use clocksolve::unstable::render::json;
-use clocksolve::unstable::render::pack::level::{self, CaseTable};
+use clocksolve::unstable::render::levels::{self, CaseTable};
 use clocksolve::{PuzzleFile, State, Target};
 
 use crate::cli::args::{PuzzleArg, TargetArg};
@@ -122,7 +122,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let mut write_level = |start: &State, solvability| {
         match args.format {
             Format::Text => out.write_all((puzzle.format_state(start) + "\n").as_bytes())?,
-            Format::Json => out.write_all(&json::line(&level::Json::new(puzzle, &plan, start, solvability)))?,
+            Format::Json => out.write_all(&json::line(&levels::Json::new(puzzle, &plan, start, solvability)))?,
             Format::Toml => {
                 let name = &names.next().unwrap_or_default();
                 let target = args.target.target.as_deref();
@@ -141,7 +141,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
         }
     }
-    for note in level::notes(&plan, &summary) {
+    for note in levels::notes(&plan, &summary) {
         messages::note(&note);
     }
     Ok(match (summary.shortfalls.is_empty(), summary.stop) {

@@ -213,21 +213,13 @@ enum Target<'a> {
 struct Answer<'a> {
     status: &'static str,
     cost: Option<u64>,
-    sequence: Option<Vec<Run<'a>>>,
+    sequence: Option<Vec<json::Move<'a>>>,
     /// Why no least cost is known.
     remark: Option<String>,
 }
 
-#[derive(Serialize)]
-struct Run<'a> {
-    switch: Cow<'a, str>,
-    times: i64,
-}
-
 impl<'a> Answer<'a> {
     fn new(puzzle: &'a Puzzle, level: &Challenge, outcome: &Outcome) -> Self {
-        let run =
-            |step: crate::Move| Run { switch: puzzle.switches.name(&puzzle.clocks, step.switch), times: step.times };
         let remark = match outcome {
             Outcome::Solved(_) => None,
             Outcome::Unsolvable(_) | Outcome::Stopped(_) => Some(words::verdict(puzzle, level, outcome)),
@@ -235,7 +227,7 @@ impl<'a> Answer<'a> {
         Answer {
             status: json::outcome_name(outcome),
             cost: outcome.best().map(|best| best.cost()),
-            sequence: outcome.best().map(|best| best.moves().into_iter().map(run).collect()),
+            sequence: outcome.best().map(|best| json::sequence(puzzle, best)),
             remark: remark.map(|(verdict, rest)| verdict + &rest),
         }
     }

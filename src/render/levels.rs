@@ -1,7 +1,5 @@
 //! Generated levels, and why there are no more.
 
-use std::borrow::Cow;
-
 use serde::Serialize;
 use toml::Value;
 
@@ -91,10 +89,10 @@ pub fn notes(plan: &Plan, summary: &Summary) -> Vec<String> {
 
 fn explain(plan: &Plan, shortfall: &Shortfall) -> String {
     let Shortfall { sought, found, wanted, ruled_out } = *shortfall;
-    let (noun, qualifier): (&str, Cow<str>) = match sought {
-        Sought::Solvable => ("such level", "".into()),
-        Sought::Rung(cost) => ("such level", format!(" of cost {cost}").into()),
-        Sought::Unsolvable => ("unsolvable level", "".into()),
+    let (noun, qualifier) = match sought {
+        Sought::Solvable => ("such level", String::new()),
+        Sought::Rung(cost) => ("such level", format!(" of cost {cost}")),
+        Sought::Unsolvable => ("unsolvable level", String::new()),
     };
     let mut note = match found {
         0 => format!("the puzzle has no {noun}{qualifier}"),
