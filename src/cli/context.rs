@@ -41,8 +41,11 @@ fn duration(text: &str) -> Result<Duration, String> {
     if text.split(|character: char| !character.is_alphabetic()).any(|unit| unit == "M") {
         return Err("`M` could mean minutes or months; write `m` for minutes".into());
     }
-    let seconds = text.parse().ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
-    seconds.or(humantime::parse_duration(text).ok()).ok_or("expected a time such as 500ms, 10s or 2m".into())
+    let parsed = match text.parse() {
+        Ok(seconds) => Duration::try_from_secs_f64(seconds).ok(),
+        Err(_) => humantime::parse_duration(text).ok(),
+    };
+    parsed.ok_or("expected a time such as 500ms, 10s or 2m".into())
 }
 
 fn size(text: &str) -> Result<u64, String> {

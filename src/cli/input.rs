@@ -32,14 +32,17 @@ impl Source {
     pub fn read(path: &Path) -> Result<Self> {
         let origin = origin_of(path);
         let too_large = || anyhow::anyhow!("{origin} is too large: a puzzle file can have at most 64 MiB");
-        let input: Box<dyn Read> = match awaiting(|| File::open(path)) {
-            _ if path == STDIN => Box::new(std::io::stdin()),
-            Ok(file) if file.metadata()?.len() > PuzzleFile::MAX_BYTES as u64 => return Err(too_large()),
-            Ok(file) => Box::new(file),
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                bail!("there is no file {origin}; {}", catalogue::advice(path))
+        let input: Box<dyn Read> = if path == STDIN {
+            Box::new(std::io::stdin())
+        } else {
+            match awaiting(|| File::open(path)) {
+                Ok(file) if file.metadata()?.len() > PuzzleFile::MAX_BYTES as u64 => return Err(too_large()),
+                Ok(file) => Box::new(file),
+                Err(error) if error.kind() == ErrorKind::NotFound => {
+                    bail!("there is no file {origin}; {}", catalogue::advice(path))
+                }
+                Err(error) => return Err(error).context(format!("can't open {origin}")),
             }
-            Err(error) => return Err(error).context(format!("can't open {origin}")),
         };
         let mut bytes = Vec::new();
         Awaited(input)

@@ -16,7 +16,10 @@ pub fn watching<T>(limits: &Limits, activity: &str, work: impl FnOnce() -> T) ->
     if !std::io::stderr().is_terminal() {
         return work();
     }
-    let (watch, began, (done, is_done)) = (limits.watch(), Instant::now(), channel::<()>());
+    let watch = limits.watch();
+    let began = Instant::now();
+    // Nothing is sent. Dropping `done` wakes the bar's thread, even if `work` panics.
+    let (done, is_done) = channel::<()>();
     std::thread::scope(|scope| {
         scope.spawn(move || {
             let goes_on = |wait| is_done.recv_timeout(wait) == Err(RecvTimeoutError::Timeout);
@@ -35,7 +38,8 @@ pub fn watching<T>(limits: &Limits, activity: &str, work: impl FnOnce() -> T) ->
 }
 
 fn update(bar: &ProgressBar, watch: &Watch) {
-    let (best, bound) = (watch.best_cost(), watch.lower_bound());
+    let best = watch.best_cost();
+    let bound = watch.lower_bound();
     let template = if best.is_some() {
         "{spinner} {prefix} {elapsed} [{bar:24}] {wide_msg}"
     } else {

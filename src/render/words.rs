@@ -47,7 +47,8 @@ fn past_styles(mut line: &str) -> &str {
 
 pub fn heading(titled: &Titled) -> String {
     let puzzle = titled.file.puzzle();
-    let (clocks, switches) = (counted(puzzle.clocks().len(), "clock"), counted(puzzle.switches().len(), "switch"));
+    let clocks = counted(puzzle.clocks().len(), "clock");
+    let switches = counted(puzzle.switches().len(), "switch");
     let edges = if puzzle.clocks.board.as_ref().is_some_and(|board| board.wraps) { "; the edges join up" } else { "" };
     format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}{edges}", titled.title)
 }

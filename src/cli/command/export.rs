@@ -112,9 +112,9 @@ impl Export<'_> {
     fn html(&mut self) -> anyhow::Result<String> {
         let puzzles = self.puzzles()?;
         let path = &self.args.puzzle.puzzle;
-        let title = match path.canonicalize().ok().filter(|_| self.is_folder()) {
-            Some(folder) => folder.file_name().map_or("pack".into(), |name| name.to_string_lossy().into_owned()),
-            None => puzzles[0].title.clone(),
+        let title = match path.canonicalize() {
+            Ok(folder) if self.is_folder() => folder.file_name().unwrap_or("pack".as_ref()).to_string_lossy().into(),
+            _ => puzzles[0].title.clone(),
         };
         let mut pack = Vec::new();
         for titled in puzzles {
@@ -170,7 +170,7 @@ impl Export<'_> {
         Ok(puzzles)
     }
 
-    /// A bundled name comes first, as everywhere.
+    /// A bundled name comes first, as for any PUZZLE.
     fn is_folder(&self) -> bool {
         let path = &self.args.puzzle.puzzle;
         path.is_dir() && catalogue::find(path).is_none()

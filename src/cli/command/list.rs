@@ -24,7 +24,8 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         let file = PuzzleFile::parse(text)?;
         let description = file.description().unwrap_or_default();
         if args.format.is_json() {
-            let (clocks, switches) = (file.puzzle().clocks().len(), file.puzzle().switches().len());
+            let clocks = file.puzzle().clocks().len();
+            let switches = file.puzzle().switches().len();
             print(json::line(&json::Bundled { name, description, clocks, switches }))?;
         } else {
             print(format!("{name:width$}  {description}\n"))?;

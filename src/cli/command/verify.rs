@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context as _, bail};
+use anyhow::bail;
 use clocksolve::unstable::render::verification::{Given, Verification};
 use clocksolve::unstable::render::{json, words};
 use clocksolve::{Move, Puzzle, Solver};
@@ -89,8 +89,10 @@ fn parse_counts(puzzle: &Puzzle, text: &str) -> anyhow::Result<Vec<Move>> {
     if counts.len() != switch_count {
         bail!("--counts needs {}, one for each switch, but has {found}", words::counted(switch_count, "count"));
     }
-    let parse = |(switch, word): (usize, &str)| {
-        Ok(Move::new(switch, word.parse().ok().with_context(|| format!("{word:?} in --counts is not a whole number"))?))
-    };
-    counts.into_iter().enumerate().map(parse).collect()
+    let mut moves = Vec::new();
+    for (switch, word) in counts.into_iter().enumerate() {
+        let Ok(times) = word.parse() else { bail!("{word:?} in --counts is not a whole number") };
+        moves.push(Move::new(switch, times));
+    }
+    Ok(moves)
 }

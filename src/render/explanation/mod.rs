@@ -106,13 +106,15 @@ impl Teller<'_> {
             Conclusion::Invariant(working) => self.tell_invariant(working),
             Conclusion::Contradiction(contradiction) => self.tell_steps(self.phrases.contradiction(contradiction)),
             Conclusion::Exhausted => self.tell_steps(
-                "No short argument was found. A search went through every way of pressing that the rules allow, and none \
-                 reaches the target."
+                "No short argument was found. A search went through every way of pressing that the rules allow, and \
+                 none reaches the target."
                     .into(),
             ),
             Conclusion::Forced => self.tell_steps(self.closing().all_forced()),
             Conclusion::Compared(comparison) => self.tell_steps(self.closing().compared(comparison)),
-            Conclusion::Searched(remainder) | Conclusion::Stopped(remainder) => self.tell_steps(self.closing().searched(remainder)),
+            Conclusion::Searched(remainder) | Conclusion::Stopped(remainder) => {
+                self.tell_steps(self.closing().searched(remainder))
+            }
         }
     }
 
@@ -136,7 +138,10 @@ impl Teller<'_> {
         }
         self.list_deductions("The other counts follow from that.", following);
         let items = moves.iter().take(MOST_ITEMS).map(|played| self.phrases.played(played)).collect();
-        let count = shown_solution(self.answer).filter(|_| !moves.is_empty()).map_or(0, |shown| shown.moves().len());
+        let count = match shown_solution(self.answer) {
+            Some(shown) if !moves.is_empty() => shown.moves().len(),
+            Some(_) | None => 0,
+        };
         self.list("This order obeys the rules.", items, count, "move");
         self.say(conclusion);
     }
@@ -155,8 +160,9 @@ impl Teller<'_> {
                 )
             }
             Setting::NetCounts => format!(
-                "In this puzzle `{}` makes the order of presses matter. Still, a press always adds the same steps, so where the clocks end depends only on each \
-                 switch's net count: its presses forwards, less those backwards.",
+                "In this puzzle `{}` makes the order of presses matter. Still, a press always adds the same steps, so \
+                 where the clocks end depends only on each switch's net count: its presses forwards, less those \
+                 backwards.",
                 self.puzzle.order_key().unwrap_or_default()
             ),
             Setting::States(key) => format!(

@@ -167,7 +167,8 @@ fn add_patterns(program: &mut Program, puzzle: &Puzzle, condition: &Condition) -
     for (clock, ranges) in ranges_by_clock {
         let last = i128::from(puzzle.moduli()[clock]) - 1;
         let end = program.variable(format!("e{clock}"), 0, last);
-        let (mut from_below, mut from_above) = (vec![(1, end)], vec![(1, end)]);
+        let mut from_below = vec![(1, end)];
+        let mut from_above = vec![(1, end)];
         for (range, is_chosen) in ranges {
             from_below.push((-i128::from(*range.start()), is_chosen));
             from_above.push((last - i128::from(*range.end()), is_chosen));

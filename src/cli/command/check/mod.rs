@@ -74,7 +74,10 @@ enum Format {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let data = args.levels.as_deref().map(|path| anyhow::Ok((path, data_format(path)?))).transpose()?;
+    let data = match &args.levels {
+        Some(path) => Some((path, data_format(path)?)),
+        None => None,
+    };
     let mut run = Run { args, context, statuses: Vec::new(), kept: Vec::new(), puzzles: Vec::new() };
     let files: Vec<_> = args.paths.iter().flat_map(|path| files_under(path)).collect();
     let file_count = files.len();
@@ -87,7 +90,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             break;
         }
     }
-    if let Some((path, format)) = data.filter(|_| run.puzzles.len() == file_count) {
+    // The levels of a puzzle that couldn't be read would only add errors that mislead.
+    if let Some((path, format)) = data
+        && run.puzzles.len() == file_count
+    {
         run.check_levels(path, format)?;
     }
     run.finish()
