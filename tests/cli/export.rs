@@ -73,7 +73,7 @@ fn an_output_file_is_written_whole_or_left_alone() {
 }
 
 #[test]
-fn the_picture_in_the_readme_is_what_the_tool_makes() {
+fn the_picture_in_the_manual_is_what_the_tool_makes() {
     let picture =
         snapbox::Data::read_from(&crate::in_project("docs/clocksync.svg"), Some(snapbox::data::DataFormat::Text));
     snapbox::assert_data_eq!(run("export --to svg").stdout, picture.raw());
