@@ -4,7 +4,7 @@
 use multiversion::multiversion;
 
 use super::buffer::split_line;
-use super::tokens::{BLOCK, BREAK, MOST_FACES, SLASH, Scratch, Tokenizer, UNKNOWN};
+use super::tokens::{BLOCK, BREAK, MOST_FACES, SLASH, Tokenizer, UNKNOWN};
 use crate::file::Notation;
 
 /// Tokens are checked and copied so many at a time.
@@ -127,13 +127,12 @@ fn read_states(reader: &QuickReader, text: &[u8], positions: &mut Vec<u32>, prog
     // A block has at most one token for each byte. They follow those of an unfinished state, and a
     // last state that is cut short must find more to stumble on.
     let mut tokens = vec![UNKNOWN; 2 * longest_state + BLOCK + 2 * LANES];
-    let mut scratch = Scratch::new();
     let mut token_count = 0;
     let mut filled = 0;
     let mut is_usual = true;
     let mut from = 0;
     while is_usual && from < text.len() {
-        let added = reader.tokenizer.add_block(text, from, &mut scratch, &mut tokens[token_count..]);
+        let added = reader.tokenizer.add_block(text, from, &mut tokens[token_count..]);
         is_usual = added.is_some();
         token_count += added.unwrap_or(0);
         from += BLOCK;

@@ -1,8 +1,9 @@
 //! Turns text into tokens: the position of each face, and a mark for each line break and slash.
 //!
-//! Plain loops, which become vector instructions, flag the byte at which each token begins. The
-//! flags are gathered into bit masks, and each set bit is looked up in turn. So no branch depends on
-//! the length of a face, which would be mispredicted.
+//! Vector comparisons give a bit for each byte at which a token begins, and each set bit is looked up
+//! in turn. So no branch depends on the length of a face, which would be mispredicted.
+
+use wide::u8x64;
 
 /// Faces past these have no token.
 pub(super) const MOST_FACES: u32 = 1 << 10;
@@ -15,8 +16,6 @@ pub(super) const BLOCK: usize = 1 << 12;
 
 /// The bytes of one mask.
 const WINDOW: usize = 64;
-/// A block is copied with the byte before it, and enough after it to finish its last word.
-const PADDED: usize = BLOCK + 2 * WINDOW;
 /// Tokens are looked up so many at a time, so that the number of rounds in a window seldom varies.
 const ROUND: usize = 8;
 const SLOTS: usize = 4 * MOST_FACES as usize;
@@ -38,33 +37,25 @@ enum Words {
     Long(Box<[(u64, u16); SLOTS]>),
 }
 
-/// One entry for each byte of a block. The flags are 0 or 1.
-pub(super) struct Scratch {
-    /// These two begin one byte before the block.
-    bytes: [u8; PADDED],
-    is_in_word: [u8; PADDED],
+/// A bit for each byte of a window.
+#[derive(Clone, Copy, Default)]
+struct Masks {
+    is_in_word: u64,
+    is_return: u64,
     /// Whether a byte belongs to the same face as the one before it.
-    continues: [u8; PADDED],
-    begins_token: [u8; PADDED],
+    continues: u64,
+    begins_token: u64,
 }
 
-impl Scratch {
-    pub fn new() -> Box<Self> {
-        let zeros = [0; PADDED];
-        Box::new(Scratch { bytes: zeros, is_in_word: zeros, continues: zeros, begins_token: zeros })
-    }
-}
+const GAPS: [u8; 5] = *b" \t,;|";
 
-#[inline(always)]
 fn is_in_word(byte: u8) -> bool {
-    let is_gap = (byte == b' ') | (byte == b'\t') | (byte == b',') | (byte == b';') | (byte == b'|');
-    !(is_gap | (byte == b'\n') | (byte == b'\r') | (byte == b'/'))
+    !GAPS.contains(&byte) && MARKS.iter().all(|&(mark, _)| mark != byte)
 }
 
 /// Faces that run together are one character each, so only UTF-8's later bytes go on with one.
-#[inline(always)]
 fn may_continue(byte: u8, runs_together: bool) -> bool {
-    !runs_together | (byte & 0xc0 == 0x80)
+    !runs_together || byte & 0xc0 == 0x80
 }
 
 /// The first `length` of eight bytes, and then a set bit that marks their end, as one number. No
@@ -133,91 +124,80 @@ impl Tokenizer {
     /// Writes the tokens that begin in one block of `text`, and returns their number; or nothing, if
     /// it has a word that is plainly too long. `tokens` must have room for [`BLOCK`] and a [`ROUND`].
     #[inline(always)]
-    pub fn add_block(&self, text: &[u8], from: usize, scratch: &mut Scratch, tokens: &mut [u16]) -> Option<usize> {
-        let windows = BLOCK.min(text.len() - from).div_ceil(WINDOW);
-        self.flag(text, from, windows + 1, scratch);
+    pub fn add_block(&self, text: &[u8], from: usize, tokens: &mut [u16]) -> Option<usize> {
+        let mut spare = [0; WINDOW + 8];
+        // All that matters of an earlier window is its last byte.
+        let mut before = Masks::default();
+        if from > 0 {
+            before = self.masks(window(text, from - WINDOW, &mut spare), before);
+        }
+        let mut masks = self.masks(window(text, from, &mut spare), before);
         let mut count = 0;
-        for start in (0..windows).map(|index| index * WINDOW) {
-            let begins = mask(window(&scratch.begins_token, start));
-            let bytes = window(&scratch.bytes, start + 1);
-            let continues = window(&scratch.continues, start + 1);
-            let found = begins.count_ones() as usize;
+        for start in (from..text.len().min(from + BLOCK)).step_by(WINDOW) {
+            let next = self.masks(window(text, start + WINDOW, &mut spare), masks);
+            let bytes = window(text, start, &mut spare);
+            let found = masks.begins_token.count_ones() as usize;
             let slots = &mut tokens[count..count + found.next_multiple_of(ROUND)];
+            let goes_on = (u128::from(next.continues) << WINDOW | u128::from(masks.continues)) >> 1;
             match &self.words {
-                Words::Short(_) if has_two_in_a_row(continues) => return None,
-                Words::Short(pairs) => fill(slots, begins, |at| pairs[usize::from(eight(bytes, at) as u16)]),
-                Words::Long(table) => fill(slots, begins, |at| {
-                    let length = (!eight(continues, at) & 0x0101_0101_0101_0101).trailing_zeros() / 8 + 1;
+                Words::Short(_) if masks.continues & goes_on as u64 != 0 => return None,
+                Words::Short(pairs) => {
+                    fill(slots, masks.begins_token, |at| pairs[usize::from(eight(bytes, at) as u16)])
+                }
+                Words::Long(table) => fill(slots, masks.begins_token, |at| {
+                    let length = ((goes_on >> at) as u8).trailing_ones() + 1;
                     table[find(table, key(eight(bytes, at), length))].1
                 }),
             }
             count += found;
+            masks = next;
         }
         Some(count)
     }
 
-    /// Fills `scratch` for so many windows of `text`, beginning at `from`.
+    /// [`is_in_word`] and [`may_continue`] for a whole window.
     #[inline(always)]
-    fn flag(&self, text: &[u8], from: usize, windows: usize, scratch: &mut Scratch) {
-        let Scratch { bytes, is_in_word: in_word, continues, begins_token } = scratch;
-        let block = &text[from..text.len().min(from + windows * WINDOW)];
-        bytes[0] = if from == 0 { b' ' } else { text[from - 1] };
-        bytes[1..=block.len()].copy_from_slice(block);
-        bytes[block.len() + 1..=windows * WINDOW].fill(b' ');
-        for index in 0..windows {
-            let bytes = window(bytes, index * WINDOW);
-            let mut flags = [0; WINDOW];
-            for at in 0..WINDOW {
-                flags[at] = u8::from(is_in_word(bytes[at]));
-            }
-            in_word.as_chunks_mut().0[index] = flags;
+    fn masks(&self, window: &Window, before: Masks) -> Masks {
+        let bytes = u8x64::from_array(window.first_chunk().copied().unwrap_or([0; WINDOW]));
+        let mut gaps = u8x64::splat(0);
+        for gap in GAPS {
+            gaps |= bytes.simd_eq(u8x64::splat(gap));
         }
-        for index in 0..windows {
-            let bytes = window(bytes, index * WINDOW + 1);
-            let in_word = window(in_word, index * WINDOW);
-            let mut goes_on = [0; WINDOW];
-            let mut begins = [0; WINDOW];
-            for at in 0..WINDOW {
-                let (byte, next) = (bytes[at], bytes[at + 1]);
-                let is_mark = (byte == b'\n') | (byte == b'/') | ((byte == b'\r') & (next != b'\n'));
-                goes_on[at] = in_word[at] & in_word[at + 1] & u8::from(may_continue(byte, self.runs_together));
-                begins[at] = (in_word[at + 1] ^ goes_on[at]) | u8::from(is_mark);
-            }
-            continues.as_chunks_mut().0[index] = goes_on;
-            begins_token.as_chunks_mut().0[index] = begins;
+        let is_feed = bytes.simd_eq(u8x64::splat(b'\n')).to_bitmask();
+        let is_return = bytes.simd_eq(u8x64::splat(b'\r')).to_bitmask();
+        let is_slash = bytes.simd_eq(u8x64::splat(b'/')).to_bitmask();
+        let is_in_word = !(gaps.to_bitmask() | is_feed | is_return | is_slash);
+
+        let mut continues = is_in_word & following(is_in_word, before.is_in_word);
+        if self.runs_together {
+            continues &= (bytes & u8x64::splat(0xc0)).simd_eq(u8x64::splat(0x80)).to_bitmask();
         }
+        let is_break = is_return | (is_feed & !following(is_return, before.is_return));
+        Masks { is_in_word, is_return, continues, begins_token: (is_in_word ^ continues) | is_break | is_slash }
     }
 }
 
-/// Its fixed length spares the loops over it any check of bounds.
+/// The bytes that come just after one of `mask`, or after the last of the window before.
 #[inline(always)]
-fn window(all: &[u8; PADDED], start: usize) -> &Window {
-    all[start..].first_chunk().unwrap_or(&[0; WINDOW + 8])
+fn following(mask: u64, before: u64) -> u64 {
+    mask << 1 | before >> (WINDOW - 1)
+}
+
+/// Spaces stand in for whatever lies past the end of `text`.
+#[inline(always)]
+fn window<'a>(text: &'a [u8], start: usize, spare: &'a mut Window) -> &'a Window {
+    let rest = text.get(start..).unwrap_or_default();
+    if let Some(whole) = rest.first_chunk() {
+        return whole;
+    }
+    spare.fill(b' ');
+    spare[..rest.len()].copy_from_slice(rest);
+    spare
 }
 
 #[inline(always)]
 fn eight(window: &Window, at: usize) -> u64 {
     u64::from_le_bytes(window[at..].first_chunk().copied().unwrap_or_default())
-}
-
-#[inline(always)]
-fn has_two_in_a_row(flags: &Window) -> bool {
-    let mut found = 0;
-    for at in 0..WINDOW {
-        found |= flags[at] & flags[at + 1];
-    }
-    found != 0
-}
-
-/// A bit for each flag.
-#[inline(always)]
-fn mask(flags: &Window) -> u64 {
-    let mut mask = 0;
-    for part in 0..WINDOW / 8 {
-        // The product gathers the low bits of eight bytes in its top byte.
-        mask |= eight(flags, 8 * part).wrapping_mul(0x0102_0408_1020_4080) >> 56 << (8 * part);
-    }
-    mask
 }
 
 /// Writes the token at each set bit of `mask`, and rubbish into the slots that are left.
