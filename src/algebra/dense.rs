@@ -16,8 +16,11 @@ use crate::budget::{Budget, Stop};
 pub(super) trait Elimination: Send + Sync {
     /// A solution, or else a row whose condition `right` breaks.
     fn solve(&self, right: &[u32]) -> Result<Vec<u32>, usize>;
-    /// The same steps without the conditions. It is linear in `right` if all pivots are units.
-    fn solve_regardless(&self, right: &[u32]) -> Vec<u32>;
+    /// What the unit pivots make of `right`, and the right-hand sides that this leaves for the other
+    /// pivots. Both are linear in `right`.
+    fn solve_units(&self, right: &[u32]) -> (Vec<u32>, Vec<u32>);
+    /// Each pivot that is no unit: its power of the prime, and unknowns that add just that to its row.
+    fn non_units(&self) -> Vec<(u32, Vec<u32>)>;
     /// The rows that put a condition on the right-hand side.
     fn conditions(&self) -> Vec<usize>;
     /// Weights of the rows that sum to zero, and that `right` must sum to zero under too.
@@ -138,9 +141,13 @@ impl<C: Cell> Dense<C> {
         (0..self.columns).map(|column| C::get(&unknowns, column)).collect()
     }
 
-    fn substitute(&self, values: &[C]) -> Vec<u32> {
-        let zeros = vec![C::default(); self.upper.width];
-        self.backward(zeros, self.pivots.len(), |row| C::get(values, row))
+    /// The same where the others are zero.
+    fn substitute(&self, count: usize, right: impl Fn(usize) -> u32) -> Vec<u32> {
+        self.backward(vec![C::default(); self.upper.width], count, right)
+    }
+
+    fn unit_count(&self) -> usize {
+        self.pivots.partition_point(|pivot| pivot.power == 1)
     }
 
     /// What must divide the right-hand side of a row of `upper`.
@@ -153,11 +160,24 @@ impl<C: Cell> Elimination for Dense<C> {
     fn solve(&self, right: &[u32]) -> Result<Vec<u32>, usize> {
         let values = self.forward(right);
         let breaks = |&row: &usize| !C::get(&values, self.origins[row]).is_multiple_of(self.divisor(row));
-        (0..self.origins.len()).find(breaks).map_or_else(|| Ok(self.substitute(&values)), Err)
+        match (0..self.origins.len()).find(breaks) {
+            Some(row) => Err(row),
+            None => Ok(self.substitute(self.pivots.len(), |row| C::get(&values, row))),
+        }
     }
 
-    fn solve_regardless(&self, right: &[u32]) -> Vec<u32> {
-        self.substitute(&self.forward(right))
+    fn solve_units(&self, right: &[u32]) -> (Vec<u32>, Vec<u32>) {
+        let values = self.forward(right);
+        let left = self.origins[self.unit_count()..self.pivots.len()].iter().map(|&row| C::get(&values, row));
+        (self.substitute(self.unit_count(), |row| C::get(&values, row)), left.collect())
+    }
+
+    fn non_units(&self) -> Vec<(u32, Vec<u32>)> {
+        let non_unit = |index: usize| {
+            let power = self.pivots[index].power;
+            (power, self.substitute(index + 1, |row| if row == self.origins[index] { power } else { 0 }))
+        };
+        (self.unit_count()..self.pivots.len()).map(non_unit).collect()
     }
 
     fn conditions(&self) -> Vec<usize> {

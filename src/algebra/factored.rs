@@ -67,16 +67,20 @@ impl Factored {
         Ok(self.complete(self.with_symbols(&symbols), |equation| right[equation]))
     }
 
-    /// Whether [`Factored::solve_regardless`] is a linear map.
-    pub fn is_linear(&self) -> bool {
-        self.rest.image_orders().iter().all(|&order| order == self.system.ring.modulus)
+    /// Solving as two linear maps of `right`: a part of the solution, and a dividend for each of
+    /// [`Factored::non_units`]. If there is a solution, each divisor divides its dividend, and one is
+    /// this part plus each quotient times that pivot's unknowns.
+    pub fn solve_units(&self, right: &[u32]) -> (Vec<u32>, Vec<u32>) {
+        let right = self.reduced(right);
+        let (symbols, dividends) = self.rest.solve_units(&self.shortfalls(&right));
+        (self.complete(self.with_symbols(&symbols), |equation| right[equation]), dividends)
     }
 
-    /// What [`Factored::solve`] gives, without asking whether it is a solution.
-    pub fn solve_regardless(&self, right: &[u32]) -> Vec<u32> {
-        let right = self.reduced(right);
-        let symbols = self.rest.solve_regardless(&self.shortfalls(&right));
-        self.complete(self.with_symbols(&symbols), |equation| right[equation])
+    /// The divisor and the unknowns of each pivot that is no unit.
+    pub fn non_units(&self) -> impl Iterator<Item = (u32, Vec<u32>)> {
+        let completed =
+            |(divisor, symbols): (u32, Vec<u32>)| (divisor, self.complete(self.with_symbols(&symbols), |_| 0));
+        self.rest.non_units().into_iter().map(completed)
     }
 
     fn reduced<'a>(&self, right: &'a [u32]) -> Cow<'a, [u32]> {
@@ -250,6 +254,13 @@ mod tests {
 
             let mut right = apply(&(0..size).map(|_| random.random_range(0..ring.modulus)).collect::<Vec<_>>());
             assert_eq!(apply(&factored.solve(&right).unwrap()), right);
+            let (mut values, dividends) = factored.solve_units(&right);
+            for ((divisor, unknowns), dividend) in factored.non_units().zip(dividends) {
+                for (value, unknown) in values.iter_mut().zip(unknowns) {
+                    *value = ring.mul_add(*value, dividend / divisor, unknown);
+                }
+            }
+            assert_eq!(apply(&values), right);
             right[round] = (right[round] + 1) % moduli[round];
             match factored.solve(&right) {
                 Ok(values) => {
