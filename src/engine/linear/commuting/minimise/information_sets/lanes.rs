@@ -27,53 +27,79 @@ pub(super) trait Lanes: Send + Sync + 'static {
 
 /// Switches of period 2 and equal cost.
 pub(super) struct Bits {
-    words: usize,
+    bytes: usize,
 }
 
+/// Packed bits come in words of so many bytes.
+const WORD: usize = 4;
+
 impl Lanes for Bits {
-    type Cell = u32;
+    /// Bytes are the only lanes in which all vector instruction sets count bits cheaply.
+    type Cell = u8;
 
     fn new(rules: impl Iterator<Item = Rule>, _: u64) -> Self {
-        Bits { words: rules.count().div_ceil(32).max(1) }
+        Bits { bytes: rules.count().div_ceil(8 * WORD).max(1) * WORD }
     }
 
     fn bytes(&self) -> usize {
-        4 * self.words
+        self.bytes
     }
 
-    fn pack(&self, residues: impl Iterator<Item = u64>) -> Vec<u32> {
-        let mut words = vec![0; self.words];
-        residues.enumerate().for_each(|(index, bit)| words[index / 32] |= (bit as u32) << (index % 32));
-        words
+    fn pack(&self, residues: impl Iterator<Item = u64>) -> Vec<u8> {
+        let mut bytes = vec![0; self.bytes];
+        for (index, bit) in residues.enumerate() {
+            bytes[index / 8] |= (bit as u8) << (index % 8);
+        }
+        bytes
     }
 
-    fn get(cells: &[u32], index: usize) -> u64 {
-        u64::from(cells[index / 32] >> (index % 32) & 1)
+    fn get(cells: &[u8], index: usize) -> u64 {
+        u64::from(cells[index / 8] >> (index % 8) & 1)
     }
 
     #[inline]
-    fn add(&self, cells: &mut [u32], other: &[u32]) {
-        cells.iter_mut().zip(other).for_each(|(word, other)| *word ^= other);
+    fn add(&self, cells: &mut [u8], other: &[u8]) {
+        cells.iter_mut().zip(other).for_each(|(byte, other)| *byte ^= other);
     }
 
-    fn scan(&self, head: &[u32], groups: &[[u32; GROUP]], slack: u64, hits: &mut Vec<(usize, u64)>) {
-        scan_bits(head, groups, slack.min(u32::MAX.into()) as u32, hits);
+    fn scan(&self, head: &[u8], groups: &[[u8; GROUP]], slack: u64, hits: &mut Vec<(usize, u64)>) {
+        // Sums saturate, so a lane must hold more than the slack, or every tail would pass.
+        match slack {
+            ..0xff => scan_bits::<u8>(head, groups, Lane::clamped(slack), hits),
+            0xff..0xffff => scan_bits::<u16>(head, groups, Lane::clamped(slack), hits),
+            _ => scan_bits::<u32>(head, groups, Lane::clamped(slack), hits),
+        }
     }
 }
 
 #[multiversion(targets("x86_64+avx2+popcnt"))]
-fn scan_bits(head: &[u32], groups: &[[u32; GROUP]], slack: u32, hits: &mut Vec<(usize, u64)>) {
-    'groups: for (index, group) in groups.chunks_exact(head.len()).enumerate() {
-        let mut costs = [0_u32; GROUP];
-        for (words, &word) in group.iter().zip(head) {
-            let mut least = u32::MAX;
+#[inline(never)]
+fn scan_bits<T: Lane + From<u8>>(head: &[u8], groups: &[[u8; GROUP]], slack: T, hits: &mut Vec<(usize, u64)>) {
+    // Wider sums take longer to add to, so they wait for as many words as a byte can count the bits of.
+    let stretch = if size_of::<T>() == 1 { 1 } else { usize::from(u8::MAX) / (8 * WORD) };
+    let head = head.as_chunks::<WORD>().0;
+    'groups: for (index, group) in groups.as_chunks::<WORD>().0.chunks_exact(head.len()).enumerate() {
+        let mut costs = [T::zero(); GROUP];
+        let mut first = 0;
+        while first < head.len() {
+            let mut counts = [0_u8; GROUP];
+            for word in first..head.len().min(first + stretch) {
+                let (cells, own) = (&group[word], head[word]);
+                for lane in 0..GROUP {
+                    for byte in 0..WORD {
+                        counts[lane] = counts[lane].wrapping_add((cells[byte][lane] ^ own[byte]).count_ones() as u8);
+                    }
+                }
+            }
+            let mut least = T::max_value();
             for lane in 0..GROUP {
-                costs[lane] = costs[lane].wrapping_add((words[lane] ^ word).count_ones());
+                costs[lane] = SaturatingAdd::saturating_add(&costs[lane], &counts[lane].into());
                 least = least.min(costs[lane]);
             }
             if least > slack {
                 continue 'groups;
             }
+            first += stretch;
         }
         note_hits(index, costs, slack, hits);
     }

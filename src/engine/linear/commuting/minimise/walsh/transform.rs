@@ -192,6 +192,7 @@ fn three_stages<S: Score, const STRIDE: usize>(table: &mut [S]) {
 
 /// The highest total for one value of the high bits. `table` is left one stage short of the totals.
 #[multiversion(targets("x86_64+avx2+popcnt"))]
+#[inline(never)]
 fn transform<S: Score>(classes: &[Class<S>], signs: &[[S; LANES]; LANES], high: u64, table: &mut Table<S>) -> S {
     let table = &mut table.0;
     table.fill(S::zero());
