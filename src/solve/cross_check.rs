@@ -90,6 +90,21 @@ impl CrossCheck {
         }
     }
 
+    /// Gives an unproved answer a lower bound from elsewhere, if that is higher.
+    pub fn raise_bound(&mut self, question: Question, bound: u64) -> Result<(), Error> {
+        let outcome = &self.answer.outcome;
+        let (lowest, highest) = claim(outcome);
+        if bound > highest {
+            return Err(
+                question.bug(&format!("a solution costs less than the bound {bound}"), &[(self.leader, outcome)])
+            );
+        }
+        if let Some(stop) = outcome.stop().filter(|_| bound > lowest) {
+            self.answer.outcome = Outcome::stopped(stop, outcome.best().cloned(), bound);
+        }
+        Ok(())
+    }
+
     /// Compares verdict and cost, never counts: there may be many cheapest solutions. Even a
     /// stopped engine's bounds must leave room for the other's answer.
     pub fn add(

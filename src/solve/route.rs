@@ -76,6 +76,9 @@ impl Route<'_> {
             self.follow(engine, &mut check, question, checker)?;
         }
         self.minimise_runs(&mut check, question, checker)?;
+        if check.answer.outcome.stop().is_some() {
+            check.raise_bound(question, self.engines.cheap_bound(question))?;
+        }
         let mut answer = check.answer;
         // An answer whose list was cut short is not the whole answer.
         if let Some(EngineStatus::Stopped(stop)) = self.lister().map(|lister| answer.statuses[lister as usize])

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use clocksolve::unstable::batch::write_costs;
+use clocksolve::unstable::write_costs;
 use clocksolve::{Answer, Batch, Engine, Error, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
 use rand::RngExt;
 

@@ -74,6 +74,18 @@ fn every_engine_stops_at_each_kind_of_limit() {
 }
 
 #[test]
+fn a_search_that_is_stopped_at_once_has_the_counting_bound() {
+    // A press turns at most five of the 400 lit cells.
+    let (file, limits) = (lit_board(20, 2), Limits::default().memory(64));
+    for engine in [Engine::Exhaustive, Engine::Bfs, Engine::Linear] {
+        let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
+        let answer = solver.solve(file.start().unwrap(), file.target()).unwrap();
+        let Outcome::Stopped(unproved) = answer.outcome() else { panic!("{engine:?} had memory enough") };
+        assert!(unproved.lower_bound() >= 80, "{engine:?}");
+    }
+}
+
+#[test]
 fn whatever_memory_there_is_the_bounds_hold_the_least_cost() {
     let (mut random, mut stopped) = (seeded(1), 0);
     for round in 0..300 {

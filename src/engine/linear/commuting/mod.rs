@@ -25,7 +25,8 @@ use descent::{Descent, Halt};
 use direct::{Direct, wire_count};
 pub(crate) use equations::Equations;
 pub(crate) use lookup::Lookup;
-use minimise::{Minimiser, counting_bound};
+use minimise::Minimiser;
+pub(crate) use minimise::counting_bound;
 use portfolio::take_turns;
 pub(crate) use quiet::{Block, Quiet};
 
@@ -87,10 +88,7 @@ impl LinearSystem {
         match all {
             Ok(all) => (Outcome::exhausted(best), all),
             Err(Halt::Unsolvable) => (Outcome::Unsolvable(None), Vec::new()),
-            Err(Halt::Stopped(stop)) => (
-                Outcome::stopped(stop, best, descent.lower_bound().max(counting_bound(&self.problem, start))),
-                Vec::new(),
-            ),
+            Err(Halt::Stopped(stop)) => (Outcome::stopped(stop, best, descent.lower_bound()), Vec::new()),
         }
     }
 
