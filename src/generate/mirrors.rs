@@ -107,7 +107,8 @@ impl Symmetry {
     fn rules(&self, puzzle: &Puzzle, target: &Target) -> Rules {
         let mut switches: Vec<_> = (0..puzzle.rules().len()).map(|switch| self.switch(puzzle, switch)).collect();
         switches.sort_unstable();
-        switches.dedup();
+        // A second switch of a kind adds nothing, unless it has a cap of its own to spend.
+        switches.dedup_by(|ours, theirs| ours == theirs && ours.max_presses.is_none());
         let target = match target.goal() {
             Goal::Positions(wanted) => Some(vec![self.pattern(&Pattern::from_positions(wanted))]),
             Goal::Same => None,

@@ -46,6 +46,15 @@ fn too_few_levels_are_counted_and_blamed_on_their_option() {
 }
 
 #[test]
+fn a_second_capped_switch_breaks_a_symmetry() {
+    // The first clock can be turned 0 to 2 times and the second 0 or 1: five levels besides the target.
+    let switch = |clock| format!("[[switch]]\nclocks = [{clock}]\nmax_presses = 1\n");
+    let puzzle = format!("clocks = 2\nmodulus = 3\n{}{}{}", switch(0), switch(0), switch(1));
+    let levels = Folder::with(&[("caps", &puzzle)]).run("generate caps --cost 1..3 --count 9 --no-mirrors");
+    levels.exits(1).says("only 5 such levels");
+}
+
+#[test]
 fn a_hexagon_has_twelve_symmetries() {
     // Of its seven cells, the six around the centre are all alike.
     let hexagon = "modulus = 2\n[grid]\nshape = '##./###/.##'\nstencil = '##./###/.##'";
