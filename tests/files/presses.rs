@@ -74,7 +74,9 @@ fn a_cases_goal_replaces_either_key_of_the_file() {
         Solver::new(file.puzzle()).solve(case.start(), case.target()).unwrap().outcome().cost().unwrap()
     };
     assert_eq!(file.cases().iter().map(cost).collect::<Vec<_>>(), [2, 3, 12]);
-    assert_eq!(&file.puzzle().parse_target("{ b = 3 }").unwrap(), file.cases()[1].target());
+    for typed in ["{ b = 3 }", " {b=3} \n"] {
+        assert_eq!(&file.puzzle().parse_target(typed).unwrap(), file.cases()[1].target());
+    }
     assert_eq!(&file.puzzle().parse_target("['440', { c = [2, 3] }]").unwrap(), file.target());
 }
 

@@ -41,8 +41,9 @@ impl<'s> Document<'s> {
     /// One value on its own, as in an option.
     pub fn from_toml_value(source: &'s str) -> Result<Self, Vec<Diagnostic>> {
         let mut piece = Piece::default();
-        piece.copy(source, 0..source.len());
-        let value = DeValue::parse(source).map_err(|error| syntax::faults(source, &piece, &[error]))?;
+        let start = source.len() - source.trim_start().len();
+        piece.copy(source, start..start + source.trim().len());
+        let value = DeValue::parse(&piece.text).map_err(|error| syntax::faults(source, &piece, &[error]))?;
         let mut document = Document::new(source);
         document.add(&value, &piece).map_err(|fault| vec![fault])?;
         Ok(document)
