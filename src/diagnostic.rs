@@ -204,7 +204,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// `1 clock`, `2 clocks`, `2 switches`.
-pub(crate) fn counted(count: impl fmt::Display, noun: &str) -> String {
+pub fn counted(count: impl fmt::Display, noun: &str) -> String {
     let count = count.to_string();
     let ending = match &*count {
         "1" => "",

@@ -111,12 +111,14 @@ pub use verify::Replay;
 /// any release.
 #[doc(hidden)]
 pub mod unstable {
-    pub use crate::analysis::unstable as analysis;
-    pub use crate::batch::unstable as batch;
+    pub use crate::analysis::{DeadEnd, DeadEnds, Reach, enough_memory};
+    pub use crate::batch::{PuzzleBatch, reads_as_faces, write_costs};
     pub use crate::budget::on_progress;
-    pub use crate::check::unstable as check;
-    pub use crate::file::unstable as file;
-    pub use crate::generate::unstable as generate;
+    pub use crate::check::{Check, DataFormat, FieldNames, LevelData, corrected};
+    #[cfg(feature = "render")]
+    pub use crate::file::schema;
+    pub use crate::file::{Options, parse};
+    pub use crate::generate::{Plan, RuledOut, Shortfall, Solvability, Sought, Summary};
     pub use crate::model::with_presses_spent;
     pub use crate::solve::costs_only;
 

@@ -20,6 +20,7 @@ use crate::wiring::Parts;
 pub(crate) use costs::{Costs, confirm_worst_case};
 pub use count::Count;
 pub(crate) use count::product;
+pub use dead_ends::{DeadEnd, DeadEnds, Reach};
 pub(crate) use start::start_solved_by;
 use structure::Structure;
 pub(crate) use structure::quiet_basis;
@@ -191,13 +192,8 @@ impl Analysis {
     }
 }
 
-/// For the project's own front ends.
-pub mod unstable {
-    pub use super::dead_ends::{DeadEnd, DeadEnds, Reach};
-
-    /// About the memory limit, in bytes, under which the steps that ran out of memory would have
-    /// finished, if that is known. It may be infinite.
-    pub fn enough_memory(analysis: &super::Analysis) -> Option<f64> {
-        analysis.enough_memory
-    }
+/// About the memory limit, in bytes, under which the steps that ran out of memory would have
+/// finished, if that is known. It may be infinite.
+pub fn enough_memory(analysis: &Analysis) -> Option<f64> {
+    analysis.enough_memory
 }

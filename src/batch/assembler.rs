@@ -167,7 +167,7 @@ impl<'a> Assembler<'a> {
         }
         match self.count {
             Some((count, line)) if count != self.states_taken => {
-                let announced = counted(usize::try_from(count).unwrap_or(usize::MAX), "state");
+                let announced = counted(count, "state");
                 let message = format!("this line announces {announced}, but the input has {}", self.states_taken);
                 Err(bad_input(message).on_line(line, 1))
             }

@@ -19,6 +19,7 @@ use crate::solve::{Answer, Form, Rendered, Solver, costs_only};
 use assembler::Assembler;
 use buffer::LineBuffer;
 use output::Output;
+pub use puzzles::PuzzleBatch;
 use reader::StateReader;
 
 /// So little input is not worth sharing out for reading.
@@ -117,10 +118,4 @@ pub fn write_costs(batch: Batch, solver: Solver, input: impl Read, output: impl 
 pub fn reads_as_faces(puzzle: &Puzzle, count: usize) -> bool {
     let notation = Notation::new(&puzzle.clocks);
     Assembler::new(&notation).is_state_or_row(&notation.spell_out(notation.separate(&count.to_string())))
-}
-
-/// For the project's own front ends.
-pub mod unstable {
-    pub use super::puzzles::PuzzleBatch;
-    pub use super::{reads_as_faces, write_costs};
 }

@@ -9,6 +9,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::file::Case;
 use crate::model::{Outcome, Puzzle};
 use crate::solve::{Answer, Patience, Solver};
+use crate::verify::why_unsolvable;
 
 /// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait.
 pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Answer, Error> {
@@ -39,7 +40,7 @@ pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer
         (Outcome::Stopped(unproved), _) => unproved.lower_bound(),
         (Outcome::Unsolvable(_), None) => return None,
         (Outcome::Unsolvable(proof), Some(_)) => {
-            let why = evidence::why_unsolvable(puzzle, &case.start, &case.target, proof.as_ref());
+            let why = why_unsolvable(puzzle, &case.start, &case.target, proof.as_ref());
             return failure("unsolvable", "is unsolvable", why);
         }
     };

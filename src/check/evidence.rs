@@ -2,8 +2,7 @@
 
 use crate::budget::Stop;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Certificate, Move, Puzzle, State, Target};
-use crate::verify::forbidding_pattern;
+use crate::model::{Move, Puzzle, State};
 
 /// Longer evidence is cut short.
 const MOST_ITEMS: usize = 400;
@@ -37,12 +36,4 @@ pub(super) fn moves(puzzle: &Puzzle, moves: impl IntoIterator<Item = Move>) -> S
 pub(super) fn state(puzzle: &Puzzle, state: &State) -> String {
     let faces = puzzle.clocks().zip(state.positions()).map(|(clock, &position)| clock.face(position).into_owned());
     format!("\"{}\"", cut_short(faces, " "))
-}
-
-pub(super) fn why_unsolvable(puzzle: &Puzzle, start: &State, target: &Target, proof: Option<&Certificate>) -> String {
-    if let Some(pattern) = forbidding_pattern(puzzle, start.positions()) {
-        return format!("`avoid` forbids the start itself: {}.", puzzle.clocks.describe_pattern(pattern));
-    }
-    let explained = proof.and_then(|proof| proof.explain(puzzle, start, target));
-    explained.unwrap_or("Every way of pressing that the rules allow has been ruled out.".into())
 }

@@ -16,8 +16,9 @@ use crate::file::{Case, Lines, PuzzleFile};
 use crate::model::Outcome;
 use crate::solve::{Solver, Strategy};
 use crate::wiring::lints;
-use data::LevelData;
+pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
+pub use report::corrected;
 pub use report::{CaseReport, Report, Verdict};
 
 const MOST_NOTES: usize = 100;
@@ -155,11 +156,4 @@ fn repeat(file: &PuzzleFile, subject: &str, case: &Case, first: &Case, number: u
         None => return None,
     };
     Some(diagnostic.at(case.span.clone()))
-}
-
-/// For the project's own front ends.
-pub mod unstable {
-    pub use super::Check;
-    pub use super::data::{DataFormat, FieldNames, LevelData};
-    pub use super::report::corrected;
 }

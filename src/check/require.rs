@@ -10,6 +10,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::{Goal, Move, Order, Outcome, Puzzle, State, Target};
 use crate::solve::Solver;
+use crate::verify::why_unsolvable;
 
 struct Judge<'a> {
     puzzle: &'a Puzzle,
@@ -102,7 +103,7 @@ impl Judge<'_> {
         };
         let Some(start) = start else { return Ok(None) };
         let why = match Solver::new(puzzle).limits(self.limits).solve(&start, self.target)?.outcome() {
-            Outcome::Unsolvable(proof) => evidence::why_unsolvable(puzzle, &start, self.target, proof.as_ref()),
+            Outcome::Unsolvable(proof) => why_unsolvable(puzzle, &start, self.target, proof.as_ref()),
             Outcome::Stopped(unproved) => return Err(unproved.reason().into()),
             solved @ Outcome::Solved(_) => {
                 return Err(Error::Bug(format!("{start:?} is unsolvable by analysis, but gives {solved:?}")));

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use clocksolve::unstable::file;
 use clocksolve::unstable::render::{Challenge, Titled};
+use clocksolve::unstable::{Options, parse};
 use clocksolve::{Case, Engine, Puzzle, PuzzleFile, Strategy, Target};
 
 use super::input::{STDIN, Source, parse_option};
@@ -28,9 +28,9 @@ impl PuzzleArg {
 
     /// The puzzle that `source` describes. It was read from `path`.
     pub fn parse(&self, path: &Path, source: &Source, target: &TargetArg) -> Result<Titled> {
-        let options = file::Options { has_target: target.target.is_some(), ..self.reading.options() };
+        let options = Options { has_target: target.target.is_some(), ..self.reading.options() };
         let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
-        let file = file::parse(&source.text, &options).map_err(located)?;
+        let file = parse(&source.text, &options).map_err(located)?;
         messages::warn_of_slips(&file, &source.origin, &source.text);
         let title = match (file.name(), path.file_stem()) {
             (Some(name), _) => name.into(),
@@ -65,12 +65,12 @@ fn board_size(text: &str) -> Result<(usize, usize), &'static str> {
 
 impl ReadingArgs {
     pub fn parse(&self, text: &str) -> Result<PuzzleFile, clocksolve::Error> {
-        file::parse(text, &self.options())
+        parse(text, &self.options())
     }
 
-    fn options(&self) -> file::Options {
+    fn options(&self) -> Options {
         let ReadingArgs { size, modulus, ref faces, memory_limit } = *self;
-        file::Options { size, modulus, faces: faces.clone(), has_target: false, memory: Some(memory_limit) }
+        Options { size, modulus, faces: faces.clone(), has_target: false, memory: Some(memory_limit) }
     }
 }
 

@@ -43,8 +43,10 @@ pub(crate) use lines::Lines;
 use memory::Allowance;
 pub(crate) use names::matching;
 pub(crate) use notation::{Notation, Word, Written, whole_number};
-use options::Options;
+pub use options::Options;
 use reader::Reader;
+#[cfg(feature = "render")]
+pub use schema::schema;
 use wiring::SwitchSpans;
 
 /// The newest format that this version reads.
@@ -149,12 +151,4 @@ fn read<'s>(
         reader.finish(file)
     });
     file.map_err(|faults| Error::Invalid(Lines::new(text).locate_all(faults)))
-}
-
-/// For the project's own front ends.
-pub mod unstable {
-    pub use super::options::Options;
-    pub use super::parse;
-    #[cfg(feature = "render")]
-    pub use super::schema::schema;
 }

@@ -23,8 +23,9 @@ use std::ops::RangeInclusive;
 use crate::budget::{Budget, Limits};
 use crate::diagnostic::Error;
 use crate::model::{Puzzle, State, Target};
+pub use filter::RuledOut;
 pub use levels::{Level, Levels};
-use plan::Plan;
+pub use plan::{Plan, Shortfall, Solvability, Sought, Summary};
 
 /// What levels to make. The same request gives the same levels on every platform.
 #[derive(Clone, Debug)]
@@ -76,10 +77,4 @@ impl LevelRequest {
 /// About the memory that a state takes in a list or a hash table.
 fn bytes_to_keep(state: &State) -> usize {
     96 + size_of_val(state.positions())
-}
-
-/// For the project's own front ends.
-pub mod unstable {
-    pub use super::filter::RuledOut;
-    pub use super::plan::{Plan, Shortfall, Solvability, Sought, Summary};
 }

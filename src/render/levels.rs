@@ -3,7 +3,7 @@
 use serde::Serialize;
 use toml::Value;
 
-use crate::generate::unstable::{Plan, Shortfall, Solvability, Sought, Summary};
+use crate::generate::{Plan, Shortfall, Solvability, Sought, Summary};
 use crate::render::words::counted;
 use crate::{Puzzle, State};
 

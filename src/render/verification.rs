@@ -4,12 +4,13 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
+use super::Challenge;
 use super::board::{self, Layer};
 use super::style::{BAD, GOOD};
-use super::{Challenge, words};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Outcome, Puzzle, State};
 use crate::verify::Replay;
+use crate::verify::forbidden_start;
 
 /// How the presses were given.
 #[derive(Clone, Copy)]
@@ -45,7 +46,7 @@ impl<'a> Verification<'a> {
     /// [`Error::Invalid`] if the presses are too many to replay, or to add up.
     pub fn new(puzzle: &'a Puzzle, challenge: &'a Challenge, moves: &[Move], given: Given) -> Result<Self, Error> {
         let mut replay = Replay::new(puzzle, &challenge.start)?;
-        let refusal = match words::forbidden_start(puzzle, &challenge.start) {
+        let refusal = match forbidden_start(puzzle, &challenge.start) {
             Some(reason) => Some(reason),
             None => play(&mut replay, moves, given)?,
         };

@@ -1,23 +1,12 @@
 //! Phrases that several outputs share.
 
 use std::borrow::Borrow;
-use std::fmt::Display;
 
 use super::style::STRONG;
 use super::{Challenge, Titled};
-use crate::model::{Move, Outcome, Puzzle, Solution, State, Turn};
-use crate::verify::forbidding_pattern;
-
-/// `1 clock`, `2 clocks`, `2 switches`.
-pub fn counted(count: impl Display, noun: &str) -> String {
-    let count = count.to_string();
-    let ending = match &*count {
-        "1" => "",
-        _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
-        _ => "s",
-    };
-    format!("{count} {noun}{ending}")
-}
+pub use crate::diagnostic::counted;
+use crate::model::{Move, Outcome, Puzzle, Solution, Turn};
+use crate::verify::why_unsolvable;
 
 /// `a, b and c`, with the conjunction given.
 pub fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
@@ -96,12 +85,6 @@ pub fn why_order_matters(puzzle: &Puzzle) -> Option<String> {
     Some(format!("with `{}` the order of presses matters", puzzle.order_key()?))
 }
 
-/// Why `avoid` forbids a start, if it does.
-pub fn forbidden_start(puzzle: &Puzzle, start: &State) -> Option<String> {
-    let pattern = forbidding_pattern(puzzle, start.positions())?;
-    Some(format!("`avoid` forbids the start itself: {}", puzzle.clocks.describe_pattern(pattern)))
-}
-
 /// The verdict in a word or two, and the rest of its sentence.
 pub fn verdict(puzzle: &Puzzle, Challenge { start, target, .. }: &Challenge, outcome: &Outcome) -> (String, String) {
     match outcome {
@@ -115,12 +98,7 @@ pub fn verdict(puzzle: &Puzzle, Challenge { start, target, .. }: &Challenge, out
             ("Stopped".into(), format!(": {}. {best} The lower bound on the cost is {bound}.", unproved.reason()))
         }
         Outcome::Unsolvable(certificate) => {
-            let proof = match (forbidden_start(puzzle, start), certificate) {
-                (Some(reason), _) => Some(reason + "."),
-                (None, Some(certificate)) => certificate.explain(puzzle, start, target),
-                (None, None) => None,
-            };
-            let proof = proof.unwrap_or("Every way of pressing that the rules allow has been ruled out.".into());
+            let proof = why_unsolvable(puzzle, start, target, certificate.as_ref());
             ("Unsolvable".into(), format!(". {proof}"))
         }
     }

@@ -3,12 +3,16 @@
 mod certificate;
 mod group;
 mod press;
+mod reason;
 mod replay;
 
 use crate::model::{Goal, Order, Outcome, Puzzle, Solution, Target, Turn};
 pub(crate) use certificate::Invariant;
 pub(crate) use group::GroupChecker;
 pub(crate) use press::forbidding_pattern;
+#[cfg(feature = "render")]
+pub(crate) use reason::forbidden_start;
+pub(crate) use reason::why_unsolvable;
 pub use replay::Replay;
 
 #[inline]

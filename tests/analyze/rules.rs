@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clocksolve::unstable::analysis::{DeadEnds, Reach};
+use clocksolve::unstable::{DeadEnds, Reach};
 use clocksolve::{Count, Effort, Limits, PuzzleFile, State};
 
 use crate::games::{Game, Kind, Position};

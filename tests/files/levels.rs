@@ -1,6 +1,6 @@
 //! Cases from level data.
 
-use clocksolve::unstable::check::{Check, DataFormat, FieldNames, LevelData};
+use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData};
 use clocksolve::{Error, Limits, Strategy};
 
 use crate::{parse, spots};

@@ -1,6 +1,6 @@
 //! Changes for one run, and the limit on memory.
 
-use clocksolve::unstable::file::{Options, parse as parse_with};
+use clocksolve::unstable::{Options, parse as parse_with};
 
 use crate::{after, parse, spots};
 

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clocksolve::unstable::generate::{Plan, Solvability};
+use clocksolve::unstable::{Plan, Solvability};
 use clocksolve::{Limits, PuzzleFile};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;

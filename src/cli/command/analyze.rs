@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use bytesize::ByteSize;
-use clocksolve::unstable::analysis::{DeadEnds, enough_memory};
 use clocksolve::unstable::render::analysis::{self, Findings};
 use clocksolve::unstable::render::{json, words};
+use clocksolve::unstable::{DeadEnds, enough_memory};
 use clocksolve::{Analysis, Effort, Stop};
 
 use crate::cli::args::{FormatArg, PuzzleArg, StartArgs};

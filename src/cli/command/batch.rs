@@ -5,8 +5,8 @@ use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
 use anyhow::{Context as _, bail};
-use clocksolve::unstable::batch::{PuzzleBatch, write_costs};
 use clocksolve::unstable::render::json;
+use clocksolve::unstable::{PuzzleBatch, write_costs};
 use clocksolve::{Answer, Batch, Puzzle};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, TargetArg};

@@ -6,10 +6,9 @@ use std::ops::RangeInclusive;
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::batch;
-use clocksolve::unstable::generate::Plan;
 use clocksolve::unstable::render::json;
 use clocksolve::unstable::render::levels::{self, CaseTable};
+use clocksolve::unstable::{Plan, reads_as_faces};
 use clocksolve::{PuzzleFile, State, Target};
 
 use crate::cli::args::{PuzzleArg, TargetArg};
@@ -137,7 +136,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         watching(&context.limits, "Generating", || plan.stream(puzzle, &target, &context.limits, &mut write_level))?;
     if args.format == Format::Judge {
         print(format!("{}\n{held_back}", summary.made))?;
-        if batch::reads_as_faces(puzzle, summary.made) {
+        if reads_as_faces(puzzle, summary.made) {
             messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
         }
     }

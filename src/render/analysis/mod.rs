@@ -7,7 +7,7 @@ mod screen;
 pub mod text;
 
 use super::Challenge;
-use crate::analysis::unstable::DeadEnds;
+use crate::analysis::DeadEnds;
 use crate::analysis::{Analysis, Effort};
 use crate::model::Puzzle;
 

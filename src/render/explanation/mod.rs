@@ -9,12 +9,13 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::style::STRONG;
-use super::words::{self, counted, switch_label};
+use super::words::{counted, switch_label};
 use super::{Challenge, shown_solution};
 use crate::diagnostic::Error;
 use crate::explain::{Conclusion, Deduction, Explanation, Reason, Setting, Working};
 use crate::model::{Goal, Puzzle, State};
 use crate::solve::Answer;
+use crate::verify::forbidden_start;
 use closing::Closing;
 use phrases::{MOST_IN_A_SENTENCE, Phrases, signed_sum, some_of};
 
@@ -100,7 +101,7 @@ impl Teller<'_> {
     fn tell(&mut self) {
         match &self.explanation.conclusion {
             Conclusion::ForbiddenStart => {
-                let reason = words::forbidden_start(self.puzzle, &self.challenge.start).unwrap_or_default();
+                let reason = forbidden_start(self.puzzle, &self.challenge.start).unwrap_or_default();
                 self.say(format!("Some states may never show, and {reason}."));
             }
             Conclusion::Invariant(working) => self.tell_invariant(working),

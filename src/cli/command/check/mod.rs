@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::check::{Check, DataFormat, FieldNames, LevelData, corrected};
 use clocksolve::unstable::render::check::{self as report, Checked, Status, github, junit};
 use clocksolve::unstable::render::json;
+use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData, corrected};
 use clocksolve::{Error, PuzzleFile, Report};
 
 use crate::cli::args::{EngineArg, ReadingArgs};
