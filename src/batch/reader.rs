@@ -7,7 +7,7 @@ use super::columns::Columns;
 use super::heading::{self, Heading};
 use super::quick::{Progress, QuickReader};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::file::Notation;
+use crate::file::{Notation, Written};
 use crate::platform::threads::prelude::*;
 
 /// The bytes that one thread reads at a time.
@@ -159,16 +159,16 @@ impl<'a> StateReader<'a> {
                         Diagnostic::warning("skipped-line", format!("took {} for a header", quoted(text.trim())));
                     return Ok((faces >= self.notation.clocks.count()).then_some(doubt));
                 }
-                Some(Heading::Count(count)) => {
+                Some(Heading::Count(count)) if self.may_be_count(&separated) => {
                     self.has_begun = true;
                     self.assembler.announce(count, self.lines_read);
                     let faces = heading::after_first_word(self.notation, &separated);
                     return if faces.words.is_empty() { Ok(None) } else { self.assembler.add_line(&faces, locate) };
                 }
-                None if self.expects_count => {
+                Some(Heading::Count(_)) | None if self.expects_count => {
                     return Err(bad_input(format!("expected the number of states, found {}", quoted(text.trim()))));
                 }
-                None => {}
+                Some(Heading::Count(_)) | None => {}
             }
         }
         self.has_begun = true;
@@ -182,6 +182,14 @@ impl<'a> StateReader<'a> {
         }
         let state = columns.read(self.notation, &std::mem::take(&mut self.open_row))?;
         self.assembler.add_states(&state).map(|()| None)
+    }
+
+    /// Under a header, a number with faces after it is a row gone wrong. Only whole states, under
+    /// what may be a title, can be read without the columns.
+    fn may_be_count(&self, separated: &Written) -> bool {
+        let Some(columns) = &self.columns else { return true };
+        let faces = heading::after_first_word(self.notation, separated).words.len();
+        faces == 0 || (columns.may_be_title() && faces.is_multiple_of(self.notation.clocks.count()))
     }
 
     /// Whether a line is the first state or its first row. That also settles whether the header

@@ -122,6 +122,14 @@ fn columns_are_matched_by_name() {
 }
 
 #[test]
+fn a_bad_first_row_under_a_header_is_no_count() {
+    let file = parse("clocks = ['a', 'b', 'c', 'd']\nmodulus = 3\nswitches = [[0], [1], [2], [3]]");
+    for input in ["d,c,b,a\n7,1\n0,0,0,1", "id,a,b,c,d\n7,1\n8,0,0,0,1", "d,c,b,a\n7,0,0,0,1\n0,0,0,1"] {
+        assert_eq!(costs(&file, input), "error on line 2", "{input:?}");
+    }
+}
+
+#[test]
 fn after_a_count_faces_may_be_spread_over_lines_in_any_way() {
     let file = bundled("clocksync");
     let faces = format!("{TWO} {NINE} {TWO}");
