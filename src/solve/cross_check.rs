@@ -20,6 +20,8 @@ pub(super) const NOT_CHOSEN: [EngineStatus; 3] = [EngineStatus::Skipped(Skip::No
 pub(super) struct CrossCheck {
     pub answer: Answer,
     pub leader: Engine,
+    /// Whether the start was begun before the deadline, and before any interrupt.
+    pub began_in_time: bool,
 }
 
 fn status_of(outcome: &Outcome) -> EngineStatus {
@@ -69,12 +71,13 @@ impl CrossCheck {
         question: Question,
         checker: &mut Checker,
         leader: Engine,
-        report: Report,
-        mut statuses: [EngineStatus; 3],
+        (outcome, solutions): Report,
+        began_in_time: bool,
     ) -> Result<Self, Error> {
-        question.replay(checker, leader, &report.0, &report.1)?;
-        statuses[leader as usize] = status_of(&report.0);
-        Ok(CrossCheck { answer: Answer { outcome: report.0, statuses, solutions: report.1 }, leader })
+        question.replay(checker, leader, &outcome, &solutions)?;
+        let mut statuses = NOT_CHOSEN;
+        statuses[leader as usize] = status_of(&outcome);
+        Ok(CrossCheck { answer: Answer { outcome, statuses, solutions }, leader, began_in_time })
     }
 
     pub fn skip(&mut self, engine: Engine, reason: Skip) {
@@ -112,12 +115,12 @@ impl CrossCheck {
         question: Question,
         checker: &mut Checker,
         engine: Engine,
-        report: Report,
+        (outcome, listed): Report,
     ) -> Result<(), Error> {
-        question.replay(checker, engine, &report.0, &report.1)?;
-        let (outcome, listed) = report;
-        let (ours, theirs) = (claim(&self.answer.outcome), claim(&outcome));
-        if ours.0.max(theirs.0) > ours.1.min(theirs.1) {
+        question.replay(checker, engine, &outcome, &listed)?;
+        let (our_lowest, our_highest) = claim(&self.answer.outcome);
+        let (their_lowest, their_highest) = claim(&outcome);
+        if our_lowest.max(their_lowest) > our_highest.min(their_highest) {
             return Err(
                 question.bug("the engines disagree", &[(self.leader, &self.answer.outcome), (engine, &outcome)])
             );
@@ -154,7 +157,7 @@ mod tests {
         let target = &Target::new([0, 0]);
         let (question, mut checker) = (Question { start: &[1, 1], target }, Checker::new(&puzzle, target));
         let mut check =
-            CrossCheck::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()), NOT_CHOSEN)?;
+            CrossCheck::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()), true)?;
         check.add(question, &mut checker, Engine::Bfs, (second, Vec::new()))
     }
 

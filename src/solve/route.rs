@@ -57,16 +57,17 @@ impl Route<'_> {
     /// earlier starts, so a batch may take it for many at once.
     pub fn open(&self, question: Question, checker: &mut Checker) -> Result<CrossCheck, Error> {
         let leader = self.leader();
-        let report = match (self.contenders(), self.request.patience, &self.engines.problem) {
-            ([(_, share), _, ..], ..) => self.take_turn(leader, question, share * FIRST_TURN),
-            (_, Patience::Brief, Problem::Commuting(_)) if leader == Engine::Linear => {
-                self.take_turn(leader, question, BRIEF_WORK)
-            }
-            (.., Problem::Commuting(_) | Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_)) => {
-                self.run(leader, question, self.budget)
-            }
+        let began_in_time = self.budget.check().is_ok();
+        let is_brief = match self.engines.problem {
+            Problem::Commuting(_) => self.request.patience == Patience::Brief && leader == Engine::Linear,
+            Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => false,
         };
-        CrossCheck::new(question, checker, leader, report, NOT_CHOSEN)
+        let report = match self.contenders() {
+            [(_, share), _, ..] => self.take_turn(leader, question, share * FIRST_TURN),
+            _ if is_brief => self.take_turn(leader, question, BRIEF_WORK),
+            _ => self.run(leader, question, self.budget),
+        };
+        CrossCheck::new(question, checker, leader, report, began_in_time)
     }
 
     /// All that follows [`Route::open`].
@@ -76,7 +77,8 @@ impl Route<'_> {
             self.follow(engine, &mut check, question, checker)?;
         }
         self.minimise_runs(&mut check, question, checker)?;
-        if check.answer.outcome.stop().is_some() {
+        // Any number of starts may come after the deadline, so they get no work at all.
+        if check.began_in_time && check.answer.outcome.stop().is_some() {
             check.raise_bound(question, self.engines.cheap_bound(question))?;
         }
         let mut answer = check.answer;

@@ -1,9 +1,10 @@
 //! Streams of written states.
 
 use std::io::Read;
+use std::time::{Duration, Instant};
 
 use clocksolve::unstable::write_costs;
-use clocksolve::{Answer, Batch, Engine, Error, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
+use clocksolve::{Answer, Batch, Engine, Error, Limits, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
 use rand::RngExt;
 
 use crate::oracle::{Spec, one_of, seeded};
@@ -273,4 +274,17 @@ fn costs_of_every_length_are_written_in_full() {
     let solver = Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear));
     write_costs(Batch::new(file.target()), solver, input.as_bytes(), &mut output).unwrap();
     assert!(output == expected.as_bytes());
+}
+
+#[test]
+fn starts_after_the_deadline_take_no_time() {
+    // Even the counting bound would try a million faces for each.
+    let file = parse("clocks = 2\nmodulus = 1000000\ntarget = 'same'\nswitches = [[0], [1]]");
+    let began = Instant::now();
+    let solver = Solver::new(file.puzzle()).limits(&Limits::default().deadline(began));
+    let mut output = Vec::new();
+    let ended = write_costs(Batch::new(file.target()), solver, "1 2\n".repeat(1000).as_bytes(), &mut output);
+    assert!(matches!(ended, Err(Error::Stopped(_))));
+    assert_eq!(output, b"?\n".repeat(1000));
+    assert!(began.elapsed() < Duration::from_secs(20));
 }
