@@ -26,7 +26,7 @@ pub(super) struct Engines {
     pub linear_work: AtomicU64,
     /// Preparing serves every start, so it is charged to none.
     preparing: Budget,
-    linear: OnceLock<Result<Linear, Stop>>,
+    linear: OnceLock<Result<Option<Linear>, Stop>>,
     exhaustive: OnceLock<Result<Exhaustive, Stop>>,
     bfs: Mutex<Option<Bfs>>,
     graph: OnceLock<Option<Graph>>,
@@ -92,8 +92,11 @@ impl Engines {
     }
 
     /// Elimination uses threads itself, so this must first be called outside any parallel loop.
-    pub fn linear(&self) -> Result<&Linear, Stop> {
-        self.linear.get_or_init(|| Linear::new(&self.problem, &self.preparing)).as_ref().map_err(|&stop| stop)
+    pub fn linear(&self) -> Result<Option<&Linear>, Stop> {
+        match self.linear.get_or_init(|| Linear::new(&self.problem, &self.preparing)) {
+            Ok(linear) => Ok(linear.as_ref()),
+            Err(stop) => Err(*stop),
+        }
     }
 
     pub fn exhaustive(&self) -> Result<&Exhaustive, Stop> {
@@ -110,25 +113,39 @@ impl Engines {
         self.run_minimiser.get_or_init(|| RunMinimiser::new(&self.problem)).as_ref()
     }
 
-    pub fn run(&self, engine: Engine, question: Question, listed: Option<usize>, budget: &Budget) -> Report {
+    pub fn run(
+        &self,
+        engine: Engine,
+        question: Question,
+        listed: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Report, Error> {
         match self.try_run(engine, &self.start_for(question), listed, budget) {
-            Ok((outcome, solutions)) => (self.as_written(outcome), solutions),
-            Err(stop) => (Outcome::stopped(stop, None, 0), Vec::new()),
+            Ok(Some((outcome, solutions))) => Ok((self.as_written(outcome), solutions)),
+            Ok(None) => Err(Error::Bug(format!("the {} engine was run where it doesn't apply", engine.name()))),
+            Err(stop) => Ok((Outcome::stopped(stop, None, 0), Vec::new())),
         }
     }
 
-    fn try_run(&self, engine: Engine, start: &[u32], listed: Option<usize>, budget: &Budget) -> Result<Report, Stop> {
+    /// `None` if the engine has an [`Engines::obstacle`].
+    fn try_run(
+        &self,
+        engine: Engine,
+        start: &[u32],
+        listed: Option<usize>,
+        budget: &Budget,
+    ) -> Result<Option<Report>, Stop> {
         budget.check()?;
         match engine {
-            Engine::Linear => Ok(self.linear()?.solve(start, listed, budget)),
-            Engine::Exhaustive => Ok(self.exhaustive()?.solve(start, listed, budget)),
+            Engine::Linear => Ok(self.linear()?.map(|linear| linear.solve(start, listed, budget))),
+            Engine::Exhaustive => Ok(Some(self.exhaustive()?.solve(start, listed, budget))),
             Engine::Bfs => {
                 let slot = &mut *self.bfs.lock().unwrap_or_else(PoisonError::into_inner);
                 let bfs = match slot {
                     Some(bfs) => bfs,
                     None => slot.insert(Bfs::new(&self.problem, budget)?),
                 };
-                Ok((bfs.solve(start, budget), Vec::new()))
+                Ok(Some((bfs.solve(start, budget), Vec::new())))
             }
         }
     }

@@ -60,7 +60,7 @@ impl Solver<'_> {
     /// Factors the wiring, if that is needed, before any parallel loop begins.
     fn leading_system(&self) -> Option<&LinearSystem> {
         let route = self.route();
-        if route.leader() == Engine::Linear { route.engines.linear().ok()?.system() } else { None }
+        if route.leader() == Engine::Linear { route.engines.linear().ok().flatten()?.system() } else { None }
     }
 
     /// For about `count` starts and the target last prepared; unless they must come in order,

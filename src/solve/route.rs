@@ -63,9 +63,9 @@ impl Route<'_> {
             Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => false,
         };
         let report = match self.contenders() {
-            [(_, share), _, ..] => self.take_turn(leader, question, share * FIRST_TURN),
-            _ if is_brief => self.take_turn(leader, question, BRIEF_WORK),
-            _ => self.run(leader, question, self.budget),
+            [(_, share), _, ..] => self.take_turn(leader, question, share * FIRST_TURN)?,
+            _ if is_brief => self.take_turn(leader, question, BRIEF_WORK)?,
+            _ => self.run(leader, question, self.budget)?,
         };
         CrossCheck::new(question, checker, leader, report, began_in_time)
     }
@@ -134,18 +134,18 @@ impl Route<'_> {
         Some(statuses)
     }
 
-    fn run(&self, engine: Engine, question: Question, budget: &Budget) -> Report {
+    fn run(&self, engine: Engine, question: Question, budget: &Budget) -> Result<Report, Error> {
         let listed = self.request.listed.filter(|_| self.lister() == Some(engine));
         self.engines.run(engine, question, listed, budget)
     }
 
-    fn take_turn(&self, engine: Engine, question: Question, work: u64) -> Report {
+    fn take_turn(&self, engine: Engine, question: Question, work: u64) -> Result<Report, Error> {
         let turn = self.budget.allowing(work);
-        let report = self.run(engine, question, &turn);
+        let report = self.run(engine, question, &turn)?;
         if engine == Engine::Linear {
             self.engines.linear_work.fetch_add(turn.spent(), Relaxed);
         }
-        report
+        Ok(report)
     }
 
     /// Gives the contenders ever longer turns, until one has the answer or a limit stops them all.
@@ -167,9 +167,9 @@ impl Route<'_> {
                 }
                 let has_rival = contenders.iter().any(|&(other, _)| other != engine && check.may_go_on(other));
                 let report = if has_rival {
-                    self.take_turn(engine, question, work.saturating_mul(share))
+                    self.take_turn(engine, question, work.saturating_mul(share))?
                 } else {
-                    self.run(engine, question, self.budget)
+                    self.run(engine, question, self.budget)?
                 };
                 check.add(question, checker, engine, report)?;
                 if !has_rival {
@@ -216,7 +216,7 @@ impl Route<'_> {
         }
         match self.role(engine) {
             Role::Skipped(reason) => check.skip(engine, reason),
-            Role::Full => check.add(question, checker, engine, self.run(engine, question, self.budget))?,
+            Role::Full => check.add(question, checker, engine, self.run(engine, question, self.budget)?)?,
             Role::CrossCheck if !is_proved => check.skip(engine, Skip::NothingToCheck),
             Role::CrossCheck => {
                 let allowance = &self.allowances[engine as usize];
@@ -225,7 +225,7 @@ impl Route<'_> {
                 match self.engines.cross_check_work(engine, check.answer.outcome.cost()) {
                     Some(work) => {
                         let budget = self.budget.allowing(work.min(left));
-                        check.add(question, checker, engine, self.run(engine, question, &budget))?;
+                        check.add(question, checker, engine, self.run(engine, question, &budget)?)?;
                         spent += budget.spent();
                     }
                     None => check.skip(engine, Skip::TooMuchWork),

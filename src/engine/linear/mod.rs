@@ -28,14 +28,14 @@ impl Linear {
         }
     }
 
-    /// There must be no [`Linear::obstacle`].
-    pub fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
-        match problem {
-            Problem::Commuting(commuting) => Ok(Linear::Commuting(Box::new(LinearSystem::new(commuting, budget)?))),
-            Problem::Choice(ordered) => Ok(Linear::Choice(NetCounts::new(ordered, budget)?, Targets::new(ordered))),
-            Problem::Additive(ordered) => Ok(Linear::Additive(NetCounts::new(ordered, budget)?)),
-            Problem::Stateful(_) => Err(Stop::Work),
-        }
+    /// `None` where there is a [`Linear::obstacle`].
+    pub fn new(problem: &Problem, budget: &Budget) -> Result<Option<Self>, Stop> {
+        Ok(match problem {
+            Problem::Commuting(commuting) => Some(Linear::Commuting(Box::new(LinearSystem::new(commuting, budget)?))),
+            Problem::Choice(ordered) => Some(Linear::Choice(NetCounts::new(ordered, budget)?, Targets::new(ordered))),
+            Problem::Additive(ordered) => Some(Linear::Additive(NetCounts::new(ordered, budget)?)),
+            Problem::Stateful(_) => None,
+        })
     }
 
     pub fn system(&self) -> Option<&LinearSystem> {
