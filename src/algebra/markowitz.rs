@@ -27,7 +27,8 @@ pub(super) struct Reduction {
     pub pivots: Vec<Pivot>,
 }
 
-struct Work {
+/// The equations as elimination has left them so far.
+struct ActiveMatrix {
     rows: Vec<Vec<Term>>,
     /// The rows that each unknown has been in.
     mentions: Vec<Vec<u32>>,
@@ -42,53 +43,54 @@ pub(super) fn reduce(system: &System, budget: &Budget, memory: &mut Reservation)
     const BYTES_PER_TERM: usize = 40;
     let mut scratch_memory = budget.reserve(96 * system.moduli.len() + 64 * system.orders.len())?;
     scratch_memory.grow(BYTES_PER_TERM * system.term_count())?;
-    let mut work = Work::new(system);
-    let mut queue: BinaryHeap<_> = (0..).zip(&work.counts).map(|(unknown, &count)| Reverse((count, unknown))).collect();
+    let mut active = ActiveMatrix::new(system);
+    let mut queue: BinaryHeap<_> =
+        (0..).zip(&active.counts).map(|(unknown, &count)| Reverse((count, unknown))).collect();
     // How many dense entries are updated in the time that one sparse term takes.
     let dense_speed = if system.ring.modulus == 2 { 4096 } else { 256 };
-    let mut open_rows = work.rows.iter().filter(|row| !row.is_empty()).count();
+    let mut open_rows = active.rows.iter().filter(|row| !row.is_empty()).count();
     let mut reduction = Reduction::default();
     let mut merged = Vec::new();
     let mut meter = budget.meter();
     while let Some(Reverse((count, unknown))) = queue.pop() {
-        if count == 0 || count != work.counts[unknown as usize] {
+        if count == 0 || count != active.counts[unknown as usize] {
             continue;
         }
-        let column = work.column(unknown);
+        let column = active.column(unknown);
         let pivots = column.iter().filter_map(|&(row, term)| system.pivot(row, term));
-        let Some(pivot) = pivots.min_by_key(|pivot| work.rows[pivot.equation as usize].len()) else { continue };
+        let Some(pivot) = pivots.min_by_key(|pivot| active.rows[pivot.equation as usize].len()) else { continue };
         let source = pivot.equation as usize;
-        if (column.len() - 1) * work.rows[source].len() * dense_speed > open_rows * open_rows {
+        if (column.len() - 1) * active.rows[source].len() * dense_speed > open_rows * open_rows {
             break;
         }
-        let filled = work.filled;
+        let filled = active.filled;
         for &(target, term) in column.iter().filter(|(row, _)| *row != source) {
             let factor = system.ring.neg(system.ring.mul(term.coefficient, pivot.inverse));
             let operation = RowOperation { target: target as u32, source: pivot.equation, factor };
-            work.apply(system, operation, &mut merged);
+            active.apply(system, operation, &mut merged);
             reduction.operations.push(operation);
-            open_rows -= usize::from(work.rows[target].is_empty());
-            meter.tick(merged.len() + work.rows[source].len())?;
+            open_rows -= usize::from(active.rows[target].is_empty());
+            meter.tick(merged.len() + active.rows[source].len())?;
         }
-        scratch_memory.grow(BYTES_PER_TERM * (work.filled - filled))?;
+        scratch_memory.grow(BYTES_PER_TERM * (active.filled - filled))?;
         memory.grow(2 * size_of::<RowOperation>() * column.len())?;
-        work.is_open[source] = false;
+        active.is_open[source] = false;
         open_rows -= 1;
-        for term in &work.rows[source] {
-            work.counts[term.unknown as usize] -= 1;
-            queue.push(Reverse((work.counts[term.unknown as usize], term.unknown)));
+        for term in &active.rows[source] {
+            active.counts[term.unknown as usize] -= 1;
+            queue.push(Reverse((active.counts[term.unknown as usize], term.unknown)));
         }
         reduction.pivots.push(pivot);
     }
     reduction.pivots.reverse();
-    memory.grow(size_of::<Term>() * work.filled)?;
+    memory.grow(size_of::<Term>() * active.filled)?;
     let entries = (0..)
-        .zip(&work.rows)
+        .zip(&active.rows)
         .flat_map(|(row, terms)| terms.iter().map(move |term| (row, term.unknown, term.coefficient)));
     Ok((System::new(system.ring, system.orders.clone(), system.moduli.clone(), entries), reduction))
 }
 
-impl Work {
+impl ActiveMatrix {
     fn new(system: &System) -> Self {
         let rows: Vec<_> = (0..system.moduli.len()).map(|row| system.terms(row).collect::<Vec<_>>()).collect();
         let mut mentions = vec![Vec::new(); system.orders.len()];
@@ -96,7 +98,7 @@ impl Work {
             terms.iter().for_each(|term| mentions[term.unknown as usize].push(row));
         }
         let counts = mentions.iter().map(|rows| rows.len() as u32).collect();
-        Work { is_open: vec![true; rows.len()], rows, mentions, counts, filled: system.term_count() }
+        ActiveMatrix { is_open: vec![true; rows.len()], rows, mentions, counts, filled: system.term_count() }
     }
 
     /// The open rows that hold `unknown`, each with its term.

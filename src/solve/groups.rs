@@ -9,7 +9,7 @@ use crate::engine::linear::Lookup;
 use crate::model::{Certificate, GROUP, GroupClaims, Outcome, Solution};
 use crate::verify::{Checker, GroupChecker};
 
-pub(super) struct Groups<'a> {
+pub(super) struct GroupSolver<'a> {
     route: Route<'a>,
     lookup: &'a Lookup,
     checker: GroupChecker<'a>,
@@ -17,7 +17,7 @@ pub(super) struct Groups<'a> {
     answers: Vec<Answer>,
 }
 
-impl<'a> Groups<'a> {
+impl<'a> GroupSolver<'a> {
     /// For the target that `route` was prepared for. `statuses` are those of the searches.
     pub fn new(route: Route<'a>, lookup: &'a Lookup, mut statuses: [EngineStatus; 3]) -> Option<Self> {
         let puzzle = &route.engines.puzzle;
@@ -27,7 +27,7 @@ impl<'a> Groups<'a> {
         let solved = Outcome::Solved(Solution::from_counts(0, vec![0; puzzle.rules().len()]));
         let outcomes = lookup.invariants.iter().map(refutation).chain([solved]);
         let answers = outcomes.map(|outcome| Answer { outcome, statuses, solutions: Vec::new() }).collect();
-        Some(Groups { route, lookup, checker, answers })
+        Some(GroupSolver { route, lookup, checker, answers })
     }
 
     /// Replays each answer and adds it to `rendered`, in order.

@@ -1,7 +1,7 @@
 //! Solves a block of starts on all threads, with the same answers as one by one.
 
 use super::cross_check::Question;
-use super::groups::Groups;
+use super::groups::GroupSolver;
 use super::rendered::{Form, Rendered};
 use super::route::Route;
 use super::{Answer, Engine, Solver};
@@ -18,7 +18,7 @@ const MANY: usize = 64;
 pub(crate) struct Independent<'a> {
     route: Route<'a>,
     target: &'a Target,
-    groups: Option<Groups<'a>>,
+    groups: Option<GroupSolver<'a>>,
 }
 
 impl Independent<'_> {
@@ -70,7 +70,7 @@ impl Solver<'_> {
         let statuses = route.skipped_followers()?;
         let suits_groups = count >= MANY && self.request.listed.is_none() && *target == route.engines.target;
         let lookup = self.leading_system().filter(|_| suits_groups).and_then(LinearSystem::lookup);
-        Some(Independent { route, target, groups: lookup.and_then(|lookup| Groups::new(route, lookup, statuses)) })
+        Some(Independent { route, target, groups: lookup.and_then(|lookup| GroupSolver::new(route, lookup, statuses)) })
     }
 
     /// The answers in order, for the target last prepared. `starts` are valid states, one after another.

@@ -40,12 +40,12 @@ pub(crate) struct LinearSystem {
     problem: Commuting,
     equations: Equations,
     /// One for each section of the equations.
-    sections: Vec<Section>,
+    sections: Vec<SectionMethods>,
     lookup: OnceLock<Option<Lookup>>,
 }
 
 /// What is kept from start to start for some independent parts of the wiring.
-struct Section {
+struct SectionMethods {
     /// Where quiet patterns are dear, the direct methods first get this much work without them.
     head_start: Option<f64>,
     direct: Direct,
@@ -64,13 +64,17 @@ impl LinearSystem {
         let section = |section| {
             let work = Quiet::work(&equations, section);
             let is_dear = work > 0.0 && work > CHEAP_PATTERNS * wire_count(problem, &section.switches) as f64;
-            Section { head_start: is_dear.then_some(2.0 * work), direct: Direct::default(), blocks: OnceLock::new() }
+            SectionMethods {
+                head_start: is_dear.then_some(2.0 * work),
+                direct: Direct::default(),
+                blocks: OnceLock::new(),
+            }
         };
         let sections = equations.sections.iter().map(section).collect();
         Ok(LinearSystem { problem: problem.clone(), equations, sections, lookup: OnceLock::new() })
     }
 
-    /// A quicker way to the same particular solutions, which only many starts repay.
+    /// A quicker way to the cheapest solutions, which only many starts repay.
     pub fn lookup(&self) -> Option<&Lookup> {
         self.lookup.get_or_init(|| Lookup::new(&self.problem, &self.equations)).as_ref()
     }

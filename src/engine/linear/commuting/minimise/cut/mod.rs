@@ -82,7 +82,7 @@ impl Method for Cut<'_> {
         }
         let Stage::Searching(sides) = &mut self.stage else { return Ok(()) };
         let [left, right] = &mut **sides;
-        let mut turn = Turn {
+        let mut joiner = Joiner {
             block: self.block,
             offset: self.offset,
             incumbent,
@@ -105,7 +105,8 @@ impl Method for Cut<'_> {
                 (None, Some(_)) => false,
                 (None, None) => right_bound >= ceiling || (left_bound < ceiling && left.depth <= right.depth),
             };
-            let is_finished = if is_lefts_move { turn.do_level(left, right)? } else { turn.do_level(right, left)? };
+            let is_finished =
+                if is_lefts_move { joiner.do_level(left, right)? } else { joiner.do_level(right, left)? };
             if !is_finished {
                 return Ok(());
             }
@@ -134,7 +135,8 @@ fn coset_size(side: &Side, freedom: u8) -> f64 {
     u128::from(side.tree.modulus.value).pow(freedom.into()) as f64
 }
 
-struct Turn<'t, 'a> {
+/// Pairs the two sides' entries, for the length of one turn.
+struct Joiner<'t, 'a> {
     block: &'a Block,
     offset: &'a [u64],
     incumbent: &'t Incumbent<'t>,
@@ -145,7 +147,7 @@ struct Turn<'t, 'a> {
     meter: Meter<'t>,
 }
 
-impl<'a> Turn<'_, 'a> {
+impl<'a> Joiner<'_, 'a> {
     /// Begins or resumes a level of `side`. Returns whether there was work enough to finish it.
     fn do_level(&mut self, side: &mut Side<'a>, other: &Side) -> Result<bool, Stop> {
         if side.next_pending().is_none() {
