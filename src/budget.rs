@@ -181,14 +181,10 @@ impl Budget {
         self.limits.memory.saturating_sub(self.limits.watch.0.memory_used.load(Relaxed))
     }
 
-    pub fn has_allowance(&self) -> bool {
-        self.allowance.is_some()
-    }
-
     /// Meters count exactly only on one thread, so a task with an allowance must stay on one, unless
     /// it charges a round of work as a whole and in advance.
     pub fn may_use_threads(&self) -> bool {
-        !self.has_allowance()
+        self.allowance.is_none()
     }
 
     pub fn spent(&self) -> u64 {
@@ -229,7 +225,8 @@ impl Budget {
     /// crowded one another out, so it runs again as one. The result then doesn't depend on threads.
     pub fn sharing_memory<T>(&self, task_count: usize, work: impl Fn(usize) -> T) -> T {
         let shortages = || self.limits.watch.0.shortages.load(Relaxed);
-        let (before, result) = (shortages(), work(task_count));
+        let before = shortages();
+        let result = work(task_count);
         if task_count > 1 && shortages() > before { work(1) } else { result }
     }
 

@@ -5,12 +5,11 @@
 //! its equation can be met, whatever the later unknowns are, precisely when it divides the
 //! right-hand side. A pivot of 2 modulo 4 stalls nothing.
 
-use crate::platform::threads::prelude::*;
-
 use super::matrix::Matrix;
 use super::ring::Ring;
 use super::row::Cell;
 use crate::budget::{Budget, Stop};
+use crate::platform::threads::prelude::*;
 
 /// A factored matrix, whatever its rows are packed in.
 pub(super) trait Elimination: Send + Sync {

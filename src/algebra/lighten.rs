@@ -26,6 +26,7 @@ pub(crate) fn lighten(ring: Ring, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
     let span_bound = (ring.modulus as usize).saturating_pow(rows.len() as u32);
     if span_bound.saturating_mul(length) > EFFORT {
         reduce_in_pairs(ring, &mut rows);
+        rows.retain(|row| weight(row) > 0);
         rows.sort_by_cached_key(|row| weight(row));
         return rows;
     }
@@ -70,15 +71,16 @@ impl Span {
 }
 
 /// Adds a multiple of one row to another for as long as that lightens it.
-fn reduce_in_pairs(ring: Ring, rows: &mut Vec<Vec<u32>>) {
+fn reduce_in_pairs(ring: Ring, rows: &mut [Vec<u32>]) {
     let mut trials = 8 * EFFORT / rows[0].len();
     let mut improved = true;
-    while std::mem::take(&mut improved) {
+    while improved {
+        improved = false;
         for target in 0..rows.len() {
             for source in (0..rows.len()).filter(|&source| source != target) {
                 for factor in 1..ring.modulus.min(16) {
                     if trials == 0 {
-                        return rows.retain(|row| weight(row) > 0);
+                        return;
                     }
                     trials -= 1;
                     let candidate = combined(ring, &rows[target], factor, &rows[source]);
@@ -90,5 +92,4 @@ fn reduce_in_pairs(ring: Ring, rows: &mut Vec<Vec<u32>>) {
             }
         }
     }
-    rows.retain(|row| weight(row) > 0);
 }

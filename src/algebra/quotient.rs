@@ -22,7 +22,8 @@ impl Quotient {
     }
 
     pub fn new(group: &Subgroup, meter: &mut Meter) -> Result<Self, Stop> {
-        let (mut group, radices) = (group.clone(), radices(group));
+        let radices = radices(group);
+        let mut group = group.clone();
         group.clear_above_pivots(meter)?;
         let kept: Vec<usize> = (0..radices.len()).filter(|&column| radices[column] > 1).collect();
         let project = |values: &[u64]| kept.iter().map(|&column| values[column]).collect::<Vec<_>>();
@@ -57,8 +58,13 @@ impl Quotient {
     }
 
     pub fn class(&self, number: usize) -> Vec<u64> {
-        let next_digit = |rest: &mut u64, radix: &u64| Some(std::mem::replace(rest, *rest / radix) % radix);
-        self.radices.iter().scan(number as u64, next_digit).collect()
+        let mut rest = number as u64;
+        let mut digits = Vec::with_capacity(self.radices.len());
+        for radix in &self.radices {
+            digits.push(rest % radix);
+            rest /= radix;
+        }
+        digits
     }
 }
 

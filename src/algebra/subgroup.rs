@@ -1,10 +1,10 @@
 //! Subgroups of a product of cyclic groups, in an echelon form that lists each element once.
 
 use multiversion::multiversion;
+use num_integer::Integer;
 
 use super::ring::{add_mod, inverse, mul_mod};
 use crate::budget::{Meter, Stop};
-use num_integer::Integer;
 
 /// One row of the echelon form.
 #[derive(Clone, Debug)]
@@ -100,9 +100,10 @@ impl Subgroup {
             meter.tick(moduli.len() / 8)?;
         }
         rows.push(wrapped);
+        // The two rows that were added have often come to zero.
         for _ in 0..2 {
-            let last_two = rows.len().saturating_sub(2)..rows.len();
-            if let Some(zero) = last_two.into_iter().find(|&row| rows[row].iter().all(|&value| value == 0)) {
+            let mut last_two = rows.len().saturating_sub(2)..rows.len();
+            if let Some(zero) = last_two.find(|&row| rows[row].iter().all(|&value| value == 0)) {
                 rows.remove(zero);
             }
         }

@@ -64,5 +64,6 @@ impl<R: Read> LineBuffer<R> {
 #[inline]
 pub(super) fn split_line(lines: &[u8]) -> Option<(&[u8], &[u8])> {
     let end = memchr::memchr2(b'\n', b'\r', lines)?;
-    Some((&lines[..end], &lines[end + if lines[end..].starts_with(b"\r\n") { 2 } else { 1 }..]))
+    let break_length = if lines[end..].starts_with(b"\r\n") { 2 } else { 1 };
+    Some((&lines[..end], &lines[end + break_length..]))
 }

@@ -23,7 +23,7 @@ pub(super) struct Output<W> {
 
 impl<W: Write> Output<W> {
     pub fn new(writer: W, budget: &Budget) -> Self {
-        Output { writer, budget: budget.allowing(0), block: threads::count(), first_stop: None }
+        Output { writer, budget: budget.without_allowance(), block: threads::count(), first_stop: None }
     }
 
     /// Fails with whatever ends the run: the answers' own error, the writer's, or an interrupt.

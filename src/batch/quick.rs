@@ -85,8 +85,11 @@ impl QuickReader {
         if read_states(self, text, positions, &mut progress) {
             progress.bytes = text.len();
         } else {
-            let after = |rest, _| split_line(rest).map_or(rest, |(_, after)| after);
-            progress.bytes = text.len() - (0..progress.lines).fold(text, after).len();
+            let mut rest = text;
+            for _ in 0..progress.lines {
+                rest = split_line(rest).map_or(rest, |(_, after)| after);
+            }
+            progress.bytes = text.len() - rest.len();
         }
         progress
     }
@@ -124,8 +127,8 @@ impl QuickReader {
 fn read_states(reader: &QuickReader, text: &[u8], positions: &mut Vec<u32>, progress: &mut Progress) -> bool {
     let clock_count = reader.whole.length;
     let longest_state = clock_count + reader.rows.len() + 1;
-    // A block has at most one token for each byte. They follow those of an unfinished state, and a
-    // last state that is cut short must find more to stumble on.
+    // Room for an unfinished state, a token for each byte of a block, and what `copy_state` reads past
+    // the end when the last state is cut short.
     let mut tokens = vec![UNKNOWN; 2 * longest_state + BLOCK + 2 * LANES];
     let mut token_count = 0;
     let mut filled = 0;

@@ -80,6 +80,7 @@ impl Solver<'_> {
             return answer_each(route, starts, target, form);
         }
 
+        // Called for its effect: the factoring must not begin inside a parallel loop.
         self.leading_system();
         let clock_count = self.puzzle.clocks.count();
         let count = starts.len() / clock_count;

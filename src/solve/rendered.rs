@@ -91,7 +91,11 @@ impl Rendered {
     pub fn join(parts: Vec<Rendered>) -> Self {
         let mut whole = Rendered::default();
         whole.text.reserve(parts.iter().map(|part| part.text.len()).sum());
-        _ = parts.into_iter().try_for_each(|part| whole.append(part));
+        for part in parts {
+            if whole.append(part).is_break() {
+                break;
+            }
+        }
         whole
     }
 }

@@ -149,7 +149,8 @@ fn add_multiple(sums: &mut Lanes, values: &Lanes, factor: u32) {
 /// 1 where a total is not `wanted` modulo `modulus`, and 0 where it is.
 #[inline(always)]
 fn differs(totals: &Lanes, wanted: u32, modulus: u32) -> Lanes {
-    // Below 2^32 / modulus, the multiples are just the numbers that this takes below itself.
+    // Lemire's test: a number below 2^32 / modulus is a multiple just when its wrapping product with
+    // the reciprocal is less than the reciprocal. The bias makes every total positive.
     let reciprocal = u32::MAX / modulus + 1;
     let bias = (modulus << 17) - wanted;
     let mut differs = [0; GROUP];

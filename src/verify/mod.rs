@@ -79,7 +79,8 @@ impl<'a> Checker<'a> {
         let moduli = self.puzzle.moduli();
         self.totals.clear();
         self.totals.extend(start.iter().map(|&position| i64::from(position)));
-        let (totals, mut cost) = (&mut self.totals[..], 0_u64);
+        let totals = &mut self.totals[..];
+        let mut cost = 0_u64;
         for (switch, (&count, rule)) in counts.iter().zip(self.puzzle.rules()).enumerate() {
             let presses = count.unsigned_abs();
             if (rule.turn == Turn::Forward && count < 0) || presses > rule.max_presses.unwrap_or(u64::MAX) {

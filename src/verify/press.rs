@@ -72,8 +72,8 @@ pub(super) fn make_move<'a>(
     let mut arrivals = Vec::with_capacity(puzzle.wires(step.switch).len());
     for wire in puzzle.wires(step.switch) {
         let clock = wire.clock as usize;
-        arrivals
-            .push((clock, turned(puzzle, clock, positions[clock], i128::from(step.times) * i128::from(wire.step))?));
+        let amount = i128::from(step.times) * i128::from(wire.step);
+        arrivals.push((clock, turned(puzzle, clock, positions[clock], amount)?));
     }
     for (clock, position) in arrivals {
         positions[clock] = position;
@@ -93,8 +93,10 @@ fn press_one_by_one<'a>(
         return Err(Refusal::ForbiddenStart(pattern));
     }
     let mut positions = start.to_vec();
-    let mut earlier = (0, start.to_vec());
-    let (mut played, mut left) = (0_u64, times.unsigned_abs());
+    let mut earlier = start.to_vec();
+    let mut played_at_earlier = 0;
+    let mut played = 0_u64;
+    let mut left = times.unsigned_abs();
     while left > 0 {
         if played == patience {
             return Err(Refusal::TooLong(patience));
@@ -102,10 +104,11 @@ fn press_one_by_one<'a>(
         positions = press_once(puzzle, &positions, switch, times < 0)?;
         played += 1;
         left -= 1;
-        if positions == earlier.1 {
-            left %= played - earlier.0;
+        if positions == earlier {
+            left %= played - played_at_earlier;
         } else if played.is_power_of_two() {
-            earlier = (played, positions.clone());
+            earlier.clone_from(&positions);
+            played_at_earlier = played;
         }
     }
     Ok(positions)

@@ -148,12 +148,15 @@ impl Equations {
     /// Certificates that generate all the invariants, shortest first.
     pub fn invariants(&self, budget: &Budget) -> Result<Vec<Certificate>, Stop> {
         let clock_count = self.problem.clock_count();
-        let (mut invariants, mut memory) = (Vec::new(), budget.empty_reservation());
+        let mut invariants = Vec::new();
+        let mut memory = budget.empty_reservation();
         for piece in &self.pieces {
             let mut keep = |weights: &[u32]| {
                 budget.spend((piece.factored.size() + clock_count) as u64)?;
                 memory.grow(4 * clock_count)?;
-                invariants.extend((clocks_named(weights) > 0).then(|| piece.certificate(weights, clock_count)));
+                if clocks_named(weights) > 0 {
+                    invariants.push(piece.certificate(weights, clock_count));
+                }
                 Ok(())
             };
             match piece.light_invariants() {
@@ -200,7 +203,7 @@ fn periods(problem: &Commuting) -> CompactList<u64> {
 
 /// How far forwards a clock has to go.
 #[inline]
-pub(super) fn distance(from: u32, to: u32, modulus: u32) -> u32 {
+fn distance(from: u32, to: u32, modulus: u32) -> u32 {
     let difference = to.wrapping_sub(from);
     difference.min(difference.wrapping_add(modulus))
 }

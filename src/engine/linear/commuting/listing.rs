@@ -30,7 +30,9 @@ impl Choices<'_> {
 pub(super) fn combine(any: &[i64], sets: &[Choices], most: usize, budget: &Budget) -> Result<Vec<Vec<i64>>, Stop> {
     let mut first = any.to_vec();
     for set in sets {
-        set.cheapest.first().inspect(|choice| set.write(choice, &mut first));
+        if let Some(choice) = set.cheapest.first() {
+            set.write(choice, &mut first);
+        }
     }
     // Leaving a set's first choice raises a count at its first difference or earlier. So the sets
     // whose first differences come last give the earliest solutions, and k of them give 2^k before

@@ -88,7 +88,11 @@ impl LinearSystem {
         let mut descent = Descent::new(self.problem.rules(), residues, listed, budget);
         let ended = if descent.is_free_of_cost() { Ok(()) } else { self.minimise(&mut descent) };
         let best = descent.take_best();
-        let all = ended.and_then(|()| Ok(descent.list(best.as_ref().ok_or(Halt::Unsolvable)?)?));
+        let all = match (ended, &best) {
+            (Ok(()), Some(best)) => descent.list(best).map_err(Halt::Stopped),
+            (Ok(()), None) => Err(Halt::Unsolvable),
+            (Err(halt), _) => Err(halt),
+        };
         match all {
             Ok(all) => (Outcome::exhausted(best), all),
             Err(Halt::Unsolvable) => (Outcome::Unsolvable(None), Vec::new()),

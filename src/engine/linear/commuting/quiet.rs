@@ -12,7 +12,7 @@ use crate::wiring::group_by_root;
 
 /// Every quiet pattern is a sum of one from each block, so blocks can be minimised apart.
 pub(crate) struct Quiet {
-    /// Smallest first, so that a limit cuts short only the hard ones.
+    /// Smallest first.
     pub blocks: Vec<Block>,
     pub memory: Reservation,
 }
@@ -123,7 +123,9 @@ fn generators(
                 places.iter().copied().zip(counts).filter(|&(_, count)| count != 0).collect();
             pattern.shrink_to_fit();
             memory.grow(size_of_val(&pattern[..]))?;
-            patterns.extend((!pattern.is_empty()).then_some(pattern));
+            if !pattern.is_empty() {
+                patterns.push(pattern);
+            }
         }
     }
     // A switch may bring the fixed clocks full circle before the free ones.
@@ -144,7 +146,9 @@ impl Block {
         for (column, rule) in self.rules.iter().enumerate() {
             let values: Vec<u64> = self.group.generators.iter().map(|generator| generator.values[column]).collect();
             let index = *index_of.entry((rule, values)).or_insert(classes.len());
-            classes.resize(classes.len().max(index + 1), Vec::new());
+            if index == classes.len() {
+                classes.push(Vec::new());
+            }
             classes[index].push(column);
         }
         classes

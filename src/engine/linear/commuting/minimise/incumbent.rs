@@ -38,8 +38,16 @@ pub(crate) struct Incumbent<'a> {
 impl<'a> Incumbent<'a> {
     /// `elsewhere` is the best cost and the lower bound of all other switches, for progress reports.
     pub fn new(rules: &'a [Rule], listed: Option<usize>, elsewhere: (Option<u64>, u64), budget: &'a Budget) -> Self {
-        let (cost, task, lower_bound) = (u64::MAX.into(), 0.into(), 0.into());
-        Incumbent { rules, budget, listed, elsewhere, found: Mutex::default(), cost, task, lower_bound }
+        Incumbent {
+            rules,
+            budget,
+            listed,
+            elsewhere,
+            found: Mutex::default(),
+            cost: AtomicU64::new(u64::MAX),
+            task: AtomicUsize::new(0),
+            lower_bound: AtomicU64::new(0),
+        }
     }
 
     fn found(&self) -> MutexGuard<'_, Found> {
@@ -116,7 +124,8 @@ impl<'a> Incumbent<'a> {
         self.task.store(0, SeqCst);
     }
 
-    /// Runs a round of `count` tasks. `run` gets the task's index, and its number for this type.
+    /// Runs a round of `count` tasks. `run` gets a task's index from 0, and the number under which
+    /// it offers solutions.
     pub fn run_tasks(&self, count: usize, run: impl Fn(usize, usize) -> Result<(), Stop> + Sync) -> Result<(), Stop> {
         self.begin_round();
         // Tasks are taken in order, so that one that settles the matter spares all later ones.

@@ -16,7 +16,8 @@ const IMPOSSIBLE: u64 = u64::MAX;
 const MOST_ENTRIES: f64 = (1 << 27) as f64;
 
 fn work(block: &Block) -> Option<f64> {
-    let (effects, switches) = (Quotient::size_of(&block.group), block.rules.len() as f64);
+    let effects = Quotient::size_of(&block.group);
+    let switches = block.rules.len() as f64;
     let of_switch = |rule: &Rule| {
         let choices = rule.choice_count() as f64;
         effects * (40.0 + if rule.is_capped() { choices } else { 0.0 }) + 40.0 * choices
@@ -53,7 +54,9 @@ impl Method for Trellis<'_> {
 }
 
 fn search(block: &Block, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
-    let (rules, size, mut meter) = (&block.rules, Quotient::size_of(&block.group) as usize, incumbent.budget.meter());
+    let rules = &block.rules;
+    let size = Quotient::size_of(&block.group) as usize;
+    let mut meter = incumbent.budget.meter();
     let _memory = incumbent.budget.reserve(8 * (size * (rules.len() + 5) + rules.len() * rules.len()))?;
     let quotient = Quotient::new(&block.group, &mut meter)?;
     let mut tables = vec![vec![IMPOSSIBLE; size]];
@@ -71,10 +74,12 @@ fn search(block: &Block, offset: &[u64], incumbent: &Incumbent) -> Result<(), St
         let most = rule.most_presses() as i64;
         most + 1 - rule.choice_count() as i64..=most
     };
-    let (mut residues, mut left) = (vec![0; rules.len()], incumbent.listed.unwrap_or(1));
+    let mut residues = vec![0; rules.len()];
+    let mut left = incumbent.listed.unwrap_or(1);
     let mut open = vec![(wanted, counts(&rules[0]))];
     while let Some(column) = open.len().checked_sub(1).filter(|_| left > 0) {
-        let (rule, (wanted, untried)) = (&rules[column], &mut open[column]);
+        let rule = &rules[column];
+        let (wanted, untried) = &mut open[column];
         let least = tables[column][quotient.number(wanted)];
         let Some(count) = untried.next().filter(|_| least != IMPOSSIBLE) else {
             open.pop();
@@ -107,13 +112,15 @@ fn with_switch(
     rule: &Rule,
     meter: &mut Meter,
 ) -> Result<Vec<u64>, Stop> {
-    let (mut table, mut is_done) = (without.to_vec(), vec![false; without.len()]);
+    let mut table = without.to_vec();
+    let mut is_done = vec![false; without.len()];
     let mut cycle = Vec::new();
     for first in 0..without.len() {
         if is_done[first] {
             continue;
         }
-        let (mut class, mut number) = (quotient.class(first), first);
+        let mut class = quotient.class(first);
+        let mut number = first;
         cycle.clear();
         while !std::mem::replace(&mut is_done[number], true) {
             meter.tick(4)?;
@@ -155,7 +162,12 @@ fn press_along(
         }
     } else {
         // A cheapest run of presses is shorter than the cycle, so two laps hold every one.
-        cycle.iter().chain(cycle).fold(IMPOSSIBLE, |before, &effect| lower(effect, before.saturating_add(rule.cost)));
+        let mut before = IMPOSSIBLE;
+        for _ in 0..2 {
+            for &effect in cycle {
+                before = lower(effect, before.saturating_add(rule.cost));
+            }
+        }
     }
     Ok(())
 }
