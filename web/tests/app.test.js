@@ -148,6 +148,17 @@ test("an unsolvable board says why, and points at the cell that was copied wrong
   assert.equal(await page.getAttribute('[data-name="r0c0"]', "data-mark"), "effect");
 });
 
+test("a face that a dial lacks is refused, and the board from before it is not solved", async (t) => {
+  const page = await open(t, linkTo("modulus = 60\nmatrix = [[1]]", "view=board&"));
+  await tapClocks(page, 0);
+  await page.keyboard.type("61");
+  await page.click("#solve");
+  assert.match(await page.textContent("#status"), /not a face/);
+  await page.fill("#face", "58");
+  await page.click("#solve");
+  assert.equal(await verdict(page), "Total: 2 presses, proved cheapest.");
+});
+
 test("the reasoning comes on request", async (t) => {
   const page = await open(t, linkTo(bundled("clocksync")));
   await page.click("#why summary");

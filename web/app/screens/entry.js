@@ -167,7 +167,9 @@ class Entry {
     const more = button("+", turn(1), { "aria-label": `${name}: on` });
     fill(this.#picker, element("span", {}, `${name} shows`), element("span", { class: "stepper" }, less, input, more));
     showFace();
-    if (takesFocus) input.select();
+    if (!takesFocus) return;
+    input.focus();
+    input.select();
   }
 
   /**
@@ -191,6 +193,7 @@ class Entry {
   #refuseFace(index, text) {
     const clock = this.#visit.puzzle.clocks[index];
     const range = `${faceOf(clock, 0)} to ${faceOf(clock, clock.modulus - 1)}`;
+    this.#isTypedTextRead = Promise.resolve(false);
     this.#say(`“${text}” is not a face of ${labelled("clock", clock)}, which goes from ${range}.`, "refused");
   }
 
