@@ -4,8 +4,8 @@ import { Board } from "../../../src/render/page/script/board.js";
 import { button, element, enable, fill, listenForKeys } from "../../../src/render/page/script/dom.js";
 import { faceInWords, faceOf, labelled } from "../../../src/render/page/script/words.js";
 import { dropdown, field, textField } from "../frame.js";
-import { Slips } from "../slips.js";
 import { ask, messageOf } from "../solver.js";
+import { UndoStack } from "../undo.js";
 
 /** @import { PuzzleVisit } from "../main.js" */
 /** @import { Question, Target } from "../solver.js" */
@@ -17,7 +17,7 @@ class Entry {
   #visit;
   #view;
   #question;
-  #slips;
+  #undoStack;
   #board;
   /** @type {(number | null)[]} Null is a clock that the target leaves free. */
   #shown;
@@ -36,7 +36,7 @@ class Entry {
     this.#visit = visit;
     this.#view = view;
     this.#question = question;
-    this.#slips = new Slips(question.toml);
+    this.#undoStack = new UndoStack(question.toml);
     const wanted = Array.isArray(level.target) ? level.target : puzzle.clocks.map(() => null);
     this.#shown = [...(view === "board" ? level.start : wanted)];
 
@@ -228,7 +228,7 @@ class Entry {
     const positions = entered === "same" ? this.#shown.map(() => null) : entered;
     const change =
       this.#view === "target" ? { target: entered } : { start: positions.map((position) => position ?? 0) };
-    this.#slips.push(this.#question);
+    this.#undoStack.push(this.#question);
     this.#question = { ...this.#question, ...change };
     this.#visit.keep(this.#question);
     this.#isTypedTextRead = Promise.resolve(true);
@@ -266,12 +266,12 @@ class Entry {
 
   /** @param {number} level */
   #takeLevel(level) {
-    this.#slips.push(this.#question);
+    this.#undoStack.push(this.#question);
     this.#visit.replace({ view: this.#view, question: { toml: this.#question.toml, level } });
   }
 
   #takeBack() {
-    this.#visit.replace({ view: this.#view, question: { toml: this.#question.toml, ...this.#slips.pop() } });
+    this.#visit.replace({ view: this.#view, question: { toml: this.#question.toml, ...this.#undoStack.pop() } });
   }
 
   /**
@@ -281,7 +281,7 @@ class Entry {
   #say(message, tone = "plain") {
     fill(this.#status, message);
     this.#status.dataset.tone = tone;
-    enable(this.#undo, !this.#slips.isEmpty);
+    enable(this.#undo, !this.#undoStack.isEmpty);
   }
 }
 

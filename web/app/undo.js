@@ -7,14 +7,14 @@ import { fingerprint, recall, remember } from "../../src/render/page/script/stor
 const MOST_UNDONE = 300;
 
 /** What was on the screen before each change, kept for the puzzle that was last tapped in. */
-export class Slips {
+export class UndoStack {
   #puzzle;
   /** @type {Omit<Question, "toml">[]} */
   #earlier;
 
   /** @param {string} toml */
   constructor(toml) {
-    const { puzzle, earlier } = Object(recall("slips"));
+    const { puzzle, earlier } = Object(recall("undo"));
     this.#puzzle = fingerprint(toml);
     this.#earlier = puzzle === this.#puzzle ? earlier : [];
   }
@@ -36,6 +36,6 @@ export class Slips {
   }
 
   #save() {
-    remember("slips", { puzzle: this.#puzzle, earlier: this.#earlier });
+    remember("undo", { puzzle: this.#puzzle, earlier: this.#earlier });
   }
 }
