@@ -2,7 +2,12 @@
 
 /** @import { Question } from "./solver.js" */
 
-/** @typedef {{view: string, question?: Question}} Place A screen, and the puzzle that it shows. */
+/**
+ * @typedef {object} Place A screen, and the puzzle that it shows.
+ * @property {string} view
+ * @property {Question} [question]
+ * @property {number[]} [suspects] Clocks that may have been copied wrongly. A link leaves them out.
+ */
 
 /** Characters. Browsers differ in what they take beyond this. */
 export const LONGEST_LINK = 1_000_000;

@@ -26,7 +26,7 @@ import { Rejection, ask, messageOf } from "./solver.js";
  * @property {(change: Promise<unknown>) => void} hold Makes the tabs wait for a change that is on its way.
  */
 
-/** @typedef {Visit & Opened & {question: Question}} PuzzleVisit */
+/** @typedef {Visit & Opened & {question: Question, suspects: number[]}} PuzzleVisit */
 
 /** @type {Map<string, (visit: Visit) => HTMLElement | Promise<HTMLElement>>} */
 const PLAIN_SCREENS = new Map(
@@ -79,7 +79,7 @@ function replace(place) {
  * @param {Visit} visit
  * @returns {Promise<{view: string, title?: string, screen: HTMLElement}>}
  */
-async function build({ view, question }, visit) {
+async function build({ view, question, suspects = [] }, visit) {
   if (!question) {
     const screen = PLAIN_SCREENS.get(view);
     if (!screen) throw new BadLink("it holds no puzzle");
@@ -98,7 +98,7 @@ async function build({ view, question }, visit) {
   const needsBoard = !opened.has_start && (view === "answer" || view === "play");
   const shown = needsBoard || !PUZZLE_SCREENS.has(view) ? "board" : view;
   const screen = PUZZLE_SCREENS.get(shown) ?? boardScreen;
-  return { view: shown, title, screen: await screen({ ...visit, ...opened, question }) };
+  return { view: shown, title, screen: await screen({ ...visit, ...opened, question, suspects }) };
 }
 
 /** @param {Place | null} known Null to read the address. */
@@ -125,12 +125,13 @@ async function show(known) {
     signal.throwIfAborted();
     current = { ...place, view };
     document.title = title ? `${title} · clocksolve` : "clocksolve";
-    const turnTo = (/** @type {string} */ view) => held.then(() => go({ ...current, view }));
+    const turnTo = (/** @type {string} */ view) => held.then(() => go({ view, question: current.question }));
     fill(top, masthead(title, place.question && (() => current)), place.question && tabs(view, turnTo));
     fill(main, screen);
   } catch (error) {
     if (signal.aborted) return;
     const isBadLink = error instanceof BadLink;
+    document.title = "clocksolve";
     fill(top, masthead());
     fill(main, problem(isBadLink ? `This link is damaged or incomplete: ${error.message}.` : messageOf(error)));
   }

@@ -146,6 +146,11 @@ test("an unsolvable board says why, and points at the cell that was copied wrong
   assert.match(await verdict(page), /^Unsolvable/);
   assert.match(await page.textContent(".scroller"), /copied wrongly.*No press changes/s);
   assert.equal(await page.getAttribute('[data-name="r0c0"]', "data-mark"), "effect");
+
+  await page.getByText("Check the board").click();
+  await page.click('button[data-name="r0c0"][data-mark=effect]');
+  await page.click("#solve");
+  assert.equal(await verdict(page), "Total: 5 presses, proved cheapest.");
 });
 
 test("a face that a dial lacks is refused, and the board from before it is not solved", async (t) => {
@@ -157,6 +162,14 @@ test("a face that a dial lacks is refused, and the board from before it is not s
   await page.fill("#face", "58");
   await page.click("#solve");
   assert.equal(await verdict(page), "Total: 2 presses, proved cheapest.");
+});
+
+test("a board of the file can be loaded again after it was changed", async (t) => {
+  const page = await open(t, linkTo(bundled("lights-out"), "view=board&"));
+  await tapClocks(page, 0);
+  assert.equal(await page.inputValue("#level"), "");
+  await page.selectOption("#level", "start");
+  await page.waitForSelector('[data-name="r0c0"][data-face="1"]');
 });
 
 test("the reasoning comes on request", async (t) => {

@@ -60,7 +60,7 @@ class Answer {
       this.#showAnswer(await ask("solve", { question, milliseconds }, job.signal, job.report));
     } catch (error) {
       if (job.signal.aborted) this.#showCancelled(job);
-      else this.#explainEnd(["No answer", "."], [messageOf(error)], []);
+      else this.#explainEnd(["No answer", "."], [messageOf(error)], [this.#backToBoard()]);
     }
   }
 
@@ -84,13 +84,17 @@ class Answer {
    * @param {Child[]} tools
    */
   #explainEnd(verdict, paragraphs, tools) {
-    const { go, question } = this.#visit;
     const content = paragraphs.map((text) => (typeof text === "string" ? element("p", {}, text) : text));
-    const back = button("Check the board", () => go({ view: "board", question }), { class: tools[0] ? "" : "primary" });
     this.#present(verdict, "refused", [
       element("div", { class: "scroller stack tall" }, ...content),
-      element("div", { class: "toolbar" }, tools.length < 2 && back, ...tools),
+      element("div", { class: "toolbar" }, ...tools),
     ]);
+  }
+
+  /** @param {number[]} suspects */
+  #backToBoard(suspects = []) {
+    const { go, question } = this.#visit;
+    return button("Check the board", () => go({ view: "board", question, suspects }), { class: "primary" });
   }
 
   /**
@@ -100,16 +104,17 @@ class Answer {
    */
   #showCancelled({ progress, timeToBest }) {
     const recover = () => this.#solve(Math.ceil(1.5 * timeToBest) + 500);
-    const tools = [button("Solve again", () => this.#solve())];
-    if (progress?.best != null) tools.push(button("Show the best so far", recover, { id: "best", class: "primary" }));
-    this.#explainEnd(["Cancelled", "."], [describeProgress(progress)], tools);
+    const again = button("Solve again", () => this.#solve());
+    const best = button("Show the best so far", recover, { id: "best", class: "primary" });
+    const onward = progress?.best == null ? this.#backToBoard() : best;
+    this.#explainEnd(["Cancelled", "."], [describeProgress(progress)], [again, onward]);
   }
 
   /** @param {Solved} solved */
   #showAnswer({ level, verdict, rest, suspects }) {
     const moves = solutionOf(this.#visit.puzzle, level);
     if (level.status === "unsolvable") return this.#showUnsolvable(verdict, rest.replace(/^\. /, ""), suspects);
-    if (!moves) return this.#explainEnd([verdict, "."], [messageOf(rest.replace(/^: /, ""))], []);
+    if (!moves) return this.#explainEnd([verdict, "."], [messageOf(rest.replace(/^: /, ""))], [this.#backToBoard()]);
 
     const isProved = level.status === "solved";
     const walkthrough = new Walkthrough(this.#visit, this.#board, moves);
@@ -131,14 +136,15 @@ class Answer {
    * @param {number[]} suspects The clocks that the proof counts.
    */
   #showUnsolvable(verdict, reason, suspects) {
-    const narrowsDown = suspects.length > 0 && suspects.length < this.#visit.puzzle.clocks.length;
-    const advice = [
-      "If your game can be won, a dial or a cell may have been copied wrongly, or the target, or what a switch does.",
-      narrowsDown ? "Look first at those with a question mark." : "",
-    ];
-    if (narrowsDown) this.#board.mark(suspects.map((clock) => [clock, "effect", "?"]));
+    // A mark on every clock would point at none.
+    const marked = suspects.length < this.#visit.puzzle.clocks.length ? suspects : [];
+    const advice =
+      marked.length > 0
+        ? "Was something copied wrongly? Check those marked “?” first, then the target and what each switch does."
+        : "Was something copied wrongly? Check each dial or cell, the target, and what each switch does.";
+    this.#board.mark(marked.map((clock) => [clock, "effect", "?"]));
     const why = element("p", { class: "faint" }, reason);
-    this.#explainEnd([verdict, ". No presses lead from this board to the target."], [advice.join(" "), why], []);
+    this.#explainEnd([verdict, ". No presses reach the target."], [advice, why], [this.#backToBoard(marked)]);
   }
 }
 

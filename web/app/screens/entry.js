@@ -25,6 +25,8 @@ class Entry {
   #isTypedTextRead = Promise.resolve(true);
   #status = element("p", { id: "status", class: "status", role: "status" });
   #picker = element("div", { class: "row" });
+  /** Once a board is changed it names no level, so that the same one can be loaded again. */
+  #levels;
   #undo = button("Undo", () => this.#takeBack(), { id: "undo" });
 
   /**
@@ -40,9 +42,16 @@ class Entry {
     const wanted = Array.isArray(level.target) ? level.target : puzzle.clocks.map(() => null);
     this.#shown = [...(view === "board" ? level.start : wanted)];
 
+    /** @type {[string, string][]} */
+    const names = puzzle.levels.map(({ name }, index) => [String(index), name]);
+    const loaded = question.start ? "" : String(question.level ?? 0);
+    this.#levels = dropdown([["", "Choose…"], ...names], loaded, (index) => index && this.#takeLevel(Number(index)));
+    this.#levels.id = "level";
+
     this.#board = new Board(puzzle, () => true);
     if (view === "board") this.#board.showTarget(level);
     this.#board.show(this.#shown);
+    this.#board.mark(visit.suspects.map((clock) => [clock, "effect", "?"]));
     for (const [clock, control] of this.#board.controls.entries()) {
       control.addEventListener("click", (event) => this.#tap(clock, event.shiftKey ? -1 : 1));
       control.addEventListener("keydown", (event) => this.#type(clock, event));
@@ -54,22 +63,15 @@ class Entry {
       const start = this.#question.start ?? (visit.has_start ? undefined : level.start);
       visit.go({ view: "answer", question: { ...this.#question, start } });
     };
-    const clear = () =>
-      this.#change(
-        puzzle.clocks.map(() => 0),
-        "Cleared.",
-      );
+    const blank = puzzle.clocks.map(() => 0);
+    const clear = () => this.#change(blank, "Cleared.");
+    const segments = [this.#segment("board", "Your board"), this.#segment("target", "The target")];
     const panel = element(
       "div",
       { class: "panel" },
-      element(
-        "div",
-        { class: "segments" },
-        this.#segment("board", "What it shows"),
-        this.#segment("target", "The target"),
-      ),
+      element("div", { class: "segments" }, ...segments),
       this.#status,
-      element("div", { class: "scroller stack" }, this.#picker, ...this.#otherWays()),
+      element("div", { class: "scroller stack fields" }, this.#picker, ...this.#otherWays()),
       element(
         "div",
         { class: "toolbar" },
@@ -80,7 +82,7 @@ class Entry {
     );
     this.element = element("div", { class: "screen" }, this.#board.element, panel);
     listenForKeys({ u: () => this.#undo.click() }, visit.signal);
-    this.#say(`Tap the board until it shows ${view === "board" ? "what your game does" : "the target"}. ${level.goal}`);
+    this.#say(`Tap the board until it matches ${view === "board" ? "your game" : "the target"}. ${level.goal}`);
   }
 
   /**
@@ -93,7 +95,7 @@ class Entry {
   }
 
   #otherWays() {
-    const { puzzle, question } = this.#visit;
+    const { puzzle } = this.#visit;
     const example = puzzle.clocks.slice(0, 5).map((clock, index) => faceOf(clock, (index + 1) % clock.modulus));
     const typed = textField("", (text) => this.#startReading(text), {
       id: "typed",
@@ -111,13 +113,7 @@ class Entry {
       );
       return [field("Or set all at once", presets), typing];
     }
-    const levels = dropdown(
-      puzzle.levels.map(({ name }, index) => [String(index), name]),
-      String(question.level ?? 0),
-      (index) => this.#takeLevel(Number(index)),
-    );
-    levels.id = "level";
-    return [puzzle.levels.length > 1 && field("Or take a board from the file", levels), typing];
+    return [typing, puzzle.levels.length > 1 && field("Or load a board from the puzzle's file", this.#levels)];
   }
 
   /**
@@ -235,6 +231,7 @@ class Entry {
 
     const changed = positions.flatMap((position, clock) => (position === this.#shown[clock] ? [] : [clock]));
     this.#shown = positions;
+    this.#levels.value = "";
     this.#board.show(positions);
     this.#board.mark(changed.length === 1 ? [[changed[0], "chosen", ""]] : []);
     this.#say(report);
