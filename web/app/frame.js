@@ -68,6 +68,11 @@ export function problem(message) {
   return sheet([element("div", { class: "card" }, element("h1", {}, "That didn't work"), text, way)]);
 }
 
+/** @param {string} text */
+export function hint(text) {
+  return element("p", { class: "faint" }, text);
+}
+
 /**
  * @param {string} label
  * @param {HTMLElement} control

@@ -102,7 +102,7 @@ for (const [name, device] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
     }
     await page.click("#finish");
     assert.match(await page.textContent("#fault"), /what the dials must show/);
-    await page.fill("#target", "4");
+    await page.keyboard.type("4");
     await page.click("#finish");
     // From 2 3 2, the first dial needs A twice, the second then B three times, and the third C three times.
     assert.equal(await verdict(page), "Total: 8 presses, proved cheapest.");
@@ -110,6 +110,15 @@ for (const [name, device] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
     assert.equal(clocksolveJson(["solve", "-"], await savedFile(page))[0].cost, "8");
   });
 }
+
+test("the keyboard goes on into a lock's new switch, and the form can be started afresh", async (t) => {
+  const page = await open(t, `${APP}#view=new-lock`, LAPTOP);
+  await page.press("#add", "Enter");
+  await page.keyboard.press("Tab");
+  assert.equal(await page.getAttribute(":focus", "aria-label"), "Switch of press 2");
+  await page.click("#afresh");
+  await page.getByLabel("Switch of press 2").waitFor({ state: "detached" });
+});
 
 test("the keyboard alone enters a board and follows its answer", async (t) => {
   const page = await open(t, APP, LAPTOP);

@@ -2,7 +2,7 @@
 
 import { Board } from "../../../src/render/page/script/board.js";
 import { button, element, fill, styled } from "../../../src/render/page/script/dom.js";
-import { sheet } from "../frame.js";
+import { hint, sheet } from "../frame.js";
 import { Job } from "../job.js";
 import { ask, messageOf } from "../solver.js";
 
@@ -71,7 +71,7 @@ function chart(histogram) {
       { id: "chart", class: "chart", role: "img", "aria-label": "A bar chart of the table below" },
       ...columns,
     ),
-    element("p", { class: "faint" }, summary),
+    hint(summary),
     element(
       "details",
       {},
@@ -123,21 +123,13 @@ export function analysisScreen(visit) {
       const isPartial = analysed.facts.worst_case === null || analysed.facts.histogram === null;
       show(analysed);
       if (isFull) fill(activity, analysed.stop && element("p", {}, `Stopped: ${analysed.stop}.`));
-      else
-        fill(
-          activity,
-          isPartial && element("p", {}, "A quick analysis can't tell everything here."),
-          isPartial && offer,
-        );
+      else if (isPartial) fill(activity, element("p", {}, "A quick analysis can't tell everything here."), offer);
+      else fill(activity);
     } catch (error) {
       fill(activity, element("p", {}, job.signal.aborted ? "Cancelled." : messageOf(error)), offer);
     }
   };
 
   analyse(false);
-  return sheet([
-    element("p", { class: "faint" }, `Every board of this puzzle at once. ${level.goal}`),
-    results,
-    activity,
-  ]);
+  return sheet([hint(`Every board of this puzzle at once. ${level.goal}`), results, activity]);
 }

@@ -3,6 +3,7 @@
 import { Board } from "../../../src/render/page/script/board.js";
 import { button, element, fill } from "../../../src/render/page/script/dom.js";
 import { solutionOf } from "../../../src/render/page/script/puzzle.js";
+import { hint } from "../frame.js";
 import { Job, describeProgress } from "../job.js";
 import { ask, messageOf } from "../solver.js";
 import { Walkthrough } from "./walkthrough.js";
@@ -143,7 +144,7 @@ class Answer {
         ? "Was something copied wrongly? Check those marked “?” first, then the target and what each switch does."
         : "Was something copied wrongly? Check each dial or cell, the target, and what each switch does.";
     this.#board.mark(marked.map((clock) => [clock, "effect", "?"]));
-    const why = element("p", { class: "faint" }, reason);
+    const why = hint(reason);
     this.#explainEnd([verdict, ". No presses reach the target."], [advice, why], [this.#backToBoard(marked)]);
   }
 }

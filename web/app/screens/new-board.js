@@ -2,7 +2,7 @@
 
 import { button, element, fill, roveFocus, styled } from "../../../src/render/page/script/dom.js";
 import { recall, remember } from "../../../src/render/page/script/store.js";
-import { Stepper, checkbox, dropdown, field, isFilledIn, sheet } from "../frame.js";
+import { Stepper, checkbox, dropdown, field, hint, isFilledIn, sheet } from "../frame.js";
 import { ask, messageOf } from "../solver.js";
 
 /** @import { Visit } from "../main.js" */
@@ -181,7 +181,8 @@ export function newBoardScreen({ go, signal }) {
     { class: "card" },
     element("h2", {}, "Its shape"),
     element("div", { class: "row" }, sideField("Rows", "rows"), sideField("Columns", "columns"), colours.labelled()),
-    element("p", { class: "faint" }, "Two colours are off and on. If your board has holes, tap those cells."),
+    hint("Lamps that are on or off have 2 colours."),
+    element("p", {}, element("strong", {}, "Any holes?"), " Tap those cells away. What is lit comes next."),
     shape,
   );
   const effect = element(
@@ -189,7 +190,7 @@ export function newBoardScreen({ go, signal }) {
     { class: "card" },
     element("h2", {}, "What a tap does"),
     field("Tapping a cell also changes", patterns),
-    element("p", { class: "faint" }, "The dot is the tapped cell. Mark what changes, if yours differs."),
+    hint("The dot is the tapped cell. Mark what changes, if yours differs."),
     stencil,
     checkbox("The edges join up, left to right and top to bottom", draft.wraps, (wraps) => update({ wraps })),
   );

@@ -2,7 +2,7 @@
 
 import { button, element, fill } from "../../../src/render/page/script/dom.js";
 import { recall, remember } from "../../../src/render/page/script/store.js";
-import { Stepper, checkbox, dropdown, field, isFilledIn, sheet, textField } from "../frame.js";
+import { Stepper, checkbox, dropdown, field, hint, isFilledIn, sheet, textField } from "../frame.js";
 import { fileOf, modulusOf, statesOf } from "../lock.js";
 import { ask, messageOf } from "../solver.js";
 
@@ -34,6 +34,7 @@ class Teacher {
   #lock = { ...blankLock(), ...Object(recall("new lock")) };
   /** @type {Stepper[][]} By state, and then by dial. */
   #steppers = [];
+  #target = textField(this.#lock.target, (target) => this.#update({ target }), { id: "target" });
   #rows = element("div", { class: "stack" });
   #fault = element("p", { id: "fault", role: "alert", "data-tone": "refused" });
 
@@ -43,16 +44,22 @@ class Teacher {
     const lock = this.#lock;
     const add = () => {
       this.#reshape({ presses: [...lock.presses, newPress(lock.presses)] });
-      this.#rows.lastElementChild?.querySelector("button")?.focus();
+      // The row takes the focus, since a field would bring up a phone's keyboard.
+      /** @type {HTMLElement} */ (this.#rows.lastElementChild).focus();
       adder.scrollIntoView({ block: "nearest" });
     };
     const adder = button("Add the next switch", add, { id: "add" });
-    const target = textField(lock.target, (target) => this.#update({ target }), { id: "target" });
+    const startAfresh = () => {
+      remember("new lock", null);
+      visit.replace({ view: "new-lock" });
+    };
+    const afresh = button("Start afresh", startAfresh, { id: "afresh" });
+    const heading = element("div", { class: "row spread" }, element("h1", {}, "Teach a lock"), afresh);
     const presses = element(
       "section",
       { class: "card" },
       element("h2", {}, "2. What each switch does"),
-      element("p", { class: "faint" }, "Press each switch once in your game, and copy the dials after each press."),
+      hint("Copy the dials. Then press each switch once in your game, and copy them after each press."),
       this.#rows,
       element("div", { class: "row" }, adder),
     );
@@ -60,16 +67,12 @@ class Teacher {
       "section",
       { class: "card" },
       element("h2", {}, "3. When it opens"),
-      field("The dials must show", target),
-      element(
-        "p",
-        { class: "faint" },
-        "One number for all dials, one for each, or the word “same” if they need only agree.",
-      ),
+      field("The dials must show", this.#target),
+      hint("Type “1” for all at 1, “2 4 1” for a number each, or “same” if they need only agree."),
     );
     this.element = sheet(
-      [element("h1", {}, "Teach a lock"), this.#dialsCard(), presses, opening, this.#fault],
-      [button("Solve from the last press", () => this.#finish(), { id: "finish", class: "primary" })],
+      [heading, this.#dialsCard(), presses, opening, this.#fault],
+      [button("Solve from where it is now", () => this.#finish(), { id: "finish", class: "primary" })],
     );
     this.element.classList.add("narrow");
     this.#showRows();
@@ -95,17 +98,13 @@ class Teacher {
       highest.setCustomValidity(isValid ? "" : `Give a number up to ${HIGHEST_NUMBER}, or one for each dial.`);
       if (highest.reportValidity()) this.#reshape({ highest: numbers });
     };
-    const highest = textField(lock.highest.join(" "), readHighest, { id: "highest", size: "4" });
+    const highest = textField(lock.highest.join(" "), readHighest, { id: "highest", size: "3" });
     return element(
       "section",
       { class: "card" },
       element("h2", {}, "1. The dials"),
-      element("div", { class: "row" }, dials.labelled(), field("From", lowest), field("To", highest)),
-      element(
-        "p",
-        { class: "faint" },
-        "Number a dial's positions in turning order. If dials differ, list each one's last.",
-      ),
+      element("div", { class: "row" }, dials.labelled(), field("Faces", lowest), field("up to", highest)),
+      hint("If the faces are symbols, number them in turning order. If dials differ in size, list them: “4 6 5”."),
       checkbox("A dial stops at its ends, and jams the switch", lock.blocks, (blocks) => this.#reshape({ blocks })),
       checkbox("Switches also go backwards", lock.goesBothWays, (goesBothWays) => this.#reshape({ goesBothWays })),
     );
@@ -139,7 +138,7 @@ class Teacher {
     const rows = this.#steppers.map((steppers, row) => {
       const heading = row === 0 ? element("strong", {}, "At first they show") : this.#pressHeading(row - 1);
       const dials = element("div", { class: "dials" }, ...steppers.map((stepper) => stepper.element));
-      return element("div", { class: "observation" }, heading, dials);
+      return element("div", { class: "observation", tabindex: -1 }, heading, dials);
     });
     fill(this.#rows, ...rows);
     this.#showFaces();
@@ -186,7 +185,10 @@ class Teacher {
   async #finish() {
     if (!isFilledIn(this.element)) return;
     try {
-      if (this.#lock.target === "") throw new Error("say what the dials must show for the lock to open");
+      if (this.#lock.target === "") {
+        this.#target.focus();
+        throw new Error("say what the dials must show for the lock to open");
+      }
       const question = { toml: fileOf(this.#lock) };
       await ask("open", { question }, this.#visit.signal);
       this.#visit.go({ view: "answer", question });
