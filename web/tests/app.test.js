@@ -107,6 +107,7 @@ for (const [name, device] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
     // From 2 3 2, the first dial needs A twice, the second then B three times, and the third C three times.
     assert.equal(await verdict(page), "Total: 8 presses, proved cheapest.");
     assert.equal(await faces(page), "2 3 2");
+    assert.match(await page.textContent("#status"), /^Press A \(1 of 2\)/);
     assert.equal(clocksolveJson(["solve", "-"], await savedFile(page))[0].cost, "8");
   });
 }

@@ -16,6 +16,8 @@ import {
 /** @import { Move, Positions } from "../../../src/render/page/script/puzzle.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 
+/** @typedef {{move: Move, run: number, ordinal: number}} Step What the player does at a time, and its place in a run. */
+
 /** So many runs are listed at a time, around the present one. */
 const MOST_LISTED = 400;
 
@@ -24,7 +26,7 @@ export class Walkthrough {
   #board;
   #runs;
   #key;
-  /** @type {{move: Move, run: number}[]} The runs, parted into what the player does at a time. */
+  /** @type {Step[]} */
   #steps = [];
   #done = 0;
   #start;
@@ -50,9 +52,10 @@ export class Walkthrough {
     this.#start = this.#positions = level.start;
     this.#key = fingerprint([question.toml, level.start, runs]);
     for (const [run, whole] of runs.entries()) {
-      for (let rest = [whole]; rest.length > 0;) {
+      let rest = [whole];
+      for (let ordinal = 1; rest.length > 0; ordinal++) {
         const [move, later] = splitNext(puzzle, rest);
-        this.#steps.push({ move, run });
+        this.#steps.push({ move, run, ordinal });
         rest = later;
       }
     }
@@ -81,21 +84,9 @@ export class Walkthrough {
   #show() {
     const step = this.#steps.at(this.#done);
     const isOver = step === undefined;
-    if (step) {
-      const order = this.#puzzle.ordered ? "Keep to this order." : "Any order works.";
-      const count = element("small", {}, `Step ${this.#done + 1} of ${this.#steps.length}. ${order}`);
-      fill(
-        this.status,
-        element("span", {}, "Press ", element("strong", {}, describeMove(this.#puzzle, step.move))),
-        " ",
-        count,
-      );
-    } else {
-      fill(
-        this.status,
-        this.#steps.length > 0 ? "Done: the board shows the target." : "The board already shows the target.",
-      );
-    }
+    if (step) this.#instruct(step);
+    else if (this.#steps.length > 0) fill(this.status, "Done: the board shows the target.");
+    else fill(this.status, "The board already shows the target.");
     this.#board.element.classList.toggle("solved", isOver);
     this.#board.show(this.#positions);
     this.#board.mark(step ? this.#marks(step.move) : []);
@@ -103,6 +94,19 @@ export class Walkthrough {
     enable(this.#restart, this.#done > 0);
     enable(this.#previous, this.#done > 0);
     enable(this.#next, !isOver);
+  }
+
+  /** @param {Step} step */
+  #instruct({ move, run, ordinal }) {
+    const pressed = this.#puzzle.switches[move.switch];
+    const isSingle = pressed.turn !== "any" && Math.abs(move.times) === 1;
+    const direction = move.times < 0 ? " backwards" : "";
+    const what = isSingle ? labelled("switch", pressed) + direction : describeMove(this.#puzzle, move);
+    const { times } = this.#runs[run];
+    const share = times !== move.times && ` (${ordinal} of ${Math.abs(times)})`;
+    const order = this.#puzzle.ordered ? "Keep to this order." : "Any order works.";
+    const count = element("small", {}, `Step ${this.#done + 1} of ${this.#steps.length}. ${order}`);
+    fill(this.status, element("span", {}, "Press ", element("strong", {}, what), share), " ", count);
   }
 
   /**
