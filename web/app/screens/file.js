@@ -55,6 +55,14 @@ function markedText(text, findings) {
   return marked;
 }
 
+/**
+ * Messages put code between backticks.
+ * @param {string} message
+ */
+function withCode(message) {
+  return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element("code", {}, part) : part));
+}
+
 class Editor {
   #visit;
   #name = "";
@@ -122,17 +130,13 @@ class Editor {
       this.#name = (await ask("open", { question }, signal)).puzzle.name;
       this.#show(await ask("lint", { question }, signal), "The file is read. Checking its cases…", "plain");
       const findings = await ask("check", { question }, signal);
-      if (findings.length > 0)
-        this.#show(findings, `The file is read, with ${counted(findings.length, "remark")}.`, "plain");
+      const remarks = counted(findings.length, "remark");
+      if (findings.length > 0) this.#show(findings, `The file is read, with ${remarks}.`, "plain");
       else this.#show(findings, "No errors and no lints. All that the file asserts is proved.", "good");
     } catch (error) {
       if (signal.aborted) return;
       if (!(error instanceof Rejection)) return this.#show([], messageOf(error), "refused");
-      this.#show(
-        error.findings,
-        `This puzzle can't be used yet: it has ${counted(error.findings.length, "error")}.`,
-        "refused",
-      );
+      this.#show(error.findings, `The file has ${counted(error.findings.length, "error")}.`, "refused");
     }
   }
 
@@ -160,7 +164,7 @@ class Editor {
     };
     const entry = button("", select, { class: severity });
     const place = element("strong", {}, line === null ? `${severity}: ` : `${severity} in line ${line}: `);
-    fill(entry, place, message, help && element("small", {}, help));
+    fill(entry, place, ...withCode(message), help && element("small", {}, ...withCode(help)));
     return entry;
   }
 }

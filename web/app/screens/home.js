@@ -12,6 +12,26 @@ import { openFileButton } from "./file.js";
 /** @import { Visit } from "../main.js" */
 
 /**
+ * The clocks alone, without the room for names and rulers.
+ * @param {Puzzle} puzzle
+ */
+function cropped({ clocks, picture }) {
+  const xs = clocks.map((clock) => clock.picture.x);
+  const ys = clocks.map((clock) => clock.picture.y);
+  const left = Math.min(...xs) - 0.5;
+  const top = Math.min(...ys) - 0.5;
+  const width = Math.max(...xs) + 0.5 - left;
+  const height = Math.max(...ys) + 0.5 - top;
+  return {
+    clocks: clocks.map((clock) => {
+      const { x, y } = clock.picture;
+      return { ...clock, picture: { ...clock.picture, x: x - left, y: y - top } };
+    }),
+    picture: { ...picture, width, height, name_lines: 0, labels: [] },
+  };
+}
+
+/**
  * @param {Puzzle | undefined} pictured
  * @param {string} title
  * @param {string | null} description
@@ -20,7 +40,7 @@ import { openFileButton } from "./file.js";
 function choice(pictured, title, description, choose) {
   const card = button("", choose, { class: "choice" });
   if (pictured) {
-    const board = new Board(pictured);
+    const board = new Board(cropped(pictured));
     board.show(pictured.levels[0].start);
     card.append(element("span", { class: "thumbnail", "aria-hidden": "true" }, board.element));
   }
