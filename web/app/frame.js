@@ -117,6 +117,19 @@ export function textField(text, onChange, attributes = {}) {
   return input;
 }
 
+/**
+ * A field that acts as it is typed in. Were it to rebuild a form on being left, the tap that left it would be lost.
+ * @param {string} text
+ * @param {(text: string) => boolean} take Returns whether the text is valid.
+ * @param {string} complaint Shown if the field is left when it isn't.
+ * @param {Record<string, string>} attributes
+ */
+export function liveField(text, take, complaint, attributes) {
+  const input = textField(text, () => input.reportValidity(), attributes);
+  input.addEventListener("input", () => input.setCustomValidity(take(input.value.trim()) ? "" : complaint));
+  return input;
+}
+
 /** A whole number within a range, between a button for less and one for more. */
 export class Stepper {
   #input;
@@ -136,13 +149,16 @@ export class Stepper {
     const less = () => choose(goesRound && this.#value === least ? most : this.#value - 1);
     const more = () => choose(goesRound && this.#value === most ? least : this.#value + 1);
     /** @param {string} text */
-    const read = (text) => {
+    const take = (text) => {
       const isValid = /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most;
-      this.#input.setCustomValidity(isValid ? "" : `Give a whole number from ${least} to ${most}.`);
-      if (this.#input.reportValidity()) choose(Number(text));
+      if (isValid) choose(Number(text));
+      return isValid;
     };
     this.#value = value;
-    this.#input = textField(String(value), read, { inputmode: "numeric", "aria-label": label });
+    this.#input = liveField(String(value), take, `Give a whole number from ${least} to ${most}.`, {
+      inputmode: "numeric",
+      "aria-label": label,
+    });
     this.#input.addEventListener("focus", () => this.#input.select());
     this.element = element(
       "span",

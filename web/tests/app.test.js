@@ -121,6 +121,13 @@ test("the keyboard goes on into a lock's new switch, and the form can be started
   await page.getByLabel("Switch of press 2").waitFor({ state: "detached" });
 });
 
+test("the tap after a typed size counts", async (t) => {
+  const page = await open(t, `${APP}#view=new-lock`);
+  await page.fill("#highest", "6");
+  await page.getByLabel("Dial 1 at first: less").tap();
+  assert.equal(await page.getByLabel("Dial 1 at first", { exact: true }).inputValue(), "6");
+});
+
 test("the keyboard alone enters a board and follows its answer", async (t) => {
   const page = await open(t, APP, LAPTOP);
   await page.getByText("The 5×5 classic").locator("xpath=ancestor::button").press("Enter");

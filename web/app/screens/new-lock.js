@@ -2,7 +2,7 @@
 
 import { button, element, fill } from "../../../src/render/page/script/dom.js";
 import { recall, remember } from "../../../src/render/page/script/store.js";
-import { Stepper, checkbox, dropdown, field, hint, isFilledIn, sheet, textField } from "../frame.js";
+import { Stepper, checkbox, dropdown, field, hint, isFilledIn, liveField, sheet, textField } from "../frame.js";
 import { fileOf, modulusOf, statesOf } from "../lock.js";
 import { ask, messageOf } from "../solver.js";
 
@@ -95,10 +95,11 @@ class Teacher {
     const readHighest = (text) => {
       const numbers = text.split(/[\s,;]+/).map(Number);
       const isValid = numbers.every((number) => Number.isInteger(number) && number >= 1 && number <= HIGHEST_NUMBER);
-      highest.setCustomValidity(isValid ? "" : `Give a number up to ${HIGHEST_NUMBER}, or one for each dial.`);
-      if (highest.reportValidity()) this.#reshape({ highest: numbers });
+      if (isValid) this.#reshape({ highest: numbers });
+      return isValid;
     };
-    const highest = textField(lock.highest.join(" "), readHighest, { id: "highest", size: "3" });
+    const complaint = `Give a number up to ${HIGHEST_NUMBER}, or one for each dial.`;
+    const highest = liveField(lock.highest.join(" "), readHighest, complaint, { id: "highest", size: "3" });
     return element(
       "section",
       { class: "card" },
