@@ -145,7 +145,7 @@ class Answer {
         : "Was something copied wrongly? Check each dial or cell, the target, and what each switch does.";
     this.#board.mark(marked.map((clock) => [clock, "effect", "?"]));
     const why = hint(reason);
-    this.#explainEnd([verdict, ". No presses reach the target."], [advice, why], [this.#backToBoard(marked)]);
+    this.#explainEnd([verdict, " from this board."], [advice, why], [this.#backToBoard(marked)]);
   }
 }
 

@@ -71,7 +71,7 @@ class Entry {
       { class: "panel" },
       element("div", { class: "segments" }, ...segments),
       this.#status,
-      element("div", { class: "scroller stack fields" }, this.#picker, ...this.#otherWays()),
+      element("div", { class: "scroller stack tall" }, this.#picker, ...this.#otherWays()),
       element(
         "div",
         { class: "toolbar" },

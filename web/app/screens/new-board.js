@@ -156,8 +156,10 @@ export function newBoardScreen({ go, signal }) {
       update({ [side]: length });
       showShape();
     }).labelled();
-  const colours = new Stepper("Colours", { value: draft.colours, least: 2, most: MOST_COLOURS }, (colours) =>
-    update({ colours }),
+  const colours = new Stepper(
+    "Colours (2 for lamps)",
+    { value: draft.colours, least: 2, most: MOST_COLOURS },
+    (colours) => update({ colours }),
   );
   const patterns = dropdown(PATTERNS, draft.pattern, (pattern) => {
     update({ pattern });
@@ -181,7 +183,6 @@ export function newBoardScreen({ go, signal }) {
     { class: "card" },
     element("h2", {}, "Its shape"),
     element("div", { class: "row" }, sideField("Rows", "rows"), sideField("Columns", "columns"), colours.labelled()),
-    hint("Lamps that are on or off have 2 colours."),
     element("p", {}, element("strong", {}, "Any holes?"), " Tap those cells away. What is lit comes next."),
     shape,
   );

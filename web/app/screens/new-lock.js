@@ -99,12 +99,12 @@ class Teacher {
       return isValid;
     };
     const complaint = `Give a number up to ${HIGHEST_NUMBER}, or one for each dial.`;
-    const highest = liveField(lock.highest.join(" "), readHighest, complaint, { id: "highest", size: "3" });
+    const highest = liveField(lock.highest.join(" "), readHighest, complaint, { id: "highest", size: "2" });
     return element(
       "section",
       { class: "card" },
       element("h2", {}, "1. The dials"),
-      element("div", { class: "row" }, dials.labelled(), field("Faces", lowest), field("up to", highest)),
+      element("div", { class: "row" }, dials.labelled(), field("Faces from", lowest), field("to", highest)),
       hint("If the faces are symbols, number them in turning order. If dials differ in size, list them: “4 6 5”."),
       checkbox("A dial stops at its ends, and jams the switch", lock.blocks, (blocks) => this.#reshape({ blocks })),
       checkbox("Switches also go backwards", lock.goesBothWays, (goesBothWays) => this.#reshape({ goesBothWays })),
