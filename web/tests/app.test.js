@@ -133,7 +133,9 @@ test("the keyboard alone enters a board and follows its answer", async (t) => {
   await page.getByText("The 5×5 classic").locator("xpath=ancestor::button").press("Enter");
   await page.waitForSelector("#solve");
   await page.keyboard.press("Tab");
-  await page.keyboard.type("1100010000000000000000000");
+  await page.keyboard.type("1100010000000000000000001u");
+  await page.waitForSelector('[data-name="r4c4"]:focus:not([data-mark])');
+  await page.keyboard.type("0");
   await page.press("#solve", "Enter");
   await verdict(page);
   await page.keyboard.press("ArrowRight");

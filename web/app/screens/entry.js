@@ -53,6 +53,8 @@ class Entry {
     this.#board.show(this.#shown);
     this.#board.mark(visit.suspects.map((clock) => [clock, "effect", "?"]));
     for (const [clock, control] of this.#board.controls.entries()) {
+      // Undo builds the screen anew, and the focus finds its way back by this.
+      control.id = `clock-${clock}`;
       control.addEventListener("click", (event) => this.#tap(clock, event.shiftKey ? -1 : 1));
       control.addEventListener("keydown", (event) => this.#type(clock, event));
     }
