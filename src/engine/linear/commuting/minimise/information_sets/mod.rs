@@ -19,7 +19,7 @@ use num_integer::Integer;
 use super::{Account, Block, Incumbent, Method};
 use crate::budget::Stop;
 use lanes::{Bits, Lanes, Residues};
-use partition::Partition;
+use partition::{Basis, Partition};
 use set::{Set, Sizes};
 
 /// Costs are counted in levels, and tables grow with their number.
@@ -35,7 +35,14 @@ trait AnyLanes: Send + Sync {
 struct Sets<L: Lanes> {
     /// The cost of one level. Prices are rounded down to it, which keeps every bound a lower one.
     unit: u64,
-    made: Mutex<(Partition, Vec<Arc<Set<L>>>)>,
+    made: Mutex<Made<L>>,
+}
+
+struct Made<L: Lanes> {
+    partition: Partition,
+    /// The basis of the next set, which waits here if a limit stops its packing.
+    unpacked: Option<Basis>,
+    sets: Vec<Arc<Set<L>>>,
 }
 
 impl InformationSets {
@@ -51,7 +58,7 @@ impl InformationSets {
         let fits_a_byte = if has_caps { dearest < 255 } else { dearest / 3 < 255 };
         let is_plain_binary = block.rules.iter().all(|rule| rule.period == 2 && rule.cost == unit && !rule.is_capped());
         fn boxed<L: Lanes>(unit: u64) -> Option<InformationSets> {
-            Some(InformationSets(Box::new(Sets::<L> { unit, made: Mutex::default() })))
+            Some(InformationSets(Box::new(Sets::<L>::new(unit))))
         }
         match longest {
             _ if is_plain_binary => boxed::<Bits>(unit),
@@ -67,12 +74,20 @@ impl InformationSets {
 }
 
 impl<L: Lanes> Sets<L> {
+    fn new(unit: u64) -> Self {
+        Sets { unit, made: Mutex::new(Made { partition: Partition::default(), unpacked: None, sets: Vec::new() }) }
+    }
+
     fn get(&self, index: usize, block: &Block, incumbent: &Incumbent) -> Result<Option<Arc<Set<L>>>, Stop> {
-        let (partition, sets) = &mut *self.made.lock().unwrap_or_else(PoisonError::into_inner);
-        if index == sets.len()
-            && let Some(basis) = partition.next(block, incumbent.budget)?
-        {
-            sets.push(Arc::new(Set::new(block, &basis, self.unit, incumbent.budget)?));
+        let Made { partition, unpacked, sets } = &mut *self.made.lock().unwrap_or_else(PoisonError::into_inner);
+        if index == sets.len() {
+            if unpacked.is_none() {
+                *unpacked = partition.next(block, incumbent.budget)?;
+            }
+            if let Some(basis) = unpacked {
+                sets.push(Arc::new(Set::new(block, basis, self.unit, incumbent.budget)?));
+                *unpacked = None;
+            }
         }
         Ok(sets.get(index).cloned())
     }
@@ -170,5 +185,35 @@ impl<L: Lanes> Method for Search<'_, L> {
             }
         }
         Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::budget::{Budget, Limits};
+    use crate::engine::linear::{Equations, Quiet};
+    use crate::file::PuzzleFile;
+    use crate::problem::Problem;
+
+    #[test]
+    fn a_stop_loses_no_set() {
+        let file = PuzzleFile::parse("modulus = 2\n[grid]\nrows = 19\ncolumns = 19").unwrap();
+        let Problem::Commuting(problem) = Problem::new(file.puzzle(), file.target()) else { panic!("order matters") };
+        let budget = Budget::new(&Limits::default());
+        let quiet = Quiet::new(&Equations::new(&problem, &budget).unwrap(), &budget).unwrap();
+        let block = &quiet.blocks[0];
+        let first_set = |sets: &Sets<Bits>, budget: &Budget| {
+            let set = sets.get(0, block, &Incumbent::new(&block.rules, None, (None, 0), budget))?;
+            Ok::<_, Stop>(set.map(|set| set.others.clone()))
+        };
+        let expected = first_set(&Sets::new(1), &budget);
+        let mut stops = 0;
+        for work in (0..20).map(|power| 1 << power) {
+            let sets = Sets::new(1);
+            stops += usize::from(first_set(&sets, &budget.allowing(work)).is_err());
+            assert_eq!(first_set(&sets, &budget), expected, "after {work}");
+        }
+        assert!(stops > 0);
     }
 }
