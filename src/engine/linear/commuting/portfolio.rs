@@ -11,6 +11,9 @@ use crate::budget::Stop;
 const FIRST_ROUND: f64 = 2e4;
 /// The share of a method that is not expected to win.
 const OUTSIDER: f64 = 1.0 / 32.0;
+/// The share of such a method once the favourite is well on its way. It runs on one thread, while
+/// the favourite has them all.
+const LONG_SHOT: f64 = 1.0 / 128.0;
 /// The least share of a method that is sure of its work. The favourite's estimate may be far too low.
 const SURE: f64 = 1.0 / 4.0;
 /// A favourite that needs more than so many times a round's work is still far from its end.
@@ -114,9 +117,11 @@ fn share(entrants: &[Entrant], index: usize, round: f64, incumbent: &Incumbent) 
     if entrant.work_left.is_infinite() {
         // A favourite whose bound has come a good part of the way often ends long before its estimate.
         let is_under_way = favourite.holds_bound(incumbent) && incumbent.lower_bound() > incumbent.ceiling(0) / 3;
+        if is_under_way && favourite.work_left.is_finite() {
+            return if entrant.method.is_sure() { SURE } else { LONG_SHOT };
+        }
         // Otherwise the entrant may try until that would add noticeably to what the favourite takes.
-        let foreseen = if is_under_way && favourite.work_left.is_finite() { 0.0 } else { favourite.work_left };
-        return (OUTSIDER * (round + foreseen) / round).clamp(least, 1.0);
+        return (OUTSIDER * (round + favourite.work_left) / round).clamp(least, 1.0);
     }
     let has_promising = entrants.iter().any(|other| other.is_promising(incumbent));
     match index {
