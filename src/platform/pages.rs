@@ -2,8 +2,6 @@
 //!
 //! A table is read at random. With small pages, most of the time goes into translating addresses.
 
-use crate::budget::Stop;
-
 #[cfg(not(target_family = "wasm"))]
 const HUGE_PAGE: usize = 2 << 20;
 
@@ -21,19 +19,19 @@ impl Default for Pages {
 }
 
 impl Pages {
-    /// At least `bytes` of it. A refusal by the system is a stop, never an abort.
-    pub fn new(bytes: usize) -> Result<Self, Stop> {
+    /// At least `bytes` of it. `None` if the system refuses, which must not abort the program.
+    pub fn new(bytes: usize) -> Option<Self> {
         #[cfg(not(target_family = "wasm"))]
         if bytes >= HUGE_PAGE {
-            let length = bytes.checked_next_multiple_of(HUGE_PAGE).ok_or(Stop::Memory)?;
-            let pages = memmap2::MmapMut::map_anon(length).or(Err(Stop::Memory))?;
+            let length = bytes.checked_next_multiple_of(HUGE_PAGE)?;
+            let pages = memmap2::MmapMut::map_anon(length).ok()?;
             // Only advice: small pages work too.
             #[cfg(target_os = "linux")]
             let _ = pages.advise(memmap2::Advice::HugePage);
-            return Ok(Pages::Mapped(pages));
+            return Some(Pages::Mapped(pages));
         }
-        let words = bytemuck::allocation::try_zeroed_vec(bytes.div_ceil(8)).or(Err(Stop::Memory))?;
-        Ok(Pages::Heap(words))
+        let words = bytemuck::allocation::try_zeroed_vec(bytes.div_ceil(8)).ok()?;
+        Some(Pages::Heap(words))
     }
 
     #[inline(always)]

@@ -119,7 +119,7 @@ impl LabelTable {
             _ if self.has_caps && needed >= i32::MAX as usize => return Err(Stop::Memory),
             _ => self.memory.cover(hashed_bytes).map(|()| place_bytes * places)?,
         };
-        let old = std::mem::replace(&mut self.pages, Pages::new(bytes)?);
+        let old = std::mem::replace(&mut self.pages, Pages::new(bytes).ok_or(Stop::Memory)?);
         self.places = places;
         if old_layout == Layout::Slots {
             for slot in old.cells::<u32>().chunks_exact(width).filter(|slot| slot[0] != 0) {

@@ -109,7 +109,7 @@ impl Shard {
         let bytes = slots.checked_mul(8 * width).ok_or(Stop::Memory)?;
         // The old slots live on for a moment, but only in the few shards that grow at once.
         self.memory.cover(bytes.saturating_add(bytes / 8))?;
-        let old = std::mem::replace(&mut self.pages, Pages::new(bytes)?);
+        let old = std::mem::replace(&mut self.pages, Pages::new(bytes).ok_or(Stop::Memory)?);
         let cells = self.pages.cells_mut::<u64>();
         for slot in old.cells::<u64>().chunks_exact(width).filter(|slot| slot[0] != 0) {
             let mut at = home(slots, &slot[1..]);

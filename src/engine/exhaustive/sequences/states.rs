@@ -97,7 +97,7 @@ impl States {
         let bytes = room.checked_mul(24 + 8 * self.width + self.extra_bytes).filter(|_| slot_bits < 32);
         self.memory.cover(bytes.ok_or(Stop::Memory)?)?;
         self.words.try_reserve_exact(room * self.width - self.words.len()).or(Err(Stop::Memory))?;
-        let old = std::mem::replace(&mut self.slots, Pages::new(16 * room)?);
+        let old = std::mem::replace(&mut self.slots, Pages::new(16 * room).ok_or(Stop::Memory)?);
         self.slot_bits = slot_bits;
         let slots = self.slots.cells_mut::<u64>();
         for &slot in old.cells::<u64>().iter().filter(|&&slot| slot != 0) {

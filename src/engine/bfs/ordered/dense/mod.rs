@@ -197,7 +197,7 @@ impl Layer {
 /// An empty set of nodes.
 pub(super) fn bit_set(ranks: &Ranks, memory: &mut Reservation) -> Result<Pages, Stop> {
     memory.grow(8 * ranks.words())?;
-    Pages::new(8 * ranks.words())
+    Pages::new(8 * ranks.words()).ok_or(Stop::Memory)
 }
 
 /// Adds the nodes that match any of `patterns`.

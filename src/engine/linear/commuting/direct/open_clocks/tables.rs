@@ -40,7 +40,7 @@ impl<'a, C: Cost> Tables<'a, C> {
         let largest = (0..plan.tables.len()).map(|table| plan.size(table)).max().unwrap_or(1);
         let entry_count = starts[plan.tables.len()];
         let memory = budget.reserve(entry_count.saturating_add(largest).saturating_mul(size_of::<C>()))?;
-        let mut pages = Pages::new((entry_count * size_of::<C>()).next_multiple_of(8))?;
+        let mut pages = Pages::new((entry_count * size_of::<C>()).next_multiple_of(8)).ok_or(Stop::Memory)?;
 
         let entries = pages.cells_mut::<C>();
         let mut shifts = Shifts::default();
