@@ -6,7 +6,8 @@ import { gzipSync } from "node:zlib";
 import { APP, LAPTOP, clocksolve, clocksolveJson, launch, linkTo } from "./tests/browser.js";
 import { Random } from "./tests/random.js";
 
-const RUNS = Number(process.env.RUNS ?? 3);
+const RUNS = Number(process.env.RUNS ?? 5);
+const PAUSE = 1000;
 
 const board = (side, rules = "") => `modulus = 2\nstart = 1\n[grid]\nrows = ${side}\ncolumns = ${side}\n${rules}`;
 
@@ -17,24 +18,54 @@ function randomWiring(clocks, switches, modulus) {
   return `modulus = ${modulus}\nstart = ${JSON.stringify(row())}\nmatrix = ${JSON.stringify(matrix)}`;
 }
 
+/** A press turns two neighbouring cells. The start comes from random presses. */
+function dominoes(side, modulus) {
+  const random = new Random(1);
+  const start = Array(side * side).fill(0);
+  const switches = [];
+  for (const cell of start.keys()) {
+    if ((cell + 1) % side !== 0) switches.push([cell, cell + 1]);
+    if (cell + side < start.length) switches.push([cell, cell + side]);
+  }
+  for (const cells of switches) {
+    const presses = random.below(modulus);
+    for (const cell of cells) start[cell] = (start[cell] + presses) % modulus;
+  }
+  const lines = Object.entries({ clocks: start.length, modulus, start, switches });
+  return lines.map(([key, value]) => `${key} = ${JSON.stringify(value)}`).join("\n");
+}
+
+// One more clock holds whose turn it is.
+const alternating = `modulus = 2
+start = 1
+target = "00000? / 00000 / 00000 / 00000 / 00000"
+[grid]
+shape = "#####.o / #####.. / #####.. / #####.. / #####.."
+if = [{ self = 1, r0c6 = 1 }, { self = 0, r0c6 = 0 }]
+also = [{ clocks = ["r0c6"] }]`;
+
 const hardestClock = 'start = "0 0 0 / 1 11 1 / 9 4 9 / 6 5 7 / 5 2"';
 const BENCHMARKS = {
+  "Lights Out 5×5, lit and dark cells in turn": alternating,
+  "64 clocks, 128 switches, modulus 2": randomWiring(64, 128, 2),
+  "30 clocks, 58 switches, modulus 4": randomWiring(30, 58, 4),
+  "Dominoes 12×12, modulus 4": dominoes(12, 4),
+  "16 clocks, 32 switches, modulus 12": randomWiring(16, 32, 12),
   "Lights Out 61×61, all lit": board(61),
   "Rubik's Clock, 12 moves": clocksolve(["new", "rubiks-clock"]).replace(/^start = .*/m, hardestClock),
-  "64 clocks, 128 switches, modulus 2": randomWiring(64, 128, 2),
-  "16 clocks, 32 switches, modulus 12": randomWiring(16, 32, 12),
   "Lights Out 6×6, only lit cells": board(6, "if = { self = 1 }"),
 };
 
 const median = (times) => times.sort((ours, theirs) => ours - theirs)[times.length >> 1];
 
-async function medianOf(measure) {
-  const times = [];
-  for (let run = 0; run < RUNS; run++) times.push(await measure());
-  return median(times);
+/** The median of each of the times that `measure` gives. */
+async function mediansOf(measure) {
+  const runs = [];
+  for (let run = 0; run < RUNS; run++) runs.push(await measure());
+  return runs[0].map((_, index) => median(runs.map((times) => times[index])));
 }
 
-/** Runs in the page. Notes when the app is ready, and how long its worker takes over a solve. */
+/** Runs in the page. Notes when the app is ready, and how long its worker takes over the last solve. */
 function instrument() {
   // Timed inside the worker, since the page may be busy drawing a large board when the reply comes.
   const stopwatch = `{
@@ -50,7 +81,11 @@ function instrument() {
   };
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    const listen = ({ data }) => "reply" in data && (window.solveTime ??= data.time);
+    const listen = ({ data }) => {
+      if (!("reply" in data)) return;
+      this.removeEventListener("message", listen);
+      window.solveTime = data.time;
+    };
     if (typeof message === "string" && message.startsWith('{"ask":"solve"')) this.addEventListener("message", listen);
     post.call(this, message);
   };
@@ -62,15 +97,21 @@ function instrument() {
 
 const browser = await launch();
 
-/** In a fresh profile, so that nothing was compiled before. */
-async function inBrowser(address, figure) {
+/** Opens the addresses in turn, in a fresh profile, so that nothing was compiled before the first. */
+async function inBrowser(addresses, figure) {
   const page = await browser.newPage(LAPTOP);
   await page.addInitScript(instrument);
-  await page.goto(address);
-  const time = await page.waitForFunction((name) => window[name], figure, { timeout: 0, polling: 200 });
-  const milliseconds = await time.jsonValue();
+  const times = [];
+  for (const address of addresses) {
+    await page.goto(address);
+    const time = await page.waitForFunction((name) => window[name], figure, { timeout: 0, polling: 200 });
+    times.push(await time.jsonValue());
+    await page.evaluate((name) => delete window[name], figure);
+    // The browser is still drawing and compiling, which would slow whatever is timed next.
+    await page.waitForTimeout(PAUSE);
+  }
   await page.close();
-  return milliseconds;
+  return times;
 }
 
 function natively(file) {
@@ -81,11 +122,14 @@ function natively(file) {
 
 const html = readFileSync(new URL(APP));
 console.log(`Size: ${(html.length / 1e6).toFixed(2)} MB, ${(gzipSync(html).length / 1e6).toFixed(2)} MB gzipped`);
-console.log(`Ready after: ${(await medianOf(() => inBrowser(APP, "readyTime"))).toFixed(0)} ms\n`);
-console.log("| Puzzle | Native, one thread | Browser | Ratio |\n|---|---|---|---|");
+const [ready] = await mediansOf(() => inBrowser([APP], "readyTime"));
+console.log(`Ready after: ${ready.toFixed(0)} ms\n`);
+console.log("| Puzzle | Native, one thread | First solve | Ratio | Second solve | Ratio |\n|---|--:|--:|--:|--:|--:|");
 for (const [name, file] of Object.entries(BENCHMARKS)) {
-  const native = await medianOf(() => natively(file));
-  const web = await medianOf(() => inBrowser(linkTo(file), "solveTime"));
-  console.log(`| ${name} | ${native.toFixed(0)} ms | ${web.toFixed(0)} ms | ${(web / native).toFixed(1)} |`);
+  // The comment makes it another question, so the first answer isn't reused.
+  const links = [linkTo(file), linkTo(`${file}\n# again`)];
+  const [native, ...web] = await mediansOf(async () => [natively(file), ...(await inBrowser(links, "solveTime"))]);
+  const cells = web.map((time) => `${time.toFixed(0)} ms | ${(time / native).toFixed(1)}`);
+  console.log(`| ${name} | ${native.toFixed(0)} ms | ${cells.join(" | ")} |`);
 }
 await browser.close();
