@@ -58,7 +58,7 @@ class Teacher {
     const presses = element(
       "section",
       { class: "card" },
-      element("h2", {}, "2. What each switch does"),
+      element("h2", {}, "3. What each switch does"),
       hint("Copy the dials. Then press each switch once in your game, and copy them after each press."),
       this.#rows,
       element("div", { class: "row" }, adder),
@@ -66,12 +66,12 @@ class Teacher {
     const opening = element(
       "section",
       { class: "card" },
-      element("h2", {}, "3. When it opens"),
+      element("h2", {}, "2. When it opens"),
       field("The dials must show", this.#target),
       hint("Type “1” for all at 1, “2 4 1” for a number each, or “same” if they need only agree."),
     );
     this.element = sheet(
-      [heading, this.#dialsCard(), presses, opening, this.#fault],
+      [heading, this.#dialsCard(), opening, presses, this.#fault],
       [button("Solve from where it is now", () => this.#finish(), { id: "finish", class: "primary" })],
     );
     this.element.classList.add("narrow");
