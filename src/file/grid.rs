@@ -151,6 +151,13 @@ fn tiles(reader: &Reader, grid: &shape::Grid) -> Vec<(char, Tile)> {
             reader.report(reader.slipped(key, "[grid.tiles]").unwrap_or(fault).at(reader.key_span(field)));
             continue;
         };
+        // Only JSON can repeat a key.
+        if tiles.iter().any(|&(earlier, _)| earlier == character) {
+            reader.report(
+                Diagnostic::error("syntax", format!("duplicate key {}", quoted(key))).at(reader.key_span(field)),
+            );
+            continue;
+        }
         if tiles.len() == NO_SWITCH as usize {
             let message = format!("a grid can have at most {} tiles", NO_SWITCH - 1);
             reader.report(Diagnostic::error("limit", message).at(reader.key_span(field)));

@@ -30,6 +30,7 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
         (UNSOLVABLE.replace(", \"start\": 1", ""), "no `start`"),
         (UNSOLVABLE.replace('1', "7"), "not a face"),
         (UNSOLVABLE.replace('}', ""), "syntax"),
+        (r#"{"modulus": 2, "start": 1, "grid": {"shape": "a", "tiles": {"a": {}, "a": {}}}}"#.into(), "duplicate key"),
     ] {
         let run = Folder::with(&[]).run_with(&format!("{}\n{bad}\n{}", counter(5), counter(6)), "batch --puzzles");
         assert_eq!(run.exits(2).says("line 3").says(words).stdout, "5\n");
