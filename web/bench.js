@@ -2,12 +2,12 @@
 // one thread. Run `web/build` first, with a release build of `clocksolve` on PATH.
 
 import { readFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { APP, LAPTOP, clocksolve, clocksolveJson, launch, linkTo } from "./tests/browser.js";
 import { Random } from "./tests/random.js";
 
 const RUNS = Number(process.env.RUNS ?? 5);
-const PAUSE = 1000;
 
 const board = (side, rules = "") => `modulus = 2\nstart = 1\n[grid]\nrows = ${side}\ncolumns = ${side}\n${rules}`;
 
@@ -95,22 +95,27 @@ function instrument() {
   observer.observe(document, { childList: true, subtree: true });
 }
 
+/** A browser goes on drawing, compiling and tidying for a while, which would slow whatever is timed next. */
+const settle = () => setTimeout(1500);
+
 const browser = await launch();
+await settle();
 
 /** Opens the addresses in turn, in a fresh profile, so that nothing was compiled before the first. */
 async function inBrowser(addresses, figure) {
   const page = await browser.newPage(LAPTOP);
   await page.addInitScript(instrument);
+  await settle();
   const times = [];
   for (const address of addresses) {
     await page.goto(address);
     const time = await page.waitForFunction((name) => window[name], figure, { timeout: 0, polling: 200 });
     times.push(await time.jsonValue());
     await page.evaluate((name) => delete window[name], figure);
-    // The browser is still drawing and compiling, which would slow whatever is timed next.
-    await page.waitForTimeout(PAUSE);
+    await settle();
   }
   await page.close();
+  await settle();
   return times;
 }
 
