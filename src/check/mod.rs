@@ -18,8 +18,7 @@ use crate::solve::{Solver, Strategy};
 use crate::wiring::lints;
 pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
-pub use report::corrected;
-pub use report::{CaseReport, Report, Verdict};
+pub use report::{CaseReport, Report, Verdict, corrected};
 
 const MOST_NOTES: usize = 100;
 /// About what a case and a diagnostic take, in the report and in what is printed of it.

@@ -9,8 +9,7 @@ use super::board::{self, Layer};
 use super::style::{BAD, GOOD};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Outcome, Puzzle, State};
-use crate::verify::Replay;
-use crate::verify::forbidden_start;
+use crate::verify::{Replay, forbidden_start};
 
 /// How the presses were given.
 #[derive(Clone, Copy)]

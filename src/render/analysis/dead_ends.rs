@@ -4,8 +4,7 @@ use std::io::{self, Write};
 
 use super::Findings;
 use super::screen::{Section, clipped};
-use crate::analysis::Effort;
-use crate::analysis::{DeadEnd, DeadEnds, Reach};
+use crate::analysis::{DeadEnd, DeadEnds, Effort, Reach};
 use crate::budget::Stop;
 use crate::model::{Puzzle, Target};
 use crate::render::board::{self, Layer};

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::Findings;
-use crate::analysis::Count;
-use crate::analysis::{self as found, Reach};
+use crate::analysis::{self as found, Count, Reach};
 use crate::budget::Stop;
 use crate::model::Puzzle;
 use crate::render::Challenge;

@@ -7,8 +7,7 @@ mod screen;
 pub mod text;
 
 use super::Challenge;
-use crate::analysis::DeadEnds;
-use crate::analysis::{Analysis, Effort};
+use crate::analysis::{Analysis, DeadEnds, Effort};
 use crate::model::Puzzle;
 
 /// All that `analyze` found out about a puzzle.
