@@ -17,29 +17,12 @@ impl Counting {
         let positions = start.positions().iter().enumerate();
         let is_off: Vec<bool> = positions.map(|(clock, &position)| is_off_target(target, clock, position)).collect();
         let off_target = is_off.iter().filter(|&&is_off| is_off).count();
-        let mended_by = |switch| changed_by(puzzle, switch).into_iter().filter(|&clock| is_off[clock]).count();
+        let mended_by = |switch| puzzle.changed_clocks(switch).into_iter().filter(|&clock| is_off[clock]).count();
         let most_per_move = (0..puzzle.rules().len()).map(mended_by).max().filter(|&most| most > 0)?;
         let moves = off_target.div_ceil(most_per_move);
         let lowest_price = puzzle.rules().iter().map(|rule| rule.cost).min()?;
         Some(Counting { off_target, most_per_move, moves, cost: lowest_price.saturating_mul(moves as u64) })
     }
-}
-
-/// The clocks that a switch may change, each once.
-fn changed_by(puzzle: &Puzzle, switch: usize) -> Vec<usize> {
-    let mut wires = puzzle.wires(switch).to_vec();
-    let mut clocks = Vec::new();
-    if let Some(effects) = puzzle.effects(switch) {
-        clocks.extend(effects.shuffle.clocks());
-        for part in &effects.also {
-            clocks.extend(part.shuffle.clocks());
-            wires.extend(&part.wires);
-        }
-    }
-    clocks.extend(wires.iter().filter(|wire| wire.step != 0).map(|wire| wire.clock as usize));
-    clocks.sort_unstable();
-    clocks.dedup();
-    clocks
 }
 
 /// Whether a clock shows a face that no state on target has there.

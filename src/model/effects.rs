@@ -48,6 +48,15 @@ impl Effects {
         self.condition.iter().chain(self.also.iter().flat_map(|part| &part.condition))
     }
 
+    /// The clocks that they may change, some perhaps more than once.
+    pub fn changed_clocks(&self) -> impl Iterator<Item = usize> {
+        let of_parts = self.also.iter().flat_map(|part| {
+            let turned = part.wires.iter().filter(|wire| wire.step != 0).map(|wire| wire.clock as usize);
+            turned.chain(part.shuffle.clocks())
+        });
+        self.shuffle.clocks().chain(of_parts)
+    }
+
     /// The first of those keys that it uses.
     pub fn first_key(&self) -> Option<&'static str> {
         let keys = [

@@ -73,6 +73,18 @@ impl Puzzle {
         self.switches.wires(switch)
     }
 
+    /// The clocks that a switch may change, each once.
+    pub(crate) fn changed_clocks(&self, switch: usize) -> Vec<usize> {
+        let turning = self.wires(switch).iter().filter(|wire| wire.step != 0);
+        let mut clocks: Vec<usize> = turning.map(|wire| wire.clock as usize).collect();
+        if let Some(effects) = self.effects(switch) {
+            clocks.extend(effects.changed_clocks());
+            clocks.sort_unstable();
+            clocks.dedup();
+        }
+        clocks
+    }
+
     /// A wire's step as a residue modulo its clock's modulus.
     #[inline]
     pub(crate) fn residue(&self, wire: Wire) -> u32 {

@@ -13,7 +13,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::Report;
 use crate::engine::bfs::Bfs;
 use crate::engine::exhaustive::Exhaustive;
-use crate::engine::linear::{Linear, counting_bound};
+use crate::engine::linear::Linear;
 use crate::model::{Goal, Outcome, Puzzle, Solution, Target};
 use crate::problem::Problem;
 use crate::verify::check_periods;
@@ -147,14 +147,6 @@ impl Engines {
                 };
                 Ok(Some((bfs.solve(start, budget), Vec::new())))
             }
-        }
-    }
-
-    /// A lower bound on the cost that takes only a few passes over the wires.
-    pub fn cheap_bound(&self, question: Question) -> u64 {
-        match &self.problem {
-            Problem::Commuting(problem) => counting_bound(problem, &self.start_for(question)),
-            Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => 0,
         }
     }
 

@@ -1,6 +1,7 @@
 //! Picks the engines, cross-checks them, and replays every answer.
 
 mod answer;
+mod counting;
 mod cross_check;
 mod engines;
 mod estimate;

@@ -6,6 +6,7 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::answer::{Answer, Engine, EngineStatus, Skip, Strategy};
+use super::counting::counting_bound;
 use super::cross_check::{CrossCheck, NOT_CHOSEN, Question};
 use super::engines::Engines;
 use super::schedule::Contender;
@@ -79,7 +80,7 @@ impl Route<'_> {
         self.minimise_runs(&mut check, question, checker)?;
         // Any number of starts may come after the deadline, so they get no work at all.
         if check.began_in_time && check.answer.outcome.stop().is_some() {
-            check.raise_bound(question, self.engines.cheap_bound(question))?;
+            check.raise_bound(question, counting_bound(&self.engines.puzzle, question))?;
         }
         let mut answer = check.answer;
         // An answer whose list was cut short is not the whole answer.

@@ -75,14 +75,31 @@ fn every_engine_stops_at_each_kind_of_limit() {
 
 #[test]
 fn a_search_that_is_stopped_at_once_has_the_counting_bound() {
-    // A press turns at most five of the 400 lit cells.
-    let (file, limits) = (lit_board(20, 2), Limits::default().memory(64));
+    // A press turns at most five of the lit cells.
+    let (file, limits) = (lit_board(123, 2), Limits::default().memory(64));
     for engine in [Engine::Exhaustive, Engine::Bfs, Engine::Linear] {
         let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
         let answer = solver.solve(file.start().unwrap(), file.target()).unwrap();
         let Outcome::Stopped(unproved) = answer.outcome() else { panic!("{engine:?} had memory enough") };
-        assert!(unproved.lower_bound() >= 80, "{engine:?}");
+        assert!(unproved.lower_bound() >= (123_u64 * 123).div_ceil(5), "{engine:?}");
     }
+}
+
+#[test]
+fn the_counting_bound_never_passes_the_least_cost() {
+    let mut random = seeded(3);
+    let mut tight = 0;
+    for _ in 0..1500 {
+        let spec = Spec::random(false, 1000, &mut random);
+        let (puzzle, start) = (spec.puzzle(), spec.scrambled(&mut random));
+        let Some((least, _)) = spec.cheapest(&start) else { continue };
+        let mut solver = Solver::new(&puzzle).limits(&Limits::default().memory(0));
+        let answer = solver.solve(&State::new(start.clone()), &spec.target()).unwrap();
+        let Outcome::Stopped(unproved) = answer.outcome() else { continue };
+        assert!(unproved.lower_bound() <= least, "{unproved:?} for {spec:?} from {start:?}");
+        tight += usize::from(least > 1 && unproved.lower_bound() == least);
+    }
+    assert!(tight > 30, "{tight}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Every engine, `auto` and the replay against the naive oracle, on random games.
 
-use clocksolve::{Engine, Limits, Move, Outcome, Replay, Solver, State, Strategy};
+use clocksolve::{Engine, Limits, Move, Outcome, PuzzleFile, Replay, Solver, State, Strategy};
 use rand::RngExt;
 
 use crate::games::{Game, Kind, Turning};
@@ -138,4 +138,45 @@ fn whatever_memory_there_is_the_bounds_hold_the_least_cost() {
         }
     }
     assert!(stopped > 100, "{stopped}");
+}
+
+/// What is left where no engine has any memory to work in.
+fn counting_bound(file: &PuzzleFile, start: &State) -> Option<u64> {
+    let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(0));
+    match solver.solve(start, file.target()).unwrap().outcome() {
+        Outcome::Stopped(unproved) => Some(unproved.lower_bound()),
+        _ => None,
+    }
+}
+
+#[test]
+fn the_counting_bound_never_passes_the_least_cost() {
+    let mut random = seeded(4);
+    for kind in [Kind::Mixed, Kind::Permuting, Kind::Additive, Kind::Commuting] {
+        let mut tight = 0;
+        for _ in 0..1000 {
+            let game = Game::random(kind, 200, &mut random);
+            let start = draw_start(&game, &mut random);
+            let Some(least) = game.least_cost(&start) else { continue };
+            let Some(bound) = counting_bound(&parse(&game.toml()), &State::new(start.clone())) else { continue };
+            assert!(bound <= least, "{bound} from {start:?} on\n{}", game.toml());
+            tight += usize::from(least > 0 && bound == least);
+        }
+        assert!(tight > 10, "{tight}");
+    }
+}
+
+#[test]
+fn a_stopped_search_has_the_counting_bound_under_every_rule() {
+    // A press changes at most five of the 400 lit cells.
+    let rules = [
+        ("", "if = { self = 1 }"),
+        ("overflow = \"clamp\"\nturn = \"both\"", ""),
+        ("", "also = [{ if = { self = 0 }, set = { self = 0 } }]"),
+    ];
+    for (of_puzzle, of_grid) in rules {
+        let file = parse(&format!("modulus = 2\nstart = 1\n{of_puzzle}\n[grid]\nrows = 20\ncolumns = 20\n{of_grid}"));
+        let bound = counting_bound(&file, file.start().unwrap());
+        assert!(bound >= Some(80), "{bound:?} with {of_puzzle}{of_grid}");
+    }
 }

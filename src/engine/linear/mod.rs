@@ -8,7 +8,7 @@ mod ordered;
 use super::Report;
 use crate::budget::{Budget, Stop};
 use crate::problem::Problem;
-pub(crate) use commuting::{Block, Equations, LinearSystem, Lookup, Quiet, counting_bound};
+pub(crate) use commuting::{Block, Equations, LinearSystem, Lookup, Quiet};
 pub(crate) use ordered::has_unique_counts;
 use ordered::{NetCounts, Targets};
 

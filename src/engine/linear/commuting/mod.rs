@@ -26,7 +26,6 @@ use direct::{Direct, wire_count};
 pub(crate) use equations::Equations;
 pub(crate) use lookup::Lookup;
 use minimise::Minimiser;
-pub(crate) use minimise::counting_bound;
 use portfolio::take_turns;
 pub(crate) use quiet::{Block, Quiet};
 

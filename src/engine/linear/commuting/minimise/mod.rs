@@ -5,7 +5,6 @@
 
 mod account;
 mod class_bound;
-mod counting;
 mod cut;
 mod enumerate;
 mod incumbent;
@@ -23,7 +22,6 @@ use super::quiet::Block;
 use crate::budget::Stop;
 use account::Account;
 use class_bound::ClassBound;
-pub(crate) use counting::counting_bound;
 use cut::Cut;
 use enumerate::{Enumeration, FinalColumns};
 pub(super) use incumbent::{Found, Incumbent};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
-use super::super::{Incumbent, Minimiser, counting_bound};
+use super::super::{Incumbent, Minimiser};
 use crate::budget::{Budget, Limits};
 use crate::engine::linear::commuting::oracle::{self, Cheapest, Random, Spec, Switch, one_of, seeded};
 use crate::engine::linear::commuting::{Equations, Quiet};
@@ -209,19 +209,4 @@ fn groups_list_what_the_whole_transform_lists() {
         }
         assert_all_ran(&["Walsh", "groups"], &runs, 8);
     }
-}
-
-#[test]
-fn the_counting_bound_never_passes_the_least_cost() {
-    let mut random = seeded(3);
-    let mut tight = 0;
-    for _ in 0..1500 {
-        let spec = Spec::random(false, 1000, &mut random);
-        let start = spec.scrambled(&mut random);
-        let Some((least, _)) = spec.cheapest(&start) else { continue };
-        let bound = counting_bound(&problem_of(&spec), &start);
-        assert!(bound <= least, "{bound} for {spec:?} from {start:?}");
-        tight += usize::from(least > 1 && bound == least);
-    }
-    assert!(tight > 30, "{tight}");
 }

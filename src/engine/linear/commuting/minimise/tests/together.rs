@@ -2,7 +2,6 @@
 
 use rand::RngExt;
 
-use super::super::counting_bound;
 use crate::budget::{Budget, Limits};
 use crate::engine::linear::commuting::LinearSystem;
 use crate::engine::linear::commuting::oracle::seeded;
@@ -61,10 +60,4 @@ fn what_the_cut_keeps_from_earlier_starts_changes_no_answer() {
     let mut backwards = solve_all(&problem, &starts, 2);
     backwards.reverse();
     assert_eq!(forwards, backwards);
-}
-
-#[test]
-fn counting_asks_for_a_fifth_of_the_lit_cells() {
-    let bound = counting_bound(&board(123), &vec![1; 123 * 123]);
-    assert!(bound >= (123_u64 * 123).div_ceil(5), "{bound}");
 }
