@@ -20,6 +20,19 @@ fn a_folder_becomes_one_object_for_each_puzzle_in_order_of_their_names() {
 }
 
 #[test]
+fn an_exported_pack_is_checked_against_its_folder() {
+    let folder = pack();
+    let exported = folder.run("export pack --to json").exits(0).stdout;
+    folder.write("pack.jsonl", &exported);
+    let passed = folder.run("check pack --levels pack.jsonl --expect-field cost").exits(0);
+    assert!(passed.stdout.contains("2 of 2 cases"), "{}", passed.stdout);
+    folder.run("check pack/2.toml --levels pack.jsonl --expect-field cost").exits(2).says("an export of 2 puzzles");
+
+    folder.write("pack.jsonl", exported.replace("\"cost\":2", "\"cost\":1"));
+    folder.run("check pack --levels pack.jsonl --expect-field cost").exits(1).says("east");
+}
+
+#[test]
 fn a_folder_becomes_one_page() {
     let page = pack().run("export pack --to html").exits(0).stdout;
     assert!(page.contains("<title>pack</title>") && page.find("east") < page.find("corner") && page.contains("east"));

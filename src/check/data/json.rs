@@ -1,4 +1,5 @@
-//! Level data as JSON objects: in an array, one after another, or in a field of one outer object.
+//! Level data as JSON objects: in an array, one after another, in a field of one outer object, or
+//! in the puzzles of an export.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,28 +13,33 @@ use crate::spreadsheet::Cell;
 
 type Object<'t> = BTreeMap<String, &'t RawValue>;
 
+/// A level, and in an export the name of the puzzle that holds it.
+type Level<'t> = (&'t RawValue, Option<&'t RawValue>);
+
 pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(), Diagnostic> {
     let wanted = fields.wanted();
-    let mut levels = Vec::new();
+    let mut values = Vec::new();
     for value in serde_json::Deserializer::from_str(text).into_iter::<&RawValue>() {
         let value = value.map_err(|error| Diagnostic::not_json(&error).on_line(error.line(), error.column().max(1)))?;
-        levels.extend(items(value).unwrap_or_else(|| vec![value]));
+        values.extend(items(value).unwrap_or_else(|| vec![value]));
     }
+    let exports: Option<Vec<Vec<Level>>> = values.iter().map(|value| exported_levels(value)).collect();
     // `export --to json` writes its starts as positions.
-    let mut has_positions = false;
-    if let [outer] = levels[..]
-        && let Some(outer) = object(outer)
-        && let Some(inner) = inner_levels(&outer, wanted.start)
-    {
-        has_positions = outer.contains_key("schema") && outer.contains_key("clocks");
-        levels = inner;
-    }
+    let has_positions = exports.is_some();
+    let levels = match exports {
+        Some(exports) if exports.len() > 1 && wanted.puzzle.is_empty() => {
+            let fault = bad_data(format!("this is an export of {} puzzles", exports.len()));
+            return Err(fault.advise("check it against their folder"));
+        }
+        Some(exports) => exports.concat(),
+        None => inner_levels(&values, wanted.start).unwrap_or(values).into_iter().map(|level| (level, None)).collect(),
+    };
     // Its costs are for each level's own target, so that is read unless another field is named.
     let has_exported_targets = has_positions && ["", "target"].contains(&wanted.target);
 
     let mut names = BTreeSet::new();
     let mut found = BTreeSet::new();
-    for &level in &levels {
+    for &(level, puzzle) in &levels {
         let span = span_in(text, level.get());
         let Some(object) = object(level) else {
             sink(Err(bad_data("expected a level as an object, with a field for its start").at(span)))?;
@@ -44,6 +50,10 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
             found.insert(path);
             Some(cell(text, value))
         });
+        if let Some(puzzle) = puzzle.filter(|_| cells.puzzle.is_none() && !wanted.puzzle.is_empty()) {
+            found.insert(wanted.puzzle);
+            cells.puzzle = Some(cell(text, puzzle));
+        }
         if let Some(expect) = cells.expect.as_mut().filter(|cell| cell.text.is_empty() && says_unsolvable(&object)) {
             expect.text = "unsolvable".into();
         }
@@ -56,7 +66,8 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         return Ok(());
     }
     let names: Vec<&str> = names.iter().map(String::as_str).collect();
-    fields.check_found(|path| found.contains(path), &names).map_err(|fault| fault.at(span_in(text, levels[0].get())))
+    let first_level = span_in(text, levels[0].0.get());
+    fields.check_found(|path| found.contains(path), &names).map_err(|fault| fault.at(first_level))
 }
 
 fn items(value: &RawValue) -> Option<Vec<&RawValue>> {
@@ -78,8 +89,17 @@ fn field<'t>(fields: &Object<'t>, path: &str) -> Option<&'t RawValue> {
     }
 }
 
-/// The field `levels` of an object that is no level itself, or else its only array of objects.
-fn inner_levels<'t>(outer: &Object<'t>, start_field: &str) -> Option<Vec<&'t RawValue>> {
+/// `None` unless it is a puzzle as `export` writes it.
+fn exported_levels(value: &RawValue) -> Option<Vec<Level<'_>>> {
+    let puzzle = object(value).filter(|puzzle| puzzle.contains_key("schema") && puzzle.contains_key("clocks"))?;
+    let name = puzzle.get("name").copied();
+    Some(items(puzzle.get("levels")?)?.into_iter().map(|level| (level, name)).collect())
+}
+
+/// The field `levels` of a lone object that is no level itself, or else its only array of objects.
+fn inner_levels<'t>(values: &[&'t RawValue], start_field: &str) -> Option<Vec<&'t RawValue>> {
+    let &[outer] = values else { return None };
+    let outer = &object(outer)?;
     if let Some(levels) = field(outer, "levels").and_then(items) {
         return Some(levels);
     }
