@@ -100,7 +100,7 @@ impl System {
     }
 
     /// `right` less the left-hand side of `equation`.
-    #[inline]
+    #[inline(always)]
     pub(super) fn shortfall(&self, equation: usize, values: &[u32], right: u32) -> u32 {
         let mut sum = u64::from(self.ring.neg(right));
         for term in self.terms(equation) {

@@ -95,7 +95,7 @@ fn keep_stop(result: Result<Reach, Error>) -> Result<Result<Reach, Stop>, Error>
 /// Whether the rules alone show that every press can be undone.
 fn is_reversible(puzzle: &Puzzle, target: &Target) -> bool {
     // A press that counts against a cap is gone for good.
-    if puzzle.rules().iter().any(|rule| rule.max_presses.is_some_and(|cap| cap > 0)) {
+    if puzzle.rules().iter().any(|rule| rule.max_presses().is_some_and(|cap| cap > 0)) {
         return false;
     }
     match puzzle.order() {
@@ -147,7 +147,7 @@ impl Finder<'_> {
         let nodes_per_start = match self.puzzle.order() {
             // Nothing forbids a press but its cap, so every list of presses left is a node.
             Order::Irrelevant => {
-                let caps = self.puzzle.rules().iter().filter_map(|rule| rule.max_presses);
+                let caps = self.puzzle.rules().iter().filter_map(|rule| rule.max_presses());
                 caps.map(|cap| cap as f64 + 1.0).product()
             }
             Order::Matters => 1.0,

@@ -169,7 +169,7 @@ impl<'a> Counts<'a> {
             Turn::Forward | Turn::Both => presses,
             Turn::Any => presses.min(1),
         };
-        rule.max_presses.is_none_or(|cap| presses <= cap).then(|| moves.saturating_mul(rule.cost))
+        (presses <= rule.cap).then(|| moves.saturating_mul(rule.cost))
     }
 
     /// An equation's sum after the counts so far.

@@ -23,7 +23,8 @@ impl Reader<'_> {
 
     pub fn rule(&self, turn: Turn, cost: Key<AtLeast<1>>, max_presses: Key<AtLeast<0>>) -> Rule {
         let cost = self.optional(cost).map_or(1, |cost| cost.0);
-        Rule { cost, max_presses: self.optional(max_presses).map(|cap| cap.0), ..Rule::new(turn) }
+        let rule = Rule { cost, ..Rule::new(turn) };
+        self.optional(max_presses).map_or(rule, |cap| rule.with_max_presses(cap.0))
     }
 }
 

@@ -141,7 +141,7 @@ impl Symmetry {
         if also.iter().all(|part| part.sources.is_empty()) {
             also.sort_unstable();
         }
-        SwitchForm { turn: rule.turn as u8, cost: rule.cost, max_presses: rule.max_presses, own, also }
+        SwitchForm { turn: rule.turn as u8, cost: rule.cost, max_presses: rule.max_presses(), own, also }
     }
 
     fn steps(&self, puzzle: &Puzzle, wires: &[Wire], direction: i64) -> Vec<(u32, i64)> {

@@ -105,7 +105,7 @@ impl SwitchBuilder {
 
     /// Caps its presses, counting both directions.
     pub fn max_presses(mut self, max_presses: u64) -> Self {
-        self.rule.max_presses = Some(max_presses);
+        self.rule = self.rule.with_max_presses(max_presses);
         self
     }
 }

@@ -88,6 +88,10 @@ impl Puzzle {
     /// A wire's step as a residue modulo its clock's modulus.
     #[inline]
     pub(crate) fn residue(&self, wire: Wire) -> u32 {
+        // The usual step is below every modulus, which saves reading it.
+        if wire.step == 1 {
+            return 1;
+        }
         let modulus = self.moduli()[wire.clock as usize];
         match u32::try_from(wire.step) {
             Ok(step) if step < modulus => step,
@@ -139,7 +143,7 @@ impl Puzzle {
 pub fn with_presses_spent(puzzle: &Puzzle, spent: &[(usize, u64)]) -> Puzzle {
     let mut switches = Switches::clone(&puzzle.switches);
     for &(switch, presses) in spent {
-        if let Some(Rule { max_presses: Some(cap), .. }) = switches.rules.get_mut(switch) {
+        if let Some(Rule { has_cap: true, cap, .. }) = switches.rules.get_mut(switch) {
             *cap = cap.saturating_sub(presses);
         }
     }

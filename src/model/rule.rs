@@ -28,7 +28,10 @@ impl Turn {
 pub(crate) struct Rule {
     pub turn: Turn,
     pub cost: u64,
-    pub max_presses: Option<u64>,
+    /// These two are [`Rule::max_presses`]. As an `Option` they would make a board's million rules a
+    /// quarter larger. Without a cap, `cap` is `u64::MAX`.
+    pub has_cap: bool,
+    pub cap: u64,
     /// Where order is irrelevant, the number of presses that change nothing. Elsewhere it only
     /// sizes the work: one more than the longest useful run of the switch's own steps.
     pub period: u64,
@@ -36,7 +39,16 @@ pub(crate) struct Rule {
 
 impl Rule {
     pub fn new(turn: Turn) -> Self {
-        Rule { turn, cost: 1, max_presses: None, period: 1 }
+        Rule { turn, cost: 1, has_cap: false, cap: u64::MAX, period: 1 }
+    }
+
+    pub fn with_max_presses(self, cap: u64) -> Self {
+        Rule { has_cap: true, cap, ..self }
+    }
+
+    #[inline]
+    pub fn max_presses(&self) -> Option<u64> {
+        self.has_cap.then_some(self.cap)
     }
 
     /// The way that a residue modulo the period is written.
@@ -63,7 +75,7 @@ impl Rule {
     pub fn price(&self, residue: u64) -> Option<u64> {
         let presses = self.count(residue).unsigned_abs();
         let moves = if self.turn == Turn::Any { presses.min(1) } else { presses };
-        self.max_presses.is_none_or(|cap| presses <= cap).then(|| moves * self.cost)
+        (presses <= self.cap).then(|| moves * self.cost)
     }
 
     /// The most presses in a written count, caps aside.
@@ -73,7 +85,7 @@ impl Rule {
 
     /// The most presses in a written count that the cap allows.
     pub fn most_presses(&self) -> u64 {
-        self.longest_count().min(self.max_presses.unwrap_or(u64::MAX))
+        self.longest_count().min(self.cap)
     }
 
     /// Whether the cap forbids some residue.

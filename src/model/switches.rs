@@ -173,7 +173,7 @@ impl Switches {
             dearest_solution = dearest_solution.saturating_add(rule.dearest());
             let (code, problem) = if rule.cost == 0 {
                 ("bad-value", "must cost at least 1")
-            } else if rule.turn == Turn::Any && rule.max_presses.is_some() {
+            } else if rule.turn == Turn::Any && rule.has_cap {
                 (
                     "conflict",
                     "can't have `max_presses` with turn \"any\", where any amount is one move; drop one of them",

@@ -105,7 +105,7 @@ impl<'a> Switch<'a> {
 
     /// The cap on its presses, counting both directions.
     pub fn max_presses(&self) -> Option<u64> {
-        self.puzzle.rules()[self.index].max_presses
+        self.puzzle.rules()[self.index].max_presses()
     }
 
     /// The number of presses that change nothing; `None` where the order of presses matters.

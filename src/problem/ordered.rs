@@ -142,6 +142,6 @@ impl Action {
         }
         let steps = sums.into_iter().filter(|&(_, step)| step != 0).map(|(clock, step)| Step { clock, step }).collect();
         let condition = effects.condition;
-        Action { turn: rule.turn, cost: rule.cost, max_presses: rule.max_presses, condition, steps, parts }
+        Action { turn: rule.turn, cost: rule.cost, max_presses: rule.max_presses(), condition, steps, parts }
     }
 }

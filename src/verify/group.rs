@@ -83,7 +83,7 @@ impl<'a> GroupChecker<'a> {
         let mut faults = [i32::from(claims.counts.len() != self.puzzle.rules().len()); GROUP];
         let mut costs = [0; GROUP];
         for (switch, (narrow, rule)) in claims.counts.iter().zip(self.puzzle.rules()).enumerate() {
-            let most = rule.max_presses.unwrap_or(u64::MAX).min(i32::MAX as u64) as i32;
+            let most = rule.cap.min(i32::MAX as u64) as i32;
             let (least, most_moves) = match rule.turn {
                 Turn::Forward => (0, i32::MAX),
                 Turn::Both => (-most, i32::MAX),

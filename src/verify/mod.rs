@@ -83,7 +83,7 @@ impl<'a> Checker<'a> {
         let mut cost = 0_u64;
         for (switch, (&count, rule)) in counts.iter().zip(self.puzzle.rules()).enumerate() {
             let presses = count.unsigned_abs();
-            if (rule.turn == Turn::Forward && count < 0) || presses > rule.max_presses.unwrap_or(u64::MAX) {
+            if (rule.turn == Turn::Forward && count < 0) || presses > rule.cap {
                 return Err("a count is not allowed");
             }
             let moves = if rule.turn == Turn::Any { presses.min(1) } else { presses };

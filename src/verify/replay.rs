@@ -51,7 +51,7 @@ impl<'a> Replay<'a> {
             return Err(Refusal::Backwards);
         }
         let used = self.presses_used[switch].saturating_add(times.unsigned_abs());
-        if let Some(cap) = rule.max_presses.filter(|&cap| used > cap) {
+        if let Some(cap) = rule.max_presses().filter(|&cap| used > cap) {
             return Err(Refusal::Cap(cap));
         }
         press::make_move(self.puzzle, &mut self.positions, step, patience)?;

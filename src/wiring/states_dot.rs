@@ -106,8 +106,8 @@ impl StateGraph<'_> {
     fn count_press(&self, used: &[u64], switch: usize) -> Option<Vec<u64>> {
         let rule = &self.puzzle.rules()[switch];
         let cap = match self.puzzle.order() {
-            Order::Irrelevant => rule.max_presses.filter(|_| rule.is_capped()),
-            Order::Matters => rule.max_presses,
+            Order::Irrelevant => rule.max_presses().filter(|_| rule.is_capped()),
+            Order::Matters => rule.max_presses(),
         };
         let mut used = used.to_vec();
         used[switch] += u64::from(cap.is_some());

@@ -71,7 +71,7 @@ impl Phrases<'_> {
             Contradiction::NotAllowed(switch) => {
                 let rule = &self.puzzle.rules()[*switch];
                 let forwards_only = (rule.turn == Turn::Forward).then(|| "only forwards".to_owned());
-                let cap = rule.max_presses.map(|cap| format!("at most {}", times(cap.into())));
+                let cap = rule.max_presses().map(|cap| format!("at most {}", times(cap.into())));
                 let limits: Vec<String> = forwards_only.into_iter().chain(cap).collect();
                 let switch = switch_label(self.puzzle, *switch);
                 format!("But {switch} can be pressed {}. So there is no solution.", series(&limits, "and"))

@@ -70,7 +70,7 @@ pub(super) fn unwired_clocks(puzzle: &Puzzle) -> impl Iterator<Item = Diagnostic
 /// Why a switch does nothing in any state, if that is plain to see.
 pub(super) fn why_idle(puzzle: &Puzzle, switch: usize) -> Option<&'static str> {
     let rule = &puzzle.rules()[switch];
-    if rule.max_presses == Some(0) {
+    if rule.cap == 0 {
         Some("its `max_presses` is 0")
     } else if rule.period > 1 || !only_adds_steps(puzzle, switch) {
         None

@@ -32,7 +32,7 @@ impl Shape {
         let mut sizes: Vec<u32> = clocks.iter().map(|&clock| problem.moduli()[clock]).collect();
         let counters = problem.rules().iter().map(|rule| {
             // A table never holds 2^31 nodes, so no path is long enough to meet a cap that high.
-            let cap = rule.max_presses.filter(|&cap| (1..i32::MAX as u64).contains(&cap))?;
+            let cap = rule.max_presses().filter(|&cap| (1..i32::MAX as u64).contains(&cap))?;
             (counts_presses && rule.is_capped()).then(|| {
                 sizes.push(cap as u32 + 1);
                 sizes.len() - 1

@@ -33,7 +33,7 @@ fn amounts(rule: &Rule) -> (i64, i64) {
     let period = rule.period as i64;
     let (ahead, back) = (period / 2, (period - 1) / 2);
     match rule.turn {
-        _ if rule.max_presses == Some(0) => (0, 0),
+        _ if rule.cap == 0 => (0, 0),
         Turn::Forward => (ahead.min(1), 0),
         Turn::Both => (ahead.min(1), back.min(1)),
         Turn::Any => (ahead, back),

@@ -70,10 +70,9 @@ impl Piece {
                 if equation == NO_EQUATION {
                     return None;
                 }
-                let own = moduli[equation as usize];
-                // Most steps are small and positive, and need no division.
-                let step = u32::try_from(wire.step).ok().filter(|&step| step < own);
-                Some((equation, step.unwrap_or_else(|| problem.residue(wire) % own)))
+                // Most steps are 1, and need no division.
+                let step = if wire.step == 1 { 1 } else { problem.residue(wire) % moduli[equation as usize] };
+                Some((equation, step))
             })
         };
         let mut switches = Members::default();
