@@ -18,7 +18,7 @@ pub(super) trait Lanes: Send + Sync + 'static {
     /// The size of one packed list, which is never empty.
     fn bytes(&self) -> usize;
     fn pack(&self, residues: impl Iterator<Item = u64>) -> Vec<Self::Cell>;
-    fn get(cells: &[Self::Cell], index: usize) -> u64;
+    fn get(&self, cells: &[Self::Cell], index: usize) -> u64;
     fn add(&self, cells: &mut [Self::Cell], other: &[Self::Cell]);
     /// Notes each tail that may cost at most `slack` levels once `head` is added, with a lower bound
     /// on that cost.
@@ -53,7 +53,7 @@ impl Lanes for Bits {
         bytes
     }
 
-    fn get(cells: &[u8], index: usize) -> u64 {
+    fn get(&self, cells: &[u8], index: usize) -> u64 {
         u64::from(cells[index / 8] >> (index % 8) & 1)
     }
 
@@ -106,7 +106,7 @@ fn scan_bits<T: Lane + From<u8>>(head: &[u8], groups: &[[u8; GROUP]], slack: T, 
 }
 
 #[inline(never)]
-fn note_hits<T: Lane>(group: usize, costs: [T; GROUP], slack: T, hits: &mut Vec<(usize, u64)>) {
+pub(super) fn note_hits<T: Lane>(group: usize, costs: [T; GROUP], slack: T, hits: &mut Vec<(usize, u64)>) {
     let within = costs.into_iter().enumerate().filter(|&(_, cost)| cost <= slack);
     hits.extend(within.map(|(lane, cost)| (group * GROUP + lane, cost.as_())));
 }
@@ -175,7 +175,7 @@ impl<T: Lane> Lanes for Residues<T> {
         residues.chain([0]).take(self.periods.len()).map(T::clamped).collect()
     }
 
-    fn get(cells: &[T], index: usize) -> u64 {
+    fn get(&self, cells: &[T], index: usize) -> u64 {
         cells[index].as_()
     }
 

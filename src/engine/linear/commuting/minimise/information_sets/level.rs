@@ -165,7 +165,7 @@ impl<L: Lanes> Level<'_, L> {
         let mut residues = vec![0; others.len() + rows.iter().filter(|row| row.pivot.is_some()).count()];
         let mut sum = head.sum(self.set).to_vec();
         lanes.add(&mut sum, &tails[amount].sums[tail * width..][..*width]);
-        others.iter().enumerate().for_each(|(index, &column)| residues[column] = L::get(&sum, index));
+        others.iter().enumerate().for_each(|(index, &column)| residues[column] = lanes.get(&sum, index));
         let links = std::iter::successors(tails[amount].links[tail], |link| tails[link.1].links[link.2]);
         for (row, multiple) in head.picks.iter().copied().chain(links.map(|link| link.0)) {
             if let Some((column, _)) = rows[row].pivot {

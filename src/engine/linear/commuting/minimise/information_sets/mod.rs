@@ -9,6 +9,7 @@
 
 mod lanes;
 mod level;
+mod nibbles;
 mod partition;
 mod set;
 
@@ -19,6 +20,7 @@ use num_integer::Integer;
 use super::{Account, Block, Incumbent, Method};
 use crate::budget::Stop;
 use lanes::{Bits, Lanes, Residues};
+use nibbles::Nibbles;
 use partition::{Basis, Partition};
 use set::{Set, Sizes};
 
@@ -62,6 +64,7 @@ impl InformationSets {
         }
         match longest {
             _ if is_plain_binary => boxed::<Bits>(unit),
+            _ if fits_a_byte && longest <= nibbles::VALUES as u64 => boxed::<Nibbles>(unit),
             ..=128 if fits_a_byte => boxed::<Residues<u8>>(unit),
             ..=32_768 => boxed::<Residues<u16>>(unit),
             _ => None,
@@ -207,13 +210,15 @@ mod tests {
             let set = sets.get(0, block, &Incumbent::new(&block.rules, None, (None, 0), budget))?;
             Ok::<_, Stop>(set.map(|set| set.others.clone()))
         };
-        let expected = first_set(&Sets::new(1), &budget);
-        let mut stops = 0;
-        for work in (0..20).map(|power| 1 << power) {
+        let counted = budget.allowing(1 << 40);
+        let expected = first_set(&Sets::new(1), &counted);
+        let mut stops_in_packing = 0;
+        for work in (0..20).map(|power| 1 << power).chain([counted.spent() - 1]) {
             let sets = Sets::new(1);
-            stops += usize::from(first_set(&sets, &budget.allowing(work)).is_err());
+            let was_stopped = first_set(&sets, &budget.allowing(work)).is_err();
+            stops_in_packing += usize::from(was_stopped && sets.made.lock().unwrap().unpacked.is_some());
             assert_eq!(first_set(&sets, &budget), expected, "after {work}");
         }
-        assert!(stops > 0);
+        assert!(stops_in_packing > 0);
     }
 }

@@ -120,8 +120,18 @@ fn wiring(clocks: usize, switches: usize, modulus: u32, random: &mut Random) -> 
 #[test]
 fn the_methods_agree_where_their_pruning_acts() {
     let (mut random, mut runs) = (seeded(2), Runs::new());
-    let sizes = [(16, 33, 2), (40, 56, 2), (9, 19, 3), (8, 16, 4), (6, 12, 6), (6, 12, 8), (5, 10, 12), (2, 4, 300)];
-    for round in 0..160 {
+    let sizes = [
+        (16, 33, 2),
+        (40, 56, 2),
+        (9, 19, 3),
+        (8, 16, 4),
+        (6, 12, 6),
+        (6, 12, 8),
+        (5, 10, 12),
+        (3, 6, 20),
+        (2, 4, 300),
+    ];
+    for round in 0..180 {
         let (clocks, switches, modulus) = sizes[round % sizes.len()];
         let mut spec = wiring(clocks, switches, modulus, &mut random);
         for switch in &mut spec.switches {
