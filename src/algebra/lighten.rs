@@ -39,7 +39,9 @@ pub(crate) fn lighten(ring: Ring, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
     let mut reached = Span::zero(ring, length);
     everything.listed.retain(|row| {
         let is_new = !reached.members.contains(row);
-        reached.extend(row);
+        if is_new {
+            reached.extend(row);
+        }
         is_new
     });
     everything.listed
@@ -61,10 +63,9 @@ impl Span {
     fn extend(&mut self, row: &[u32]) {
         for index in 0.. {
             let next = combined(self.ring, &self.listed[index], 1, row);
-            if self.members.contains(&next) {
+            if !self.members.insert(next.clone()) {
                 break;
             }
-            self.members.insert(next.clone());
             self.listed.push(next);
         }
     }
