@@ -16,20 +16,30 @@ const ROUNDS: usize = 3;
 /// Where the target offers a choice of faces or patterns, this many wires may be looked at to try each.
 const MOST_WIRES_FOR_CHOICES: u64 = 1 << 24;
 
+/// What it takes to meet one of the target's choices. The least is the one that counts.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Choice {
+    /// Whether some clock can't get there at all. If that holds for all, it is for an engine to say so.
+    is_out_of_reach: bool,
+    bound: u64,
+}
+
 /// No solution costs less.
 pub(super) fn counting_bound(puzzle: &Puzzle, Question { start, target }: Question) -> u64 {
     let reaches = reaches(puzzle);
-    let bound_for = |moves: Vec<u32>| {
+    let bound_for = |moves: Vec<Option<u32>>| {
+        let is_out_of_reach = moves.contains(&None);
+        let moves: Vec<u32> = moves.into_iter().map(Option::unwrap_or_default).collect();
         let farthest_clock =
             moves.iter().zip(&reaches).map(|(&moves, reach)| reach.least_cost.saturating_mul(moves.into()));
-        farthest_clock.fold(shared_cost(puzzle, &moves), u64::max)
+        Choice { is_out_of_reach, bound: farthest_clock.fold(shared_cost(puzzle, &moves), u64::max) }
     };
     let bound_for_positions = |wanted: &dyn Fn(usize) -> Option<u32>| {
-        let moves_of = |clock: usize| wanted(clock).map_or(0, |to| reaches[clock].fewest_moves(start[clock], to));
+        let moves_of = |clock: usize| wanted(clock).map_or(Some(0), |to| reaches[clock].fewest_moves(start[clock], to));
         bound_for((0..start.len()).map(moves_of).collect())
     };
     let bound_for_pattern = |pattern: &Pattern| {
-        let mut moves = vec![0; start.len()];
+        let mut moves = vec![Some(0); start.len()];
         for term in pattern.terms() {
             let clock = term.clock as usize;
             moves[clock] = reaches[clock].fewest_moves_into(start[clock], term);
@@ -39,7 +49,7 @@ pub(super) fn counting_bound(puzzle: &Puzzle, Question { start, target }: Questi
     let size = (puzzle.switches.wire_count() + start.len()) as u64;
     let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size) <= MOST_WIRES_FOR_CHOICES;
     let faces = puzzle.moduli().first().copied().unwrap_or(0);
-    let bound = match target.goal() {
+    let easiest = match target.goal() {
         Goal::Positions(positions) => Some(bound_for_positions(&|clock| positions[clock])),
         Goal::Same if can_try(faces.into()) => (0..faces).map(|face| bound_for_positions(&|_| Some(face))).min(),
         Goal::Patterns(choice) if can_try(choice.patterns.len() as u64) => {
@@ -47,7 +57,7 @@ pub(super) fn counting_bound(puzzle: &Puzzle, Question { start, target }: Questi
         }
         Goal::Same | Goal::Patterns(_) => None,
     };
-    bound.unwrap_or(0).min(i64::MAX as u64)
+    easiest.map_or(0, |choice| choice.bound).min(i64::MAX as u64)
 }
 
 /// What one move can do to a clock.
@@ -85,22 +95,21 @@ impl Reach {
     }
 
     /// The steps must add up to the distance, or to more; on a clock that wraps, either way round.
-    /// A clock that can't get there at all is left to the engines.
-    fn fewest_moves(self, from: u32, to: u32) -> u32 {
+    fn fewest_moves(self, from: u32, to: u32) -> Option<u32> {
         let distance = from.abs_diff(to);
         let (towards, away) = if to > from { (self.forwards, self.backwards) } else { (self.backwards, self.forwards) };
         let straight = (towards > 0).then(|| distance.div_ceil(towards));
         let round = (self.wraps && away > 0).then(|| (self.modulus - distance).div_ceil(away));
-        if distance == 0 { 0 } else { straight.into_iter().chain(round).min().unwrap_or(0) }
+        if distance == 0 { Some(0) } else { straight.into_iter().chain(round).min() }
     }
 
     /// From outside a range, one of its ends is the nearest.
-    fn fewest_moves_into(self, from: u32, term: &Term) -> u32 {
+    fn fewest_moves_into(self, from: u32, term: &Term) -> Option<u32> {
         if term.allowed.contains(from) {
-            return 0;
+            return Some(0);
         }
         let ends = term.allowed.ranges().iter().flat_map(|range| [*range.start(), *range.end()]);
-        ends.map(|end| self.fewest_moves(from, end)).filter(|&moves| moves > 0).min().unwrap_or(0)
+        ends.filter_map(|end| self.fewest_moves(from, end)).min()
     }
 }
 

@@ -180,3 +180,13 @@ fn a_stopped_search_has_the_counting_bound_under_every_rule() {
         assert!(bound >= Some(80), "{bound:?} with {of_puzzle}{of_grid}");
     }
 }
+
+#[test]
+fn a_choice_that_is_out_of_reach_does_not_lower_the_counting_bound() {
+    // No switch turns the first clock, and each of the others needs three presses of its own switch.
+    let wiring = "modulus = 4\nclocks = 3\nswitches = [[1], [2]]\n";
+    for goal in ["start = '1 0 0'\ntargets = ['0 ? ?', '? 3 3']", "start = '3 0 0'\ntarget = 'same'"] {
+        let file = parse(&format!("{wiring}{goal}"));
+        assert_eq!(counting_bound(&file, file.start().unwrap()), Some(6), "{goal}");
+    }
+}
