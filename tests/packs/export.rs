@@ -28,8 +28,10 @@ fn an_exported_pack_is_checked_against_its_folder() {
     assert!(passed.stdout.contains("2 of 2 cases"), "{}", passed.stdout);
     folder.run("check pack/2.toml --levels pack.jsonl --expect-field cost").exits(2).says("an export of 2 puzzles");
 
-    folder.write("pack.jsonl", exported.replace("\"cost\":2", "\"cost\":1"));
-    folder.run("check pack --levels pack.jsonl --expect-field cost").exits(1).says("east");
+    let stale = exported.replace("\"cost\":2", "\"cost\":1");
+    folder.write("pack.jsonl", &stale);
+    folder.run("check pack --levels pack.jsonl --expect-field cost --update").exits(1).says("east");
+    assert_eq!(folder.read("pack.jsonl"), stale.as_bytes());
 }
 
 #[test]

@@ -41,7 +41,7 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         let span = span_of(&row);
         if last_filled < labels.len() {
             let cells = columns.map(|column| row.get((*column)?).cloned());
-            sink(Ok(Record { span, cells, has_positions: false, exported_target: None }))?;
+            sink(Ok(Record { span, cells, is_exported: false, exported_target: None }))?;
         } else {
             let cells = counted(last_filled + 1, "cell");
             let fault = bad_data(format!("this row has {cells}, but the header has {}", labels.len())).at(span);

@@ -24,8 +24,7 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         values.extend(items(value).unwrap_or_else(|| vec![value]));
     }
     let exports: Option<Vec<Vec<Level>>> = values.iter().map(|value| exported_levels(value)).collect();
-    // `export --to json` writes its starts as positions.
-    let has_positions = exports.is_some();
+    let is_exported = exports.is_some();
     let levels = match exports {
         Some(exports) if exports.len() > 1 && wanted.puzzle.is_empty() => {
             let fault = bad_data(format!("this is an export of {} puzzles", exports.len()));
@@ -35,7 +34,7 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         None => inner_levels(&values, wanted.start).unwrap_or(values).into_iter().map(|level| (level, None)).collect(),
     };
     // Its costs are for each level's own target, so that is read unless another field is named.
-    let has_exported_targets = has_positions && ["", "target"].contains(&wanted.target);
+    let has_exported_targets = is_exported && ["", "target"].contains(&wanted.target);
 
     let mut names = BTreeSet::new();
     let mut found = BTreeSet::new();
@@ -60,7 +59,7 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         let goal = object.get("target").or(object.get("targets")).filter(|_| has_exported_targets);
         let exported_target = goal.map(|goal| Cell { text: goal.get().into(), span: span_in(text, goal.get()) });
         names.extend(object.into_keys());
-        sink(Ok(Record { span, cells, has_positions, exported_target }))?;
+        sink(Ok(Record { span, cells, is_exported, exported_target }))?;
     }
     if names.is_empty() {
         return Ok(());

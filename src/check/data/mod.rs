@@ -36,8 +36,8 @@ struct Record {
     span: Range<usize>,
     /// `None` where it has no such field.
     cells: PerField<Option<Cell>>,
-    /// Whether its start is a list of positions rather than of faces.
-    has_positions: bool,
+    /// Whether `export` wrote it, so that its start is a list of positions rather than of faces.
+    is_exported: bool,
     /// Its target in the JSON of `export`, which then stands for the cell of the target.
     exported_target: Option<Cell>,
 }
@@ -126,7 +126,7 @@ impl Record {
         let filled = |cell: Option<Cell>| cell.filter(|cell| !cell.text.is_empty());
         let PerField { start, expect, name, target, .. } = self.cells;
         let mut start = filled(start).ok_or_else(|| bad_data("this level has no start").at(self.span))?;
-        if self.has_positions {
+        if self.is_exported {
             start.text = export::start_as_faces(notation.clocks, &start.text);
         }
         let name = match filled(name) {
@@ -146,7 +146,8 @@ impl Record {
         let mut case = Case::new(name, start.state(notation)?, target, start.span);
         if let Some(Cell { text, span }) = filled(expect) {
             case.expect = expectation(&text).map_err(|fault| fault.at(span.clone()))?;
-            case.is_cost_written = cost(&text).is_some();
+            // In an export, a corrected cost would stand beside the old solution.
+            case.is_cost_written = cost(&text).is_some() && !self.is_exported;
             case.span = span;
         }
         Ok(case)
