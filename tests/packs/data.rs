@@ -120,6 +120,8 @@ fn one_file_can_hold_the_levels_of_several_puzzles() {
         Folder::with(&[("pack/board.toml", BOARD), ("pack/dial.toml", dial), ("a.csv", &data.replace('#', "7"))]);
     let failed = folder.run("check pack --levels a.csv --format json").exits(1);
     assert_eq!(each(&failed.objects()[0]["diagnostics"], "line"), json!([2, 5]));
+    let annotated = folder.run("check pack --levels a.csv --format github").exits(1);
+    assert!(annotated.stdout.ends_with("2 of 3 files passed\n"), "{annotated:?}");
     folder.run("check pack --levels a.csv --update").exits(0);
     assert_eq!(folder.read("a.csv"), data.replacen('#', "3", 1).replace('#', "2").as_bytes());
 

@@ -78,7 +78,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         Some(path) => Some((path, data_format(path)?)),
         None => None,
     };
-    let mut run = Run { args, context, statuses: Vec::new(), kept: Vec::new(), puzzles: Vec::new() };
+    let mut run = Run { args, context, statuses: Vec::new(), unmentioned: 0, kept: Vec::new(), puzzles: Vec::new() };
     let files: Vec<_> = args.paths.iter().flat_map(|path| files_under(path)).collect();
     let file_count = files.len();
     for (path, reached) in files {
@@ -111,6 +111,8 @@ struct Run<'a> {
     args: &'a Args,
     context: &'a Context,
     statuses: Vec<Status>,
+    /// The files that passed without a word, and have no status.
+    unmentioned: usize,
     /// For the formats that describe a whole run at once.
     kept: Vec<Checked>,
     /// With `--levels`: those that could be read, each with its file's stem.
@@ -133,6 +135,7 @@ impl Run<'_> {
             self.puzzles.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), file));
             // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
             if report.diagnostics().is_empty() {
+                self.unmentioned += 1;
                 return Ok(());
             }
         }
@@ -203,7 +206,8 @@ impl Run<'_> {
 
     fn finish(self) -> anyhow::Result<Exit> {
         let passed = self.statuses.iter().filter(|&&status| status == Status::Passed).count();
-        let tally = format!("{passed} of {} files passed\n", self.statuses.len());
+        let total = self.unmentioned + self.statuses.len();
+        let tally = format!("{} of {total} files passed\n", self.unmentioned + passed);
         match self.args.format {
             Format::Text if self.statuses.len() > 1 => print(tally)?,
             Format::Text | Format::Json => {}
