@@ -69,7 +69,7 @@ fn a_model_is_refused_with_the_key_that_is_the_reason() {
         ("`also`", format!("{switch}\nalso = [{{ clocks = [0] }}]")),
         ("`avoid`", format!("avoid = '12'\n{switch}")),
         ("clamp", format!("overflow = 'clamp'\n{switch}")),
-        ("block", format!("overflow = ['wrap', 'block']\nturn = 'both'\n{switch}")),
+        ("on clock 1, which moves both ways", format!("overflow = ['wrap', 'block']\nturn = 'both'\n{switch}")),
     ];
     for (key, file) in files {
         run_with(format!("clocks = 2\nmodulus = 3\nstart = 1\n{file}"), "export - --to lp").complains_of(key);

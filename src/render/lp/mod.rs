@@ -39,9 +39,9 @@ struct End {
 /// [`Error::Invalid`] with the key that is the reason, if counts alone can't describe a solution.
 pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
     let puzzle = titled.file.puzzle();
-    if let Some(key) = key_in_the_way(puzzle) {
+    if let Some(obstacle) = obstacle(puzzle) {
         let reason = "the order of presses matters there, and a model of press counts can't express it";
-        return Err(Diagnostic::error("usage", format!("there is no LP model for `{key}`: {reason}")).into());
+        return Err(Diagnostic::error("usage", format!("there is no LP model for {obstacle}: {reason}")).into());
     }
     let mut program = Program::default();
     let mut turns = vec![Vec::new(); puzzle.clocks.count()];
@@ -67,18 +67,16 @@ pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
     Ok(Model { text: text + &program.into_text(), warning })
 }
 
-/// The first key, as a file writes it, that counts alone can't express.
-fn key_in_the_way(puzzle: &Puzzle) -> Option<String> {
-    if let Some(overflow) = overflow_in_the_way(puzzle) {
-        return Some(format!("overflow = \"{}\"", overflow.keyword()));
-    }
+/// The first key that counts alone can't express, as a message names it.
+fn obstacle(puzzle: &Puzzle) -> Option<String> {
     let of_switch = puzzle.switches.effects.values().find_map(Effects::first_key);
-    of_switch.or(puzzle.avoid().map(|_| "avoid")).map(String::from)
+    let key = of_switch.or(puzzle.avoid().map(|_| "avoid"));
+    overflow_in_the_way(puzzle).or(key.map(|key| format!("`{key}`")))
 }
 
 /// A blocking clock is no obstacle if it only ever moves one way: where it ends within its range,
 /// it has stayed within it under every order.
-fn overflow_in_the_way(puzzle: &Puzzle) -> Option<Overflow> {
+fn overflow_in_the_way(puzzle: &Puzzle) -> Option<String> {
     let mut directions = vec![0; puzzle.clocks.count()];
     for (switch, rule) in puzzle.rules().iter().enumerate() {
         for wire in puzzle.wires(switch).iter().filter(|wire| wire.step != 0) {
@@ -86,8 +84,11 @@ fn overflow_in_the_way(puzzle: &Puzzle) -> Option<Overflow> {
             let earlier = std::mem::replace(&mut directions[clock], wire.step.signum());
             let moves_both_ways = rule.turn != Turn::Forward || earlier == -wire.step.signum();
             match puzzle.overflow_of(clock) {
-                Overflow::Block if moves_both_ways => return Some(Overflow::Block),
-                Overflow::Clamp => return Some(Overflow::Clamp),
+                Overflow::Block if moves_both_ways => {
+                    let name = puzzle.clocks.name(clock);
+                    return Some(format!("`overflow = \"block\"` on clock {name}, which moves both ways"));
+                }
+                Overflow::Clamp => return Some("`overflow = \"clamp\"`".into()),
                 Overflow::Wrap | Overflow::Block => {}
             }
         }
