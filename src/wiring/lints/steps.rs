@@ -126,9 +126,14 @@ impl<'a> Twins<'a> {
         }
         let first = *self.first.entry(self.press(switch, 1)).or_insert(switch);
         let twin = undone.or((first != switch).then_some(first))?;
+        let help = if puzzle.rules()[switch] == puzzle.rules()[twin] {
+            "remove one, or check their lists of clocks"
+        } else {
+            "they differ only in `turn`, `cost` or `max_presses`; check their lists of clocks"
+        };
         let [name, twin] = [switch, twin].map(|switch| puzzle.switches.name(&puzzle.clocks, switch));
         let warning = Diagnostic::warning("duplicate-switch", format!("switch {name} does the same as switch {twin}"));
-        Some(warning.advise("remove one, or check their lists of clocks"))
+        Some(warning.advise(help))
     }
 
     fn press(&self, switch: usize, direction: i32) -> Press<'a> {
