@@ -239,6 +239,17 @@ test("the analysis shows the published worst case of Lights Out, and its histogr
   assert.match(await verdict(page), /15 presses/);
 });
 
+test("a large board is drawn as it comes into sight, and takes taps and arrow keys anywhere", async (t) => {
+  const page = await open(t, linkTo("modulus = 2\n[grid]\nrows = 120\ncolumns = 10", "view=board&"));
+  const far = page.locator('[data-name="r118c4"]');
+  assert.equal(await far.evaluate((clock) => clock.checkVisibility({ contentVisibilityAuto: true })), false);
+  await far.tap();
+  await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("Enter");
+  const lit = await page.$$eval('.clock[data-face="1"]', (clocks) => clocks.map((clock) => clock.dataset.name));
+  assert.deepEqual(lit, ["r118c4", "r119c4"]);
+});
+
 test("a long search shows its bounds, can be cancelled, and leaves an unproved answer", async (t) => {
   const random = new Random(1);
   const rows = Array.from({ length: 300 }, () => Array.from({ length: 150 }, () => random.below(2)));

@@ -1,6 +1,6 @@
 // The clocks in their true shape. It knows no rules: it shows what it is told, and reports taps.
 
-import { element, roveFocus, styled } from "./dom.js";
+import { element, fill, roveFocus, styled } from "./dom.js";
 import { faceInWords, faceOf, isPlainLamp, labelled } from "./words.js";
 
 /** @import { Clock, Level, Puzzle } from "./puzzle.js" */
@@ -8,6 +8,9 @@ import { faceInWords, faceOf, isPlainLamp, labelled } from "./words.js";
 /** The arc between the ends of a gauge, in degrees. */
 const GAUGE_SWEEP = 270;
 const MOST_TICKS = 36;
+/** A board with more clocks is drawn in patches of so many. */
+const MOST_UNPATCHED = 400;
+const PATCH = 32;
 
 /**
  * The angle of a position, clockwise from the top.
@@ -27,7 +30,7 @@ function angleOf({ modulus, picture }, position) {
  */
 function paintFace(face, clock, position) {
   const text = position === null ? "?" : isPlainLamp(clock) ? "" : faceOf(clock, position);
-  face.replaceChildren(element("span", {}, text));
+  fill(face, text !== "" && element("span", {}, text));
   face.classList.toggle("lit", position === clock.picture.lit);
   face.classList.toggle("free", position === null);
   styled(face, {
@@ -92,6 +95,7 @@ class Cell {
    * @param {string} text
    */
   mark(kind, text) {
+    if (kind === this.element.dataset.mark && text === this.#badge.textContent) return;
     this.element.dataset.mark = kind;
     this.#badge.textContent = text;
   }
@@ -106,6 +110,22 @@ function edgeBetween({ picture: from }, { picture: to }) {
   const length = Math.hypot(to.x - from.x, to.y - from.y);
   const angle = `${Math.atan2(to.y - from.y, to.x - from.x)}rad`;
   return styled(element("span", { class: "edge" }), { x: from.x, y: from.y, length, angle });
+}
+
+/**
+ * A patch hides whatever sticks out of it, so it leaves room for badges and names.
+ * @param {Clock[]} clocks
+ * @param {HTMLElement[]} controls
+ * @param {Pick<Puzzle["picture"], "width" | "height">} board
+ */
+function patchOf(clocks, controls, { width, height }) {
+  const xs = clocks.map((clock) => clock.picture.x);
+  const ys = clocks.map((clock) => clock.picture.y);
+  const left = Math.max(Math.min(...xs) - 1, 0);
+  const top = Math.max(Math.min(...ys) - 1, 0);
+  const across = Math.min(Math.max(...xs) + 1, width) - left;
+  const down = Math.min(Math.max(...ys) + 2, height) - top;
+  return styled(element("div", { class: "patch" }, ...controls), { left, top, across, down });
 }
 
 export class Board {
@@ -129,11 +149,15 @@ export class Board {
     for (const { text, x, y } of picture.labels) {
       board.append(styled(element("span", { class: "ruler", "aria-hidden": "true" }, text), { x, y }));
     }
-    for (const control of this.controls) board.append(control);
-    roveFocus(
-      board,
-      this.controls.filter((_, clock) => isButton(clock)),
-    );
+    for (let first = 0; first < clocks.length; first += PATCH) {
+      const controls = this.controls.slice(first, first + PATCH);
+      if (clocks.length <= MOST_UNPATCHED) board.append(...controls);
+      else board.append(patchOf(clocks.slice(first, first + PATCH), controls, picture));
+    }
+    // Asking the browser for the places would make it lay out every patch.
+    const pressable = [...clocks.keys()].filter(isButton);
+    const buttons = pressable.map((clock) => this.controls[clock]);
+    roveFocus(board, buttons, (index) => clocks[pressable[index]].picture);
     /** It fits the board into whatever room it is given. */
     this.element = styled(element("div", { class: "stage" }, board), {
       width: picture.width,
@@ -168,11 +192,13 @@ export class Board {
    * @param {Iterable<[clock: number, kind: "effect" | "press" | "next" | "chosen", text: string]>} marks
    */
   mark(marks) {
-    for (const clock of this.#marked) this.#cells[clock].mark("", "");
+    const stale = new Set(this.#marked);
     this.#marked = [];
     for (const [clock, kind, text] of marks) {
       this.#cells[clock].mark(kind, text);
       this.#marked.push(clock);
+      stale.delete(clock);
     }
+    for (const clock of stale) this.#cells[clock].mark("", "");
   }
 }

@@ -1,5 +1,8 @@
 // Elements, built so that text always stays text.
 
+/** A control that is no further on than this, in pixels or in cells, lies level. */
+const LEAST_STEP = 0.1;
+
 /** @typedef {Node | string | null | false | undefined} Child What is absent is left out. */
 
 /**
@@ -79,8 +82,9 @@ export function listenForKeys(actions, signal) {
  * Makes some controls one stop for Tab. The arrow keys then move to the nearest in their direction.
  * @param {HTMLElement} group
  * @param {HTMLElement[]} controls
+ * @param {(index: number) => {x: number, y: number}} placeOf
  */
-export function roveFocus(group, controls) {
+export function roveFocus(group, controls, placeOf = (index) => controls[index].getBoundingClientRect()) {
   /** @type {Record<string, [number, number] | undefined>} */
   const directions = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
   let current = controls[0];
@@ -97,13 +101,13 @@ export function roveFocus(group, controls) {
     if (!direction || event.altKey || event.target !== current) return;
     event.preventDefault();
     const [right, down] = direction;
-    const from = current.getBoundingClientRect();
+    const from = placeOf(controls.indexOf(current));
     let nearest = { control: current, distance: Infinity };
-    for (const control of controls) {
-      const { x, y } = control.getBoundingClientRect();
+    for (const [index, control] of controls.entries()) {
+      const { x, y } = placeOf(index);
       const ahead = (x - from.x) * right + (y - from.y) * down;
       const distance = ahead + 3 * Math.abs((x - from.x) * down + (y - from.y) * right);
-      if (ahead > 1 && distance < nearest.distance) nearest = { control, distance };
+      if (ahead > LEAST_STEP && distance < nearest.distance) nearest = { control, distance };
     }
     nearest.control.focus();
   });
