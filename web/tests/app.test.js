@@ -101,7 +101,7 @@ for (const [name, device] of Object.entries({ phone: PHONE, laptop: LAPTOP })) {
       for (const dial of dials) await page.getByLabel(`Dial ${dial} after press ${index + 1}: more`).click();
     }
     await page.click("#finish");
-    assert.match(await page.textContent("#fault"), /what the dials must show/);
+    assert.match(await page.textContent("#target-fault"), /what the dials must show/);
     await page.keyboard.type("4");
     await page.click("#finish");
     // From 2 3 2, the first dial needs A twice, the second then B three times, and the third C three times.
@@ -119,6 +119,24 @@ test("the keyboard goes on into a lock's new switch, and the form can be started
   assert.equal(await page.getAttribute(":focus", "aria-label"), "Switch of press 2");
   await page.click("#afresh");
   await page.getByLabel("Switch of press 2").waitFor({ state: "detached" });
+  await page.reload();
+  await page.click("#undo");
+  await page.getByLabel("Switch of press 2").waitFor();
+});
+
+test("a press can be removed only where that changes no other, and Undo brings it back", async (t) => {
+  const page = await open(t, `${APP}#view=new-lock`);
+  for (let added = 0; added < 3; added++) await page.click("#add");
+  for (const [dial, press] of [1, 3, 4].entries())
+    await page.getByLabel(`Dial ${dial + 1} after press ${press}: more`).tap();
+  const removable = () => page.$$eval(".remove:not([hidden])", (buttons) => buttons.map((button) => button.ariaLabel));
+  const readings = () => page.$$eval(".dials input", (inputs) => inputs.map((input) => input.value).join(""));
+  assert.deepEqual(await removable(), ["Remove press 2", "Remove press 4"]);
+  await page.getByLabel("Remove press 2").tap();
+  assert.equal(await readings(), "111211221222");
+  await page.tap("#undo");
+  await page.getByLabel("Switch of press 4").waitFor();
+  assert.equal(await readings(), "111211211221222");
 });
 
 test("the tap after a typed size counts", async (t) => {

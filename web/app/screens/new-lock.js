@@ -1,6 +1,6 @@
 // Teaches a lock by what its dials showed after a press of each switch.
 
-import { button, element, fill } from "../../../src/render/page/script/dom.js";
+import { button, element, enable, fill } from "../../../src/render/page/script/dom.js";
 import { recall, remember } from "../../../src/render/page/script/store.js";
 import { Stepper, checkbox, dropdown, field, hint, isFilledIn, liveField, sheet, textField } from "../frame.js";
 import { fileOf, modulusOf, statesOf } from "../lock.js";
@@ -11,6 +11,7 @@ import { ask, messageOf } from "../solver.js";
 
 const MOST_DIALS = 24;
 const HIGHEST_NUMBER = 9999;
+const MOST_UNDONE = 100;
 
 /**
  * The first letter that no press has taken as its name.
@@ -28,15 +29,26 @@ function blankLock() {
   return { dials: 3, lowest: 1, highest: [4], ...rules, target: "", first: [], presses: [newPress([])] };
 }
 
+/** @returns {Lock[]} */
+function keptVersions() {
+  const kept = recall("new lock");
+  return Array.isArray(kept) && kept.length > 0 ? kept : [blankLock()];
+}
+
 class Teacher {
   #visit;
-  /** @type {Lock} */
-  #lock = { ...blankLock(), ...Object(recall("new lock")) };
+  /** @type {Lock[]} The form after each change, the present one last. */
+  #versions = keptVersions();
+  #lock = structuredClone(this.#versions[this.#versions.length - 1]);
+  /** @type {HTMLElement[]} By press. */
+  #removers = [];
+  #undo = button("Undo", () => this.#takeBack(), { id: "undo" });
   /** @type {Stepper[][]} By state, and then by dial. */
   #steppers = [];
   #target = textField(this.#lock.target, (target) => this.#update({ target }), { id: "target" });
   #rows = element("div", { class: "stack" });
   #fault = element("p", { id: "fault", role: "alert", "data-tone": "refused" });
+  #targetFault = element("p", { id: "target-fault", role: "alert", "data-tone": "refused" });
 
   /** @param {Visit} visit */
   constructor(visit) {
@@ -50,7 +62,7 @@ class Teacher {
     };
     const adder = button("Add the next switch", add, { id: "add" });
     const startAfresh = () => {
-      remember("new lock", null);
+      this.#update(blankLock());
       visit.replace({ view: "new-lock" });
     };
     const afresh = button("Start afresh", startAfresh, { id: "afresh" });
@@ -68,13 +80,15 @@ class Teacher {
       { class: "card" },
       element("h2", {}, "2. When it opens"),
       field("The dials must show", this.#target),
+      this.#targetFault,
       hint("Type “1” for all at 1, “2 4 1” for a number each, or “same” if they need only agree."),
     );
     this.element = sheet(
       [heading, this.#dialsCard(), opening, presses, this.#fault],
-      [button("Solve from where it is now", () => this.#finish(), { id: "finish", class: "primary" })],
+      [this.#undo, button("Solve from where it is now", () => this.#finish(), { id: "finish", class: "primary wide" })],
     );
     this.element.classList.add("narrow");
+    enable(this.#undo, this.#versions.length > 1);
     this.#showRows();
   }
 
@@ -100,11 +114,12 @@ class Teacher {
     };
     const complaint = `Give a number up to ${HIGHEST_NUMBER}, or one for each dial.`;
     const highest = liveField(lock.highest.join(" "), readHighest, complaint, { id: "highest", size: "2" });
+    const faces = element("div", { class: "row" }, field("Faces from", lowest), field("to", highest));
     return element(
       "section",
       { class: "card" },
       element("h2", {}, "1. The dials"),
-      element("div", { class: "row" }, dials.labelled(), field("Faces from", lowest), field("to", highest)),
+      element("div", { class: "row" }, dials.labelled(), faces),
       hint("If the faces are symbols, number them in turning order. If dials differ in size, list them: “4 6 5”."),
       checkbox("A dial stops at its ends, and jams the switch", lock.blocks, (blocks) => this.#reshape({ blocks })),
       checkbox("Switches also go backwards", lock.goesBothWays, (goesBothWays) => this.#reshape({ goesBothWays })),
@@ -113,8 +128,16 @@ class Teacher {
 
   /** @param {Partial<Lock>} change */
   #update(change) {
-    remember("new lock", Object.assign(this.#lock, change));
+    this.#versions = [...this.#versions.slice(-MOST_UNDONE), structuredClone(Object.assign(this.#lock, change))];
+    remember("new lock", this.#versions);
+    enable(this.#undo, true);
     fill(this.#fault);
+    fill(this.#targetFault);
+  }
+
+  #takeBack() {
+    remember("new lock", this.#versions.slice(0, -1));
+    this.#visit.replace({ view: "new-lock" });
   }
 
   /** @param {Partial<Lock>} change */
@@ -136,6 +159,7 @@ class Teacher {
         });
       }),
     );
+    this.#removers = lock.presses.map((_, index) => this.#remover(index));
     const rows = this.#steppers.map((steppers, row) => {
       const heading = row === 0 ? element("strong", {}, "At first they show") : this.#pressHeading(row - 1);
       const dials = element("div", { class: "dials" }, ...steppers.map((stepper) => stepper.element));
@@ -154,10 +178,6 @@ class Teacher {
       Object.assign(press, change);
       this.#update({});
     };
-    const remove = () => {
-      this.#reshape({ presses: presses.toSpliced(index, 1) });
-      document.getElementById("add")?.focus();
-    };
     const name = textField(press.name, (name) => edit({ name }), {
       size: "3",
       "aria-label": `Switch of press ${index + 1}`,
@@ -168,8 +188,17 @@ class Teacher {
       element("strong", {}, "After switch"),
       name,
       goesBothWays && checkbox("backwards", press.isBackwards, (isBackwards) => edit({ isBackwards })),
-      presses.length > 1 && button("✕", remove, { class: "remove", "aria-label": `Remove press ${index + 1}` }),
+      this.#removers[index],
     );
+  }
+
+  /** @param {number} index */
+  #remover(index) {
+    const remove = () => {
+      this.#reshape({ presses: this.#lock.presses.toSpliced(index, 1) });
+      document.getElementById("add")?.focus();
+    };
+    return button("✕", remove, { class: "remove", "aria-label": `Remove press ${index + 1}` });
   }
 
   /** A dial that a press moved stands out, so that a slip does too. */
@@ -181,15 +210,23 @@ class Teacher {
         stepper.element.classList.toggle("moved", row > 0 && states[row][dial] !== states[row - 1][dial]);
       }
     }
+    // Each press begins where the one before it ended. So to remove one that moved a dial would change the next.
+    for (const [index, remover] of this.#removers.entries()) {
+      const isLast = index === this.#removers.length - 1;
+      const movedNothing = String(states[index]) === String(states[index + 1]);
+      remover.hidden = this.#removers.length === 1 || !(isLast || movedNothing);
+    }
   }
 
   async #finish() {
     if (!isFilledIn(this.element)) return;
+    if (this.#lock.target === "") {
+      fill(this.#targetFault, "Say what the dials must show for the lock to open.");
+      this.#target.focus();
+      this.#target.scrollIntoView({ block: "center" });
+      return;
+    }
     try {
-      if (this.#lock.target === "") {
-        this.#target.focus();
-        throw new Error("say what the dials must show for the lock to open");
-      }
       const question = { toml: fileOf(this.#lock) };
       await ask("open", { question }, this.#visit.signal);
       this.#visit.go({ view: "answer", question });
