@@ -190,6 +190,26 @@ test("an unsolvable board says why, and points at the cell that was copied wrong
   assert.equal(await verdict(page), "Total: 5 presses, proved cheapest.");
 });
 
+test("a tap ticks a press off, out of turn only where order is irrelevant", async (t) => {
+  const dials = "modulus = 3\nstart = '1 2 2'\n[grid]\nrows = 1\ncolumns = 3\nstencil = '#'";
+  const page = await open(t, linkTo(dials));
+  await verdict(page);
+  await page.tap('[data-name="r0c2"]');
+  await page.tap('[data-name="r0c2"]');
+  assert.equal(await faces(page), "1 2 0");
+  await page.reload();
+  await page.locator("#moves li").nth(1).tap();
+  assert.equal(await faces(page), "1 0 0");
+  assert.deepEqual(await page.locator("#moves .done").allTextContents(), ["r0c1 ×1", "r0c2 ×1"]);
+
+  // The second switch works only once the first lamp is off.
+  const inTurn = "modulus = 2\nclocks = 2\nstart = 1\nswitch = [{ clocks = [0] }, { clocks = [1], if = { 0 = 0 } }]";
+  const ordered = await open(t, linkTo(inTurn));
+  await ordered.locator("#moves li").nth(1).tap();
+  await ordered.locator("#moves li").nth(0).tap();
+  assert.equal(await faces(ordered), "0 1");
+});
+
 test("a face that a dial lacks is refused, and the board from before it is not solved", async (t) => {
   const page = await open(t, linkTo("modulus = 60\nmatrix = [[1]]", "view=board&"));
   await tapClocks(page, 0);

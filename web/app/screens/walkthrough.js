@@ -16,7 +16,13 @@ import {
 /** @import { Move, Positions } from "../../../src/render/page/script/puzzle.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 
-/** @typedef {{move: Move, run: number, ordinal: number}} Step What the player does at a time, and its place in a run. */
+/**
+ * @typedef {object} Step What the player does at a time.
+ * @property {number} id Its place in the solver's order.
+ * @property {Move} move
+ * @property {number} run
+ * @property {number} ordinal Its place in that run, from 1.
+ */
 
 /** So many runs are listed at a time, around the present one. */
 const MOST_LISTED = 400;
@@ -26,7 +32,7 @@ export class Walkthrough {
   #board;
   #runs;
   #key;
-  /** @type {Step[]} */
+  /** @type {Step[]} Those that are done come first, in the order in which they were. */
   #steps = [];
   #done = 0;
   #start;
@@ -55,14 +61,36 @@ export class Walkthrough {
       let rest = [whole];
       for (let ordinal = 1; rest.length > 0; ordinal++) {
         const [move, later] = splitNext(puzzle, rest);
-        this.#steps.push({ move, run, ordinal });
+        this.#steps.push({ id: this.#steps.length, move, run, ordinal });
         rest = later;
       }
     }
     const forwards = () => this.#next.click();
     listenForKeys({ n: forwards, arrowright: forwards, arrowleft: () => this.#previous.click() }, signal);
-    const { key, done } = Object(recall("walkthrough"));
-    this.#goTo(key === this.#key ? done : 0);
+    for (const [clock, control] of board.controls.entries()) {
+      control.addEventListener("click", () => this.#tickOff(({ move }) => puzzle.switches[move.switch].home === clock));
+    }
+    this.#resume();
+  }
+
+  #resume() {
+    const { key, ids } = Object(recall("walkthrough"));
+    /** @type {Set<number>} */
+    const done = new Set(key === this.#key ? ids : []);
+    this.#steps = [...[...done].map((id) => this.#steps[id]), ...this.#steps.filter(({ id }) => !done.has(id))];
+    this.#goTo(done.size);
+  }
+
+  /**
+   * Makes the first such step that is left, unless the order matters and another comes before it.
+   * @param {(step: Step) => boolean} isWanted
+   */
+  #tickOff(isWanted) {
+    const ahead = this.#steps.slice(this.#done).findIndex(isWanted);
+    if (ahead < 0 || (ahead > 0 && this.#puzzle.ordered)) return;
+    const [step] = this.#steps.splice(this.#done + ahead, 1);
+    this.#steps.splice(this.#done, 0, step);
+    this.#goTo(this.#done + 1);
   }
 
   /** @param {number} wanted The number of steps that are done. */
@@ -77,7 +105,7 @@ export class Walkthrough {
       this.#positions = after.positions;
       this.#done++;
     }
-    remember("walkthrough", { key: this.#key, done: this.#done });
+    remember("walkthrough", { key: this.#key, ids: this.#steps.slice(0, this.#done).map(({ id }) => id) });
     this.#show();
   }
 
@@ -134,13 +162,14 @@ export class Walkthrough {
   /** @param {number} present */
   #listRuns(present) {
     const first = Math.floor(Math.min(present, this.#runs.length - 1) / MOST_LISTED) * MOST_LISTED;
+    const unfinished = new Set(this.#steps.slice(this.#done).map(({ run }) => run));
     const items = this.#runs.slice(first, first + MOST_LISTED).map((move, offset) => {
-      const attributes = {
-        class: first + offset < present ? "done" : "",
-        "aria-current": first + offset === present && "step",
-      };
+      const run = first + offset;
+      const attributes = { class: unfinished.has(run) ? "" : "done", "aria-current": run === present && "step" };
       const amount = element("strong", {}, describeAmount(this.#puzzle, move));
-      return element("li", attributes, labelled("switch", this.#puzzle.switches[move.switch]), " ", amount);
+      const item = element("li", attributes, labelled("switch", this.#puzzle.switches[move.switch]), " ", amount);
+      item.addEventListener("click", () => this.#tickOff((step) => step.run === run));
+      return item;
     });
     const later = this.#runs.length - first - MOST_LISTED;
     fill(this.list, ...items, later > 0 && element("li", {}, `and ${later} more`));
