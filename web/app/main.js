@@ -26,7 +26,7 @@ import { Rejection, ask, messageOf } from "./solver.js";
  * @property {(change: Promise<unknown>) => void} hold Makes the tabs wait for a change that is on its way.
  */
 
-/** @typedef {Visit & Opened & {question: Question, suspects: number[]}} PuzzleVisit */
+/** @typedef {Visit & Opened & {question: Question, suspects: number[], needsBoard: boolean}} PuzzleVisit */
 
 /** @type {Map<string, (visit: Visit) => HTMLElement | Promise<HTMLElement>>} */
 const PLAIN_SCREENS = new Map(
@@ -98,7 +98,7 @@ async function build({ view, question, suspects = [] }, visit) {
   const needsBoard = !opened.has_start && (view === "answer" || view === "play");
   const shown = needsBoard || !PUZZLE_SCREENS.has(view) ? "board" : view;
   const screen = PUZZLE_SCREENS.get(shown) ?? boardScreen;
-  return { view: shown, title, screen: await screen({ ...visit, ...opened, question, suspects }) };
+  return { view: shown, title, screen: await screen({ ...visit, ...opened, question, suspects, needsBoard }) };
 }
 
 /** @param {Place | null} known Null to read the address. */

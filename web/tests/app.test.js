@@ -186,6 +186,8 @@ test("an unsolvable board says why, and points at the cell that was copied wrong
 
   await page.getByText("Check the board").click();
   await page.click('button[data-name="r0c0"][data-mark=effect]');
+  // Each of this board's invariants counts at least twelve cells.
+  assert.ok((await page.locator("[data-mark=effect]").count()) >= 11);
   await page.click("#solve");
   assert.equal(await verdict(page), "Total: 5 presses, proved cheapest.");
 });
@@ -208,6 +210,11 @@ test("a tap ticks a press off, out of turn only where order is irrelevant", asyn
   await ordered.locator("#moves li").nth(1).tap();
   await ordered.locator("#moves li").nth(0).tap();
   assert.equal(await faces(ordered), "0 1");
+});
+
+test("a puzzle without a start asks for one before it is played", async (t) => {
+  const page = await open(t, linkTo("modulus = 3\nmatrix = [[1]]", "view=play&"));
+  assert.match(await page.textContent("#status"), /nothing to solve or play yet/);
 });
 
 test("a face that a dial lacks is refused, and the board from before it is not solved", async (t) => {
@@ -296,7 +303,7 @@ test("a long search shows its bounds, can be cancelled, and leaves an unproved a
   await page.click("#cancel");
   await page.click("#best");
   await page.waitForSelector("#next");
-  assert.match(await verdict(page), /^Stopped.*unproved/);
+  assert.match(await verdict(page), /^Stopped: cancelled.*unproved/);
 });
 
 test("running out of memory is a message, and the solver starts afresh", async (t) => {

@@ -13,6 +13,7 @@ import { ask, messageOf } from "../solver.js";
 const LONGEST_NUMBER = 15;
 const MOST_AXIS_LABELS = 10;
 const UNKNOWN = "not determined";
+const PARTS = "Independent parts can be solved one after another.";
 
 /**
  * `8,388,608`, or for a long number `1.27 × 10^30`.
@@ -105,7 +106,8 @@ export function analysisScreen(visit) {
   /** @param {Analysed} analysed */
   const show = ({ facts, hardest }) => {
     const figures = [facts.histogram && chart(facts.histogram), hardest && hardestStart(visit, hardest)];
-    fill(results, factList(facts, puzzle.ordered), element("div", { class: "pair" }, ...figures));
+    const terms = hint(puzzle.ordered ? PARTS : `A quiet pattern is a set of presses that changes nothing. ${PARTS}`);
+    fill(results, factList(facts, puzzle.ordered), terms, element("div", { class: "pair" }, ...figures));
   };
 
   /** @param {boolean} isFull */

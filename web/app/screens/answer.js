@@ -58,7 +58,9 @@ class Answer {
     const job = new Job("Solving", signal);
     this.#present(["", ""], "plain", [job.element]);
     try {
-      this.#showAnswer(await ask("solve", { question, milliseconds }, job.signal, job.report));
+      const solved = await ask("solve", { question, milliseconds }, job.signal, job.report);
+      // The only time limit is the one that stands in for Cancel.
+      this.#showAnswer({ ...solved, rest: solved.rest.replace("the time limit was reached", "cancelled") });
     } catch (error) {
       if (job.signal.aborted) this.#showCancelled(job);
       else this.#explainEnd(["No answer", "."], [messageOf(error)], [this.#backToBoard()]);

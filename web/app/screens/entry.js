@@ -21,6 +21,8 @@ class Entry {
   #board;
   /** @type {(number | null)[]} Null is a clock that the target leaves free. */
   #shown;
+  /** The clocks that the proof of an unsolvable board counts. They stay marked while single clocks are mended. */
+  #suspects;
   /** Solving waits for it, lest it answer for the board from before the typing. */
   #isTypedTextRead = Promise.resolve(true);
   #status = element("p", { id: "status", class: "status", role: "status" });
@@ -38,6 +40,7 @@ class Entry {
     this.#visit = visit;
     this.#view = view;
     this.#question = question;
+    this.#suspects = visit.suspects;
     this.#undoStack = new UndoStack(question.toml);
     const wanted = Array.isArray(level.target) ? level.target : puzzle.clocks.map(() => null);
     this.#shown = [...(view === "board" ? level.start : wanted)];
@@ -51,7 +54,7 @@ class Entry {
     this.#board = new Board(puzzle, () => true);
     if (view === "board") this.#board.showTarget(level);
     this.#board.show(this.#shown);
-    this.#board.mark(visit.suspects.map((clock) => [clock, "effect", "?"]));
+    this.#mark([]);
     for (const [clock, control] of this.#board.controls.entries()) {
       // Undo builds the screen anew, and the focus finds its way back by this.
       control.id = `clock-${clock}`;
@@ -84,7 +87,18 @@ class Entry {
     );
     this.element = element("div", { class: "screen" }, this.#board.element, panel);
     listenForKeys({ u: () => this.#undo.click() }, visit.signal);
-    this.#say(`Tap the board until it matches ${view === "board" ? "your game" : "the target"}. ${level.goal}`);
+    const task = `Tap the board until it matches ${view === "board" ? "your game" : "the target"}.`;
+    if (visit.suspects.length > 0) this.#say("Hold those marked “?” against your game, and tap any that differ.");
+    else if (visit.needsBoard) this.#say(`There is nothing to solve or play yet. ${task}`, "refused");
+    else this.#say(`${task} ${level.goal}`);
+  }
+
+  /** @param {number[]} chosen */
+  #mark(chosen) {
+    /** @type {[number, "effect" | "chosen", string][]} */
+    const marks = this.#suspects.map((clock) => [clock, "effect", "?"]);
+    for (const clock of chosen) marks.push([clock, "chosen", ""]);
+    this.#board.mark(marks);
   }
 
   /**
@@ -125,7 +139,7 @@ class Entry {
   #tap(index, direction) {
     const { modulus } = this.#visit.puzzle.clocks[index];
     if (modulus <= MOST_TAPPED) this.#turn(index, direction);
-    else this.#board.mark([[index, "chosen", ""]]);
+    else this.#mark([index]);
     this.#offerPicker(index, modulus > MOST_TAPPED);
   }
 
@@ -235,7 +249,8 @@ class Entry {
     this.#shown = positions;
     this.#levels.value = "";
     this.#board.show(positions);
-    this.#board.mark(changed.length === 1 ? [[changed[0], "chosen", ""]] : []);
+    if (changed.length > 1) this.#suspects = [];
+    this.#mark(changed.length === 1 ? changed : []);
     this.#say(report);
   }
 
@@ -270,7 +285,8 @@ class Entry {
   }
 
   #takeBack() {
-    this.#visit.replace({ view: this.#view, question: { toml: this.#question.toml, ...this.#undoStack.pop() } });
+    const question = { toml: this.#question.toml, ...this.#undoStack.pop() };
+    this.#visit.replace({ view: this.#view, question, suspects: this.#suspects });
   }
 
   /**

@@ -63,6 +63,18 @@ function withCode(message) {
   return message.split(/`([^`]+)`/).map((part, index) => (index % 2 === 1 ? element("code", {}, part) : part));
 }
 
+/**
+ * Such as "1 error, 2 warnings".
+ * @param {Finding[]} findings
+ */
+function tally(findings) {
+  const counts = ["error", "warning", "note"].flatMap((wanted) => {
+    const count = findings.filter(({ severity }) => severity === wanted).length;
+    return count > 0 ? [counted(count, wanted)] : [];
+  });
+  return counts.join(", ");
+}
+
 class Editor {
   #visit;
   #name = "";
@@ -130,8 +142,7 @@ class Editor {
       this.#name = (await ask("open", { question }, signal)).puzzle.name;
       this.#show(await ask("lint", { question }, signal), "The file is read. Checking its cases…", "plain");
       const findings = await ask("check", { question }, signal);
-      const remarks = counted(findings.length, "remark");
-      if (findings.length > 0) this.#show(findings, `The file is read, with ${remarks}.`, "plain");
+      if (findings.length > 0) this.#show(findings, `The file is read, with ${tally(findings)}.`, "plain");
       else this.#show(findings, "No errors and no lints. All that the file asserts is proved.", "good");
     } catch (error) {
       if (signal.aborted) return;

@@ -89,7 +89,7 @@ export class Player {
     this.#buttons.push(...this.#list.buttons);
 
     const least = leastCost(level);
-    const par = least !== null && element("span", { id: "least" }, `least possible ${least}`);
+    const par = least !== null && element("span", { id: "least" }, `least from the start: ${least}`);
     const panel = element(
       "div",
       { class: "panel" },
