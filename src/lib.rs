@@ -120,7 +120,7 @@ pub mod unstable {
     pub use crate::file::{Options, parse};
     pub use crate::generate::{Plan, RuledOut, Shortfall, Solvability, Sought, Summary};
     pub use crate::model::with_presses_spent;
-    pub use crate::solve::costs_only;
+    pub use crate::solve::{costs_only, counting_bound};
 
     #[cfg(feature = "catalogue")]
     pub mod catalogue {

@@ -8,8 +8,7 @@
 //! cells, it comes to at least a fifth of the cells that are wrong. Rules that forbid presses only
 //! take solutions away.
 
-use super::cross_check::Question;
-use crate::model::{Effects, Goal, Overflow, Pattern, Puzzle, Rule, Term, Turn, Wire};
+use crate::model::{Effects, Goal, Overflow, Pattern, Puzzle, Rule, Target, Term, Turn, Wire};
 
 /// Each round shares out what the earlier ones left over.
 const ROUNDS: usize = 3;
@@ -24,8 +23,8 @@ struct Choice {
     bound: u64,
 }
 
-/// No solution costs less.
-pub(super) fn counting_bound(puzzle: &Puzzle, Question { start, target }: Question) -> u64 {
+/// No solution costs less. The start and the target must be of this puzzle.
+pub fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) -> u64 {
     let reaches = reaches(puzzle);
     let bound_for = |moves: Vec<Option<u32>>| {
         let is_out_of_reach = moves.contains(&None);

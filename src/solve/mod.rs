@@ -19,6 +19,7 @@ use crate::diagnostic::Error;
 use crate::model::{Puzzle, State, Target};
 use crate::verify::Checker;
 pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
+pub use counting::counting_bound;
 use cross_check::Question;
 use engines::Engines;
 pub(crate) use estimate::Size;

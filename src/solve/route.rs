@@ -80,7 +80,7 @@ impl Route<'_> {
         self.minimise_runs(&mut check, question, checker)?;
         // Any number of starts may come after the deadline, so they get no work at all.
         if check.began_in_time && check.answer.outcome.stop().is_some() {
-            check.raise_bound(question, counting_bound(&self.engines.puzzle, question))?;
+            check.raise_bound(question, counting_bound(&self.engines.puzzle, question.start, question.target))?;
         }
         let mut answer = check.answer;
         // An answer whose list was cut short is not the whole answer.

@@ -8,7 +8,7 @@ use clocksolve::unstable::render::diagnostic::{self, Finding};
 use clocksolve::unstable::render::explanation::Reasoning;
 use clocksolve::unstable::render::page::{Game, Level};
 use clocksolve::unstable::render::{Challenge, analysis, words};
-use clocksolve::unstable::{catalogue, on_progress, with_presses_spent};
+use clocksolve::unstable::{catalogue, counting_bound, on_progress, with_presses_spent};
 use clocksolve::{Analysis, Answer, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
 use serde::Serialize;
 use serde_json::json;
@@ -147,6 +147,11 @@ pub fn solve(question: &Question, milliseconds: Option<u64>) -> Result<String, F
         Some(allowed) => limits().deadline(Instant::now() + Duration::from_millis(allowed)),
         None => limits(),
     };
+    // Cancel ends the worker, so the library can't add this bound then, as it does at a limit. Where
+    // the target offers a choice, counting may take longer than solving.
+    if challenge.target.positions().is_some() {
+        crate::report_progress(None, counting_bound(puzzle, challenge.start.positions(), &challenge.target));
+    }
     let answer = answer(question, puzzle, &challenge, &limits)?;
     let outcome = answer.outcome();
     let (verdict, rest) = words::verdict(puzzle, &challenge, outcome);

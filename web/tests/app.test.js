@@ -306,6 +306,14 @@ test("a long search shows its bounds, can be cancelled, and leaves an unproved a
   assert.match(await verdict(page), /^Stopped: cancelled.*unproved/);
 });
 
+test("a long search shows the counting bound", async (t) => {
+  // A press turns at most five of the 79 × 79 lit cells.
+  const page = await open(t, linkTo("modulus = 2\nstart = 1\n[grid]\nrows = 79\ncolumns = 79"));
+  await page.locator("#progress").getByText("None costs less").waitFor();
+  const [, bound] = (await page.textContent("#progress")).match(/less than (\d+)/);
+  assert.ok(Number(bound) >= (79 * 79) / 5, bound);
+});
+
 test("running out of memory is a message, and the solver starts afresh", async (t) => {
   const page = await open(t, "about:blank");
   // The worker's clock is made to trap, as a failed allocation does. A hint has a deadline, so it reads the clock.
