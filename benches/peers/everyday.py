@@ -95,6 +95,7 @@ def main() -> None:
             continue
         puzzle = KINDS[name](Random(f"{name} {options.seed}"))
         if options.save:
+            options.save.mkdir(parents=True, exist_ok=True)
             (options.save / f"{name}.toml").write_text(puzzle.toml())
         ratios.append(compare(name, puzzle, puzzle.toml()))
     if ratios:
