@@ -12,8 +12,8 @@ use crate::model::{Effects, Goal, Overflow, Pattern, Puzzle, Rule, Target, Term,
 
 /// Each round shares out what the earlier ones left over.
 const ROUNDS: usize = 3;
-/// Where the target offers a choice of faces or patterns, this many wires may be looked at to try each.
-const MOST_WIRES_FOR_CHOICES: u64 = 1 << 24;
+/// The most clocks, switches and wires to go over in trying each face or pattern that a target offers.
+const MOST_WORK_FOR_CHOICES: u64 = 1 << 24;
 
 /// What it takes to meet one of the target's choices. The least is the one that counts.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -45,8 +45,9 @@ pub fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) -> u64 {
         }
         bound_for(moves)
     };
-    let size = (puzzle.switches.wire_count() + start.len()) as u64;
-    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size) <= MOST_WIRES_FOR_CHOICES;
+    let changes: usize = (0..puzzle.rules().len()).map(|switch| puzzle.changed_clocks(switch).len()).sum();
+    let size = (start.len() + puzzle.rules().len() + changes) as u64;
+    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size) <= MOST_WORK_FOR_CHOICES;
     let faces = puzzle.moduli().first().copied().unwrap_or(0);
     let easiest = match target.goal() {
         Goal::Positions(positions) => Some(bound_for_positions(&|clock| positions[clock])),

@@ -14,7 +14,7 @@ use crate::spreadsheet::Cell;
 type Object<'t> = BTreeMap<String, &'t RawValue>;
 
 /// A level, and in an export the name of the puzzle that holds it.
-type Level<'t> = (&'t RawValue, Option<&'t RawValue>);
+type WrittenLevel<'t> = (&'t RawValue, Option<&'t RawValue>);
 
 pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(), Diagnostic> {
     let wanted = fields.wanted();
@@ -23,7 +23,7 @@ pub(super) fn read(text: &str, fields: &FieldNames, sink: &mut Sink) -> Result<(
         let value = value.map_err(|error| Diagnostic::not_json(&error).on_line(error.line(), error.column().max(1)))?;
         values.extend(items(value).unwrap_or_else(|| vec![value]));
     }
-    let exports: Option<Vec<Vec<Level>>> = values.iter().map(|value| exported_levels(value)).collect();
+    let exports: Option<Vec<Vec<WrittenLevel>>> = values.iter().map(|value| exported_levels(value)).collect();
     let is_exported = exports.is_some();
     let levels = match exports {
         Some(exports) if exports.len() > 1 && wanted.puzzle.is_empty() => {
@@ -89,7 +89,7 @@ fn field<'t>(fields: &Object<'t>, path: &str) -> Option<&'t RawValue> {
 }
 
 /// `None` unless it is a puzzle as `export` writes it.
-fn exported_levels(value: &RawValue) -> Option<Vec<Level<'_>>> {
+fn exported_levels(value: &RawValue) -> Option<Vec<WrittenLevel<'_>>> {
     let puzzle = object(value).filter(|puzzle| puzzle.contains_key("schema") && puzzle.contains_key("clocks"))?;
     let name = puzzle.get("name").copied();
     Some(items(puzzle.get("levels")?)?.into_iter().map(|level| (level, name)).collect())
