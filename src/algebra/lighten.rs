@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::ring::Ring;
+use super::ring::{Ring, add_mod};
 
 /// The work, in entries, that each of the two methods may take.
 const EFFORT: usize = 1 << 19;
@@ -35,38 +35,52 @@ pub(crate) fn lighten(ring: Ring, mut rows: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
     // Among equals, small weights such as ±1 are the easiest to add up.
     let size = |row: &[u32]| row.iter().map(|&entry| u64::from(entry.min(ring.neg(entry)))).sum::<u64>();
     let leading = |row: &[u32]| row.iter().copied().find(|&entry| entry != 0);
-    everything.listed.sort_by_cached_key(|row| (weight(row), size(row), leading(row)));
+    let mut candidates: Vec<&[u32]> = everything.rows().collect();
+    candidates.sort_by_cached_key(|row| (weight(row), size(row), leading(row)));
+
+    let mut candidates = candidates.into_iter();
     let mut reached = Span::zero(ring, length);
-    everything.listed.retain(|row| {
-        let is_new = !reached.members.contains(row);
-        if is_new {
-            reached.extend(row);
-        }
-        is_new
-    });
-    everything.listed
+    let mut lightest = Vec::new();
+    while reached.entries.len() < everything.entries.len() {
+        let members: FxHashSet<&[u32]> = reached.rows().collect();
+        let Some(row) = candidates.find(|row| !members.contains(row)) else { break };
+        reached.extend(row);
+        lightest.push(row.to_vec());
+    }
+    lightest
 }
 
+/// Every combination of some rows.
 struct Span {
     ring: Ring,
-    listed: Vec<Vec<u32>>,
-    members: FxHashSet<Vec<u32>>,
+    length: usize,
+    /// One row after another.
+    entries: Vec<u32>,
 }
 
 impl Span {
     fn zero(ring: Ring, length: usize) -> Self {
-        let listed = vec![vec![0; length]];
-        Span { ring, members: listed.iter().cloned().collect(), listed }
+        Span { ring, length, entries: vec![0; length] }
+    }
+
+    fn rows(&self) -> impl Iterator<Item = &[u32]> {
+        self.entries.chunks_exact(self.length)
     }
 
     /// Adds the cosets of `row`, 2 × `row` and so on, until one comes round again.
     fn extend(&mut self, row: &[u32]) {
-        for index in 0.. {
-            let next = combined(self.ring, &self.listed[index], 1, row);
-            if !self.members.insert(next.clone()) {
-                break;
+        let earlier = self.entries.len();
+        let mut multiple = row.to_vec();
+        // Two cosets are equal or disjoint, so one member tells for all.
+        while !self.entries[..earlier].chunks_exact(self.length).any(|member| member == multiple) {
+            let end = self.entries.len();
+            self.entries.extend_from_within(..earlier);
+            for member in self.entries[end..].chunks_exact_mut(self.length) {
+                for (entry, &added) in member.iter_mut().zip(&multiple) {
+                    *entry = add_mod((*entry).into(), added.into(), self.ring.modulus.into()) as u32;
+                }
             }
-            self.listed.push(next);
+            multiple = combined(self.ring, &multiple, 1, row);
         }
     }
 }
