@@ -2,7 +2,9 @@
 //!
 //! It takes the starts as they were read, and puts them side by side for itself.
 
+use bytemuck::cast;
 use multiversion::multiversion;
+use wide::i32x4;
 
 use super::{Invariant, residue};
 use crate::model::{Certificate, GROUP, Goal, GroupClaims, Order, Puzzle, Target, Turn};
@@ -62,7 +64,7 @@ impl<'a> GroupChecker<'a> {
     fn refuted(&self, broken: &[u16; GROUP]) -> [bool; GROUP] {
         let mut is_refuted = [false; GROUP];
         for (index, &(certificate, at_target)) in (0..).zip(&self.invariants) {
-            if !broken.contains(&index) {
+            if !broken.iter().fold(false, |is_claimed, &claim| is_claimed | (claim == index)) {
                 continue;
             }
             let mut sums = [0; GROUP];
@@ -110,14 +112,7 @@ impl<'a> GroupChecker<'a> {
 
 #[multiversion(targets("x86_64+avx2"))]
 fn check_group(checker: &mut GroupChecker, starts: &[u32], claims: &GroupClaims) -> [bool; GROUP] {
-    // Indexed, because `zip` may not be inlined here, and would then cost calls for every start.
-    let by_clock = &mut checker.totals[..];
-    for lane in 0..GROUP.min(starts.len() / by_clock.len()) {
-        let start = &starts[lane * by_clock.len()..][..by_clock.len()];
-        for clock in 0..start.len() {
-            by_clock[clock][lane] = start[clock] as i32;
-        }
-    }
+    transpose(starts, &mut checker.totals);
     let is_refuted = checker.refuted(&claims.broken);
     let mut faults = checker.press(claims);
     let origin = if checker.is_same { checker.totals[0] } else { [0; GROUP] };
@@ -137,6 +132,33 @@ fn check_group(checker: &mut GroupChecker, starts: &[u32], claims: &GroupClaims)
         passes[lane] = is_refuted[lane] | (claims_solution & (faults[lane] == 0));
     }
     passes
+}
+
+/// Puts the starts side by side: in blocks of four starts and four clocks, and then what those leave over.
+/// The loops are indexed, because `zip` may not be inlined here, and would then cost calls for every start.
+#[inline(always)]
+fn transpose(starts: &[u32], by_clock: &mut [Lanes]) {
+    let clock_count = by_clock.len();
+    let start_count = GROUP.min(starts.len() / clock_count);
+    let start = |lane: usize| &starts[lane * clock_count..][..clock_count];
+    let blocks = by_clock.as_chunks_mut::<4>().0;
+    for quad in 0..start_count / 4 {
+        let fours = |lane: usize| &start(4 * quad + lane).as_chunks::<4>().0[..blocks.len()];
+        let (first, second, third, fourth) = (fours(0), fours(1), fours(2), fours(3));
+        for block in 0..blocks.len() {
+            let turned = i32x4::transpose(cast([first[block], second[block], third[block], fourth[block]]));
+            for clock in 0..4 {
+                blocks[block][clock].as_chunks_mut::<4>().0[quad] = turned[clock].to_array();
+            }
+        }
+    }
+    let (starts_done, clocks_done) = (start_count / 4 * 4, clock_count / 4 * 4);
+    for clock in 0..clock_count {
+        let first_lane = if clock < clocks_done { starts_done } else { 0 };
+        for lane in first_lane..start_count {
+            by_clock[clock][lane] = starts[lane * clock_count + clock] as i32;
+        }
+    }
 }
 
 #[inline(always)]
@@ -177,6 +199,20 @@ mod tests {
                 let claims = GroupClaims { broken: [0; GROUP], counts: vec![[count; GROUP]], costs: [cost; GROUP] };
                 let is_right = |start: u32| start as i32 == i32::from(count) % modulus as i32 && surcharge == 0;
                 assert_eq!(checker.check(&starts, &claims), starts.map(is_right));
+            }
+        }
+    }
+
+    #[test]
+    fn every_position_of_every_start_finds_its_lane() {
+        for clock_count in 1..10 {
+            for start_count in 0..=GROUP {
+                let starts: Vec<u32> = (0..(clock_count * start_count) as u32).collect();
+                let mut by_clock = vec![[-1; GROUP]; clock_count];
+                transpose(&starts, &mut by_clock);
+                for &place in &starts {
+                    assert_eq!(by_clock[place as usize % clock_count][place as usize / clock_count], place as i32);
+                }
             }
         }
     }
