@@ -13,7 +13,6 @@ from pathlib import Path
 
 import instances
 
-# Clocks, switches and modulus of the random wirings.
 MILLION = 1_000_000
 # Each binary is run up to this often, and for about this many seconds.
 MOST_RUNS = 15
