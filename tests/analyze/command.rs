@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::board;
+use super::board;
 
 /// A counter that only rises must stop on 3, and a step of 2 can jump past it.
 const COUNTER: &str = r#"

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use clocksolve::unstable::{DeadEnds, Reach};
 use clocksolve::{Count, Effort, Limits, PuzzleFile, State};
 
-use crate::games::{Game, Kind, Position};
+use super::{analyse, board, parse};
+use crate::oracle::games::{Game, Kind, Position};
 use crate::oracle::seeded;
-use crate::{analyse, board, parse};
 
 const KINDS: [Kind; 5] = [Kind::Commuting, Kind::Additive, Kind::Permuting, Kind::InPlace, Kind::Mixed];
 

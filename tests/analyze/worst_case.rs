@@ -2,7 +2,7 @@
 
 use clocksolve::{Limits, Solver, Strategy};
 
-use crate::{analyse, board, parse};
+use super::{analyse, board, parse};
 
 /// By HiGHS, on the same integer program.
 #[test]

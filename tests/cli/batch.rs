@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::{Run, run, run_with, spawn};
+use super::{Run, run, run_with, spawn};
 
 /// The samples of Algospot's CLOCKSYNC, and a state whose clocks 8 and 12, which only ever turn
 /// together, differ.
@@ -70,6 +70,6 @@ fn starts_that_each_fit_the_memory_limit_do_not_crowd_one_another_out() {
     std::fs::write(folder.path().join("puzzle"), puzzle).unwrap();
     std::fs::write(folder.path().join("states"), "0 0 0 0\n".repeat(8)).unwrap();
     let run =
-        crate::run_in(folder.path(), "batch puzzle --input states --engine exhaustive --memory-limit 3MB --threads 4");
+        super::run_in(folder.path(), "batch puzzle --input states --engine exhaustive --memory-limit 3MB --threads 4");
     assert_eq!(run.exits(0).stdout, "36\n".repeat(8));
 }

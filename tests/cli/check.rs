@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{AWKWARD_NAMES, in_project, run_in, run_with};
+use super::{AWKWARD_NAMES, in_project, run_in, run_with};
 
 const SOUND: &str = "modulus = 4\nmatrix = [[1]]\n[[case]]\nname = 'one'\nstart = 3\nexpect = 1";
 

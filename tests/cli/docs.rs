@@ -7,7 +7,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::{BINARY, files_in, in_project};
+use super::{BINARY, files_in, in_project};
 
 fn transcript(example: &str, folder: &Path) -> String {
     let echo_and_run = |command: &str| {

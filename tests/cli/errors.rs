@@ -4,7 +4,7 @@
 
 use snapbox::Data;
 
-use crate::{files_in, run_in};
+use super::{files_in, run_in};
 
 #[test]
 fn each_fixture_gives_its_snapshot() {

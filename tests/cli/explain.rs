@@ -8,7 +8,7 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 use serde_json::{Value, json};
 
-use crate::{lit_board, run, run_with};
+use super::{lit_board, run, run_with};
 
 #[track_caller]
 fn says(text: &str, phrases: &[&str]) {

@@ -1,6 +1,6 @@
 //! `export`. What needs a browser, Graphviz or HiGHS is tested in `tests/exports/`.
 
-use crate::{AWKWARD_NAMES, run, run_in, run_with};
+use super::{AWKWARD_NAMES, run, run_in, run_with};
 
 fn awkward(kind: &str) -> String {
     run_with(AWKWARD_NAMES, &format!("export - --to {kind}")).exits(0).stdout
@@ -55,7 +55,7 @@ fn a_model_past_the_tolerances_of_solvers_comes_with_a_warning() {
 fn what_cannot_be_exported_is_refused_with_the_reason() {
     run("export sliding-lock --to lp").complains_of("order of presses");
     run("export clocksync --to states-dot").complains_of("too big to draw");
-    run_with(crate::lit_board(200), "export - --to svg").complains_of("too big to draw");
+    run_with(super::lit_board(200), "export - --to svg").complains_of("too big to draw");
 }
 
 #[test]
@@ -75,6 +75,6 @@ fn an_output_file_is_written_whole_or_left_alone() {
 #[test]
 fn the_picture_in_the_manual_is_what_the_tool_makes() {
     let picture =
-        snapbox::Data::read_from(&crate::in_project("docs/clocksync.svg"), Some(snapbox::data::DataFormat::Text));
+        snapbox::Data::read_from(&super::in_project("docs/clocksync.svg"), Some(snapbox::data::DataFormat::Text));
     snapbox::assert_data_eq!(run("export --to svg").stdout, picture.raw());
 }

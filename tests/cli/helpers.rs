@@ -1,6 +1,6 @@
 //! `list`, `new`, `completions` and `--help`.
 
-use crate::{files_in, in_project, run, run_with};
+use super::{files_in, in_project, run, run_with};
 
 #[test]
 fn every_file_in_puzzles_is_bundled() {

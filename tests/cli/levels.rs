@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{run, run_with};
+use super::{run, run_with};
 
 #[test]
 fn analyze_writes_counts_as_strings_and_the_undetermined_as_null() {

@@ -1,6 +1,6 @@
 //! The warnings that every command gives, and the notes of `check` on rules that depend on the state.
 
-use crate::run_with;
+use super::run_with;
 
 /// `file` has `;` for a new line.
 fn codes(file: &str) -> Vec<String> {

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{run, run_with};
+use super::{run, run_with};
 
 /// The key must be turned before the door opens.
 const DOOR: &str = "clocks = ['key', 'door']

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use serde_json::json;
 
-use crate::{BINARY, lit_board, run, run_with};
+use super::{BINARY, lit_board, run, run_with};
 
 /// The first sample of Algospot's CLOCKSYNC is undone by two presses of switch 8.
 #[test]
@@ -115,10 +115,10 @@ fn a_closed_pipe_does_not_turn_no_into_success() {
     use std::io::Write;
 
     for line in ["solve -", "solve - --format json", "verify - --counts 1", "check -"] {
-        let mut child = crate::spawn(line);
+        let mut child = super::spawn(line);
         drop(child.stdout.take());
         child.stdin.take().unwrap().write_all(b"modulus = 4\nstart = 1\nmatrix = [[2]]").unwrap();
-        assert!(!crate::Run::of(child).exits(1).stderr.contains("pipe"));
+        assert!(!super::Run::of(child).exits(1).stderr.contains("pipe"));
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::process::{Child, Command, Stdio};
 
-use crate::{BINARY, lit_board};
+use super::{BINARY, lit_board};
 
 /// What a script prints, run in an empty folder. It has `clocksolve`, and `model`, which exports one.
 #[track_caller]

@@ -1,6 +1,6 @@
 //! Rules on grids and graphs, tiles, sizes and layouts.
 
-use crate::{after, parse, refusals};
+use super::{after, parse, refusals};
 
 #[test]
 fn self_is_the_pressed_clock() {

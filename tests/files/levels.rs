@@ -3,7 +3,7 @@
 use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData};
 use clocksolve::{Error, Limits, Strategy};
 
-use crate::{parse, spots};
+use super::{parse, spots};
 
 /// Faces that are other numbers than their positions.
 const PUZZLE: &str = "clocks = 2\nfaces = [3, 2, 1, 0]\ntarget = 3\nswitches = [[0], [1]]";

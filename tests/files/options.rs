@@ -2,7 +2,7 @@
 
 use clocksolve::unstable::{Options, parse as parse_with};
 
-use crate::{after, parse, spots};
+use super::{after, parse, spots};
 
 const BOARD: &str = "modulus = 2\nstart = '10/01'\n[grid]\n[[case]]\nstart = '11/11'";
 

@@ -2,7 +2,7 @@
 
 use clocksolve::{Limits, PuzzleFile, Solver, Strategy};
 
-use crate::{after, parse, refusals};
+use super::{after, parse, refusals};
 
 const ABC: &str = "clocks = ['a', 'b', 'c']\nmodulus = 5\n";
 

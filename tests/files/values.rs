@@ -2,7 +2,7 @@
 
 use clocksolve::{Move, PuzzleFile};
 
-use crate::{parse, refusals};
+use super::{parse, refusals};
 
 fn start_of(keys: &str) -> Vec<u32> {
     parse(&format!("matrix = [[1]]\n{keys}")).start().unwrap().positions().to_vec()

@@ -77,7 +77,7 @@ fn every_figure_matches_brute_force_under_every_rule() {
 
 #[test]
 fn what_is_too_much_work_is_left_undetermined() {
-    let file = crate::lit_board(19, 2);
+    let file = super::lit_board(19, 2);
     let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
     assert_eq!((analysis.worst_case(), analysis.histogram(), analysis.stopped()), (None, None, None));
     let insisted = Analysis::new(file.puzzle(), file.target(), Effort::Full, &Limits::default()).unwrap();
@@ -86,7 +86,7 @@ fn what_is_too_much_work_is_left_undetermined() {
 
 #[test]
 fn a_million_moves_from_each_state_are_not_all_tried() {
-    let file = crate::parse("modulus = 1000003\nturn = 'any'\nmatrix = [[1], [2]]");
+    let file = super::parse("modulus = 1000003\nturn = 'any'\nmatrix = [[1], [2]]");
     let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
     assert_eq!(analysis.worst_case(), Some(1));
 }

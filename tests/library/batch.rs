@@ -7,8 +7,8 @@ use clocksolve::unstable::write_costs;
 use clocksolve::{Answer, Batch, Engine, Error, Limits, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
 use rand::RngExt;
 
+use super::{bundled, on_threads, parse};
 use crate::oracle::{Spec, one_of, seeded};
-use crate::{bundled, on_threads, parse};
 
 /// The samples of Algospot's CLOCKSYNC, which cost 2 and 9.
 const TWO: &str = "12 6 6 6 6 6 12 12 12 12 12 12 12 12 12 12";

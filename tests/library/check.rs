@@ -2,9 +2,9 @@
 
 use clocksolve::{Limits, Report, Strategy, Turn, Verdict};
 
-use crate::analysis::{quiet_patterns, solvable_starts};
+use super::analysis::{quiet_patterns, solvable_starts};
+use super::parse;
 use crate::oracle::{Spec, seeded};
-use crate::parse;
 
 fn check(text: &str) -> Report {
     parse(text).check(Strategy::Auto, &Limits::default()).unwrap()

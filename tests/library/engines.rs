@@ -5,8 +5,8 @@ use clocksolve::{
 };
 use rand::RngExt;
 
+use super::{bundled, codes, on_threads, solve_by};
 use crate::oracle::{Spec, Switch, one_of, seeded};
-use crate::{bundled, codes, on_threads, solve_by};
 
 /// The conditions that the manual states for a certificate.
 pub fn assert_proves(certificate: &Certificate, spec: &Spec, start: &[u32]) {

@@ -2,7 +2,7 @@
 
 use clocksolve::{Move, State, Target};
 
-use crate::{bundled, bundled_text, codes, parse};
+use super::{bundled, bundled_text, codes, parse};
 
 /// For each switch, its step on every clock, as digits.
 fn wiring(text: &str) -> Vec<String> {

@@ -5,9 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use clocksolve::{Engine, LevelRequest, Limits, PuzzleFile, State};
 use rand::RngExt;
 
-use crate::analysis::solvable_starts;
+use super::analysis::solvable_starts;
+use super::{bundled, lit_board, on_threads, solve_by};
 use crate::oracle::{Spec, seeded};
-use crate::{bundled, lit_board, on_threads, solve_by};
 
 fn starts(file: &PuzzleFile, request: &LevelRequest) -> Vec<State> {
     let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();

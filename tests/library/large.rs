@@ -3,9 +3,9 @@
 use clocksolve::{Engine, Outcome, Puzzle, State, SwitchBuilder, Target};
 use rand::RngExt;
 
-use crate::engines::assert_proves;
+use super::engines::assert_proves;
+use super::{lit_board, parse, solve_by};
 use crate::oracle::{Random, Spec, Switch, one_of, seeded};
-use crate::{lit_board, parse, solve_by};
 
 /// A dense wiring of determinant 1: the identity after many additions of one row to another.
 fn invertible(size: usize, modulus: u32, random: &mut Random) -> Spec {

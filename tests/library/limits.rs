@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use clocksolve::{Engine, Limits, Outcome, PuzzleFile, Solver, State, Stop, Strategy};
 
+use super::{bundled, codes, lit_board};
 use crate::oracle::{Spec, seeded};
-use crate::{bundled, codes, lit_board};
 
 #[test]
 fn input_past_a_limit_is_refused() {
@@ -27,7 +27,7 @@ fn input_past_a_limit_is_refused() {
 
 #[test]
 fn a_number_of_states_too_long_to_write_is_not_analysed() {
-    let file = crate::parse("clocks = 300000\nmodulus = 2147483647\nswitches = [[0]]");
+    let file = super::parse("clocks = 300000\nmodulus = 2147483647\nswitches = [[0]]");
     assert_eq!(
         codes(clocksolve::Analysis::new(file.puzzle(), file.target(), Default::default(), &Limits::default())),
         ["limit"]
@@ -37,7 +37,7 @@ fn a_number_of_states_too_long_to_write_is_not_analysed() {
 #[test]
 fn many_wide_goals_are_not_all_listed() {
     let target = "? ".repeat(16) + &"0 ".repeat(99_984);
-    let file = crate::parse(&format!(
+    let file = super::parse(&format!(
         "clocks = 100000\nmodulus = 2\noverflow = 'block'\nstart = 0\ntarget = '{target}'\nswitches = [[0]]"
     ));
     let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(20 << 20));

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 use clocksolve::{Batch, Engine, Error, Limits, PuzzleFile, Solver, Strategy};
 use rand::RngExt;
 
+use super::{bundled, bundled_text};
 use crate::oracle::{Random, one_of, seeded};
-use crate::{bundled, bundled_text};
 
 const NAMES: &[&str] = &[
     "clocksync",

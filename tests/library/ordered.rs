@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use clocksolve::{Engine, Move, Outcome, Solution, Solver, State, Strategy, Turn};
 use rand::RngExt;
 
-use crate::engines::assert_proves;
+use super::engines::assert_proves;
+use super::solve_by;
 use crate::oracle::{Random, Spec, Switch, one_of, seeded};
-use crate::solve_by;
 
 /// Plates of seven positions, to be brought to the middle. Each pushes some others along or back.
 fn lock(steps: Vec<Vec<i64>>) -> Spec {

@@ -2,7 +2,7 @@
 
 use clocksolve::{Analysis, Count, Effort, Engine, Limits, PuzzleFile, Solver, Strategy};
 
-use crate::{bundled, lit_board, parse, solve_by};
+use super::{bundled, lit_board, parse, solve_by};
 
 fn analyse(file: &PuzzleFile, effort: Effort) -> Analysis {
     Analysis::new(file.puzzle(), file.target(), effort, &Limits::default()).unwrap()

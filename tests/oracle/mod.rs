@@ -1,6 +1,8 @@
 //! Random puzzles, and their answers by the most naive means. Nothing here is computed by the
 //! library, which is used only to hand a puzzle over.
 
+pub mod games;
+
 use std::collections::{BTreeMap, BTreeSet};
 
 use clocksolve::{Overflow, Puzzle, SwitchBuilder, Target, Turn};

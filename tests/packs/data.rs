@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{BOARD, Folder, Run, each};
+use super::{BOARD, Folder, Run, each};
 
 /// One press of the top right corner, and then one of the bottom left corner too.
 const CLEAN: &str = "name,start,expect\nfirst,011001000,1\nsecond,011101110,2\n";

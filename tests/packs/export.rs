@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::{BOARD, Folder, each};
+use super::{BOARD, Folder, each};
 
 fn pack() -> Folder {
     let board = format!("{BOARD}[[case]]\nname = 'corner'\nstart = '011001000'");

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use clocksolve::{LevelRequest, Limits, PuzzleFile};
 
-use crate::{BOARD, Folder, Run};
+use super::{BOARD, Folder, Run};
 
 /// The least costs of generated levels, as `batch` finds them.
 fn costs(folder: &Folder, puzzle: &str, levels: &Run) -> Vec<i64> {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use crate::{BOARD, Folder, each};
+use super::{BOARD, Folder, each};
 
 #[test]
 fn a_repeated_case_is_a_note_unless_cases_must_be_distinct() {

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use crate::Folder;
+use super::Folder;
 
 /// A counter that takes `total` presses.
 fn counter(total: usize) -> String {

@@ -1,6 +1,6 @@
 //! `check --update`.
 
-use crate::{BOARD, Folder};
+use super::{BOARD, Folder};
 
 /// Each case's `expect` is followed by what must stay as it is.
 fn file(costs: [&str; 2]) -> String {

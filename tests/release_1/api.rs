@@ -14,7 +14,7 @@ use clocksolve::{
     Verdict, Watch,
 };
 
-use crate::text_of;
+use super::text_of;
 
 /// Compiles only if each type has the traits.
 macro_rules! assert_traits {

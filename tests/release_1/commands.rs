@@ -5,7 +5,7 @@ use std::process::Command;
 
 use serde_json::{Value, json};
 
-use crate::{here, text_of};
+use super::{here, text_of};
 
 /// One clock that moves in steps of two, so that it can't get from 1 to 0.
 const UNSOLVABLE: &str = "modulus = 4\nstart = 1\nmatrix = [[2]]";

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use clocksolve::{Limits, PuzzleFile, Strategy, Verdict};
 
-use crate::{here, text_of};
+use super::{here, text_of};
 
 fn all_files() -> Vec<(String, PuzzleFile)> {
     let mut names = Vec::new();

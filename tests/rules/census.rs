@@ -2,9 +2,9 @@
 
 use clocksolve::{Analysis, Effort, LevelRequest, Limits};
 
-use crate::games::{Game, Kind, Part, Pattern, Switch, Turning};
+use super::parse;
+use crate::oracle::games::{Game, Kind, Part, Pattern, Switch, Turning};
 use crate::oracle::seeded;
-use crate::parse;
 
 fn assert_histogram_matches(game: &Game) {
     let mut expected: Vec<u64> = Vec::new();
@@ -43,7 +43,7 @@ fn a_press_with_too_many_cases_to_run_backwards_still_gets_its_histogram() {
     let switch = Switch { own, also: (0..lamps).map(part).collect(), turn: Turning::Forward, cost: 2, cap: None };
     assert_histogram_matches(&Game {
         moduli: vec![2; lamps],
-        ends: vec![crate::games::Ends::Wrap; lamps],
+        ends: vec![crate::oracle::games::Ends::Wrap; lamps],
         switches: vec![switch],
         avoid: Vec::new(),
         targets: Some(vec![Pattern::from([(0, vec![0]), (2, vec![0]), (5, vec![1])])]),

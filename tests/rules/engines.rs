@@ -3,9 +3,9 @@
 use clocksolve::{Engine, Limits, Move, Outcome, PuzzleFile, Replay, Solver, State, Strategy};
 use rand::RngExt;
 
-use crate::games::{Game, Kind, Turning};
+use super::{SEARCHES, parse, proved};
+use crate::oracle::games::{Game, Kind, Turning};
 use crate::oracle::{Random, one_of, seeded};
-use crate::{SEARCHES, parse, proved};
 
 const ALL_ENGINES: [Engine; 3] = [Engine::Bfs, Engine::Exhaustive, Engine::Linear];
 

@@ -2,7 +2,7 @@
 
 use clocksolve::{Analysis, Effort, Engine, Limits, PuzzleFile};
 
-use crate::{assert_searches_find, parse, proved, solve_by};
+use super::{assert_searches_find, parse, proved, solve_by};
 
 fn switches(bodies: impl IntoIterator<Item = String>) -> String {
     bodies.into_iter().map(|body| format!("[[switch]]\n{body}\n")).collect()

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use clocksolve::{Engine, Error, Limits, Outcome, Solver, State, Stop, Strategy};
 
-use crate::published::{hanoi, pancakes, sliding};
-use crate::{SEARCHES, assert_searches_find, parse, solve_by};
+use super::published::{hanoi, pancakes, sliding};
+use super::{SEARCHES, assert_searches_find, parse, solve_by};
 
 #[test]
 fn the_searches_take_states_of_hundreds_of_bits() {

@@ -3,8 +3,8 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
+use super::super::{Random, one_of};
 use super::{Ends, Game, Part, Pattern, Switch, Turning};
-use crate::oracle::{Random, one_of};
 
 /// Which keys a game may use.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -89,7 +89,7 @@ impl Game {
     }
 
     pub fn all_states(&self) -> Vec<Vec<u32>> {
-        crate::oracle::all_lists(self.moduli.iter().map(|&modulus| 0..modulus))
+        super::all_lists(self.moduli.iter().map(|&modulus| 0..modulus))
     }
 
     /// One press in a `direction` of 1 or −1, caps aside.

@@ -10,6 +10,7 @@ mod listing;
 mod lookup;
 mod minimise;
 #[cfg(test)]
+#[expect(dead_code, unused_imports, reason = "only part of the oracle is used here")]
 #[path = "../../../../tests/oracle/mod.rs"]
 mod oracle;
 mod piece;

@@ -3,8 +3,6 @@
 //! This folder passes unchanged on that commit, and must on every later one. So it leaves out all
 //! that may differ between releases: wording, which engines took part, and the choice among ties.
 
-#![cfg(feature = "cli")]
-
 mod api;
 mod commands;
 mod files;

@@ -2,11 +2,6 @@
 
 mod census;
 mod engines;
-#[path = "../oracle/games/mod.rs"]
-mod games;
-#[expect(dead_code, reason = "only its random numbers are used here")]
-#[path = "../oracle/mod.rs"]
-mod oracle;
 mod published;
 mod scale;
 

@@ -9,8 +9,6 @@ mod generate;
 mod large;
 mod limits;
 mod mutation;
-#[path = "../oracle/mod.rs"]
-mod oracle;
 mod ordered;
 mod published;
 

@@ -1,13 +1,6 @@
 //! `analyze` under every rule, its worst case by an integer program, and what the command prints.
-#![cfg(feature = "cli")]
 
 mod command;
-#[expect(dead_code, reason = "only part of the oracle is used here")]
-#[path = "../oracle/games/mod.rs"]
-mod games;
-#[expect(dead_code, reason = "only its random numbers are used here")]
-#[path = "../oracle/mod.rs"]
-mod oracle;
 mod rules;
 mod worst_case;
 

@@ -1,5 +1,4 @@
 //! Making, shipping and guarding packs of levels, as a designer would.
-#![cfg(feature = "cli")]
 
 mod brute_force;
 mod data;

@@ -1,0 +1,16 @@
+//! All tests that use the library or the binary from outside. They are one program, since each
+//! further one would be compiled and linked on its own.
+
+#[cfg(feature = "cli")]
+mod analyze;
+#[cfg(feature = "cli")]
+mod cli;
+mod everyday;
+mod files;
+mod library;
+mod oracle;
+#[cfg(feature = "cli")]
+mod packs;
+#[cfg(feature = "cli")]
+mod release_1;
+mod rules;
