@@ -101,8 +101,8 @@ pub use diagnostic::{Diagnostic, Error, Severity};
 pub use file::{Case, PuzzleFile};
 pub use generate::{Level, LevelRequest, Levels};
 pub use model::{
-    Certificate, Clock, Move, Outcome, Overflow, Puzzle, PuzzleBuilder, Solution, State, Switch, SwitchBuilder, Target,
-    Turn, Unproved,
+    Certificate, Clock, Condition, Effect, Move, Outcome, Overflow, Part, Pattern, Puzzle, PuzzleBuilder, Solution,
+    State, Switch, SwitchBuilder, Target, Turn, Unproved,
 };
 pub use solve::{Answer, Engine, EngineStatus, Skip, Solver, Strategy};
 pub use verify::Replay;

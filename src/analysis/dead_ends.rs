@@ -6,7 +6,7 @@ use super::survey::{Effort, Survey};
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::Error;
 use crate::engine::bfs;
-use crate::model::{Order, Overflow, Part, Puzzle, Solution, State, Target, Turn, with_presses_spent};
+use crate::model::{Condition, Effect, Order, Overflow, Puzzle, Solution, State, Target, Turn, with_presses_spent};
 use crate::problem::{Action, Ordered};
 use crate::solve::{Patience, Solver, costs_only};
 use crate::verify::Replay;
@@ -110,8 +110,8 @@ fn is_reversible(puzzle: &Puzzle, target: &Target) -> bool {
 /// A press that only cycles clocks and adds steps permutes the states. So it is undone by a backward
 /// press, or else by more presses, provided that nothing can forbid them.
 fn can_be_undone(problem: &Ordered, action: &Action) -> bool {
-    let only_cycles = |part: &Part| part.condition.is_none() && part.shuffle.sets.is_empty();
-    if action.condition.is_some() || !action.parts.iter().all(only_cycles) {
+    let has_condition = action.condition.is_some() || action.parts.iter().any(|part| part.condition.is_some());
+    if has_condition || !action.effects().all(Effect::can_be_undone) {
         return false;
     }
     let goes_back = match action.turn {
@@ -123,7 +123,7 @@ fn can_be_undone(problem: &Ordered, action: &Action) -> bool {
         Overflow::Block => goes_back,
         Overflow::Clamp => false,
     };
-    (goes_back || problem.avoid.patterns.is_empty())
+    (goes_back || problem.avoid == Condition::NEVER)
         && action.steps.iter().all(|step| keeps_the_way_back(problem.overflows[step.clock as usize]))
 }
 

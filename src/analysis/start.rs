@@ -25,9 +25,9 @@ pub(crate) fn start_solved_by(
 fn solved_positions(moduli: &[u32], target: &Target, mut choose: impl FnMut(u32) -> u32) -> Vec<u32> {
     match target.goal() {
         Goal::Same => vec![choose(moduli[0]); moduli.len()],
-        Goal::Patterns(condition) => {
+        Goal::Patterns(patterns) => {
             let mut positions: Vec<u32> = moduli.iter().map(|&modulus| choose(modulus)).collect();
-            for term in condition.patterns.iter().take(1).flat_map(|pattern| pattern.terms()) {
+            for term in patterns.iter().take(1).flat_map(|pattern| pattern.terms()) {
                 positions[term.clock as usize] = term.allowed.positions().next().unwrap_or(0);
             }
             positions

@@ -9,7 +9,7 @@ use super::count::product;
 use super::survey::{DEFAULT_BASIS_WORK, Survey, effect_count, goal_count};
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::{Equations, Quiet};
-use crate::model::{Certificate, Condition, Goal, PositionSet, Puzzle, Target};
+use crate::model::{Certificate, Goal, Pattern, PositionSet, Puzzle, Target};
 use crate::problem::Problem;
 
 /// Caps are left aside in all of it.
@@ -25,7 +25,7 @@ impl Survey<'_> {
     pub(super) fn structure(&self) -> Result<Option<Structure>, Stop> {
         match (&self.problem, self.target.goal()) {
             (Problem::Commuting(_), _) => Ok(self.equations.as_ref().map(|equations| self.structure_of(equations))),
-            (Problem::Choice(_), Goal::Patterns(condition)) => self.structure_of_choice(condition),
+            (Problem::Choice(_), Goal::Patterns(patterns)) => self.structure_of_choice(patterns),
             (Problem::Choice(_), Goal::Positions(_) | Goal::Same)
             | (Problem::Additive(_) | Problem::Stateful(_), _) => Ok(None),
         }
@@ -53,9 +53,9 @@ impl Survey<'_> {
     /// A choice of patterns has the quiet patterns and invariants of any one target that fixes all
     /// the clocks that they name. Each goal serves as many starts as that target does, and two goals
     /// serve the same starts if they agree in every invariant, and none in common otherwise.
-    fn structure_of_choice(&self, condition: &Condition) -> Result<Option<Structure>, Stop> {
+    fn structure_of_choice(&self, patterns: &[Pattern]) -> Result<Option<Structure>, Stop> {
         let mut wanted = vec![None; self.puzzle.moduli().len()];
-        for clock in condition.clocks() {
+        for clock in patterns.iter().flat_map(Pattern::clocks) {
             wanted[clock] = Some(0);
         }
         let single = Target::new(wanted);
@@ -64,7 +64,7 @@ impl Survey<'_> {
         self.shortfall.set(survey.shortfall.get());
 
         let invariants = structure.invariants.as_ref().map_err(|&stop| stop);
-        let count = |budget: &Budget| count_cosets(condition, self.puzzle.moduli(), invariants?, budget);
+        let count = |budget: &Budget| count_cosets(patterns, self.puzzle.moduli(), invariants?, budget);
         let cosets = self.effort.within(DEFAULT_BASIS_WORK, self.budget, count);
         structure.solvable = structure.solvable.and_then(|per_coset| Ok(per_coset * cosets?));
         self.starts_of_choice.set(structure.solvable.as_ref().ok().and_then(BigUint::to_f64));
@@ -72,9 +72,9 @@ impl Survey<'_> {
     }
 }
 
-/// In how many ways the invariants' sums come out over the states that meet `condition`.
+/// In how many ways the invariants' sums come out over the states that match any of `patterns`.
 fn count_cosets(
-    condition: &Condition,
+    patterns: &[Pattern],
     moduli: &[u32],
     invariants: &[Certificate],
     budget: &Budget,
@@ -84,7 +84,7 @@ fn count_cosets(
     let mut meter = budget.meter();
     let mut memory = budget.empty_reservation();
     let mut all: FxHashSet<Vec<u32>> = FxHashSet::default();
-    for pattern in &condition.patterns {
+    for pattern in patterns {
         if pattern.terms().iter().any(|term| term.allowed.count() == 0) {
             continue;
         }

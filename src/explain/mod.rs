@@ -198,10 +198,10 @@ impl Explanation {
         match target.goal() {
             Goal::Positions(wanted) => Some(wanted.to_vec()),
             Goal::Same => Some(ending?.iter().copied().map(Some).collect()),
-            Goal::Patterns(condition) => {
+            Goal::Patterns(patterns) => {
                 let ending = ending?;
                 let mut wanted = vec![None; ending.len()];
-                for term in condition.patterns.iter().find(|pattern| pattern.matches(ending))?.terms() {
+                for term in patterns.iter().find(|pattern| pattern.matches(ending))?.terms() {
                     wanted[term.clock as usize] = Some(ending[term.clock as usize]);
                 }
                 Some(wanted)

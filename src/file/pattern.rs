@@ -30,7 +30,7 @@ impl Scope<'_> {
                 if items.next().is_none() {
                     return self.reader.refuse(bad_pattern("`targets` is empty, so nothing would do").at(list.span()));
                 }
-                self.condition(Field::new(list.spot))?.patterns
+                self.pattern_list(Field::new(list.spot))?
             }
         };
         self.reader.claim(self.clocks.count() * size_of::<Option<u32>>(), 0..0)?;
@@ -38,6 +38,10 @@ impl Scope<'_> {
     }
 
     pub fn condition(&self, field: Field<shape::Condition>) -> Option<Condition> {
+        self.pattern_list(field).map(Condition::AnyOf)
+    }
+
+    pub fn pattern_list(&self, field: Field<shape::Condition>) -> Option<Vec<Pattern>> {
         let reader = self.reader;
         let items = reader.one_or_list(field);
         // Read as patterns, each of these would be one face for every clock.
@@ -49,7 +53,7 @@ impl Scope<'_> {
             return reader.refuse(fault.advise("write each pattern as a string, such as \"0 1 ?\"").at(field.span()));
         }
         let patterns = reader.all(items.map(|item| self.patterns(item)))?;
-        Some(Condition { patterns: patterns.into_iter().flatten().collect() })
+        Some(patterns.into_iter().flatten().collect())
     }
 
     /// One pattern, but for `"same"`, which is one for each face.
@@ -72,7 +76,7 @@ impl Scope<'_> {
                 claim(modulus as usize, count)?;
                 Some((0..modulus).map(|position| Pattern::from_positions(&vec![Some(position); count])).collect())
             }
-            Goal::Patterns(condition) => Some(condition.patterns.clone()),
+            Goal::Patterns(patterns) => Some(patterns.to_vec()),
         }
     }
 

@@ -5,7 +5,7 @@ use super::reader::{Reader, conflict};
 use super::scope::Scope;
 use super::shape::{self, ClockList, Cycles, Key, OneOrList};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::model::{Clocks, Effects, Part, Rule, Shuffle, Turn, Wire};
+use crate::model::{Behaviour, Clocks, Effect, Part, Rule, Turn, Wire};
 
 /// What a part of a press takes, beside its clocks.
 const PART_BYTES: usize = 320;
@@ -47,7 +47,7 @@ impl Scope<'_> {
     }
 
     /// All that a switch does beyond its own steps, if there is any such thing.
-    pub fn effects(&self, own: &shape::Part, also: Key<Vec<shape::Part>>, turn: Turn) -> Option<Effects> {
+    pub fn behaviour(&self, own: &shape::Part, also: Key<Vec<shape::Part>>, turn: Turn) -> Option<Behaviour> {
         let reader = self.reader;
         let irreversible =
             [("set", own.set.map(|set| reader.key_span(set))), ("also", also.map(|also| reader.key_span(also)))];
@@ -61,22 +61,22 @@ impl Scope<'_> {
             }
         }
         let parts = also.and_then(|also| reader.list(also, "a list of parts, such as [{ clocks = [2] }]"));
-        let effects = Effects {
+        let behaviour = Behaviour {
             condition: own.r#if.and_then(|condition| self.condition(condition)),
-            shuffle: self.shuffle(own),
+            effects: self.cycles_and_sets(own),
             also: parts.into_iter().flatten().filter_map(|part| self.part(part)).collect(),
         };
-        if effects == Effects::default() {
+        if behaviour == *Behaviour::PLAIN {
             return None;
         }
         reader.claim(PART_BYTES, 0..0)?;
-        Some(effects)
+        Some(behaviour)
     }
 
     fn part(&self, field: Field<shape::Part>) -> Option<Part> {
         let part = self.reader.read(field)?;
         let mut steps = self.steps(part.clocks, part.step).unwrap_or_default();
-        self.reader.claim(PART_BYTES + steps.len() * size_of::<Wire>(), field.span())?;
+        self.reader.claim(PART_BYTES + steps.len() * size_of::<Effect>(), field.span())?;
         // Where `self` is also named, its two steps add up.
         if self.home.is_some() {
             steps.sort_by_key(|&(clock, _)| clock);
@@ -87,25 +87,27 @@ impl Scope<'_> {
                 later.0 == kept.0
             });
         }
-        Some(Part {
-            condition: part.r#if.and_then(|condition| self.condition(condition)),
-            shuffle: self.shuffle(&part),
-            wires: steps.iter().map(|&(clock, step)| Wire::new(self.clocks, self.overflows, clock, step)).collect(),
-        })
+        let condition = part.r#if.and_then(|condition| self.condition(condition));
+        let mut effects = self.cycles_and_sets(&part);
+        for (clock, step) in steps {
+            effects.push(Effect::Step { clock, step: Wire::new(self.clocks, self.overflows, clock, step).step });
+        }
+        Some(Part { condition, effects })
     }
 
-    fn shuffle(&self, part: &shape::Part) -> Shuffle {
-        let cycles = match self.reader.optional(part.cycle) {
+    fn cycles_and_sets(&self, part: &shape::Part) -> Vec<Effect> {
+        let mut effects = match self.reader.optional(part.cycle) {
             None => Vec::new(),
             Some(Cycles::List(list)) if self.reader.items(list).next().is_none() => Vec::new(),
             Some(Cycles::List(list)) => self.cycle(list).into_iter().collect(),
             Some(Cycles::Lists(lists)) => self.reader.items(lists).filter_map(|list| self.cycle(list)).collect(),
         };
-        let set = |clock, face| Some((clock as u32, self.position(clock, face)?));
-        Shuffle { cycles, sets: part.set.and_then(|table| self.by_clock(table, set)).unwrap_or_default() }
+        let set = |clock, face| Some(Effect::Set { clock, position: self.position(clock, face)? });
+        effects.extend(part.set.and_then(|table| self.by_clock(table, set)).unwrap_or_default());
+        effects
     }
 
-    fn cycle(&self, list: Field<ClockList>) -> Option<Vec<u32>> {
+    fn cycle(&self, list: Field<ClockList>) -> Option<Effect> {
         let reader = self.reader;
         let repeated = |clocks: &Clocks, clock| {
             Diagnostic::error("repeated-clock", format!("clock {} is twice in one cycle", clocks.name(clock)))
@@ -127,7 +129,7 @@ impl Scope<'_> {
         // Where `self` is also named, it keeps the first of its two places.
         let mut has_home = false;
         clocks.retain(|&clock| Some(clock) != self.home || !std::mem::replace(&mut has_home, true));
-        reader.claim(CYCLE_BYTES + clocks.len() * size_of::<u32>(), list.span())?;
-        Some(clocks.iter().map(|&clock| clock as u32).collect())
+        reader.claim(CYCLE_BYTES + clocks.len() * size_of::<usize>(), list.span())?;
+        Some(Effect::Cycle(clocks))
     }
 }

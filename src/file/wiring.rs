@@ -12,7 +12,7 @@ use super::reader::{Reader, conflict};
 use super::scope::Scope;
 use super::shape::{self, ClockList, Entries, File, Graph, Part, Tile};
 use crate::diagnostic::{Diagnostic, counted};
-use crate::model::{MAX_COUNT, MAX_WIRES, Rule, SwitchFault, Switches, Turn, too_many};
+use crate::model::{Condition, MAX_COUNT, MAX_WIRES, Rule, SwitchFault, Switches, Turn, too_many};
 
 pub(super) const SWITCH_TABLES: &str = "a list of tables; begin each with the line [[switch]], in double brackets";
 
@@ -58,7 +58,7 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
         has_generated_fault: false,
     };
     let avoid = file.avoid.and_then(|field| scope.condition(field));
-    wiring.switches.avoid = avoid.filter(|avoid| !avoid.patterns.is_empty());
+    wiring.switches.avoid = avoid.filter(|avoid| *avoid != Condition::NEVER);
 
     if let Some(grid) = grid {
         wiring.add_grid(grid);
@@ -97,8 +97,8 @@ impl<'a> Wiring<'a> {
 
     /// Gives the switch that is pushed next its `if`, `cycle`, `set` and `also`.
     fn add_effects_of_next(&mut self, home: Option<usize>, own: &Part, also: shape::Key<Vec<Part>>, turn: Turn) {
-        if let Some(effects) = (Scope { home, ..self.scope }).effects(own, also, turn) {
-            self.switches.effects.insert(self.switches.count(), effects);
+        if let Some(behaviour) = (Scope { home, ..self.scope }).behaviour(own, also, turn) {
+            self.switches.behaviours.insert(self.switches.count(), behaviour);
         }
     }
 

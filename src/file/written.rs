@@ -26,9 +26,9 @@ impl Puzzle {
             by_name: &OnceCell::new(),
             home: None,
         };
-        let condition = scope.condition(Field::new(document.root()));
-        let condition = reader.finish(condition).map_err(Error::Invalid)?;
-        Ok(Target::any_of(condition.patterns, self.moduli()))
+        let patterns = scope.pattern_list(Field::new(document.root()));
+        let patterns = reader.finish(patterns).map_err(Error::Invalid)?;
+        Ok(Target::any_of(patterns, self.moduli()))
     }
 }
 

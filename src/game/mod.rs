@@ -6,7 +6,7 @@ mod subgames;
 mod table;
 
 use crate::budget::{Meter, Stop};
-use crate::model::{Move, Overflow, Part, Turn};
+use crate::model::{Condition, Effect, Move, Overflow, Part, Turn};
 use crate::problem::{Action, Finish, Ordered};
 pub(crate) use subgames::Subgame;
 pub(crate) use table::{RowTable, path_to};
@@ -51,7 +51,7 @@ impl Game {
 
     pub fn is_solved(&self, row: &[u32]) -> bool {
         match &self.problem.finish {
-            Finish::Matching(condition) => condition.holds(row),
+            Finish::Matching(patterns) => patterns.iter().any(|pattern| pattern.matches(row)),
             Finish::Same => row[..self.problem.moduli.len()].iter().all(|&position| position == row[0]),
         }
     }
@@ -99,25 +99,21 @@ impl Game {
     fn apply_parts(&self, action: &Action, before: &[u32], after: &mut [u32], direction: i64) -> bool {
         let applies = |part: &&Part| part.condition.as_ref().is_none_or(|own| own.holds(before));
         let mut sums: Vec<(u32, i64)> = action.steps.iter().map(|step| (step.clock, step.step)).collect();
-        for part in action.parts.iter().filter(applies) {
-            for wire in &part.wires {
-                match sums.iter_mut().find(|sum| sum.0 == wire.clock) {
-                    Some(sum) => sum.1 += i64::from(wire.step),
-                    None => sums.push((wire.clock, wire.step.into())),
-                }
-            }
-            if direction > 0 {
-                for cycle in &part.shuffle.cycles {
-                    cycle.windows(2).rev().for_each(|pair| after.swap(pair[0] as usize, pair[1] as usize));
-                }
-                part.shuffle.sets.iter().for_each(|&(clock, position)| after[clock as usize] = position);
+        let mut cycles_to_undo = Vec::new();
+        for effect in action.parts.iter().filter(applies).flat_map(|part| &part.effects) {
+            match effect {
+                Effect::Cycle(cycle) if direction < 0 => cycles_to_undo.push(cycle),
+                Effect::Cycle(cycle) => cycle.windows(2).rev().for_each(|pair| after.swap(pair[0], pair[1])),
+                &Effect::Set { clock, position } => after[clock] = position,
+                &Effect::Step { clock, step } => match sums.iter_mut().find(|sum| sum.0 as usize == clock) {
+                    Some(sum) => sum.1 += i64::from(step),
+                    None => sums.push((clock as u32, step.into())),
+                },
             }
         }
         let fits = sums.into_iter().all(|(clock, sum)| self.turn(after, clock, direction * sum));
-        if direction < 0 {
-            for cycle in action.parts.iter().flat_map(|part| &part.shuffle.cycles).rev() {
-                cycle.windows(2).for_each(|pair| after.swap(pair[0] as usize, pair[1] as usize));
-            }
+        for cycle in cycles_to_undo.iter().rev() {
+            cycle.windows(2).for_each(|pair| after.swap(pair[0], pair[1]));
         }
         fits
     }
@@ -144,7 +140,7 @@ impl Game {
         let action = &self.problem.switches[run.switch];
         let direction = run.times.signum();
         meter.tick(1 + action.steps.len())?;
-        if action.condition.is_none() && action.parts.is_empty() && self.problem.avoid.patterns.is_empty() {
+        if action.condition.is_none() && action.parts.is_empty() && self.problem.avoid == Condition::NEVER {
             return Ok(direction * self.advance_at_once(row, run));
         }
         let mut before = row.to_vec();

@@ -1,7 +1,7 @@
 //! Independent parts of a game. Their costs add up, and so do their runs.
 
 use super::Game;
-use crate::model::{Condition, Move, Part, Pattern, Shuffle, Term, Wire};
+use crate::model::{Condition, Effect, Move, Part, Pattern, Term};
 use crate::problem::{Action, Finish, Ordered, Step};
 use crate::wiring::Parts;
 
@@ -24,10 +24,10 @@ impl Subgame {
                 numbering.index_of[clock as usize] = index;
             }
         }
-        let mut avoids = vec![Condition::default(); part_count];
-        for pattern in &whole.avoid.patterns {
-            let part = numbering.part_of_first(pattern.terms().iter().map(|term| term.clock as usize));
-            avoids[part].patterns.push(numbering.pattern(pattern));
+        let mut avoids = vec![Vec::new(); part_count];
+        let Condition::AnyOf(avoided) = &whole.avoid;
+        for pattern in avoided {
+            avoids[numbering.part_of_first(pattern.clocks())].push(numbering.pattern(pattern));
         }
         let finishes = numbering.finishes(&whole.finish, part_count);
 
@@ -38,7 +38,7 @@ impl Subgame {
                 moduli: clocks.iter().map(|&clock| whole.moduli[clock as usize]).collect(),
                 overflows: clocks.iter().map(|&clock| whole.overflows[clock as usize]).collect(),
                 switches: switches.iter().map(|&switch| numbering.action(&whole.switches[switch as usize])).collect(),
-                avoid,
+                avoid: Condition::AnyOf(avoid),
                 finish,
             };
             Subgame { game: Game::new(problem), clocks, switches }
@@ -83,23 +83,26 @@ impl Numbering {
     }
 
     fn condition(&self, condition: &Condition) -> Condition {
-        Condition { patterns: condition.patterns.iter().map(|pattern| self.pattern(pattern)).collect() }
+        match condition {
+            Condition::AnyOf(patterns) => Condition::AnyOf(patterns.iter().map(|one| self.pattern(one)).collect()),
+        }
     }
 
     /// A lone pattern is shared out term by term. A choice of patterns lies within one part.
     fn finishes(&self, finish: &Finish, part_count: usize) -> Vec<Finish> {
-        let condition = match finish {
-            Finish::Matching(condition) => condition,
+        let patterns = match finish {
+            Finish::Matching(patterns) => patterns,
             Finish::Same => return vec![Finish::Same],
         };
         let mut terms = vec![Vec::new(); part_count];
-        if let [pattern] = &condition.patterns[..] {
+        if let [pattern] = &patterns[..] {
             pattern.terms().iter().for_each(|term| terms[self.part_of[term.clock as usize]].push(self.term(term)));
         }
-        let matching = |terms| Finish::Matching(Condition { patterns: vec![Pattern::new(terms)] });
+        let matching = |terms| Finish::Matching(vec![Pattern::new(terms)]);
         let mut finishes: Vec<Finish> = terms.into_iter().map(matching).collect();
-        if condition.patterns.len() != 1 {
-            finishes[self.part_of_first(condition.clocks())] = Finish::Matching(self.condition(condition));
+        if patterns.len() != 1 {
+            let part = self.part_of_first(patterns.iter().flat_map(Pattern::clocks));
+            finishes[part] = Finish::Matching(patterns.iter().map(|pattern| self.pattern(pattern)).collect());
         }
         finishes
     }
@@ -114,13 +117,15 @@ impl Numbering {
     }
 
     fn part(&self, part: &Part) -> Part {
-        let cycle = |cycle: &Vec<u32>| cycle.iter().map(|&clock| self.clock(clock)).collect();
-        let cycles = part.shuffle.cycles.iter().map(cycle).collect();
-        let sets = part.shuffle.sets.iter().map(|&(clock, position)| (self.clock(clock), position)).collect();
+        let index = |clock: usize| self.index_of[clock] as usize;
+        let effect = |effect: &Effect| match effect {
+            Effect::Cycle(cycle) => Effect::Cycle(cycle.iter().copied().map(index).collect()),
+            &Effect::Set { clock, position } => Effect::Set { clock: index(clock), position },
+            &Effect::Step { clock, step } => Effect::Step { clock: index(clock), step },
+        };
         Part {
             condition: part.condition.as_ref().map(|condition| self.condition(condition)),
-            shuffle: Shuffle { cycles, sets },
-            wires: part.wires.iter().map(|&wire| Wire { clock: self.clock(wire.clock), ..wire }).collect(),
+            effects: part.effects.iter().map(effect).collect(),
         }
     }
 }

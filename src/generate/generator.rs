@@ -190,7 +190,7 @@ impl<'a> Generator<'a> {
             Goal::Positions(_) | Goal::Same => false,
             Goal::Patterns(_) => true,
         };
-        let has_conditions = self.puzzle.avoid().is_some() || !self.puzzle.switches.effects.is_empty();
+        let has_conditions = self.puzzle.avoid().is_some() || !self.puzzle.switches.behaviours.is_empty();
         !has_patterns && !has_conditions && (0..self.puzzle.clocks.count()).all(blocks)
     }
 

@@ -96,11 +96,11 @@ fn clocks_off(target: &Target, positions: &[u32]) -> usize {
             }
             positions.len() - clocks_on.into_values().max().unwrap_or(0)
         }
-        Goal::Patterns(condition) => {
+        Goal::Patterns(patterns) => {
             let unmet = |pattern: &Pattern| {
                 pattern.terms().iter().filter(|term| !term.allowed.contains(positions[term.clock as usize])).count()
             };
-            condition.patterns.iter().map(unmet).min().unwrap_or(positions.len())
+            patterns.iter().map(unmet).min().unwrap_or(positions.len())
         }
     }
 }

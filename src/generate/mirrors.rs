@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Stop};
-use crate::model::{Condition, Goal, Layout, Overflow, Pattern, Puzzle, Shuffle, State, Target, Turn, Wire};
+use crate::model::{Behaviour, Condition, Effect, Goal, Layout, Overflow, Pattern, Puzzle, State, Target, Turn, Wire};
 
 /// A row and a column.
 type Point = [i64; 2];
@@ -112,31 +112,28 @@ impl Symmetry {
         let target = match target.goal() {
             Goal::Positions(wanted) => Some(vec![self.pattern(&Pattern::from_positions(wanted))]),
             Goal::Same => None,
-            Goal::Patterns(condition) => Some(self.condition(condition)),
+            Goal::Patterns(patterns) => Some(self.patterns(patterns)),
         };
         Rules { switches, avoid: puzzle.avoid().map(|avoid| self.condition(avoid)), target }
     }
 
     fn switch(&self, puzzle: &Puzzle, switch: usize) -> SwitchForm {
         let rule = puzzle.rules()[switch];
-        let effects = puzzle.effects(switch).cloned().unwrap_or_default();
-        let part = |condition: &Option<Condition>, shuffle: &Shuffle, wires: &[Wire]| PartForm {
-            condition: condition.as_ref().map(|condition| self.condition(condition)),
-            sources: self.sources(shuffle),
-            steps: self.steps(puzzle, wires, 1),
-        };
-        let mut own = part(&effects.condition, &effects.shuffle, puzzle.wires(switch));
+        let Behaviour { condition, effects, also } = puzzle.behaviour(switch);
+        let mut own = self.part(puzzle, condition.as_ref(), effects, puzzle.wires(switch));
         // A switch that goes both ways is the same as its opposite, as a mirror makes of a rotation.
         if rule.turn != Turn::Forward && (own.sources.is_empty() || own.steps.is_empty()) {
-            let undone = effects.shuffle.cycles.iter().rev().map(|cycle| cycle.iter().rev().copied().collect());
-            let opposite = PartForm {
-                condition: own.condition.clone(),
-                sources: self.sources(&Shuffle { cycles: undone.collect(), sets: Vec::new() }),
-                steps: self.steps(puzzle, puzzle.wires(switch), -1),
-            };
+            // Without `set`, every source is a clock.
+            let undone = own.sources.iter().filter_map(|(&to, source)| match *source {
+                Source::Clock(from) => Some((from, Source::Clock(to))),
+                Source::Position(_) => None,
+            });
+            let steps = self.steps(puzzle, puzzle.wires(switch), -1);
+            let opposite = PartForm { condition: own.condition.clone(), sources: undone.collect(), steps };
             own = own.min(opposite);
         }
-        let mut also: Vec<_> = effects.also.iter().map(|one| part(&one.condition, &one.shuffle, &one.wires)).collect();
+        let mut also: Vec<_> =
+            also.iter().map(|part| self.part(puzzle, part.condition.as_ref(), &part.effects, &[])).collect();
         // Steps are summed, so only cycles and sets make the order of parts matter.
         if also.iter().all(|part| part.sources.is_empty()) {
             also.sort_unstable();
@@ -161,22 +158,35 @@ impl Symmetry {
         steps
     }
 
-    fn sources(&self, shuffle: &Shuffle) -> BTreeMap<u32, Source> {
+    fn part(&self, puzzle: &Puzzle, condition: Option<&Condition>, effects: &[Effect], wires: &[Wire]) -> PartForm {
         let mut sources = BTreeMap::new();
-        for cycle in &shuffle.cycles {
-            let clocks = cycle.iter().map(|&clock| self.0[clock as usize]);
-            let held = |clock| sources.get(&clock).copied().unwrap_or(Source::Clock(clock));
-            let passed_on: Vec<Source> = clocks.clone().map(held).collect();
-            sources.extend(clocks.cycle().skip(1).zip(passed_on));
+        let mut wires = wires.to_vec();
+        for effect in effects {
+            match effect {
+                Effect::Cycle(cycle) => {
+                    let clocks = cycle.iter().map(|&clock| self.0[clock]);
+                    let held = |clock| sources.get(&clock).copied().unwrap_or(Source::Clock(clock));
+                    let passed_on: Vec<Source> = clocks.clone().map(held).collect();
+                    sources.extend(clocks.cycle().skip(1).zip(passed_on));
+                }
+                &Effect::Set { clock, position } => {
+                    sources.insert(self.0[clock], Source::Position(position));
+                }
+                &Effect::Step { clock, step } => wires.push(Wire { clock: clock as u32, step }),
+            }
         }
-        for &(clock, position) in &shuffle.sets {
-            sources.insert(self.0[clock as usize], Source::Position(position));
-        }
-        sources
+        let condition = condition.map(|condition| self.condition(condition));
+        PartForm { condition, sources, steps: self.steps(puzzle, &wires, 1) }
     }
 
     fn condition(&self, condition: &Condition) -> Vec<PatternForm> {
-        let mut patterns: Vec<_> = condition.patterns.iter().map(|pattern| self.pattern(pattern)).collect();
+        match condition {
+            Condition::AnyOf(patterns) => self.patterns(patterns),
+        }
+    }
+
+    fn patterns(&self, patterns: &[Pattern]) -> Vec<PatternForm> {
+        let mut patterns: Vec<_> = patterns.iter().map(|pattern| self.pattern(pattern)).collect();
         patterns.sort_unstable();
         patterns.dedup();
         patterns

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::climb::STUCK;
 use super::generator::{Generator, SEARCH_PATIENCE, Sink};
 use crate::diagnostic::Error;
-use crate::model::{Move, Overflow, Part, State, Turn};
+use crate::model::{Effect, Move, Overflow, State, Turn};
 use crate::problem::{Finish, Ordered};
 use crate::verify::Replay;
 
@@ -53,9 +53,9 @@ impl Generator<'_> {
             problem.moduli.iter().map(|&modulus| self.random.random_range(0..modulus)).collect();
         match &problem.finish {
             Finish::Same => positions = vec![positions[0]; positions.len()],
-            Finish::Matching(condition) if condition.patterns.is_empty() => {}
-            Finish::Matching(condition) => {
-                let pattern = &condition.patterns[self.random.random_range(0..condition.patterns.len())];
+            Finish::Matching(patterns) if patterns.is_empty() => {}
+            Finish::Matching(patterns) => {
+                let pattern = &patterns[self.random.random_range(0..patterns.len())];
                 for term in pattern.terms().iter().filter(|term| term.allowed.count() > 0) {
                     let ranges = term.allowed.ranges();
                     let range = ranges[self.random.random_range(0..ranges.len())].clone();
@@ -103,14 +103,16 @@ impl Generator<'_> {
     /// Undoes a move, guessing which of its parts applied and what its `set` overwrote.
     fn guess_before(&mut self, problem: &Ordered, after: &State, step: Move) -> State {
         let action = &problem.switches[step.switch];
-        let parts: Vec<&Part> =
-            action.parts.iter().filter(|part| part.condition.is_none() || self.random.random()).collect();
-        let own_steps = action.steps.iter().map(|own| (own.clock, own.step));
-        let further_steps = parts.iter().flat_map(|part| &part.wires).map(|wire| (wire.clock, wire.step.into()));
+        let parts = action.parts.iter().filter(|part| part.condition.is_none() || self.random.random());
+        let effects: Vec<&Effect> = parts.flat_map(|part| &part.effects).collect();
+        let own_steps = action.steps.iter().map(|own| (own.clock as usize, own.step));
+        let further_steps = effects.iter().filter_map(|effect| match **effect {
+            Effect::Step { clock, step } => Some((clock, step.into())),
+            Effect::Cycle(_) | Effect::Set { .. } => None,
+        });
 
         let mut positions = after.positions().to_vec();
         for (clock, amount) in own_steps.chain(further_steps) {
-            let clock = clock as usize;
             let modulus = i64::from(problem.moduli[clock]);
             let origin = i64::from(positions[clock]).saturating_sub(amount.saturating_mul(step.times));
             positions[clock] = match problem.overflows[clock] {
@@ -118,12 +120,11 @@ impl Generator<'_> {
                 Overflow::Block | Overflow::Clamp => origin.clamp(0, modulus - 1) as u32,
             };
         }
-        for shuffle in parts.iter().rev().map(|part| &part.shuffle) {
-            for &(clock, _) in &shuffle.sets {
-                positions[clock as usize] = self.random.random_range(0..problem.moduli[clock as usize]);
-            }
-            for pair in shuffle.cycles.iter().rev().flat_map(|cycle| cycle.windows(2)) {
-                positions.swap(pair[0] as usize, pair[1] as usize);
+        for effect in effects.into_iter().rev() {
+            match effect {
+                Effect::Cycle(cycle) => cycle.windows(2).for_each(|pair| positions.swap(pair[0], pair[1])),
+                &Effect::Set { clock, .. } => positions[clock] = self.random.random_range(0..problem.moduli[clock]),
+                Effect::Step { .. } => {}
             }
         }
         State::new(positions)

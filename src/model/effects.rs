@@ -1,70 +1,146 @@
 //! All that a switch does beyond adding its own steps.
+//!
+//! Nothing matches an [`Effect`] or a [`Condition`] with a wildcard, so a new variant makes the
+//! compiler list every place that must decide on it.
 
-use super::pattern::Condition;
-use super::switches::Wire;
+use super::pattern::Pattern;
 
-/// Changes of position that are not steps. The cycles come first, in order, and then the sets.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Shuffle {
-    /// In each list a clock's position goes to the next clock, and the last one's to the first.
-    pub cycles: Vec<Vec<u32>>,
-    /// Clocks, and the positions that they are put on.
-    pub sets: Vec<(u32, u32)>,
+/// One thing that a press does.
+///
+/// Cycles and sets act in order. The steps of the whole press are then summed, and added last.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Effect {
+    /// Each clock's position goes to the next clock, and the last one's to the first.
+    Cycle(Vec<usize>),
+    /// Puts a clock on a position.
+    Set {
+        /// The clock.
+        clock: usize,
+        /// Where it ends.
+        position: u32,
+    },
+    /// Turns a clock.
+    Step {
+        /// The clock.
+        clock: usize,
+        /// By how many positions, negative for backwards.
+        step: i32,
+    },
 }
 
-impl Shuffle {
-    pub fn is_empty(&self) -> bool {
-        self.cycles.is_empty() && self.sets.is_empty()
+impl Effect {
+    /// The clocks whose positions have a say in its result.
+    pub fn reads(&self) -> &[usize] {
+        match self {
+            Effect::Cycle(clocks) => clocks,
+            Effect::Set { .. } => &[],
+            Effect::Step { clock, .. } => std::slice::from_ref(clock),
+        }
     }
 
-    /// The clocks that it changes, some perhaps more than once.
-    pub fn clocks(&self) -> impl Iterator<Item = usize> {
-        let cycled = self.cycles.iter().flatten().copied();
-        cycled.chain(self.sets.iter().map(|&(clock, _)| clock)).map(|clock| clock as usize)
+    /// The clocks that it may change.
+    pub fn writes(&self) -> &[usize] {
+        match self {
+            Effect::Cycle(clocks) => clocks,
+            Effect::Step { step: 0, .. } => &[],
+            Effect::Set { clock, .. } | Effect::Step { clock, .. } => std::slice::from_ref(clock),
+        }
+    }
+
+    /// Whether the state after it tells the state before it, the ends of the clocks aside.
+    pub fn can_be_undone(&self) -> bool {
+        match self {
+            Effect::Cycle(_) | Effect::Step { .. } => true,
+            Effect::Set { .. } => false,
+        }
+    }
+
+    /// The key that a file writes it with.
+    pub(crate) fn key(&self) -> &'static str {
+        match self {
+            Effect::Cycle(_) => "cycle",
+            Effect::Set { .. } => "set",
+            Effect::Step { .. } => "step",
+        }
     }
 }
 
-/// A further part of a press: one entry of `also`.
+/// A question about a state: an `if`, or `avoid`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Condition {
+    /// One of these patterns matches. With no pattern, it never holds.
+    AnyOf(Vec<Pattern>),
+}
+
+impl Condition {
+    pub(crate) const NEVER: Condition = Condition::AnyOf(Vec::new());
+
+    #[inline]
+    pub(crate) fn holds(&self, positions: &[u32]) -> bool {
+        match self {
+            Condition::AnyOf(patterns) => patterns.iter().any(|pattern| pattern.matches(positions)),
+        }
+    }
+
+    /// The clocks that it reads, some perhaps more than once.
+    pub fn reads(&self) -> impl Iterator<Item = usize> {
+        match self {
+            Condition::AnyOf(patterns) => patterns.iter().flat_map(Pattern::clocks),
+        }
+    }
+}
+
+/// A part of a press: one entry of `also`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Part {
+pub struct Part {
     /// It applies only if this holds before the press.
-    pub condition: Option<Condition>,
-    pub shuffle: Shuffle,
-    pub wires: Vec<Wire>,
+    pub(crate) condition: Option<Condition>,
+    /// Cycles, then sets, then steps.
+    pub(crate) effects: Vec<Effect>,
+}
+
+impl Part {
+    /// The clocks that it reads or changes, some perhaps more than once.
+    pub(crate) fn clocks(&self) -> impl Iterator<Item = usize> {
+        let of_effects = self.effects.iter().flat_map(|effect| effect.reads().iter().chain(effect.writes()));
+        of_effects.copied().chain(self.condition.iter().flat_map(Condition::reads))
+    }
 }
 
 /// A switch's `if`, `cycle`, `set` and `also`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Effects {
+pub(crate) struct Behaviour {
     /// The switch can be pressed only while this holds.
     pub condition: Option<Condition>,
-    pub shuffle: Shuffle,
+    /// Its own cycles, then its own sets. Its own steps are its wires.
+    pub effects: Vec<Effect>,
     pub also: Vec<Part>,
 }
 
-impl Effects {
+impl Behaviour {
+    /// That of a switch that only adds its steps.
+    pub const PLAIN: &Behaviour = &Behaviour { condition: None, effects: Vec::new(), also: Vec::new() };
+
     /// Its own `if`, and those of its parts.
     pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
         self.condition.iter().chain(self.also.iter().flat_map(|part| &part.condition))
     }
 
+    /// Its own effects, and those of its parts.
+    pub fn all_effects(&self) -> impl Iterator<Item = &Effect> {
+        self.effects.iter().chain(self.also.iter().flat_map(|part| &part.effects))
+    }
+
     /// The clocks that they may change, some perhaps more than once.
-    pub fn changed_clocks(&self) -> impl Iterator<Item = usize> {
-        let of_parts = self.also.iter().flat_map(|part| {
-            let turned = part.wires.iter().filter(|wire| wire.step != 0).map(|wire| wire.clock as usize);
-            turned.chain(part.shuffle.clocks())
-        });
-        self.shuffle.clocks().chain(of_parts)
+    pub fn writes(&self) -> impl Iterator<Item = usize> {
+        self.all_effects().flat_map(Effect::writes).copied()
     }
 
     /// The first of those keys that it uses.
     pub fn first_key(&self) -> Option<&'static str> {
-        let keys = [
-            ("if", self.condition.is_some()),
-            ("cycle", !self.shuffle.cycles.is_empty()),
-            ("set", !self.shuffle.sets.is_empty()),
-            ("also", !self.also.is_empty()),
-        ];
-        keys.into_iter().find_map(|(key, is_used)| is_used.then_some(key))
+        let Behaviour { condition, effects, also } = self;
+        condition.as_ref().map(|_| "if").or(effects.first().map(Effect::key)).or(also.first().map(|_| "also"))
     }
 }

@@ -17,13 +17,15 @@ mod words;
 
 pub use builder::{PuzzleBuilder, SwitchBuilder};
 pub(crate) use clocks::{Board, Clocks, FaceList, MAX_COUNT, is_separator, name_fault};
-pub(crate) use effects::{Effects, Part, Shuffle};
+pub(crate) use effects::Behaviour;
+pub use effects::{Condition, Effect, Part};
 pub(crate) use group::{GROUP, GroupClaims};
 pub(crate) use layout::Layout;
 pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
 pub use overflow::Overflow;
 pub(crate) use overflow::{Order, Overflows};
-pub(crate) use pattern::{Condition, Pattern, PositionSet, Term};
+pub use pattern::Pattern;
+pub(crate) use pattern::{PositionSet, Term};
 pub use puzzle::{Puzzle, with_presses_spent};
 pub(crate) use rule::Rule;
 pub use rule::Turn;

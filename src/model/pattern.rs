@@ -86,14 +86,14 @@ pub(crate) struct Term {
 
 /// The states in which each of some clocks shows one of its allowed positions.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Pattern {
+pub struct Pattern {
     /// By rising clock, each once.
     terms: Vec<Term>,
 }
 
 impl Pattern {
     /// A clock may be named twice, as by `self` and by its name. It must then meet both terms.
-    pub fn new(terms: impl IntoIterator<Item = Term>) -> Self {
+    pub(crate) fn new(terms: impl IntoIterator<Item = Term>) -> Self {
         let mut terms: Vec<Term> = terms.into_iter().collect();
         terms.sort_by_key(|term| term.clock);
         terms.dedup_by(|later, kept| {
@@ -107,18 +107,18 @@ impl Pattern {
     }
 
     /// From one position for each clock, `None` where any will do.
-    pub fn from_positions(positions: &[Option<u32>]) -> Self {
+    pub(crate) fn from_positions(positions: &[Option<u32>]) -> Self {
         let term =
             |(clock, &position): (u32, &Option<u32>)| Some(Term { clock, allowed: PositionSet::single(position?) });
         Pattern { terms: (0..).zip(positions).filter_map(term).collect() }
     }
 
-    pub fn terms(&self) -> &[Term] {
+    pub(crate) fn terms(&self) -> &[Term] {
         &self.terms
     }
 
     /// The same pattern as one position for each clock, if it offers no clock a choice.
-    pub fn to_positions(&self, moduli: &[u32]) -> Option<Vec<Option<u32>>> {
+    pub(crate) fn to_positions(&self, moduli: &[u32]) -> Option<Vec<Option<u32>>> {
         let mut positions = vec![None; moduli.len()];
         for term in &self.terms {
             let clock = term.clock as usize;
@@ -129,32 +129,13 @@ impl Pattern {
         Some(positions)
     }
 
-    /// The first term that `positions` don't meet.
-    #[inline]
-    pub fn unmet_term(&self, positions: &[u32]) -> Option<&Term> {
-        self.terms.iter().find(|term| !term.allowed.contains(positions[term.clock as usize]))
+    /// The clocks that it names, rising.
+    pub(crate) fn clocks(&self) -> impl Iterator<Item = usize> {
+        self.terms.iter().map(|term| term.clock as usize)
     }
 
     #[inline]
-    pub fn matches(&self, positions: &[u32]) -> bool {
-        self.unmet_term(positions).is_none()
-    }
-}
-
-/// The states that match any of some patterns. With no pattern, that is none.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Condition {
-    pub patterns: Vec<Pattern>,
-}
-
-impl Condition {
-    #[inline]
-    pub fn holds(&self, positions: &[u32]) -> bool {
-        self.patterns.iter().any(|pattern| pattern.matches(positions))
-    }
-
-    /// The clocks that it reads, some perhaps more than once.
-    pub fn clocks(&self) -> impl Iterator<Item = usize> {
-        self.patterns.iter().flat_map(Pattern::terms).map(|term| term.clock as usize)
+    pub(crate) fn matches(&self, positions: &[u32]) -> bool {
+        self.terms.iter().all(|term| term.allowed.contains(positions[term.clock as usize]))
     }
 }

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::clocks::Clocks;
-use super::effects::Effects;
+use super::effects::{Behaviour, Condition};
 use super::overflow::{Order, Overflow};
-use super::pattern::Condition;
+use super::pattern::Pattern;
 use super::rule::Rule;
 use super::state::{Goal, State, Target};
 use super::switches::{Switches, Wire};
@@ -48,7 +48,7 @@ impl Puzzle {
         if let Some(overflow) = self.switches.overflows.first_with_order() {
             return Some(format!("overflow = \"{}\"", overflow.keyword()));
         }
-        let of_switch = self.switches.effects.values().find_map(Effects::first_key);
+        let of_switch = self.switches.behaviours.values().find_map(Behaviour::first_key);
         of_switch.or(self.avoid().map(|_| "avoid")).map(String::from)
     }
 
@@ -56,8 +56,8 @@ impl Puzzle {
         self.switches.avoid.as_ref()
     }
 
-    pub(crate) fn effects(&self, switch: usize) -> Option<&Effects> {
-        self.switches.effects.get(&switch)
+    pub(crate) fn behaviour(&self, switch: usize) -> &Behaviour {
+        self.switches.behaviours.get(&switch).unwrap_or(Behaviour::PLAIN)
     }
 
     pub(crate) fn moduli(&self) -> &[u32] {
@@ -77,8 +77,8 @@ impl Puzzle {
     pub(crate) fn changed_clocks(&self, switch: usize) -> Vec<usize> {
         let turning = self.wires(switch).iter().filter(|wire| wire.step != 0);
         let mut clocks: Vec<usize> = turning.map(|wire| wire.clock as usize).collect();
-        if let Some(effects) = self.effects(switch) {
-            clocks.extend(effects.changed_clocks());
+        if let Some(behaviour) = self.switches.behaviours.get(&switch) {
+            clocks.extend(behaviour.writes());
             clocks.sort_unstable();
             clocks.dedup();
         }
@@ -107,13 +107,13 @@ impl Puzzle {
         match target.goal() {
             Goal::Positions(positions) => self.check_positions(positions.iter().map(|position| position.unwrap_or(0))),
             Goal::Same => self.clocks.check_same(),
-            Goal::Patterns(condition) => self.check_condition(condition),
+            Goal::Patterns(patterns) => self.check_patterns(patterns),
         }
     }
 
     /// A target with patterns comes from a file, but perhaps from that of another puzzle.
-    pub(crate) fn check_condition(&self, condition: &Condition) -> Result<(), Diagnostic> {
-        for term in condition.patterns.iter().flat_map(|pattern| pattern.terms()) {
+    pub(crate) fn check_patterns(&self, patterns: &[Pattern]) -> Result<(), Diagnostic> {
+        for term in patterns.iter().flat_map(|pattern| pattern.terms()) {
             let highest = term.allowed.ranges().last().map_or(0, |range| *range.end());
             if self.moduli().get(term.clock as usize).is_none_or(|&modulus| highest >= modulus) {
                 let message = "the target names a clock or a position that doesn't exist";

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::pattern::{Condition, Pattern};
+use super::pattern::Pattern;
 
 /// The position of every clock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -30,7 +30,7 @@ pub(crate) enum Goal {
     Positions(Arc<[Option<u32>]>),
     Same,
     /// Several patterns, or one that offers some clock a choice of positions.
-    Patterns(Arc<Condition>),
+    Patterns(Arc<[Pattern]>),
 }
 
 impl Target {
@@ -51,7 +51,7 @@ impl Target {
         {
             return Target::new(positions);
         }
-        Target(Goal::Patterns(Arc::new(Condition { patterns })))
+        Target(Goal::Patterns(patterns.into()))
     }
 
     /// The position of each clock, `None` where it is free. Nothing for [`Target::same`], or for a

@@ -7,9 +7,8 @@ use num_integer::Integer;
 use rustc_hash::FxHashMap;
 
 use super::clocks::{Clocks, MAX_COUNT, name_fault};
-use super::effects::Effects;
+use super::effects::{Behaviour, Condition};
 use super::overflow::{Order, Overflow, Overflows};
-use super::pattern::Condition;
 use super::rule::{Rule, Turn};
 use crate::diagnostic::{Diagnostic, MOST_FAULTS};
 
@@ -54,7 +53,7 @@ pub(crate) struct Switches {
     /// The states that no press may lead to, and from which none may be made.
     pub avoid: Option<Condition>,
     /// By switch, for those that use any of its keys.
-    pub effects: BTreeMap<usize, Effects>,
+    pub behaviours: BTreeMap<usize, Behaviour>,
     pub rules: Vec<Rule>,
     wires: Vec<Wire>,
     wire_ends: Vec<u32>,
@@ -76,7 +75,7 @@ impl Switches {
     }
 
     pub fn order(&self) -> Order {
-        let has_rules_of_state = self.avoid.is_some() || !self.effects.is_empty();
+        let has_rules_of_state = self.avoid.is_some() || !self.behaviours.is_empty();
         if has_rules_of_state || self.overflows.first_with_order().is_some() {
             Order::Matters
         } else {

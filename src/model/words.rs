@@ -1,7 +1,8 @@
 //! Patterns and conditions in a puzzle's own names and faces.
 
 use super::clocks::Clocks;
-use super::pattern::{Condition, Pattern, PositionSet, Term};
+use super::effects::Condition;
+use super::pattern::{Pattern, PositionSet, Term};
 
 /// Longer lists are cut short.
 const MOST_ITEMS: usize = 8;
@@ -49,9 +50,15 @@ impl Clocks {
     }
 
     pub fn describe_condition(&self, condition: &Condition) -> String {
-        if condition.patterns.is_empty() {
+        match condition {
+            Condition::AnyOf(patterns) => self.describe_patterns(patterns),
+        }
+    }
+
+    pub fn describe_patterns(&self, patterns: &[Pattern]) -> String {
+        if patterns.is_empty() {
             return "an empty list of patterns matches".into();
         }
-        listed(condition.patterns.iter().map(|pattern| self.describe_pattern(pattern)), "; or ", "; or ")
+        listed(patterns.iter().map(|pattern| self.describe_pattern(pattern)), "; or ", "; or ")
     }
 }

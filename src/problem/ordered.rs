@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::model::{Condition, Goal, Overflow, Part, Pattern, Puzzle, Target, Turn, Wire};
+use crate::model::{Behaviour, Condition, Effect, Goal, Overflow, Part, Pattern, Puzzle, Target, Turn};
 
 /// What one press adds to one clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +23,15 @@ pub(crate) struct Action {
     /// The steps that every press adds, by rising clock: the switch's own, and those of each part
     /// that has no condition.
     pub steps: Vec<Step>,
-    /// The rest, in the order in which it acts. Only a part with a condition has wires.
+    /// The rest, in the order in which it acts. Only a part with a condition has steps.
     pub parts: Vec<Part>,
 }
 
 /// The states that count as solved.
 #[derive(Clone, Debug)]
 pub(crate) enum Finish {
-    Matching(Condition),
+    /// Any of these.
+    Matching(Vec<Pattern>),
     /// All clocks alike, on any face. They share a modulus.
     Same,
 }
@@ -40,7 +41,7 @@ pub(crate) struct Ordered {
     pub moduli: Vec<u32>,
     pub overflows: Vec<Overflow>,
     pub switches: Vec<Action>,
-    /// The states that may never show, not even as the start. It may have no pattern.
+    /// The states that may never show, not even as the start. It may be [`Condition::NEVER`].
     pub avoid: Condition,
     pub finish: Finish,
 }
@@ -48,24 +49,22 @@ pub(crate) struct Ordered {
 impl Ordered {
     pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
         let finish = match target.goal() {
-            Goal::Positions(positions) => {
-                Finish::Matching(Condition { patterns: vec![Pattern::from_positions(positions)] })
-            }
-            Goal::Patterns(condition) => Finish::Matching(Condition::clone(condition)),
+            Goal::Positions(positions) => Finish::Matching(vec![Pattern::from_positions(positions)]),
+            Goal::Patterns(patterns) => Finish::Matching(patterns.to_vec()),
             Goal::Same => Finish::Same,
         };
         Ordered {
             moduli: puzzle.moduli().to_vec(),
             overflows: (0..puzzle.clocks.count()).map(|clock| puzzle.overflow_of(clock)).collect(),
             switches: (0..puzzle.rules().len()).map(|switch| Action::new(puzzle, switch)).collect(),
-            avoid: puzzle.avoid().cloned().unwrap_or_default(),
+            avoid: puzzle.avoid().cloned().unwrap_or(Condition::NEVER),
             finish,
         }
     }
 
     /// Whether `if` or `avoid` can forbid a press.
     pub fn has_conditions(&self) -> bool {
-        !self.avoid.patterns.is_empty() || self.switches.iter().any(|action| action.condition.is_some())
+        self.avoid != Condition::NEVER || self.switches.iter().any(|action| action.condition.is_some())
     }
 
     /// For each clock, whether it blocks and all steps on it go the same way, as on a counter.
@@ -85,6 +84,15 @@ impl Ordered {
         self.overflows.iter().zip(directions).map(is_one_way).collect()
     }
 
+    /// Whether every press only moves positions between clocks, as in a puzzle of tiles.
+    pub fn only_cycles(&self) -> bool {
+        let is_cycle = |effect: &Effect| match effect {
+            Effect::Cycle(_) => true,
+            Effect::Set { .. } | Effect::Step { .. } => false,
+        };
+        self.switches.iter().all(|action| action.steps.is_empty() && action.effects().all(is_cycle))
+    }
+
     /// Whether presses that end within the clocks' ends are allowed in every order.
     pub fn never_blocks(&self) -> bool {
         let is_harmless = |(overflow, is_one_way): (&Overflow, bool)| match overflow {
@@ -101,10 +109,9 @@ impl Ordered {
             Overflow::Wrap | Overflow::Block => None,
             Overflow::Clamp => Some("overflow = \"clamp\""),
         };
-        let of_part = |part: &Part| match part {
-            Part { condition: Some(_), .. } => "also",
-            Part { shuffle, .. } if shuffle.cycles.is_empty() => "set",
-            _ => "cycle",
+        let of_part = |part: &Part| match (&part.condition, part.effects.first()) {
+            (None, Some(effect)) => effect.key(),
+            (Some(_), _) | (None, None) => "also",
         };
         let first_part = self.switches.iter().flat_map(|action| &action.parts).next();
         self.overflows.iter().find_map(of_clock).or(first_part.map(of_part))
@@ -114,34 +121,38 @@ impl Ordered {
 impl Action {
     /// The clocks that it reads or changes, some perhaps more than once.
     pub fn clocks(&self) -> impl Iterator<Item = usize> {
-        let of_parts = self.parts.iter().flat_map(|part| {
-            let turned = part.wires.iter().map(|wire| wire.clock as usize);
-            turned.chain(part.shuffle.clocks()).chain(part.condition.iter().flat_map(Condition::clocks))
-        });
         let turned = self.steps.iter().map(|step| step.clock as usize);
-        turned.chain(self.condition.iter().flat_map(Condition::clocks)).chain(of_parts)
+        turned.chain(self.condition.iter().flat_map(Condition::reads)).chain(self.parts.iter().flat_map(Part::clocks))
+    }
+
+    /// Those of all its parts, in order.
+    pub fn effects(&self) -> impl DoubleEndedIterator<Item = &Effect> {
+        self.parts.iter().flat_map(|part| &part.effects)
     }
 
     fn new(puzzle: &Puzzle, switch: usize) -> Self {
         let rule = puzzle.rules()[switch];
-        let effects = puzzle.effects(switch).cloned().unwrap_or_default();
-        let own = Part { condition: None, shuffle: effects.shuffle, wires: puzzle.wires(switch).to_vec() };
+        let Behaviour { condition, effects, also } = puzzle.behaviour(switch).clone();
 
         // Steps are summed after all cycles and sets, so those that always apply can be summed now.
         let mut sums: BTreeMap<u32, i64> = BTreeMap::new();
+        for wire in puzzle.wires(switch) {
+            *sums.entry(wire.clock).or_default() += i64::from(wire.step);
+        }
         let mut parts = Vec::new();
-        for mut part in std::iter::once(own).chain(effects.also) {
-            if part.condition.is_none() {
-                for Wire { clock, step } in part.wires.drain(..) {
-                    *sums.entry(clock).or_default() += i64::from(step);
+        for mut part in std::iter::once(Part { condition: None, effects }).chain(also) {
+            part.effects.retain(|effect| match *effect {
+                Effect::Step { clock, step } if part.condition.is_none() => {
+                    *sums.entry(clock as u32).or_default() += i64::from(step);
+                    false
                 }
-            }
-            if !part.shuffle.is_empty() || !part.wires.is_empty() {
+                Effect::Cycle(_) | Effect::Set { .. } | Effect::Step { .. } => !effect.writes().is_empty(),
+            });
+            if !part.effects.is_empty() {
                 parts.push(part);
             }
         }
         let steps = sums.into_iter().filter(|&(_, step)| step != 0).map(|(clock, step)| Step { clock, step }).collect();
-        let condition = effects.condition;
         Action { turn: rule.turn, cost: rule.cost, max_presses: rule.max_presses(), condition, steps, parts }
     }
 }

@@ -8,7 +8,7 @@
 //! cells, it comes to at least a fifth of the cells that are wrong. Rules that forbid presses only
 //! take solutions away.
 
-use crate::model::{Effects, Goal, Overflow, Pattern, Puzzle, Rule, Target, Term, Turn, Wire};
+use crate::model::{Goal, Overflow, Pattern, Puzzle, Rule, Target, Term, Turn, Wire};
 
 /// Each round shares out what the earlier ones left over.
 const ROUNDS: usize = 3;
@@ -52,9 +52,7 @@ pub fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) -> u64 {
     let easiest = match target.goal() {
         Goal::Positions(positions) => Some(bound_for_positions(&|clock| positions[clock])),
         Goal::Same if can_try(faces.into()) => (0..faces).map(|face| bound_for_positions(&|_| Some(face))).min(),
-        Goal::Patterns(choice) if can_try(choice.patterns.len() as u64) => {
-            choice.patterns.iter().map(bound_for_pattern).min()
-        }
+        Goal::Patterns(choice) if can_try(choice.len() as u64) => choice.iter().map(bound_for_pattern).min(),
         Goal::Same | Goal::Patterns(_) => None,
     };
     easiest.map_or(0, |choice| choice.bound).min(i64::MAX as u64)
@@ -135,7 +133,7 @@ fn reaches(puzzle: &Puzzle) -> Vec<Reach> {
             }
         }
         // For all that is known here, a cycle, a set or a further part takes a clock anywhere.
-        for clock in puzzle.effects(switch).into_iter().flat_map(Effects::changed_clocks) {
+        for clock in puzzle.behaviour(switch).writes() {
             reaches[clock].widen(rule, i64::MAX);
             reaches[clock].widen(rule, i64::MIN);
         }

@@ -1,7 +1,7 @@
 //! Checks a proof that a start is unsolvable, and puts it into words.
 
 use super::residue;
-use crate::model::{Certificate, Goal, Overflow, Pattern, Puzzle, Shuffle, State, Target, Wire};
+use crate::model::{Behaviour, Certificate, Condition, Effect, Goal, Overflow, Pattern, Puzzle, State, Target};
 
 /// A certificate's sum, once it is known that no press changes it.
 pub(crate) struct Invariant {
@@ -64,26 +64,31 @@ fn check_ends(puzzle: &Puzzle, certificate: &Certificate) -> Result<(), &'static
 }
 
 fn keeps_sum(puzzle: &Puzzle, certificate: &Certificate, switch: usize) -> bool {
-    let weight = |clock: u32| certificate.weights[clock as usize];
-    let change = |wires: &[Wire]| {
-        u64::from(weighted_sum(certificate, wires.iter().map(|wire| (wire.clock as usize, wire.step.into()))))
-    };
-    let is_harmless = |shuffle: &Shuffle| {
-        shuffle.cycles.iter().all(|cycle| cycle.iter().all(|&clock| weight(clock) == weight(cycle[0])))
-            && shuffle.sets.iter().all(|&(clock, _)| weight(clock) == 0)
-    };
-    // The steps that always apply need only cancel together. Each other part must do so alone.
-    let mut certain_change = change(puzzle.wires(switch));
-    if let Some(effects) = puzzle.effects(switch) {
-        if !is_harmless(&effects.shuffle) || !effects.also.iter().all(|part| is_harmless(&part.shuffle)) {
-            return false;
-        }
-        for part in &effects.also {
-            match (&part.condition, change(&part.wires)) {
-                (None, change) => certain_change += change,
-                (Some(_), 0) => {}
-                (Some(_), _) => return false,
+    let weights = &certificate.weights;
+    // What some effects add to the sum, unless that depends on the state.
+    let change = |effects: &[Effect]| {
+        let mut steps = Vec::new();
+        for effect in effects {
+            match effect {
+                Effect::Cycle(cycle) if cycle.iter().all(|&clock| weights[clock] == weights[cycle[0]]) => {}
+                &Effect::Set { clock, .. } if weights[clock] == 0 => {}
+                Effect::Cycle(_) | Effect::Set { .. } => return None,
+                &Effect::Step { clock, step } => steps.push((clock, step.into())),
             }
+        }
+        Some(u64::from(weighted_sum(certificate, steps.into_iter())))
+    };
+    let wires = puzzle.wires(switch).iter().map(|wire| (wire.clock as usize, wire.step.into()));
+    // The steps that always apply need only cancel together. Each other part must do so alone.
+    let mut certain_change = u64::from(weighted_sum(certificate, wires));
+    // Whatever a condition asks, it only forbids presses.
+    let Behaviour { condition: _, effects, also } = puzzle.behaviour(switch);
+    let parts = also.iter().map(|part| (&part.condition, &part.effects));
+    for (condition, effects) in parts.chain([(&None, effects)]) {
+        match (condition, change(effects)) {
+            (None, Some(change)) => certain_change += change,
+            (Some(Condition::AnyOf(_)), Some(0)) => {}
+            (Some(Condition::AnyOf(_)), Some(_)) | (_, None) => return false,
         }
     }
     certain_change.is_multiple_of(certificate.modulus.into())
@@ -101,7 +106,7 @@ fn sums_at_target(certificate: &Certificate, target: &Target) -> Option<Vec<u32>
             0 => vec![0],
             _ => return None,
         },
-        Goal::Patterns(condition) => {
+        Goal::Patterns(patterns) => {
             let sum = |pattern: &Pattern| {
                 let mut fixed = Vec::new();
                 for clock in weighed() {
@@ -110,7 +115,7 @@ fn sums_at_target(certificate: &Certificate, target: &Target) -> Option<Vec<u32>
                 }
                 Some(weighted_sum(certificate, fixed.into_iter()))
             };
-            condition.patterns.iter().map(sum).collect::<Option<_>>()?
+            patterns.iter().map(sum).collect::<Option<_>>()?
         }
     };
     sums.sort_unstable();

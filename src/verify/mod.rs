@@ -22,7 +22,7 @@ fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool
             wanted.iter().zip(positions).all(|(wanted, at)| wanted.is_none_or(|wanted| wanted == at))
         }
         Goal::Same => positions.next().is_none_or(|first| positions.all(|at| at == first)),
-        Goal::Patterns(condition) => condition.holds(&positions.collect::<Vec<_>>()),
+        Goal::Patterns(patterns) => press::matching_pattern(patterns, &positions.collect::<Vec<_>>()).is_some(),
     }
 }
 

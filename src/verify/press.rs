@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Condition, Effects, Move, Overflow, Pattern, Puzzle, Shuffle};
+use crate::model::{Behaviour, Condition, Effect, Move, Overflow, Pattern, Puzzle, Term};
 
 /// Why a move is not allowed.
 #[derive(Clone, Debug)]
@@ -54,7 +54,28 @@ impl Refusal<'_> {
 
 /// The pattern of `avoid` that a state matches.
 pub(crate) fn forbidding_pattern<'a>(puzzle: &'a Puzzle, positions: &[u32]) -> Option<&'a Pattern> {
-    puzzle.avoid()?.patterns.iter().find(|pattern| pattern.matches(positions))
+    let Condition::AnyOf(patterns) = puzzle.avoid()?;
+    matching_pattern(patterns, positions)
+}
+
+pub(super) fn matching_pattern<'a>(patterns: &'a [Pattern], positions: &[u32]) -> Option<&'a Pattern> {
+    patterns.iter().find(|pattern| unmet_term(pattern, positions).is_none())
+}
+
+fn unmet_term<'a>(pattern: &'a Pattern, positions: &[u32]) -> Option<&'a Term> {
+    let is_met =
+        |term: &Term| term.allowed.ranges().iter().any(|range| range.contains(&positions[term.clock as usize]));
+    pattern.terms().iter().find(|term| !is_met(term))
+}
+
+/// Not the model's own test, which an engine uses.
+fn check_condition<'a>(condition: &'a Condition, positions: &[u32]) -> Result<(), Refusal<'a>> {
+    let unmet = match condition {
+        Condition::AnyOf(patterns) if matching_pattern(patterns, positions).is_some() => return Ok(()),
+        Condition::AnyOf(patterns) if patterns.len() == 1 => unmet_term(&patterns[0], positions),
+        Condition::AnyOf(_) => None,
+    };
+    Err(Refusal::Condition(condition, unmet.map(|term| (term.clock as usize, positions[term.clock as usize]))))
 }
 
 /// Plays all presses of a move, or else leaves `positions` as they were.
@@ -64,7 +85,7 @@ pub(super) fn make_move<'a>(
     step: Move,
     patience: u64,
 ) -> Result<(), Refusal<'a>> {
-    if puzzle.effects(step.switch).is_some() || puzzle.avoid().is_some() {
+    if puzzle.behaviour(step.switch) != Behaviour::PLAIN || puzzle.avoid().is_some() {
         *positions = press_one_by_one(puzzle, positions, step, patience)?;
         return Ok(());
     }
@@ -120,45 +141,37 @@ fn press_once<'a>(
     switch: usize,
     is_backwards: bool,
 ) -> Result<Vec<u32>, Refusal<'a>> {
-    let effects = puzzle.effects(switch);
-    if let Some(Effects { condition: Some(condition), .. }) = effects
-        && !condition.holds(before)
-    {
-        let unmet = match &condition.patterns[..] {
-            [pattern] => pattern.unmet_term(before).map(|term| term.clock as usize),
-            _ => None,
-        };
-        return Err(Refusal::Condition(condition, unmet.map(|clock| (clock, before[clock]))));
+    let Behaviour { condition, effects, also } = puzzle.behaviour(switch);
+    if let Some(condition) = condition {
+        check_condition(condition, before)?;
     }
-
-    let mut shuffles: Vec<&Shuffle> = effects.iter().map(|effects| &effects.shuffle).collect();
-    let mut wires = puzzle.wires(switch).to_vec();
-    for part in effects.iter().flat_map(|effects| &effects.also) {
-        if part.condition.as_ref().is_none_or(|condition| condition.holds(before)) {
-            shuffles.push(&part.shuffle);
-            wires.extend(&part.wires);
+    let mut effects: Vec<&Effect> = effects.iter().collect();
+    for part in also {
+        if part.condition.as_ref().is_none_or(|condition| check_condition(condition, before).is_ok()) {
+            effects.extend(&part.effects);
         }
     }
+
     let mut sums: BTreeMap<usize, i128> = BTreeMap::new();
-    for wire in wires {
+    for wire in puzzle.wires(switch) {
         *sums.entry(wire.clock as usize).or_default() += i128::from(wire.step);
     }
-
     let mut after = before.to_vec();
-    if !is_backwards {
-        for shuffle in &shuffles {
-            shuffle.cycles.iter().for_each(|cycle| pass_along(cycle.iter(), &mut after));
-            shuffle.sets.iter().for_each(|&(clock, position)| after[clock as usize] = position);
+    let mut cycles_to_undo = Vec::new();
+    for effect in effects {
+        match effect {
+            Effect::Cycle(cycle) if is_backwards => cycles_to_undo.push(cycle),
+            Effect::Cycle(cycle) => pass_along(cycle.iter(), &mut after),
+            Effect::Set { .. } if is_backwards => return Err(Refusal::Backwards),
+            &Effect::Set { clock, position } => after[clock] = position,
+            &Effect::Step { clock, step } => *sums.entry(clock).or_default() += i128::from(step),
         }
     }
     for (clock, sum) in sums {
         after[clock] = turned(puzzle, clock, after[clock], if is_backwards { -sum } else { sum })?;
     }
-    // Only a switch without `set` and `also` can go backwards.
-    if is_backwards {
-        for cycle in shuffles.iter().flat_map(|shuffle| &shuffle.cycles).rev() {
-            pass_along(cycle.iter().rev(), &mut after);
-        }
+    for cycle in cycles_to_undo.iter().rev() {
+        pass_along(cycle.iter().rev(), &mut after);
     }
     match forbidding_pattern(puzzle, &after) {
         Some(pattern) => Err(Refusal::Avoid(pattern)),
@@ -167,13 +180,13 @@ fn press_once<'a>(
 }
 
 /// Each clock's position goes to the next clock, and the last one's to the first.
-fn pass_along<'c>(mut clocks: impl Iterator<Item = &'c u32>, positions: &mut [u32]) {
+fn pass_along<'c>(mut clocks: impl Iterator<Item = &'c usize>, positions: &mut [u32]) {
     let Some(&first) = clocks.next() else { return };
-    let mut carried = positions[first as usize];
+    let mut carried = positions[first];
     for &clock in clocks {
-        std::mem::swap(&mut carried, &mut positions[clock as usize]);
+        std::mem::swap(&mut carried, &mut positions[clock]);
     }
-    positions[first as usize] = carried;
+    positions[first] = carried;
 }
 
 /// Where a clock ends when it is pushed by `amount`.

@@ -11,5 +11,6 @@ pub(crate) use parts::{Parts, group_by_root};
 
 /// Whether a press does nothing but add the switch's own steps.
 pub(crate) fn only_adds_steps(puzzle: &Puzzle, switch: usize) -> bool {
-    puzzle.effects(switch).is_none_or(|effects| effects.shuffle.is_empty() && effects.also.is_empty())
+    let behaviour = puzzle.behaviour(switch);
+    behaviour.effects.is_empty() && behaviour.also.is_empty()
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use petgraph::unionfind::UnionFind;
 
+use crate::model::{Condition, Pattern};
 use crate::problem::{Aim, Commuting, Finish, Ordered, Problem};
 
 /// Which part each clock belongs to. A clock that the target leaves free connects nothing.
@@ -96,12 +97,13 @@ impl Parts {
         let mut sets = UnionFind::new(problem.moduli.len());
         let mut join = |clocks: &mut dyn Iterator<Item = usize>| join(&mut sets, clocks.map(|clock| clock as u32));
         let first_clocks: Vec<Option<u32>> = problem.switches.iter().map(|action| join(&mut action.clocks())).collect();
-        for pattern in &problem.avoid.patterns {
-            join(&mut pattern.terms().iter().map(|term| term.clock as usize));
+        let Condition::AnyOf(avoided) = &problem.avoid;
+        for pattern in avoided {
+            join(&mut pattern.clocks());
         }
         match &problem.finish {
-            Finish::Matching(condition) if condition.patterns.len() == 1 => None,
-            Finish::Matching(condition) => join(&mut condition.clocks()),
+            Finish::Matching(patterns) if patterns.len() == 1 => None,
+            Finish::Matching(patterns) => join(&mut patterns.iter().flat_map(Pattern::clocks)),
             Finish::Same => join(&mut (0..problem.moduli.len())),
         };
         Parts::of_sets(sets, |_| true, &first_clocks)

@@ -3,7 +3,7 @@
 use petgraph::graph::NodeIndex;
 
 use super::dot::{DotGraph, label, render};
-use crate::model::{Condition, Overflow, Puzzle, Shuffle, Wire};
+use crate::model::{Behaviour, Condition, Effect, Overflow, Puzzle};
 
 const MOST_LAYERED_ARROWS: usize = 500;
 const SWITCH: &str = "shape = box, style = filled, fillcolor = \"#dbe7ff\"";
@@ -49,45 +49,50 @@ impl Sketch<'_> {
     fn add_switch(&mut self, switch: usize) {
         let puzzle = self.puzzle;
         let node = self.add_node(&puzzle.switches.name(&puzzle.clocks, switch), SWITCH);
-        self.add_wires(node, puzzle.wires(switch));
-        let Some(effects) = puzzle.effects(switch) else { return };
-        self.add_rules(node, effects.condition.as_ref(), &effects.shuffle);
-        for part in &effects.also {
+        for wire in puzzle.wires(switch) {
+            self.add_step(node, wire.clock as usize, wire.step);
+        }
+        let Behaviour { condition, effects, also } = puzzle.behaviour(switch);
+        self.add_rules(node, condition.as_ref(), effects);
+        for part in also {
             let part_node = self.add_node("also", PART);
             self.graph.add_edge(node, part_node, "arrowhead = none".into());
-            self.add_wires(part_node, &part.wires);
-            self.add_rules(part_node, part.condition.as_ref(), &part.shuffle);
+            self.add_rules(part_node, part.condition.as_ref(), &part.effects);
         }
     }
 
-    fn add_wires(&mut self, node: NodeIndex, wires: &[Wire]) {
-        for &Wire { clock, step } in wires {
-            let shown = if step == 1 { String::new() } else { label(&format!("{step:+}")) };
-            self.graph.add_edge(node, clock.into(), shown);
-        }
+    fn add_step(&mut self, node: NodeIndex, clock: usize, step: i32) {
+        let shown = if step == 1 { String::new() } else { label(&format!("{step:+}")) };
+        self.graph.add_edge(node, NodeIndex::new(clock), shown);
     }
 
-    fn add_rules(&mut self, node: NodeIndex, condition: Option<&Condition>, shuffle: &Shuffle) {
+    fn add_rules(&mut self, node: NodeIndex, condition: Option<&Condition>, effects: &[Effect]) {
         let clocks = &self.puzzle.clocks;
         if let Some(condition) = condition {
             self.add_condition(node, condition);
         }
-        for cycle in &shuffle.cycles {
-            for (index, &clock) in cycle.iter().enumerate() {
-                let source = clocks.subject(cycle[(index + cycle.len() - 1) % cycle.len()] as usize);
-                self.graph.add_edge(node, clock.into(), label(&format!("from {source}")));
+        for effect in effects {
+            match effect {
+                Effect::Cycle(cycle) => {
+                    for (index, &clock) in cycle.iter().enumerate() {
+                        let source = clocks.subject(cycle[(index + cycle.len() - 1) % cycle.len()]);
+                        self.graph.add_edge(node, NodeIndex::new(clock), label(&format!("from {source}")));
+                    }
+                }
+                &Effect::Set { clock, position } => {
+                    let face = clocks.face(clock, position);
+                    self.graph.add_edge(node, NodeIndex::new(clock), label(&format!("set to {face}")));
+                }
+                &Effect::Step { clock, step } => self.add_step(node, clock, step),
             }
-        }
-        for &(clock, position) in &shuffle.sets {
-            let face = clocks.face(clock as usize, position);
-            self.graph.add_edge(node, clock.into(), label(&format!("set to {face}")));
         }
     }
 
     /// Where any of several patterns will do, the arrows of each share its number.
     fn add_condition(&mut self, node: NodeIndex, condition: &Condition) {
-        for (index, pattern) in condition.patterns.iter().enumerate() {
-            let number = if condition.patterns.len() > 1 { format!("({}) ", index + 1) } else { String::new() };
+        let Condition::AnyOf(patterns) = condition;
+        for (index, pattern) in patterns.iter().enumerate() {
+            let number = if patterns.len() > 1 { format!("({}) ", index + 1) } else { String::new() };
             for term in pattern.terms() {
                 let faces = self.puzzle.clocks.describe_positions(term.clock as usize, &term.allowed);
                 let text = label(&format!("{number}if {faces}"));

@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::bad_data;
 use crate::diagnostic::Diagnostic;
-use crate::model::{Clocks, Condition, Pattern, PositionSet, Puzzle, Target, Term};
+use crate::model::{Clocks, Pattern, PositionSet, Puzzle, Target, Term};
 
 /// The value of `target` or of `targets`.
 #[derive(Deserialize)]
@@ -40,12 +40,12 @@ pub(super) fn target(puzzle: &Puzzle, json: &str) -> Result<Target, Diagnostic> 
         ExportedTarget::Keyword(keyword) if keyword == "same" => Target::same(),
         ExportedTarget::Keyword(_) => return Err(not_exported()),
         ExportedTarget::Patterns(patterns) => {
-            let condition = Condition { patterns: patterns.iter().map(|terms| pattern(terms)).collect() };
-            if condition.patterns.iter().flat_map(Pattern::terms).any(|term| term.allowed.count() == 0) {
+            let patterns: Vec<Pattern> = patterns.iter().map(|terms| pattern(terms)).collect();
+            if patterns.iter().flat_map(Pattern::terms).any(|term| term.allowed.count() == 0) {
                 return Err(not_exported());
             }
-            puzzle.check_condition(&condition)?;
-            Target::any_of(condition.patterns, puzzle.moduli())
+            puzzle.check_patterns(&patterns)?;
+            Target::any_of(patterns, puzzle.moduli())
         }
     };
     puzzle.check_target(&target)?;

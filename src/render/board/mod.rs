@@ -140,13 +140,13 @@ impl Layer {
         match target.goal() {
             Goal::Same => vec![Layer::remark("Target", "all the same".into())],
             Goal::Positions(wanted) => vec![of_pattern("Target", &Pattern::from_positions(wanted))],
-            Goal::Patterns(condition) => {
+            Goal::Patterns(patterns) => {
                 let mut layers = Vec::new();
-                for pattern in condition.patterns.iter().take(MOST_PATTERNS) {
+                for pattern in patterns.iter().take(MOST_PATTERNS) {
                     layers.push(of_pattern(if layers.is_empty() { "Target" } else { "or" }, pattern));
                 }
-                if condition.patterns.len() > MOST_PATTERNS {
-                    layers.push(Layer::remark("or", format!("{} more", condition.patterns.len() - MOST_PATTERNS)));
+                if patterns.len() > MOST_PATTERNS {
+                    layers.push(Layer::remark("or", format!("{} more", patterns.len() - MOST_PATTERNS)));
                 }
                 layers
             }

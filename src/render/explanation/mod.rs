@@ -184,8 +184,8 @@ impl Teller<'_> {
                 clocks.face(0, positions[0])
             ),
             Goal::Positions(_) => String::new(),
-            Goal::Patterns(condition) => {
-                let met = condition.patterns.iter().find(|pattern| pattern.matches(positions));
+            Goal::Patterns(patterns) => {
+                let met = patterns.iter().find(|pattern| pattern.matches(positions));
                 let terms = met.map_or(&[][..], |pattern| pattern.terms());
                 match terms {
                     [] => "Every state meets the target.".into(),

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use super::{Challenge, Titled};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::model::{Condition, Effects, Goal, Overflow, Puzzle, Turn};
+use crate::model::{Behaviour, Goal, Overflow, Pattern, Puzzle, Turn};
 use program::{Program, Term};
 
 /// Even in characters of four bytes, a comment then fits the 560 that CPLEX reads in a line.
@@ -69,7 +69,7 @@ pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
 
 /// The first key that counts alone can't express, as a message names it.
 fn obstacle(puzzle: &Puzzle) -> Option<String> {
-    let of_switch = puzzle.switches.effects.values().find_map(Effects::first_key);
+    let of_switch = puzzle.switches.behaviours.values().find_map(Behaviour::first_key);
     let key = of_switch.or(puzzle.avoid().map(|_| "avoid"));
     overflow_in_the_way(puzzle).or(key.map(|key| format!("`{key}`")))
 }
@@ -140,16 +140,16 @@ fn add_target(program: &mut Program, puzzle: &Puzzle, goal: &Goal) -> Vec<Option
             let face = program.variable("face".into(), 0, i128::from(puzzle.moduli()[0]) - 1);
             puzzle.moduli().iter().map(|_| Some(End { position: 0, terms: vec![(1, face)] })).collect()
         }
-        Goal::Patterns(condition) => add_patterns(program, puzzle, condition),
+        Goal::Patterns(choices) => add_patterns(program, puzzle, choices),
     }
 }
 
 /// One pattern is chosen, and within it one range for each clock that it names. So at most one
 /// range is chosen for a clock, and two rows can hold its end within whichever that is.
-fn add_patterns(program: &mut Program, puzzle: &Puzzle, condition: &Condition) -> Vec<Option<End>> {
+fn add_patterns(program: &mut Program, puzzle: &Puzzle, choices: &[Pattern]) -> Vec<Option<End>> {
     let mut ranges_by_clock: BTreeMap<usize, Vec<_>> = BTreeMap::new();
     let mut patterns = Vec::new();
-    for (index, pattern) in condition.patterns.iter().enumerate() {
+    for (index, pattern) in choices.iter().enumerate() {
         let is_met = program.variable(format!("p{index}"), 0, 1);
         patterns.push((1, is_met));
         for term in pattern.terms() {

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 
 use serde::Serialize;
 
-use crate::model::{self, Goal, Order, Shuffle, Wire};
+use crate::model::{self, Behaviour, Effect, Goal, Order, Pattern, Wire};
 use crate::render::picture::arrangement::{Arrangement, Point};
 use crate::render::picture::goal;
 use crate::render::picture::look::Look;
@@ -100,11 +100,17 @@ struct Term {
 }
 
 fn condition(condition: &model::Condition) -> Condition {
+    match condition {
+        model::Condition::AnyOf(patterns) => any_of(patterns),
+    }
+}
+
+fn any_of(patterns: &[Pattern]) -> Condition {
     let term = |term: &model::Term| Term {
         clock: term.clock,
         ranges: term.allowed.ranges().iter().map(|range| [*range.start(), *range.end()]).collect(),
     };
-    condition.patterns.iter().map(|pattern| pattern.terms().iter().map(term).collect()).collect()
+    patterns.iter().map(|pattern| pattern.terms().iter().map(term).collect()).collect()
 }
 
 #[derive(Serialize)]
@@ -122,9 +128,8 @@ struct Switch<'a> {
 
 impl<'a> Switch<'a> {
     fn new(puzzle: &Puzzle, index: usize, switch: crate::Switch<'a>) -> Self {
-        let no_effects = model::Effects::default();
-        let effects = puzzle.effects(index).unwrap_or(&no_effects);
-        let further = |part: &model::Part| Part::new(part.condition.as_ref(), &part.shuffle, &part.wires);
+        let Behaviour { condition, effects, also } = puzzle.behaviour(index);
+        let further = |part: &model::Part| Part::new(part.condition.as_ref(), &part.effects, &[]);
         Switch {
             name: switch.name(),
             turn: match switch.turn() {
@@ -136,8 +141,8 @@ impl<'a> Switch<'a> {
             max_presses: switch.max_presses(),
             period: switch.period(),
             home: switch.home(),
-            own: Part::new(effects.condition.as_ref(), &effects.shuffle, puzzle.wires(index)),
-            also: effects.also.iter().map(further).collect(),
+            own: Part::new(condition.as_ref(), effects, puzzle.wires(index)),
+            also: also.iter().map(further).collect(),
         }
     }
 }
@@ -145,27 +150,33 @@ impl<'a> Switch<'a> {
 #[derive(Serialize)]
 struct Part {
     r#if: Option<Condition>,
-    cycle: Vec<Vec<u32>>,
+    cycle: Vec<Vec<usize>>,
     set: Vec<Setting>,
-    clocks: Vec<u32>,
+    clocks: Vec<usize>,
     steps: Vec<i32>,
 }
 
 #[derive(Serialize)]
 struct Setting {
-    clock: u32,
+    clock: usize,
     position: u32,
 }
 
 impl Part {
-    fn new(demand: Option<&model::Condition>, shuffle: &Shuffle, wires: &[Wire]) -> Self {
-        Part {
-            r#if: demand.map(condition),
-            cycle: shuffle.cycles.clone(),
-            set: shuffle.sets.iter().map(|&(clock, position)| Setting { clock, position }).collect(),
-            clocks: wires.iter().map(|wire| wire.clock).collect(),
-            steps: wires.iter().map(|wire| wire.step).collect(),
+    fn new(demand: Option<&model::Condition>, effects: &[Effect], wires: &[Wire]) -> Self {
+        let (clocks, steps) = wires.iter().map(|wire| (wire.clock as usize, wire.step)).unzip();
+        let mut part = Part { r#if: demand.map(condition), cycle: Vec::new(), set: Vec::new(), clocks, steps };
+        for effect in effects {
+            match effect {
+                Effect::Cycle(cycle) => part.cycle.push(cycle.clone()),
+                &Effect::Set { clock, position } => part.set.push(Setting { clock, position }),
+                &Effect::Step { clock, step } => {
+                    part.clocks.push(clock);
+                    part.steps.push(step);
+                }
+            }
         }
+        part
     }
 }
 
@@ -191,7 +202,7 @@ impl<'a> Level<'a> {
             target: match level.target.goal() {
                 Goal::Positions(positions) => Target::Positions(positions),
                 Goal::Same => Target::Keyword("same"),
-                Goal::Patterns(patterns) => Target::Patterns(condition(patterns)),
+                Goal::Patterns(patterns) => Target::Patterns(any_of(patterns)),
             },
             goal: goal::sentence(puzzle, &level.target).unwrap_or("Target: as marked on each clock.".into()),
             answer: outcome.map(|outcome| Answer::new(puzzle, level, outcome)),

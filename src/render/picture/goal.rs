@@ -1,6 +1,6 @@
 //! A target as one sentence.
 
-use crate::model::{Condition, Goal, Pattern, Term};
+use crate::model::{Goal, Pattern, Term};
 use crate::{Puzzle, Target};
 
 /// A target that fixes more clocks than this to different faces is only drawn.
@@ -12,8 +12,8 @@ pub fn sentence(puzzle: &Puzzle, target: &Target) -> Option<String> {
     let demand = match target.goal() {
         Goal::Same => "all the same".into(),
         Goal::Positions(wanted) => positions_in_words(puzzle, wanted)?,
-        Goal::Patterns(condition) => {
-            all_alike_in_words(puzzle, condition).unwrap_or_else(|| puzzle.clocks.describe_condition(condition))
+        Goal::Patterns(patterns) => {
+            all_alike_in_words(puzzle, patterns).unwrap_or_else(|| puzzle.clocks.describe_patterns(patterns))
         }
     };
     let sentence = format!("Target: {demand}.");
@@ -44,11 +44,11 @@ fn positions_in_words(puzzle: &Puzzle, wanted: &[Option<u32>]) -> Option<String>
 }
 
 /// A short form for patterns that each want the same clocks on one face.
-fn all_alike_in_words(puzzle: &Puzzle, condition: &Condition) -> Option<String> {
-    let clocks_of = |pattern: &Pattern| Vec::from_iter(pattern.terms().iter().map(|term| term.clock as usize));
-    let concerned = clocks_of(condition.patterns.first()?);
+fn all_alike_in_words(puzzle: &Puzzle, patterns: &[Pattern]) -> Option<String> {
+    let clocks_of = |pattern: &Pattern| Vec::from_iter(pattern.clocks());
+    let concerned = clocks_of(patterns.first()?);
     let mut choices = Vec::new();
-    for pattern in &condition.patterns {
+    for pattern in patterns {
         let face_of = |term: &Term| Some(puzzle.clocks.face(term.clock as usize, term.allowed.only()?));
         let faces: Vec<_> = pattern.terms().iter().map(face_of).collect::<Option<_>>()?;
         if faces.len() < 2 || faces.iter().any(|face| *face != faces[0]) || clocks_of(pattern) != concerned {

@@ -4,7 +4,7 @@ use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
 use super::arrangement::Tiling;
-use crate::{Overflow, Puzzle};
+use crate::{Effect, Overflow, Puzzle};
 
 const LIT_FACES: [&str; 13] = ["1", "on", "lit", "light", "true", "yes", "y", "open", "white", "w", "x", "#", "*"];
 const DARK_FACES: [&str; 13] = ["0", "off", "unlit", "dark", "false", "no", "n", "closed", "black", "b", "-", ".", "_"];
@@ -51,14 +51,15 @@ impl Look {
         let mut is_stepped = vec![false; puzzle.clocks.count()];
         let mut is_shuffled = is_stepped.clone();
         for switch in 0..puzzle.switches.count() {
-            let effects = puzzle.effects(switch);
-            let parts = effects.iter().flat_map(|effects| &effects.also);
-            for wire in puzzle.wires(switch).iter().chain(parts.clone().flat_map(|part| &part.wires)) {
+            for wire in puzzle.wires(switch) {
                 is_stepped[wire.clock as usize] = true;
             }
-            let shuffles = effects.iter().map(|effects| &effects.shuffle).chain(parts.map(|part| &part.shuffle));
-            for clock in shuffles.flat_map(|shuffle| shuffle.clocks()) {
-                is_shuffled[clock] = true;
+            for effect in puzzle.behaviour(switch).all_effects() {
+                match effect {
+                    Effect::Cycle(cycle) => cycle.iter().for_each(|&clock| is_shuffled[clock] = true),
+                    &Effect::Set { clock, .. } => is_shuffled[clock] = true,
+                    &Effect::Step { clock, .. } => is_stepped[clock] = true,
+                }
             }
         }
         let is_piece = |clock: usize| is_shuffled[clock] && !is_stepped[clock];

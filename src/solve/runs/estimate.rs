@@ -65,7 +65,7 @@ impl Distances {
         let cheapest_press = problem.switches.iter().map(|action| action.cost).min().unwrap_or(1);
         let mut distances = Distances { clocks: Vec::new(), largest_total: 1, cheapest_press };
         let pattern = match &problem.finish {
-            Finish::Matching(condition) if condition.patterns.len() == 1 => &condition.patterns[0],
+            Finish::Matching(patterns) if patterns.len() == 1 => &patterns[0],
             Finish::Matching(_) | Finish::Same => return distances,
         };
         if problem.switches.iter().any(|action| action.turn == Turn::Any || !action.parts.is_empty()) {

@@ -28,7 +28,7 @@ pub(crate) fn warnings(file: &PuzzleFile) -> Vec<Diagnostic> {
 /// The notes about a file's conditions and targets, each at its place.
 pub(crate) fn notes(file: &PuzzleFile) -> Vec<Diagnostic> {
     let puzzle = file.puzzle();
-    if puzzle.switches.effects.is_empty() && puzzle.avoid().is_none() {
+    if puzzle.switches.behaviours.is_empty() && puzzle.avoid().is_none() {
         return Vec::new();
     }
     let starts: Vec<_> = file.start().into_iter().chain(file.cases().iter().map(|case| case.start())).collect();

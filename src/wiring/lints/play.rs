@@ -53,9 +53,9 @@ fn work_per_state(puzzle: &Puzzle) -> usize {
     let switch_count = puzzle.rules().len();
     let per_press = 16 + puzzle.clocks.count() + switch_count + puzzle.avoid().map_or(0, work_of);
     let mut work = switch_count.saturating_mul(per_press).saturating_add(puzzle.switches.wire_count());
-    for effects in puzzle.switches.effects.values() {
-        let matching: usize = effects.conditions().map(work_of).sum();
-        work = work.saturating_add(matching + effects.also.len());
+    for behaviour in puzzle.switches.behaviours.values() {
+        let matching: usize = behaviour.conditions().map(work_of).sum();
+        work = work.saturating_add(matching + behaviour.also.len());
     }
     work.max(per_press)
 }
@@ -63,7 +63,8 @@ fn work_per_state(puzzle: &Puzzle) -> usize {
 /// Most patterns fail at an early term, but a list of faces is searched range by range.
 fn work_of(condition: &Condition) -> usize {
     let longest = |pattern: &Pattern| pattern.terms().iter().map(|term| term.allowed.ranges().len()).max();
-    condition.patterns.iter().map(|pattern| longest(pattern).unwrap_or(1)).sum()
+    let Condition::AnyOf(patterns) = condition;
+    patterns.iter().map(|pattern| longest(pattern).unwrap_or(1)).sum()
 }
 
 fn all_states(puzzle: &Puzzle, most: usize) -> Option<Vec<State>> {
@@ -82,24 +83,23 @@ impl Unused {
     fn everything(puzzle: &Puzzle) -> Self {
         let switches = (0..puzzle.rules().len()).collect();
         let mut unused = Unused { conditions: FxHashSet::default(), switches, parts: FxHashSet::default() };
-        for (&switch, effects) in &puzzle.switches.effects {
-            unused.conditions.extend(effects.condition.as_ref().map(|_| switch));
-            unused.parts.extend((0..effects.also.len()).map(|part| (switch, part)));
+        for (&switch, behaviour) in &puzzle.switches.behaviours {
+            unused.conditions.extend(behaviour.condition.as_ref().map(|_| switch));
+            unused.parts.extend((0..behaviour.also.len()).map(|part| (switch, part)));
         }
         unused
     }
 
     /// Strikes off what one press of a switch uses, and returns the states that it leads to.
     fn try_switch(&mut self, puzzle: &Puzzle, state: &State, switch: usize) -> Vec<State> {
-        if let Some(effects) = puzzle.effects(switch) {
-            if effects.condition.as_ref().is_some_and(|condition| !condition.holds(state.positions())) {
-                return Vec::new();
-            }
-            self.conditions.remove(&switch);
-            for (index, part) in effects.also.iter().enumerate() {
-                if part.condition.as_ref().is_none_or(|condition| condition.holds(state.positions())) {
-                    self.parts.remove(&(switch, index));
-                }
+        let behaviour = puzzle.behaviour(switch);
+        if behaviour.condition.as_ref().is_some_and(|condition| !condition.holds(state.positions())) {
+            return Vec::new();
+        }
+        self.conditions.remove(&switch);
+        for (index, part) in behaviour.also.iter().enumerate() {
+            if part.condition.as_ref().is_none_or(|condition| condition.holds(state.positions())) {
+                self.parts.remove(&(switch, index));
             }
         }
         let mut next = Vec::new();

@@ -63,23 +63,24 @@ impl<'a> Review<'a> {
 
     /// For a switch's `if`, or else the first in its `also` that is at fault.
     pub fn impossible_condition(&mut self, switch: usize) -> Option<Diagnostic> {
-        let effects = self.puzzle.effects(switch)?;
+        let behaviour = self.puzzle.switches.behaviours.get(&switch)?;
         let name = self.name(switch);
         let note = |message: String, condition: &Condition, puzzle: &Puzzle| {
             let help = format!("it asks that {}", puzzle.clocks.describe_condition(condition));
             Some(Diagnostic::note("impossible-condition", message).advise(help))
         };
-        if let Some((condition, scope)) = effects.condition.as_ref().zip(self.never_enabled(switch)) {
+        if let Some((condition, scope)) = behaviour.condition.as_ref().zip(self.never_enabled(switch)) {
             let message =
                 format!("the `if` of switch {name} can never hold{}, so it can never be pressed", scope.phrase());
             return note(message, condition, self.puzzle);
         }
         let enabling = self.enabling(switch);
-        for (index, part) in effects.also.iter().enumerate() {
+        for (index, part) in behaviour.also.iter().enumerate() {
             let Some(condition) = &part.condition else { continue };
+            let Condition::AnyOf(patterns) = condition;
             let mut scope = None;
-            if enabling.len().saturating_mul(condition.patterns.len()) <= MOST_TRIED {
-                let with_own = |own| condition.patterns.iter().map(move |pattern| narrowed(own, pattern.terms()));
+            if enabling.len().saturating_mul(patterns.len()) <= MOST_TRIED {
+                let with_own = |own| patterns.iter().map(move |pattern| narrowed(own, pattern.terms()));
                 scope = self.never_matched(&enabling.iter().flat_map(with_own).collect::<Vec<_>>());
             }
             if let Some(scope) = scope.or(self.seen_unused(|unused| unused.parts.contains(&(switch, index)))) {
@@ -101,9 +102,9 @@ impl<'a> Review<'a> {
                 let all_at = |position| Pattern::from_positions(&vec![Some(position); clocks.count()]);
                 clocks.moduli[0] as usize <= MOST_TRIED && (0..clocks.moduli[0]).all(|at| is_forbidden(&all_at(at)))
             }
-            Goal::Patterns(condition) => {
-                let forbidden: Vec<&Pattern> = condition.patterns.iter().filter(|one| is_forbidden(one)).collect();
-                if forbidden.len() < condition.patterns.len() {
+            Goal::Patterns(patterns) => {
+                let forbidden: Vec<&Pattern> = patterns.iter().filter(|one| is_forbidden(one)).collect();
+                if forbidden.len() < patterns.len() {
                     let message =
                         format!("`avoid` forbids the target in which {}", clocks.describe_pattern(forbidden.first()?));
                     let help = "only the others can be reached";
@@ -122,15 +123,15 @@ impl<'a> Review<'a> {
 
     /// The patterns in which a switch's `if` holds.
     fn enabling(&self, switch: usize) -> Vec<Pattern> {
-        match self.puzzle.effects(switch).and_then(|effects| effects.condition.as_ref()) {
-            Some(condition) => condition.patterns.clone(),
+        match &self.puzzle.behaviour(switch).condition {
+            Some(Condition::AnyOf(patterns)) => patterns.clone(),
             None => vec![Pattern::default()],
         }
     }
 
     fn never_enabled(&mut self, switch: usize) -> Option<Scope> {
-        let condition = self.puzzle.effects(switch)?.condition.as_ref()?;
-        self.never_matched(&condition.patterns).or(self.seen_unused(|unused| unused.conditions.contains(&switch)))
+        let Condition::AnyOf(patterns) = self.puzzle.behaviour(switch).condition.as_ref()?;
+        self.never_matched(patterns).or(self.seen_unused(|unused| unused.conditions.contains(&switch)))
     }
 
     /// Whether a blocking clock lacks room for the switch's steps wherever its `if` holds.

@@ -1,6 +1,6 @@
 //! Whether a pattern matches any state that `avoid` allows.
 
-use crate::model::{Pattern, PositionSet, Puzzle, Term};
+use crate::model::{Condition, Pattern, PositionSet, Puzzle, Term};
 
 /// The terms looked at for one puzzle. The question is as hard as satisfiability, so it needs a bound.
 const MOST_WORK: usize = 1 << 22;
@@ -20,7 +20,7 @@ impl<'a> AllowedStates<'a> {
     /// Each pattern of `avoid` is cut out in turn, which leaves pieces that are patterns again. A
     /// piece that outlasts them all holds an allowed state.
     pub fn rule_out(&mut self, pattern: Pattern) -> bool {
-        let avoided = self.puzzle.avoid().map_or(&[][..], |avoid| &avoid.patterns);
+        let Condition::AnyOf(avoided) = self.puzzle.avoid().unwrap_or(const { &Condition::NEVER });
         let mut pieces = vec![(pattern, 0)];
         while let Some((piece, cuts_made)) = pieces.pop() {
             if is_empty(&piece) {

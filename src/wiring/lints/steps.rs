@@ -3,13 +3,19 @@
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Condition, Effects, Overflow, Puzzle, Shuffle, Turn, Wire};
+use crate::model::{Behaviour, Condition, Effect, Overflow, Puzzle, Turn, Wire};
 use crate::wiring::only_adds_steps;
 
 /// A switch's own wires, and those of its `also`.
 fn all_wires(puzzle: &Puzzle, switch: usize) -> impl Iterator<Item = Wire> {
-    let parts = puzzle.effects(switch).into_iter().flat_map(|effects| &effects.also);
-    puzzle.wires(switch).iter().chain(parts.flat_map(|part| &part.wires)).copied()
+    puzzle.wires(switch).iter().copied().chain(puzzle.behaviour(switch).all_effects().filter_map(as_wire))
+}
+
+fn as_wire(effect: &Effect) -> Option<Wire> {
+    match *effect {
+        Effect::Step { clock, step } => Some(Wire { clock: clock as u32, step }),
+        Effect::Cycle(_) | Effect::Set { .. } => None,
+    }
 }
 
 /// A step in the form in which steps that do the same are equal.
@@ -33,15 +39,15 @@ pub(super) fn changed_clocks(puzzle: &Puzzle) -> Vec<bool> {
     let mut is_changed = vec![false; puzzle.clocks.count()];
     for switch in 0..puzzle.rules().len() {
         // Steps that don't fit a clock alone may do so when several parts add up.
-        let has_parts = puzzle.effects(switch).is_some_and(|effects| !effects.also.is_empty());
+        let has_parts = !puzzle.behaviour(switch).also.is_empty();
         for wire in all_wires(puzzle, switch) {
             is_changed[wire.clock as usize] |=
                 if has_parts { reduced(puzzle, wire) != 0 } else { can_turn(puzzle, wire) };
         }
     }
-    for effects in puzzle.switches.effects.values() {
-        let shuffles = effects.also.iter().map(|part| &part.shuffle).chain([&effects.shuffle]);
-        for clock in shuffles.flat_map(|shuffle| shuffle.clocks()) {
+    let effects = puzzle.switches.behaviours.values().flat_map(Behaviour::all_effects);
+    for effect in effects.filter(|effect| as_wire(effect).is_none()) {
+        for &clock in effect.writes() {
             is_changed[clock] = true;
         }
     }
@@ -52,8 +58,8 @@ pub(super) fn unwired_clocks(puzzle: &Puzzle) -> impl Iterator<Item = Diagnostic
     let clocks = &puzzle.clocks;
     let mut is_used = changed_clocks(puzzle);
     // A clock that only conditions read is a setting that each level chooses.
-    let of_switches = puzzle.switches.effects.values().flat_map(Effects::conditions);
-    for clock in of_switches.chain(puzzle.avoid()).flat_map(|condition| condition.clocks()) {
+    let of_switches = puzzle.switches.behaviours.values().flat_map(Behaviour::conditions);
+    for clock in of_switches.chain(puzzle.avoid()).flat_map(Condition::reads) {
         is_used[clock] = true;
     }
     (0..clocks.count()).filter(move |&clock| !is_used[clock]).map(|clock| {
@@ -93,8 +99,7 @@ type Press<'a> = Vec<PartOfPress<'a>>;
 #[derive(PartialEq, Eq, Hash)]
 struct PartOfPress<'a> {
     condition: Option<&'a Condition>,
-    cycles: &'a [Vec<u32>],
-    sets: &'a [(u32, u32)],
+    cycles_and_sets: Vec<&'a Effect>,
     /// By rising clock.
     steps: Vec<(u32, i32)>,
 }
@@ -138,19 +143,18 @@ impl<'a> Twins<'a> {
 
     fn press(&self, switch: usize, direction: i32) -> Press<'a> {
         let puzzle = self.puzzle;
-        let part = |condition: Option<&'a Condition>, shuffle: Option<&'a Shuffle>, wires: &[Wire]| {
-            let directed = |&Wire { clock, step }: &Wire| {
-                (clock, reduced(puzzle, Wire { clock, step: step.saturating_mul(direction) }))
-            };
-            let mut steps: Vec<_> = wires.iter().map(directed).filter(|&(_, step)| step != 0).collect();
+        let part = |condition: Option<&'a Condition>, effects: &'a [Effect], wires: &[Wire]| {
+            let directed =
+                |Wire { clock, step }| (clock, reduced(puzzle, Wire { clock, step: step.saturating_mul(direction) }));
+            let wires = wires.iter().copied().chain(effects.iter().filter_map(as_wire));
+            let mut steps: Vec<_> = wires.map(directed).filter(|&(_, step)| step != 0).collect();
             steps.sort_unstable();
-            let cycles = shuffle.map_or(&[][..], |shuffle| &shuffle.cycles);
-            let sets = shuffle.map_or(&[][..], |shuffle| &shuffle.sets);
-            PartOfPress { condition, cycles, sets, steps }
+            let cycles_and_sets = effects.iter().filter(|effect| as_wire(effect).is_none()).collect();
+            PartOfPress { condition, cycles_and_sets, steps }
         };
-        let Some(effects) = puzzle.effects(switch) else { return vec![part(None, None, puzzle.wires(switch))] };
-        let mut parts = vec![part(effects.condition.as_ref(), Some(&effects.shuffle), puzzle.wires(switch))];
-        parts.extend(effects.also.iter().map(|also| part(also.condition.as_ref(), Some(&also.shuffle), &also.wires)));
+        let Behaviour { condition, effects, also } = puzzle.behaviour(switch);
+        let mut parts = vec![part(condition.as_ref(), effects, puzzle.wires(switch))];
+        parts.extend(also.iter().map(|also| part(also.condition.as_ref(), &also.effects, &[])));
         parts
     }
 }

@@ -38,7 +38,7 @@ struct Pieces {
 
 impl Splitter<'_> {
     fn cases(&self, press: &Press, meter: &mut Meter) -> Result<Option<Vec<Case>>, Stop> {
-        let guards = self.game.condition(press).map_or(vec![Pattern::default()], |own| own.patterns.clone());
+        let guards = self.game.condition(press).map_or(vec![Pattern::default()], |Condition::AnyOf(any)| any.clone());
         let most_cases = guards.len() + MOST_CASES;
         let guards = guards.into_iter().filter(|guard| self.stock.may_match(guard));
         let mut cases: Vec<Case> = guards.map(|guard| Case { guard, effect: Effect::default() }).collect();
@@ -65,7 +65,8 @@ impl Splitter<'_> {
     /// `None` if there are too many pieces.
     fn cut(&self, region: Pattern, condition: &Condition, meter: &mut Meter) -> Result<Option<Pieces>, Stop> {
         let mut pieces = Pieces { inside: Vec::new(), outside: vec![region] };
-        for pattern in &condition.patterns {
+        let Condition::AnyOf(patterns) = condition;
+        for pattern in patterns {
             for mut region in std::mem::take(&mut pieces.outside) {
                 meter.tick(32 * (1 + region.terms().len() + pattern.terms().len()))?;
                 if !self.stock.may_match(&narrowed(&region, pattern.terms())) {

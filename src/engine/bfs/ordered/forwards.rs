@@ -35,7 +35,7 @@ impl Forwards {
             presses.push((Matcher::optional(game.condition(press), layout), change));
         }
         let finish = match &problem.finish {
-            Finish::Matching(condition) => Some(Matcher::new(condition, layout)),
+            Finish::Matching(patterns) => Some(Matcher::any_of(patterns, layout)),
             Finish::Same => None,
         };
         let avoid = Arc::new(Matcher::new(&problem.avoid, layout));

@@ -11,7 +11,7 @@ use num_integer::Integer;
 
 use super::layout::{Layout, Node};
 use crate::budget::{Meter, Stop};
-use crate::model::{Condition, Move, Overflow, Part, Turn};
+use crate::model::{self, Condition, Move, Overflow, Part, Turn};
 use crate::problem::{Action, Ordered};
 
 /// Where a field's new value comes from.
@@ -73,18 +73,21 @@ impl Effect {
 
     fn of_part(part: &Part, overflows: &[Overflow]) -> Self {
         let mut effect = Effect::default();
-        for cycle in &part.shuffle.cycles {
-            let passes = cycle.iter().zip(cycle.iter().cycle().skip(1));
-            let sources = passes.map(|(&from, &to)| (to as usize, Source::Field(from as usize))).collect();
-            effect.join(&Effect { sources, pushes: BTreeMap::new() });
-        }
-        for &(clock, position) in &part.shuffle.sets {
-            effect.sources.insert(clock as usize, Source::Value(position));
-        }
-        for wire in &part.wires {
-            let clock = wire.clock as usize;
-            effect.pushes.entry(clock).or_insert(Push { step: 0, overflow: overflows[clock] }).step +=
-                i64::from(wire.step);
+        for written in &part.effects {
+            match written {
+                model::Effect::Cycle(cycle) => {
+                    let passes = cycle.iter().zip(cycle.iter().cycle().skip(1));
+                    let sources = passes.map(|(&from, &to)| (to, Source::Field(from))).collect();
+                    effect.join(&Effect { sources, pushes: BTreeMap::new() });
+                }
+                &model::Effect::Set { clock, position } => {
+                    effect.sources.insert(clock, Source::Value(position));
+                }
+                &model::Effect::Step { clock, step } => {
+                    let push = effect.pushes.entry(clock).or_insert(Push { step: 0, overflow: overflows[clock] });
+                    push.step += i64::from(step);
+                }
+            }
         }
         effect
     }

@@ -12,7 +12,7 @@ use crate::problem::Finish;
 pub(super) fn patterns(forwards: &Forwards) -> Box<dyn Iterator<Item = Pattern> + '_> {
     let problem = &forwards.game.problem;
     match &problem.finish {
-        Finish::Matching(condition) => Box::new(condition.patterns.iter().cloned()),
+        Finish::Matching(patterns) => Box::new(patterns.iter().cloned()),
         Finish::Same => Box::new((0..problem.moduli[0]).map(|face| {
             let clocks = 0..problem.moduli.len() as u32;
             Pattern::new(clocks.map(|clock| Term { clock, allowed: PositionSet::single(face) }))

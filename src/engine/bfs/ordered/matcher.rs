@@ -144,7 +144,13 @@ pub(super) enum Matcher {
 
 impl Matcher {
     pub fn new(condition: &Condition, layout: &Layout) -> Self {
-        let cubes: Vec<Cube> = condition.patterns.iter().map(|pattern| Cube::new(pattern, layout)).collect();
+        match condition {
+            Condition::AnyOf(patterns) => Matcher::any_of(patterns, layout),
+        }
+    }
+
+    pub fn any_of(patterns: &[Pattern], layout: &Layout) -> Self {
+        let cubes: Vec<Cube> = patterns.iter().map(|pattern| Cube::new(pattern, layout)).collect();
         match &cubes[..] {
             [cube] if cube.rest.is_empty() && cube.choices.is_empty() => Matcher::Bits(cube.first),
             few if few.len() <= FEW_PATTERNS => Matcher::Cubes(cubes),

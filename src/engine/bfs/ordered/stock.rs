@@ -11,14 +11,11 @@ use crate::problem::Ordered;
 
 /// An upper bound on the share of all states that have one stock, found without compiling the rules.
 pub(super) fn share_of_states(problem: &Ordered) -> f64 {
-    let only_cycles = problem.switches.iter().all(|action| {
-        action.steps.is_empty() && action.parts.iter().all(|part| part.wires.is_empty() && part.shuffle.sets.is_empty())
-    });
     let modulus = problem.moduli[0];
-    if !only_cycles || problem.moduli.iter().any(|&other| other != modulus) {
+    if !problem.only_cycles() || problem.moduli.iter().any(|&other| other != modulus) {
         return 1.0;
     }
-    // The multiset with the most orders has its values in turn.
+    // A stock has the most arrangements when its values are as equally frequent as they can be.
     let factor = |clock: u32| f64::from(clock + 1) / f64::from(clock / modulus + 1) / f64::from(modulus);
     let share: f64 = (0..problem.moduli.len() as u32).map(factor).product();
     share.max(f64::MIN_POSITIVE)

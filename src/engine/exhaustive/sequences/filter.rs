@@ -46,7 +46,13 @@ pub(super) enum Filter {
 
 impl Filter {
     pub fn new(condition: &Condition, places: &Places) -> Self {
-        Filter::of_patterns(condition.patterns.iter().collect(), &[], places)
+        match condition {
+            Condition::AnyOf(patterns) => Filter::any_of(patterns, places),
+        }
+    }
+
+    pub fn any_of(patterns: &[Pattern], places: &Places) -> Self {
+        Filter::of_patterns(patterns.iter().collect(), &[], places)
     }
 
     fn of_patterns(patterns: Vec<&Pattern>, decided: &[u32], places: &Places) -> Self {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::filter::Filter;
 use super::places::{Place, Places};
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::{Condition, Move, Overflow, Part, Pattern, Shuffle, Turn};
+use crate::model::{Condition, Effect, Move, Overflow, Pattern, Turn};
 use crate::problem::{Action, Finish, Ordered};
 
 /// Takes a move and the state that it leads to.
@@ -22,21 +22,6 @@ struct Rearrangement {
     sets: Vec<(Place, u64)>,
     /// The first clock in a cycle whose face no condition fixes.
     lead: Option<Place>,
-}
-
-impl Rearrangement {
-    /// `index` is that of the part's condition, if it has one.
-    fn new(action: &Action, part: &Part, index: usize, places: &Places) -> Self {
-        let Shuffle { cycles, sets } = &part.shuffle;
-        let conditions = || action.condition.iter().chain(&part.condition);
-        let lead = cycles.iter().flatten().find(|&&clock| !conditions().any(|condition| fixes(condition, clock)));
-        Rearrangement {
-            condition: part.condition.as_ref().map(|_| index),
-            cycles: cycles.iter().map(|cycle| cycle.iter().map(|&clock| places.of(clock)).collect()).collect(),
-            sets: sets.iter().map(|&(clock, position)| (places.of(clock), position.into())).collect(),
-            lead: lead.map(|&clock| places.of(clock)),
-        }
-    }
 }
 
 /// All the steps of a switch on one clock.
@@ -76,11 +61,26 @@ impl Switch {
         for part in &action.parts {
             let index = part_conditions.len();
             part_conditions.extend(part.condition.iter().map(|condition| Filter::new(condition, places)));
-            for wire in &part.wires {
-                drives.entry(wire.clock).or_insert_with(|| unmoved(wire.clock)).further.push((index, wire.step.into()));
+            let conditions = || action.condition.iter().chain(&part.condition);
+            let is_open = |clock: usize| !conditions().any(|condition| fixes(condition, clock as u32));
+            let place = |clock: usize| places.of(clock as u32);
+            let (mut cycles, mut sets, mut lead) = (Vec::new(), Vec::new(), None);
+            for effect in &part.effects {
+                match effect {
+                    Effect::Cycle(cycle) => {
+                        cycles.push(cycle.iter().copied().map(place).collect());
+                        lead = lead.or_else(|| cycle.iter().copied().find(|&clock| is_open(clock)).map(place));
+                    }
+                    &Effect::Set { clock, position } => sets.push((place(clock), position.into())),
+                    &Effect::Step { clock, step } => {
+                        let drive = drives.entry(clock as u32).or_insert_with(|| unmoved(clock as u32));
+                        drive.further.push((index, step.into()));
+                    }
+                }
             }
-            if !part.shuffle.is_empty() {
-                rearrangements.push(Rearrangement::new(action, part, index, places));
+            if !cycles.is_empty() || !sets.is_empty() {
+                let condition = part.condition.as_ref().map(|_| index);
+                rearrangements.push(Rearrangement { condition, cycles, sets, lead });
             }
         }
         Switch {
@@ -173,7 +173,8 @@ impl Switch {
 
 /// Whether a condition's first pattern puts a clock on one position.
 fn fixes(condition: &Condition, clock: u32) -> bool {
-    let terms = condition.patterns.first().map_or(&[][..], Pattern::terms);
+    let Condition::AnyOf(patterns) = condition;
+    let terms = patterns.first().map_or(&[][..], Pattern::terms);
     terms.binary_search_by_key(&clock, |term| term.clock).is_ok_and(|index| terms[index].allowed.only().is_some())
 }
 
@@ -227,7 +228,7 @@ impl Rules {
             switches.push(Switch::new(action, problem, &mut places));
         }
         let finish = match &problem.finish {
-            Finish::Matching(condition) => Some(Filter::new(condition, &places)),
+            Finish::Matching(patterns) => Some(Filter::any_of(patterns, &places)),
             Finish::Same => None,
         };
         Ok(Rules {

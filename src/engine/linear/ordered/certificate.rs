@@ -27,12 +27,12 @@ const MODULI: [u32; 8] = [
 
 /// The positions that each of the target's patterns fixes. `None` for `"same"`.
 fn fixed_positions(problem: &Ordered) -> Option<Vec<Vec<Option<u32>>>> {
-    let condition = match &problem.finish {
-        Finish::Matching(condition) => condition,
+    let patterns = match &problem.finish {
+        Finish::Matching(patterns) => patterns,
         Finish::Same => return None,
     };
-    let mut all = vec![vec![None; problem.moduli.len()]; condition.patterns.len()];
-    for (positions, pattern) in all.iter_mut().zip(&condition.patterns) {
+    let mut all = vec![vec![None; problem.moduli.len()]; patterns.len()];
+    for (positions, pattern) in all.iter_mut().zip(patterns) {
         for term in pattern.terms() {
             positions[term.clock as usize] = term.allowed.only();
         }

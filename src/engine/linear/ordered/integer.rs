@@ -22,9 +22,7 @@ const WIDEST_BOX: i64 = 1 << 40;
 /// solution ends in a gap, the positions on either side of the gap make two new patterns.
 pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
     let mut open: Vec<Option<Vec<Term>>> = match &game.problem.finish {
-        Finish::Matching(condition) => {
-            condition.patterns.iter().map(|pattern| Some(pattern.terms().to_vec())).collect()
-        }
+        Finish::Matching(patterns) => patterns.iter().map(|pattern| Some(pattern.terms().to_vec())).collect(),
         Finish::Same => vec![None],
     };
     let mut best: Option<Solution> = None;

@@ -41,7 +41,7 @@ impl Targets {
         let puzzle = wrapping_puzzle(problem, problem.moduli.iter().copied())?;
         let mut targets = Targets { systems: Vec::new(), patterns: Vec::new() };
         match &problem.finish {
-            Finish::Matching(condition) => condition.patterns.iter().for_each(|pattern| targets.add(&puzzle, pattern)),
+            Finish::Matching(patterns) => patterns.iter().for_each(|pattern| targets.add(&puzzle, pattern)),
             Finish::Same => {
                 targets.systems.push((Commuting::new(&puzzle, Aim::Same), OnceLock::new()));
                 targets.patterns.push((Vec::new(), 0));

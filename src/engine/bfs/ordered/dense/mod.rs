@@ -15,7 +15,7 @@ use super::game::{Effect, Game, Source};
 use super::goals;
 use super::layout::Node;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::model::Pattern;
+use crate::model::{Condition, Pattern};
 use crate::platform::Pages;
 use crate::platform::threads::prelude::*;
 use crate::problem::Finish;
@@ -38,9 +38,10 @@ pub(super) fn layer_work(game: &Game, budget: &Budget) -> Option<u64> {
     }
     let ranks = Ranks::new(&game.layout)?;
     let (words, blocks) = (ranks.words() as u64, ranks.blocks as u64);
-    let patterns = game.problem.avoid.patterns.len() as u64
+    let Condition::AnyOf(avoided) = &game.problem.avoid;
+    let patterns = avoided.len() as u64
         + match &game.problem.finish {
-            Finish::Matching(condition) => condition.patterns.len() as u64,
+            Finish::Matching(patterns) => patterns.len() as u64,
             Finish::Same => game.problem.moduli[0].into(),
         };
     // A few layers' worth of work goes into compiling the cases and marking the patterns.
@@ -96,7 +97,8 @@ impl Flood {
             layers.push_back(Layer::new(&ranks, &mut memory)?);
         }
         let (mut closed, mut next) = (bit_set(&ranks, &mut memory)?, Layer::new(&ranks, &mut memory)?);
-        mark(&mut closed, game.problem.avoid.patterns.iter().cloned(), &ranks, budget)?;
+        let Condition::AnyOf(avoided) = &game.problem.avoid;
+        mark(&mut closed, avoided.iter().cloned(), &ranks, budget)?;
         mark(&mut next.words, goals::patterns(forwards), &ranks, budget)?;
         let closed_blocks = closed.cells_mut().chunks_mut(ranks.block_words);
         let goal_blocks = next.words.cells_mut().chunks_mut(ranks.block_words);

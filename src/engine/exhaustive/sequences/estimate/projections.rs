@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::MOST_DATABASES;
 use super::abstraction::{Abstraction, Charge, uncapped};
-use crate::model::{Condition, Part, Pattern, PositionSet, Term};
+use crate::model::{Condition, Effect, Part, Pattern, PositionSet, Term};
 use crate::problem::{Action, Finish, Ordered};
 
 /// `"same"` becomes a pattern for each face, if there are no more than this.
@@ -16,7 +16,7 @@ type Clocks = BTreeSet<u32>;
 pub(super) fn choose(problem: &Ordered, most_states: f64) -> Vec<Abstraction> {
     let Some(finish) = finish_as_patterns(problem) else { return Vec::new() };
     let game = uncapped(problem);
-    let named: Clocks = finish.clocks().map(|clock| clock as u32).collect();
+    let named: Clocks = finish.iter().flat_map(Pattern::clocks).map(|clock| clock as u32).collect();
     let needs = needs(&game);
     let size = |clocks: &Clocks| clocks.iter().map(|&clock| f64::from(game.moduli[clock as usize])).product::<f64>();
 
@@ -34,14 +34,14 @@ pub(super) fn choose(problem: &Ordered, most_states: f64) -> Vec<Abstraction> {
     groups.iter().map(|clocks| project(&game, &finish, clocks, &mut is_charged)).collect()
 }
 
-fn finish_as_patterns(problem: &Ordered) -> Option<Condition> {
+fn finish_as_patterns(problem: &Ordered) -> Option<Vec<Pattern>> {
     let all_at = |face: u32| {
         Pattern::new((0..problem.moduli.len() as u32).map(|clock| Term { clock, allowed: PositionSet::single(face) }))
     };
     match &problem.finish {
-        Finish::Matching(condition) => Some(condition.clone()),
+        Finish::Matching(patterns) => Some(patterns.clone()),
         Finish::Same if problem.moduli[0] > MOST_FACES => None,
-        Finish::Same => Some(Condition { patterns: (0..problem.moduli[0]).map(all_at).collect() }),
+        Finish::Same => Some((0..problem.moduli[0]).map(all_at).collect()),
     }
 }
 
@@ -50,13 +50,16 @@ fn finish_as_patterns(problem: &Ordered) -> Option<Condition> {
 fn needs(game: &Ordered) -> Vec<Clocks> {
     let mut needs = vec![Clocks::new(); game.moduli.len()];
     for part in game.switches.iter().flat_map(|action| &action.parts) {
-        let read: Clocks = part.condition.iter().flat_map(Condition::clocks).map(|clock| clock as u32).collect();
-        for clock in part.shuffle.clocks().chain(part.wires.iter().map(|wire| wire.clock as usize)) {
-            needs[clock].extend(&read);
-        }
-        for cycle in &part.shuffle.cycles {
-            for (&clock, &next) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
-                needs[next as usize].insert(clock);
+        let read: Clocks = part.condition.iter().flat_map(Condition::reads).map(|clock| clock as u32).collect();
+        for effect in &part.effects {
+            effect.writes().iter().for_each(|&clock| needs[clock].extend(&read));
+            match effect {
+                Effect::Cycle(cycle) => {
+                    for (&clock, &next) in cycle.iter().zip(cycle.iter().cycle().skip(1)) {
+                        needs[next].insert(clock as u32);
+                    }
+                }
+                Effect::Set { .. } | Effect::Step { .. } => {}
             }
         }
     }
@@ -86,25 +89,27 @@ fn group(named: &Clocks, needs: &[Clocks], fits: impl Fn(&Clocks) -> bool) -> Ve
 }
 
 /// The game on `clocks`. It pays for the switches that change them and are not yet charged.
-fn project(game: &Ordered, finish: &Condition, clocks: &Clocks, is_charged: &mut [bool]) -> Abstraction {
-    let loosened = |condition: &Condition| {
+fn project(game: &Ordered, finish: &[Pattern], clocks: &Clocks, is_charged: &mut [bool]) -> Abstraction {
+    let loosened = |patterns: &[Pattern]| -> Vec<Pattern> {
         let kept = |pattern: &Pattern| {
             Pattern::new(pattern.terms().iter().filter(|term| clocks.contains(&term.clock)).cloned())
         };
-        Condition { patterns: condition.patterns.iter().map(kept).collect() }
+        patterns.iter().map(kept).collect()
     };
     let (mut switches, mut pays) = (Vec::new(), Vec::new());
     for (action, is_charged) in game.switches.iter().zip(is_charged) {
         let steps: Vec<_> = action.steps.iter().copied().filter(|step| clocks.contains(&step.clock)).collect();
         let parts: Vec<Part> = action.parts.iter().filter_map(|part| part_on(part, clocks)).collect();
         if !steps.is_empty() || !parts.is_empty() {
-            switches.push(Action { condition: action.condition.as_ref().map(loosened), steps, parts, ..*action });
+            let condition = action.condition.as_ref().map(|Condition::AnyOf(any)| Condition::AnyOf(loosened(any)));
+            switches.push(Action { condition, steps, parts, ..*action });
             pays.push(!std::mem::replace(is_charged, true));
         }
     }
     // A pattern that reads a forgotten clock may not match, so it can forbid nothing.
-    let mut avoid = game.avoid.clone();
-    avoid.patterns.retain(|pattern| pattern.terms().iter().all(|term| clocks.contains(&term.clock)));
+    let Condition::AnyOf(mut avoided) = game.avoid.clone();
+    avoided.retain(|pattern| pattern.terms().iter().all(|term| clocks.contains(&term.clock)));
+    let avoid = Condition::AnyOf(avoided);
     Abstraction {
         game: Ordered { switches, avoid, finish: Finish::Matching(loosened(finish)), ..game.clone() },
         clocks: clocks.iter().copied().collect(),
@@ -116,8 +121,6 @@ fn project(game: &Ordered, finish: &Condition, clocks: &Clocks, is_charged: &mut
 /// What a part does to `clocks`, if anything. They hold all of a cycle, or none of it.
 fn part_on(part: &Part, clocks: &Clocks) -> Option<Part> {
     let mut part = part.clone();
-    part.shuffle.cycles.retain(|cycle| cycle.iter().any(|clock| clocks.contains(clock)));
-    part.shuffle.sets.retain(|(clock, _)| clocks.contains(clock));
-    part.wires.retain(|wire| clocks.contains(&wire.clock));
-    (!part.shuffle.is_empty() || !part.wires.is_empty()).then_some(part)
+    part.effects.retain(|effect| effect.writes().iter().any(|&clock| clocks.contains(&(clock as u32))));
+    (!part.effects.is_empty()).then_some(part)
 }

@@ -13,11 +13,8 @@ const MOST_FACES: u32 = 1024;
 /// presses do more than move faces.
 pub(super) fn choose(problem: &Ordered, start: &[u32], most_states: f64) -> Option<Vec<Abstraction>> {
     let game = uncapped(problem);
-    let only_cycles = game.switches.iter().all(|action| {
-        action.steps.is_empty() && action.parts.iter().all(|part| part.wires.is_empty() && part.shuffle.sets.is_empty())
-    });
     let modulus = game.moduli[0];
-    if !only_cycles || modulus > MOST_FACES || game.moduli.iter().any(|&other| other != modulus) {
+    if !game.only_cycles() || modulus > MOST_FACES || game.moduli.iter().any(|&other| other != modulus) {
         return None;
     }
     let plain = plain_faces(&game, start);
@@ -43,8 +40,8 @@ fn plain_faces(game: &Ordered, start: &[u32]) -> Vec<u32> {
     let mut faces = start.to_vec();
     faces.sort_unstable();
     faces.dedup();
-    for pattern in of_switches.chain([&game.avoid]).flat_map(|condition| &condition.patterns) {
-        for term in pattern.terms() {
+    for Condition::AnyOf(patterns) in of_switches.chain([&game.avoid]) {
+        for term in patterns.iter().flat_map(Pattern::terms) {
             let (inside, outside): (Vec<u32>, Vec<u32>) = faces.iter().partition(|&&face| term.allowed.contains(face));
             faces = if inside.len() > outside.len() { inside } else { outside };
         }
@@ -81,9 +78,8 @@ fn relabel(game: &Ordered, plain: &[u32], group: &[u32]) -> Abstraction {
         Term { clock: term.clock, allowed: PositionSet::new(faces.map(|face| face..=face)) }
     };
     let finish = match &game.finish {
-        Finish::Matching(condition) => {
-            let patterns = condition.patterns.iter().map(|pattern| Pattern::new(pattern.terms().iter().map(image)));
-            Finish::Matching(Condition { patterns: patterns.collect() })
+        Finish::Matching(patterns) => {
+            Finish::Matching(patterns.iter().map(|pattern| Pattern::new(pattern.terms().iter().map(image))).collect())
         }
         Finish::Same => Finish::Same,
     };
