@@ -12,5 +12,5 @@ mod oracle;
 #[cfg(feature = "cli")]
 mod packs;
 #[cfg(feature = "cli")]
-mod release_1;
+mod released;
 mod rules;

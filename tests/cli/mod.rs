@@ -11,6 +11,7 @@ mod helpers;
 mod levels;
 mod lints;
 mod rules;
+mod scripts;
 mod solve;
 #[cfg(target_os = "linux")]
 mod streams;

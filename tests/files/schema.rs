@@ -112,7 +112,7 @@ fn the_schema_accepts_the_bundled_puzzles_and_refuses_keys_that_clash() {
     let validator = validator();
     let is_valid = |path: &Path| validator.is_valid(&toml::from_str(&std::fs::read_to_string(path).unwrap()).unwrap());
     let project = Path::new(env!("CARGO_MANIFEST_DIR"));
-    for folder in ["puzzles", "tests/release_1/forms"] {
+    for folder in ["puzzles", "tests/released/forms"] {
         for path in project.join(folder).read_dir().unwrap().map(|entry| entry.unwrap().path()) {
             assert!(is_valid(&path), "{path:?}");
         }

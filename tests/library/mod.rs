@@ -11,6 +11,7 @@ mod limits;
 mod mutation;
 mod ordered;
 mod published;
+mod values;
 
 use clocksolve::{Engine, Error, Outcome, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
 
