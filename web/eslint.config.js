@@ -1,10 +1,8 @@
-// Run from the project's root, so that it reaches the exported page's script too.
-
 import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["**/target/", "web/generated/", "web/dist/"] },
+  { ignores: ["**/target/", "generated/", "dist/"] },
   js.configs.recommended,
   {
     languageOptions: { globals: globals.browser },
@@ -21,5 +19,5 @@ export default [
       ],
     },
   },
-  { files: ["web/*.js", "web/tests/**"], languageOptions: { globals: globals.node } },
+  { files: ["*.js", "tests/**"], languageOptions: { globals: globals.node } },
 ];

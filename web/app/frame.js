@@ -1,9 +1,9 @@
 // What the screens have in common: the masthead, the tabs, and a few controls.
 
-import { button, element, fill } from "../../src/render/page/script/dom.js";
+import { button, element, fill } from "../play/dom.js";
 import { LONGEST_LINK, writeLink } from "./link.js";
 
-/** @import { Child } from "../../src/render/page/script/dom.js" */
+/** @import { Child } from "../play/dom.js" */
 /** @import { Place } from "./link.js" */
 
 const TABS = { board: "Board", answer: "Answer", play: "Play", analysis: "Analysis", file: "File" };

@@ -1,6 +1,6 @@
 // Long work in the worker, with its progress in sight and a way to cancel it.
 
-import { button, element, fill } from "../../src/render/page/script/dom.js";
+import { button, element, fill } from "../play/dom.js";
 
 /** @import { Progress } from "./solver.js" */
 

@@ -1,7 +1,7 @@
 // Shows the screen that the address names, and keeps the address in step with it.
 
-import { element, fill } from "../../src/render/page/script/dom.js";
-import { remember } from "../../src/render/page/script/store.js";
+import { element, fill } from "../play/dom.js";
+import { remember } from "../play/store.js";
 import { masthead, problem, tabs } from "./frame.js";
 import { BadLink, LONGEST_LINK, readLink, writeLink } from "./link.js";
 import { analysisScreen } from "./screens/analysis.js";

@@ -3,9 +3,9 @@
 /* global WORKER_SOURCE */
 
 import startBrotli, { decompress } from "brotli-dec-wasm/web";
-import { parseExactly } from "../../src/render/page/script/puzzle.js";
+import { parseExactly } from "../play/puzzle.js";
 
-/** @import { Level, Positions, Puzzle } from "../../src/render/page/script/puzzle.js" */
+/** @import { Level, Positions, Puzzle } from "../play/puzzle.js" */
 /** @import { Report } from "./worker.js" */
 
 /** @typedef {(number | null)[] | "same"} Target */

@@ -1,6 +1,6 @@
 // Undo for tapping in a board. It outlasts a reload.
 
-import { fingerprint, recall, remember } from "../../src/render/page/script/store.js";
+import { fingerprint, recall, remember } from "../play/store.js";
 
 /** @import { Question } from "./solver.js" */
 

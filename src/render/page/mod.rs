@@ -1,4 +1,5 @@
-//! A self-contained page on which to play. The solver in a browser uses the same script and styles.
+//! A self-contained page on which to play. Its scripts and styles are in `web/play`, which the solver
+//! in a browser uses too.
 
 mod game;
 
@@ -10,21 +11,21 @@ use crate::render::{Challenge, Titled};
 
 /// The browser itself then holds the page to its promise of no network use.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
-const STYLE: &str = concat!(include_str!("base.css"), include_str!("board.css"));
+const STYLE: &str = concat!(include_str!("../../../web/play/base.css"), include_str!("../../../web/play/board.css"));
 /// The last one starts the page.
 const MODULES: [&str; 12] = [
-    include_str!("script/puzzle.js"),
-    include_str!("script/rules.js"),
-    include_str!("script/words.js"),
-    include_str!("script/store.js"),
-    include_str!("script/game.js"),
-    include_str!("script/search.js"),
-    include_str!("script/guide.js"),
-    include_str!("script/dom.js"),
-    include_str!("script/board.js"),
-    include_str!("script/controls.js"),
-    include_str!("script/player.js"),
-    include_str!("script/pack.js"),
+    include_str!("../../../web/play/puzzle.js"),
+    include_str!("../../../web/play/rules.js"),
+    include_str!("../../../web/play/words.js"),
+    include_str!("../../../web/play/store.js"),
+    include_str!("../../../web/play/game.js"),
+    include_str!("../../../web/play/search.js"),
+    include_str!("../../../web/play/guide.js"),
+    include_str!("../../../web/play/dom.js"),
+    include_str!("../../../web/play/board.js"),
+    include_str!("../../../web/play/controls.js"),
+    include_str!("../../../web/play/player.js"),
+    include_str!("../../../web/play/pack.js"),
 ];
 
 /// A puzzle and its levels. A level without an outcome is played without help or a least cost.

@@ -1,12 +1,12 @@
 // All starts at once: how many can be solved, the worst case, and the histogram of costs.
 
-import { Board } from "../../../src/render/page/script/board.js";
-import { button, element, fill, styled } from "../../../src/render/page/script/dom.js";
+import { Board } from "../../play/board.js";
+import { button, element, fill, styled } from "../../play/dom.js";
 import { hint, sheet } from "../frame.js";
 import { Job } from "../job.js";
 import { ask, messageOf } from "../solver.js";
 
-/** @import { Positions } from "../../../src/render/page/script/puzzle.js" */
+/** @import { Positions } from "../../play/puzzle.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 /** @import { Analysed, Facts } from "../solver.js" */
 

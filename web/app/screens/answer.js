@@ -1,14 +1,14 @@
 // Solves the board, and shows the answer on it.
 
-import { Board } from "../../../src/render/page/script/board.js";
-import { button, element, fill } from "../../../src/render/page/script/dom.js";
-import { solutionOf } from "../../../src/render/page/script/puzzle.js";
+import { Board } from "../../play/board.js";
+import { button, element, fill } from "../../play/dom.js";
+import { solutionOf } from "../../play/puzzle.js";
 import { hint } from "../frame.js";
 import { Job, describeProgress } from "../job.js";
 import { ask, messageOf } from "../solver.js";
 import { Walkthrough } from "./walkthrough.js";
 
-/** @import { Child } from "../../../src/render/page/script/dom.js" */
+/** @import { Child } from "../../play/dom.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 /** @import { Solved } from "../solver.js" */
 

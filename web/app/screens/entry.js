@@ -1,8 +1,8 @@
 // Tapping in what the game shows, or what it should show in the end.
 
-import { Board } from "../../../src/render/page/script/board.js";
-import { button, element, enable, fill, listenForKeys } from "../../../src/render/page/script/dom.js";
-import { faceInWords, faceOf, labelled } from "../../../src/render/page/script/words.js";
+import { Board } from "../../play/board.js";
+import { button, element, enable, fill, listenForKeys } from "../../play/dom.js";
+import { faceInWords, faceOf, labelled } from "../../play/words.js";
 import { dropdown, field, textField } from "../frame.js";
 import { ask, messageOf } from "../solver.js";
 import { UndoStack } from "../undo.js";

@@ -1,7 +1,7 @@
 // The puzzle's file, to edit and to save, with its errors and lints marked in place.
 
-import { button, element, fill } from "../../../src/render/page/script/dom.js";
-import { counted } from "../../../src/render/page/script/words.js";
+import { button, element, fill } from "../../play/dom.js";
+import { counted } from "../../play/words.js";
 import { Rejection, ask, messageOf } from "../solver.js";
 
 /** @import { Visit } from "../main.js" */

@@ -1,13 +1,13 @@
 // The ways in: a board, a lock, a bundled puzzle or a file.
 
-import { Board } from "../../../src/render/page/script/board.js";
-import { button, element } from "../../../src/render/page/script/dom.js";
-import { recall } from "../../../src/render/page/script/store.js";
+import { Board } from "../../play/board.js";
+import { button, element } from "../../play/dom.js";
+import { recall } from "../../play/store.js";
 import { sheet } from "../frame.js";
 import { ask } from "../solver.js";
 import { openFileButton } from "./file.js";
 
-/** @import { Puzzle } from "../../../src/render/page/script/puzzle.js" */
+/** @import { Puzzle } from "../../play/puzzle.js" */
 /** @import { Place } from "../link.js" */
 /** @import { Visit } from "../main.js" */
 

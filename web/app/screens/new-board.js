@@ -1,7 +1,7 @@
 // Sets up a board by its size, colours, pattern and holes, and writes its file.
 
-import { button, element, fill, roveFocus, styled } from "../../../src/render/page/script/dom.js";
-import { recall, remember } from "../../../src/render/page/script/store.js";
+import { button, element, fill, roveFocus, styled } from "../../play/dom.js";
+import { recall, remember } from "../../play/store.js";
 import { Stepper, checkbox, dropdown, field, hint, isFilledIn, sheet } from "../frame.js";
 import { ask, messageOf } from "../solver.js";
 

@@ -1,7 +1,7 @@
 // Teaches a lock by what its dials showed after a press of each switch.
 
-import { button, element, enable, fill } from "../../../src/render/page/script/dom.js";
-import { recall, remember } from "../../../src/render/page/script/store.js";
+import { button, element, enable, fill } from "../../play/dom.js";
+import { recall, remember } from "../../play/store.js";
 import { Stepper, checkbox, dropdown, field, hint, isFilledIn, liveField, sheet, textField } from "../frame.js";
 import { fileOf, modulusOf, statesOf } from "../lock.js";
 import { ask, messageOf } from "../solver.js";

@@ -1,12 +1,12 @@
 // The exported page's game, with the real engines behind its help.
 
-import { lineage } from "../../../src/render/page/script/game.js";
-import { Player } from "../../../src/render/page/script/player.js";
-import { solutionOf } from "../../../src/render/page/script/puzzle.js";
+import { lineage } from "../../play/game.js";
+import { Player } from "../../play/player.js";
+import { solutionOf } from "../../play/puzzle.js";
 import { ask } from "../solver.js";
 
-/** @import { Advice } from "../../../src/render/page/script/guide.js" */
-/** @import { Moment } from "../../../src/render/page/script/rules.js" */
+/** @import { Advice } from "../../play/guide.js" */
+/** @import { Moment } from "../../play/rules.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 
 /** Milliseconds for a hint. After that the best way so far serves, marked as unproved. */

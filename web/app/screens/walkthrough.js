@@ -1,19 +1,12 @@
 // A solution drawn on the board, to be followed press by press.
 
-import { button, element, enable, fill, listenForKeys } from "../../../src/render/page/script/dom.js";
-import { opening, play, splitNext } from "../../../src/render/page/script/rules.js";
-import { fingerprint, recall, remember } from "../../../src/render/page/script/store.js";
-import {
-  describeAmount,
-  describeMove,
-  describeRefusal,
-  effectMarks,
-  labelled,
-  signed,
-} from "../../../src/render/page/script/words.js";
+import { button, element, enable, fill, listenForKeys } from "../../play/dom.js";
+import { opening, play, splitNext } from "../../play/rules.js";
+import { fingerprint, recall, remember } from "../../play/store.js";
+import { describeAmount, describeMove, describeRefusal, effectMarks, labelled, signed } from "../../play/words.js";
 
-/** @import { Board } from "../../../src/render/page/script/board.js" */
-/** @import { Move, Positions } from "../../../src/render/page/script/puzzle.js" */
+/** @import { Board } from "../../play/board.js" */
+/** @import { Move, Positions } from "../../play/puzzle.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 
 /**
