@@ -3,14 +3,24 @@
 //! a lower bound, and guide the search for a legal order.
 
 mod commuting;
+mod lookup;
+mod methods;
+#[cfg(test)]
+#[expect(dead_code, unused_imports, reason = "only part of the oracle is used here")]
+#[path = "../../../tests/oracle/mod.rs"]
+mod oracle;
 mod ordered;
+mod portfolio;
+mod system;
 
 use super::Report;
 use crate::budget::{Budget, Stop};
 use crate::problem::Problem;
-pub(crate) use commuting::{Block, Equations, LinearSystem, Lookup, Quiet};
+pub(crate) use commuting::LinearSystem;
+pub(crate) use lookup::Lookup;
 pub(crate) use ordered::has_unique_counts;
 use ordered::{NetCounts, Targets};
+pub(crate) use system::{Block, Equations, Quiet};
 
 pub(crate) enum Linear {
     Commuting(Box<LinearSystem>),

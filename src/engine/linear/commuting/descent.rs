@@ -1,8 +1,8 @@
 //! One start's solution on its way to the cheapest, as one set of switches after another is minimised.
 
 use super::listing::{Choices, combine};
-use super::minimise::{Found, Incumbent};
 use crate::budget::{Budget, Stop};
+use crate::engine::linear::portfolio::{Found, Incumbent};
 use crate::model::{Rule, Solution};
 
 /// Why a descent ends early.

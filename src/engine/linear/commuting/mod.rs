@@ -1,34 +1,22 @@
 //! Where clocks wrap, presses commute, so the solutions are those of a linear system: any one of
 //! them plus any quiet pattern. Elimination finds one, or proves that there is none. Then methods
-//! take turns to find the cheapest ([`portfolio`]): some over the quiet patterns ([`minimise`]), and
-//! some on the wiring itself ([`direct`]).
+//! take turns to find the cheapest: some over the quiet patterns, and some on the wiring itself.
 
 mod descent;
-mod direct;
-mod equations;
 mod listing;
-mod lookup;
-mod minimise;
 #[cfg(test)]
-#[expect(dead_code, unused_imports, reason = "only part of the oracle is used here")]
-#[path = "../../../../tests/oracle/mod.rs"]
-mod oracle;
-mod piece;
-mod portfolio;
-mod quiet;
+mod tests;
 
 use std::sync::OnceLock;
 
+use super::lookup::Lookup;
+use super::methods::{Direct, Minimiser};
+use super::portfolio::take_turns;
+use super::system::{Block, Equations, Quiet, wire_count};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Outcome, Rule, Solution};
 use crate::problem::Commuting;
 use descent::{Descent, Halt};
-use direct::{Direct, wire_count};
-pub(crate) use equations::Equations;
-pub(crate) use lookup::Lookup;
-use minimise::Minimiser;
-use portfolio::take_turns;
-pub(crate) use quiet::{Block, Quiet};
 
 /// Quiet patterns that take more nanoseconds than this for each wire are too many to make at once.
 const CHEAP_PATTERNS: f64 = 600.0;

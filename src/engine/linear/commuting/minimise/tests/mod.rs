@@ -1,4 +1,0 @@
-//! Tests of the methods alone, and of the portfolio that they make.
-
-mod forced;
-mod together;

@@ -1,0 +1,60 @@
+//! A good solution for a search that a limit may cut short: the best one so far is improved within
+//! one window of generators after another, while that helps. It proves nothing.
+
+use crate::budget::Stop;
+use crate::engine::linear::methods::walsh::{Coset, Transform, is_binary};
+use crate::engine::linear::portfolio::{Account, Incumbent, Method};
+use crate::engine::linear::system::Block;
+
+const WINDOW: usize = 20;
+/// With no more generators than this, the whole transform takes only a moment.
+const FEW_GENERATORS: usize = 30;
+
+pub(super) struct LocalSearch<'a> {
+    block: &'a Block,
+    next_window: usize,
+    /// How many windows have failed to improve on `cost`.
+    failures: usize,
+    cost: u64,
+    account: Account,
+}
+
+impl<'a> LocalSearch<'a> {
+    pub fn new(block: &'a Block) -> Option<Self> {
+        let applies = block.group.generators.len() > FEW_GENERATORS && is_binary(block);
+        applies.then_some(LocalSearch {
+            block,
+            next_window: 0,
+            failures: 0,
+            cost: u64::MAX,
+            account: Account::default(),
+        })
+    }
+}
+
+impl Method for LocalSearch<'_> {
+    fn work_left(&mut self, _: &Incumbent) -> f64 {
+        f64::INFINITY
+    }
+
+    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
+        let block = self.block;
+        // Windows overlap by half.
+        let window_count = block.group.generators.len().div_ceil(WINDOW / 2);
+        while let Some(best) = incumbent.best() {
+            if incumbent.ceiling(usize::MAX) < self.cost {
+                self.cost = incumbent.ceiling(usize::MAX);
+                self.failures = 0;
+            }
+            if self.failures == window_count || !self.account.try_charge(Transform::work(best.len(), WINDOW), work) {
+                break;
+            }
+            let rest = &block.group.generators[self.next_window * (WINDOW / 2)..];
+            let coset = Coset { block, generators: &rest[..rest.len().min(WINDOW)], offset: &best };
+            coset.search(&coset.transform(), 0..Transform::table_count(coset.generators.len()), incumbent)?;
+            self.next_window = (self.next_window + 1) % window_count;
+            self.failures += 1;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,131 @@
+//! The methods that find the cheapest of one solution plus any quiet pattern, each in a module of its name.
+//!
+//! Most work on the quiet patterns of a block, and suit what is drawn at random. The direct ones work on
+//! the wiring itself, and suit what people make: wirings that are narrow or sparse, with many spare
+//! switches, large moduli, prices or caps. Each counts its own work, in a way that depends neither on
+//! threads nor on earlier starts.
+
+mod branch_and_bound;
+mod class_bound;
+mod cut;
+mod enumeration;
+mod groups;
+mod information_sets;
+mod local_search;
+mod open_clocks;
+mod supports;
+#[cfg(test)]
+mod tests;
+mod trellis;
+mod walsh;
+
+use std::sync::OnceLock;
+
+use super::portfolio::{Incumbent, Method};
+use super::system::{Block, KeptCongruences, Task, wire_count};
+use crate::budget::Stop;
+use crate::problem::Commuting;
+use branch_and_bound::BranchAndBound;
+use class_bound::ClassBound;
+use cut::Cut;
+use enumeration::{Enumeration, FinalColumns};
+use groups::Groups;
+use information_sets::InformationSets;
+use local_search::LocalSearch;
+use open_clocks::OpenClocks;
+use supports::Supports;
+use trellis::Trellis;
+use walsh::Walsh;
+
+/// Below this work, setting up a cleverer method takes longer than trying every pattern.
+const TRIVIAL: f64 = 2e4;
+
+/// A block, and what its methods keep from one start to the next.
+pub(super) struct Minimiser {
+    pub block: Block,
+    final_columns: FinalColumns,
+    kept: OnceLock<Box<Kept>>,
+}
+
+/// Trivial blocks, of which there may be a million, have no use for this.
+struct Kept {
+    information_sets: Option<InformationSets>,
+    checks: supports::KeptChecks,
+    partition: groups::KeptPartition,
+    split: cut::KeptSplit,
+}
+
+fn boxed<'a>(method: impl Method + 'a) -> Box<dyn Method + 'a> {
+    Box::new(method)
+}
+
+impl Minimiser {
+    pub fn new(block: Block) -> Self {
+        Minimiser { final_columns: FinalColumns::new(&block.group), block, kept: OnceLock::new() }
+    }
+
+    /// Whether [`Minimiser::enumerate`] is quicker than any portfolio.
+    pub fn is_trivial(&self) -> bool {
+        enumeration::work(&self.block) <= TRIVIAL
+    }
+
+    /// Settles `incumbent` by enumeration alone. `offset` is any solution, as residues.
+    pub fn enumerate(&self, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
+        incumbent.begin_round();
+        self.enumeration(offset).take_turn(f64::INFINITY, incumbent)
+    }
+
+    /// The methods that apply, ready for their first turns. `offset` is any solution, as residues.
+    pub fn methods<'a>(&'a self, offset: &'a [u64]) -> Vec<Box<dyn Method + 'a>> {
+        self.named_methods(offset).into_iter().filter_map(|(_, method)| method).collect()
+    }
+
+    /// The names let tests force one method.
+    fn named_methods<'a>(&'a self, offset: &'a [u64]) -> Vec<(&'static str, Option<Box<dyn Method + 'a>>)> {
+        let block = &self.block;
+        let kept = self.kept.get_or_init(|| {
+            Box::new(Kept {
+                information_sets: InformationSets::new(block),
+                checks: OnceLock::new(),
+                partition: OnceLock::new(),
+                split: OnceLock::new(),
+            })
+        });
+        vec![
+            ("information sets", kept.information_sets.as_ref().map(|sets| sets.method(block, offset))),
+            ("Walsh", Walsh::new(block, offset).map(boxed)),
+            ("groups", Groups::new(block, &kept.partition, offset).map(boxed)),
+            ("cut", Cut::new(block, &kept.split, offset).map(boxed)),
+            ("supports", Supports::new(block, &kept.checks, offset).map(boxed)),
+            ("trellis", Trellis::new(block, offset).map(boxed)),
+            ("enumeration", Some(boxed(self.enumeration(offset)))),
+            ("local search", LocalSearch::new(block).map(boxed)),
+            ("class bound", ClassBound::new(block, offset).map(boxed)),
+        ]
+    }
+
+    fn enumeration(&self, offset: &[u64]) -> Enumeration<'_> {
+        Enumeration::new(&self.block.group, &self.final_columns, offset)
+    }
+}
+
+/// What the direct methods keep from one start to the next, for one set of switches.
+#[derive(Default)]
+pub(super) struct Direct {
+    congruences: KeptCongruences,
+    plan: open_clocks::KeptPlan,
+}
+
+impl Direct {
+    /// The methods, ready for their first turns. `offset` is any solution, as residues of `switches`.
+    pub fn methods<'a>(
+        &'a self,
+        problem: &'a Commuting,
+        switches: &'a [u32],
+        offset: &'a [u64],
+    ) -> Vec<Box<dyn Method + 'a>> {
+        let wire_count = wire_count(problem, switches);
+        let task = Task { problem, switches, offset, wire_count, kept: &self.congruences };
+        vec![boxed(OpenClocks::new(task, &self.plan)), boxed(BranchAndBound::new(task))]
+    }
+}
