@@ -14,6 +14,8 @@ from tool import AWKWARD, export, solve
 def least_cost(puzzle: str, *options: str) -> int | None:
     highs = highspy.Highs()
     highs.silent()
+    # As the model's comment asks.
+    highs.setOptionValue("mip_rel_gap", 0.0)
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", suffix=".lp") as model:
         print(export(puzzle, "lp", *options), file=model, flush=True)
         assert highs.readModel(model.name) == highspy.HighsStatus.kOk
@@ -73,6 +75,13 @@ class Lp(unittest.TestCase):
         for puzzle in (random_choice_of_targets(rng) for _ in range(100)):
             cost = solve(puzzle)["cost"]
             self.assertEqual((least_cost(puzzle), least_cost_by_glpk(puzzle)), (cost, cost), puzzle)
+
+    def test_costs_that_differ_by_less_than_the_default_gap_are_told_apart(self) -> None:
+        prices = {(1, 1): 10002, (1, 2): 10002, (5, 4): 10002, (4, 5): 10000, (4, 3): 10002}
+        puzzle = "clocks = 2\nmodulus = 100\nstart = 51\n"
+        for steps, cost in prices.items():
+            puzzle += f"[[switch]]\nclocks = [0, 1]\nstep = {list(steps)}\ncost = {cost}\n"
+        self.assertEqual((least_cost(puzzle), solve(puzzle)["cost"]), (120012, 120012))
 
     def test_glpk_reads_a_model_with_nothing_in_it(self) -> None:
         cases = [("'? ?'", "[[0, 1]]", 0), ("'? ?'", "[]", 0), ("1", "[]", 0), ("0", "[]", None)]

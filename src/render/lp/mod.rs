@@ -14,9 +14,11 @@ use program::{Program, Term};
 /// Even in characters of four bytes, a comment then fits the 560 that CPLEX reads in a line.
 const LONGEST_NAME: usize = 100;
 
+/// No name may begin with `e`, which CPLEX reads as the exponent of the number before it.
 const LEGEND: &str = "\
+\\ Set the solver's relative MIP gap to 0 (in HiGHS, mip_rel_gap), or it may stop at a more expensive solution.
 \\ xN and bN: presses of switch N, forwards and backwards. uN: whether it is used. kN: laps of clock N.
-\\ Where the target offers a choice, eN is where clock N ends, and pN whether pattern N is met.
+\\ Where the target offers a choice, yN is where clock N ends, and pN whether pattern N is met.
 ";
 const PAST_TOLERANCES: &str = "this model's numbers are past solvers' tolerances, so their optimum may be wrong";
 
@@ -167,7 +169,7 @@ fn add_patterns(program: &mut Program, puzzle: &Puzzle, choices: &[Pattern]) -> 
     let mut ends: Vec<Option<End>> = puzzle.moduli().iter().map(|_| None).collect();
     for (clock, ranges) in ranges_by_clock {
         let last = i128::from(puzzle.moduli()[clock]) - 1;
-        let end = program.variable(format!("e{clock}"), 0, last);
+        let end = program.variable(format!("y{clock}"), 0, last);
         let mut from_below = vec![(1, end)];
         let mut from_above = vec![(1, end)];
         for (range, is_chosen) in ranges {
@@ -191,7 +193,7 @@ fn add_clock(program: &mut Program, puzzle: &Puzzle, clock: usize, start: u32, m
         Some(end) => end,
         None if wraps => return,
         // A free clock must still stay between its ends.
-        None => End { position: 0, terms: vec![(1, program.variable(format!("e{clock}"), 0, modulus - 1))] },
+        None => End { position: 0, terms: vec![(1, program.variable(format!("y{clock}"), 0, modulus - 1))] },
     };
     let distance = i128::from(end.position) - i128::from(start);
     terms.extend(end.terms.into_iter().map(|(factor, variable)| (-factor, variable)));
