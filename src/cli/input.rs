@@ -8,6 +8,7 @@ use anyhow::{Context as _, Result, bail};
 use clocksolve::PuzzleFile;
 use clocksolve::unstable::catalogue;
 
+use super::folder;
 use super::interrupt::{Awaited, awaiting};
 use super::messages::Located;
 
@@ -24,7 +25,7 @@ impl Source {
     pub fn find(name: &Path) -> Result<Self> {
         match catalogue::find(name) {
             Some(text) => Ok(Source { origin: name.display().to_string(), text: text.into() }),
-            None => Source::read(name),
+            None => folder::refuse(name).and_then(|()| Source::read(name)),
         }
     }
 
