@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use clap::{ColorChoice, ValueEnum};
 use clocksolve::{Limits, Puzzle, Solver, Strategy};
 
-use super::interrupt;
+use super::{interrupt, save};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Limits and display")]
@@ -68,6 +68,7 @@ impl Context {
         if let Some(deadline) = options.time_limit.and_then(|limit| Instant::now().checked_add(limit)) {
             limits = limits.deadline(deadline);
         }
+        save::block_file_size_signal()?;
         interrupt::listen(limits.watch())?;
         rayon::ThreadPoolBuilder::new()
             .num_threads(options.threads.unwrap_or(0).into())

@@ -1,17 +1,17 @@
-//! Writes a file that the user named, whole or not at all, and changes nothing else about it.
+//! Writes a file that the user named, whole or not at all.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
+use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::Context as _;
-use tempfile::NamedTempFile;
 
 use super::interrupt::{Awaited, awaiting};
+use super::messages;
 use super::output::print;
 
 /// As many as Linux follows.
-const MOST_LINKS: usize = 40;
+const MAX_LINKS: usize = 40;
 
 /// What a path leads to, once its symbolic links are followed.
 enum Destination {
@@ -38,7 +38,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> anyhow::Result<()> {
 /// whatever file the shell has put behind it.
 fn follow_links(path: &Path) -> io::Result<Destination> {
     let mut path = std::path::absolute(path)?;
-    for _ in 0..MOST_LINKS {
+    for _ in 0..MAX_LINKS {
         let folder = path.parent().unwrap_or(&path);
         if fs::canonicalize(folder).ok() == Some(descriptor_folder()) {
             return Ok(match path.file_name().and_then(|name| name.to_str()) {
@@ -65,61 +65,69 @@ fn write_stream(path: &Path, bytes: &[u8]) -> io::Result<()> {
 }
 
 fn write_named(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let existing = match path.metadata() {
-        Ok(existing) => existing,
-        Err(error) if error.kind() == ErrorKind::NotFound => return replace(path, file_beside(path)?, bytes),
+    let old = match path.metadata() {
+        Ok(old) => old,
+        Err(error) if error.kind() == ErrorKind::NotFound => return replace(path, None, bytes),
         Err(error) => return Err(error),
     };
-    if !existing.is_file() {
+    if !old.is_file() {
         return write_stream(path, bytes);
     }
     // Renaming over a file asks only for its folder's permission, so ask for the file's own.
-    if existing.permissions().readonly() {
+    if old.permissions().readonly() {
         return Err(io::Error::new(ErrorKind::PermissionDenied, "it is read-only"));
     }
-    let file = File::options().write(true).open(path)?;
-    match file_beside(path) {
-        Ok(new) if can_stand_for(&new.as_file().metadata()?, &existing) => {
-            new.as_file().set_permissions(existing.permissions())?;
-            replace(path, new, bytes)
-        }
-        _ => overwrite(file, existing.len(), bytes),
+    File::options().write(true).open(path)?;
+    replace(path, Some(&old), bytes)?;
+    if has_hard_links(&old) {
+        messages::note(&format!("{} is now a new file; its other hard links keep the old content", path.display()));
     }
+    Ok(())
 }
 
-fn file_beside(path: &Path) -> io::Result<NamedTempFile> {
+/// Fills a temporary file and renames it to `path`. On any error that file is deleted.
+fn replace(path: &Path, old: Option<&Metadata>, bytes: &[u8]) -> io::Result<()> {
     // Created like any new file, so that the umask decides who may read it.
-    tempfile::Builder::new().make_in(path.parent().unwrap_or(path), |path| File::create_new(path))
-}
-
-/// Whether `new` can take the place of `old` without breaking a hard link or changing the owner.
-#[cfg(unix)]
-fn can_stand_for(new: &Metadata, old: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-    old.nlink() == 1 && new.uid() == old.uid() && new.gid() == old.gid()
-}
-
-#[cfg(not(unix))]
-fn can_stand_for(_new: &Metadata, _old: &Metadata) -> bool {
-    true
-}
-
-fn replace(path: &Path, mut new: NamedTempFile, bytes: &[u8]) -> io::Result<()> {
-    new.as_file_mut().write_all(bytes)?;
+    let mut new = tempfile::Builder::new()
+        .make_in(path.parent().unwrap_or(path), |path| File::create_new(path))
+        .map_err(|error| io::Error::other(format!("can't make a new file in its folder: {}", error.kind())))?;
+    let file = new.as_file_mut();
+    if let Some(old) = old {
+        copy_owner(old, file);
+        file.set_permissions(old.permissions())?;
+    }
+    file.write_all(bytes)?;
+    // A full disk may show only now.
+    file.sync_all()?;
     new.persist(path)?;
     Ok(())
 }
 
-/// Writes into the file itself. The part past its old end goes first, so that a full disk shows
-/// while the old content is still whole.
-fn overwrite(mut file: File, old_length: u64, bytes: &[u8]) -> io::Result<()> {
-    let (head, tail) = bytes.split_at(old_length.min(bytes.len() as u64) as usize);
-    file.seek(SeekFrom::End(0))?;
-    if let Err(error) = file.write_all(tail) {
-        file.set_len(old_length)?;
-        return Err(error);
-    }
-    file.rewind()?;
-    file.write_all(head)?;
-    file.set_len(bytes.len() as u64)
+/// As far as the system allows: a member of the group may set that, but only root the user.
+#[cfg(unix)]
+fn copy_owner(old: &Metadata, new: &File) {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let _ = fchown(new, None, Some(old.gid()));
+    let _ = fchown(new, Some(old.uid()), None);
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_old: &Metadata, _new: &File) {}
+
+#[cfg(unix)]
+fn has_hard_links(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_hard_links(_file: &Metadata) -> bool {
+    false
+}
+
+/// Makes a write past `ulimit -f` an error. Its signal would end the run, and leave the temporary file behind.
+/// Threads inherit this, so call it before there are any.
+pub fn block_file_size_signal() -> io::Result<()> {
+    #[cfg(unix)]
+    nix::sys::signal::SigSet::from(nix::sys::signal::SIGXFSZ).thread_block()?;
+    Ok(())
 }

@@ -41,6 +41,22 @@ fn a_model_has_no_line_too_long_for_cplex() {
 }
 
 #[test]
+fn no_name_in_a_model_could_be_an_exponent() {
+    let pattern = "clocks = 2\nmodulus = 5\nstart = 0\ntarget = { 0 = [2, 3] }\nswitches = [[0, 1], [1]]";
+    let free_and_blocking = "modulus = 5\noverflow = 'block'\nstart = 0\ntarget = '1?'\nmatrix = [[1, 1]]";
+    for file in [pattern, free_and_blocking] {
+        let model = run_with(file, "export - --to lp").exits(0).stdout;
+        let mut words = model.lines().filter(|line| line.starts_with(' ')).flat_map(str::split_whitespace);
+        assert!(!words.any(|word| word.starts_with(['e', 'E'])), "{model}");
+    }
+}
+
+#[test]
+fn a_model_says_to_close_the_gap() {
+    assert!(awkward("lp").contains("MIP gap to 0"));
+}
+
+#[test]
 fn a_model_past_the_tolerances_of_solvers_comes_with_a_warning() {
     let large_modulus = "modulus = 1000003\nstart = [1]\nmatrix = [[7]]";
     let long_period = "modulus = [359, 360]\nturn = 'any'\nstart = [1, 1]\nmatrix = [[1, 1]]";
@@ -69,6 +85,17 @@ fn an_output_file_is_written_whole_or_left_alone() {
     run("check out").exits(0);
     run("export --to svg -o out").exits(0);
     assert_eq!(std::fs::read_to_string(&path).unwrap(), run("export --to svg").stdout);
+    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+}
+
+#[test]
+fn no_export_is_a_puzzle_file() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("lock.toml"), "the lock").unwrap();
+    for name in ["lock.toml", "new.TOML"] {
+        run_in(folder.path(), &format!("export --to svg -o {name}")).complains_of("is a puzzle file");
+    }
+    assert_eq!(std::fs::read_to_string(folder.path().join("lock.toml")).unwrap(), "the lock");
     assert_eq!(folder.path().read_dir().unwrap().count(), 1);
 }
 

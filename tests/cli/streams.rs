@@ -32,13 +32,54 @@ fn a_stream_is_written_to_and_not_replaced() {
 fn links_and_permissions_outlast_a_write() {
     let model = shell("model");
     assert_eq!(shell("mkdir d; ln -s new d/link; model -o d/link; test -L d/link; cat d/new"), model);
-    for old in ["echo short", "seq 9999"] {
-        assert_eq!(shell(&format!("{old} > one; ln one two; model -o one; cat two")), model);
-    }
+    let linked = shell("echo old > one; ln one two; model -o one 2> log; grep -c 'hard links' log; cat two one");
+    assert_eq!(linked, format!("1\nold\n{model}"));
     assert_eq!(shell("echo old > file; chmod 640 file; model -o file; stat -c %a file"), "640\n");
     assert_eq!(shell("echo old > file; chmod 444 file; model -o file || echo $?; cat file"), "2\nold\n");
-    assert_eq!(shell("mkdir d; echo old > d/file; chmod 555 d; model -o d/file; chmod 755 d; cat d/*"), model);
+    // Root may write to any folder.
+    let closed = shell("mkdir d; echo old > d/f; chmod 555 d; test -w d || model -o d/f || :; chmod 755 d; cat d/f");
+    assert_eq!(closed, "old\n");
     assert_eq!(shell("ln -s loop loop; model -o loop || echo $?"), "2\n");
+}
+
+#[test]
+fn a_write_that_fails_halfway_changes_nothing_and_leaves_nothing() {
+    let file = "{ seq 3000 | sed 's/^/# /'; clocksolve new merlin; printf '[[case]]\\nstart = 0\\nexpect = 99'; }";
+    let commands = ["export --to html -o page", "export --to html -o new", "check a.toml --update"];
+    for command in commands {
+        for link in [":", "ln a.toml b; ln page c"] {
+            let script = format!(
+                "{file} > a.toml; cp a.toml page; {link}; before=$(ls -A; cksum *)
+                (ulimit -f 8; clocksolve {command} 2>&1 || echo exit $?) | grep -o 'too large\\|exit .*'
+                test \"$before\" = \"$(ls -A; cksum *)\""
+            );
+            assert_eq!(shell(&script), "too large\nexit 2\n", "{command}");
+        }
+    }
+}
+
+#[test]
+fn no_export_takes_the_place_of_its_input_under_any_name() {
+    for slip in [
+        "ln in link; clocksolve export in --to svg -o link",
+        "ln -s in link; clocksolve export link --to svg -o in",
+        "ln in lock.toml; ln -s lock.toml link; clocksolve export --to svg -o link",
+        "mkdir d; ln in d/a.toml; clocksolve export d --to json -o in",
+        "clocksolve export - --to svg -o in < in",
+        "clocksolve export in --to svg >> in",
+    ] {
+        let script = format!("clocksolve new merlin > in; {slip} || echo $?; clocksolve new merlin | cmp - in");
+        assert_eq!(shell(&script), "2\n", "{slip}");
+    }
+}
+
+#[test]
+fn hidden_files_and_folders_are_passed_over() {
+    let script = "mkdir -p .pack/.cache; cd .pack; clocksolve new merlin > a.toml
+        echo junk | tee ._a.toml > .cache/b.toml; ln -s absent .#a.toml
+        clocksolve check . ../.pack > ../log; clocksolve export . --to json | wc -l
+        clocksolve check ._a.toml > ../log || echo $?";
+    assert_eq!(shell(script), "1\n2\n");
 }
 
 /// `disposition` tells `env` what to do about SIGINT, which the tests' own parent may ignore.

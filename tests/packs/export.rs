@@ -55,10 +55,19 @@ fn without_solutions_nothing_is_solved() {
 fn a_pack_is_exported_whole_or_not_at_all() {
     let folder = pack();
     folder.run("export pack --to svg").exits(2).says("is a folder");
-    folder.run("export pack --to json -o pack/1.toml").exits(2).says("the puzzle file itself");
+    folder.run("export pack --to json -o pack/1.toml").exits(2).says("is a puzzle file");
     folder.write("pack/3.toml", BOARD);
     assert_eq!(folder.run("export pack --to json").exits(0).objects()[2]["levels"], json!([]));
     folder.run("export pack --to html").exits(2).says("no [[case]]");
     folder.write("pack/3.toml", "modulus = ");
     assert_eq!(folder.run("export pack --to json").exits(2).says("3.toml").stdout, "");
+}
+
+#[test]
+fn a_command_that_takes_one_puzzle_suggests_a_file_of_a_folder() {
+    let folder = Folder::with(&[("pack/._a.toml", ""), ("pack/b.toml", BOARD), ("empty/notes.txt", "")]);
+    for command in ["solve", "batch", "analyze", "generate", "verify --counts 1", "export --to svg"] {
+        folder.run(&format!("{command} pack")).exits(2).says("name one file in it, such as pack").says("b.toml");
+        folder.run(&format!("{command} empty")).exits(2).says("a folder with no .toml file");
+    }
 }

@@ -2,17 +2,18 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::bail;
+use anyhow::{Context as _, bail};
 use clap::ValueEnum;
 use clocksolve::unstable::catalogue;
 use clocksolve::unstable::render::{Challenge, OutcomeKind, Titled, json, lp, page, picture};
 use clocksolve::{Error, Outcome, Puzzle, Stop};
+use same_file::Handle;
 
 use crate::cli::args::{EngineArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::folder::files_under;
-use crate::cli::input::Source;
+use crate::cli::folder::{self, files_under, is_toml};
+use crate::cli::input::{STDIN, Source};
 use crate::cli::messages;
 use crate::cli::output::print;
 use crate::cli::progress::watching;
@@ -62,6 +63,9 @@ enum Kind {
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let output = args.output.as_deref().filter(|&path| path != "-");
+    if let Some(path) = output {
+        refuse_puzzle_file(path)?;
+    }
     let mut export = Export { args, context, output, stop: None };
     let text = match args.to {
         Kind::WiringDot => export.one_puzzle()?.file.puzzle().wiring_dot(),
@@ -80,6 +84,25 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     match export.stop {
         Some(stop) => Err(Error::Stopped(stop).into()),
         None => Ok(Exit::Done),
+    }
+}
+
+/// With PUZZLE forgotten, `-o lock.toml` would put a picture of the default puzzle in the place of the lock.
+fn refuse_puzzle_file(output: &Path) -> anyhow::Result<()> {
+    if is_toml(output) || output.canonicalize().is_ok_and(|linked| is_toml(&linked)) {
+        let output = output.display();
+        bail!("-o {output} is a puzzle file, and no export is one; to export that puzzle, name it without -o");
+    }
+    Ok(())
+}
+
+/// What tells the file at `path`, or else behind `stream`, from all others. Only a regular file has it: a
+/// terminal may well be both input and output, and opening a pipe would wait for its other end.
+fn identity(path: Option<&Path>, stream: fn() -> std::io::Result<Handle>) -> Option<Handle> {
+    match path {
+        Some(path) if path.is_file() => Handle::from_path(path).ok(),
+        Some(_) => None,
+        None => stream().ok().filter(|handle| handle.as_file().metadata().is_ok_and(|file| file.is_file())),
     }
 }
 
@@ -147,7 +170,7 @@ impl Export<'_> {
     fn one_puzzle(&self) -> anyhow::Result<Titled> {
         let path = &self.args.puzzle.puzzle;
         if self.is_folder() {
-            bail!("{} is a folder, which only --to html and --to json take", path.display());
+            folder::refuse(path).context("only --to html and --to json take a folder")?;
         }
         self.refuse_to_overwrite(path)?;
         self.args.puzzle.load_for(&self.args.starts.target)
@@ -177,9 +200,10 @@ impl Export<'_> {
     }
 
     fn refuse_to_overwrite(&self, puzzle: &Path) -> anyhow::Result<()> {
-        let output = self.output.and_then(|path| path.canonicalize().ok());
-        if output.is_some() && output == puzzle.canonicalize().ok() {
-            bail!("-o names the puzzle file itself; choose another name");
+        let output = identity(self.output, Handle::stdout);
+        let input = identity(Some(puzzle).filter(|&path| path != STDIN), Handle::stdin);
+        if output.is_some() && output == input {
+            bail!("the output is the puzzle file itself; choose another name");
         }
         Ok(())
     }
