@@ -1,7 +1,11 @@
 //! Puzzles described in code.
 
+use std::collections::BTreeSet;
+
 use super::clocks::{Clocks, MAX_COUNT};
-use super::overflow::Overflow;
+use super::effects::{Behaviour, Condition, Effect, Part};
+use super::overflow::{Overflow, Overflows};
+use super::pattern::check_patterns;
 use super::puzzle::Puzzle;
 use super::rule::{Rule, Turn};
 use super::switches::{Switches, too_many};
@@ -11,7 +15,7 @@ impl Puzzle {
     /// Begins a puzzle that has one clock for each modulus given.
     pub fn builder(moduli: impl IntoIterator<Item = u32>) -> PuzzleBuilder {
         let moduli = moduli.into_iter().take(MAX_COUNT + 1).collect();
-        PuzzleBuilder { moduli, overflow: Overflow::Wrap, switches: Vec::new() }
+        PuzzleBuilder { moduli, overflows: vec![Overflow::Wrap], avoid: None, switches: Vec::new() }
     }
 }
 
@@ -20,14 +24,26 @@ impl Puzzle {
 #[must_use]
 pub struct PuzzleBuilder {
     moduli: Vec<u32>,
-    overflow: Overflow,
+    overflows: Vec<Overflow>,
+    avoid: Option<Condition>,
     switches: Vec<SwitchBuilder>,
 }
 
 impl PuzzleBuilder {
     /// Sets what happens at the ends of the clocks. They wrap by default.
-    pub fn overflow(mut self, overflow: Overflow) -> Self {
-        self.overflow = overflow;
+    pub fn overflow(self, overflow: Overflow) -> Self {
+        self.overflows([overflow])
+    }
+
+    /// The same, with one rule for each clock.
+    pub fn overflows(mut self, overflows: impl IntoIterator<Item = Overflow>) -> Self {
+        self.overflows = overflows.into_iter().take(MAX_COUNT + 1).collect();
+        self
+    }
+
+    /// Sets the states that may never show.
+    pub fn avoid(mut self, condition: impl Into<Condition>) -> Self {
+        self.avoid = Some(condition.into()).filter(|condition| *condition != Condition::NEVER);
         self
     }
 
@@ -50,12 +66,17 @@ impl PuzzleBuilder {
         for &modulus in &self.moduli {
             Clocks::check_modulus(modulus.into())?;
         }
+        if ![1, self.moduli.len()].contains(&self.overflows.len()) {
+            return Err(Diagnostic::error("conflict", "give one overflow rule, or one for each clock").into());
+        }
         let clocks = Clocks { moduli: self.moduli, ..Clocks::default() };
-        let mut switches = Switches::new(self.overflow);
+        let mut switches = Switches::new(Overflows::per_clock(self.overflows));
+        self.avoid.iter().try_for_each(|avoid| check_condition(&clocks, avoid))?;
+        switches.avoid = self.avoid;
         for (index, switch) in self.switches.into_iter().enumerate() {
-            if let Some((clock, _)) = switch.wires.iter().find(|wire| wire.0 >= clocks.count()) {
-                let message = format!("switch {index} turns clock {clock}, which doesn't exist");
-                return Err(Diagnostic::error("unknown-clock", message).into());
+            switch.check(&clocks, index)?;
+            if switch.behaviour != *Behaviour::PLAIN {
+                switches.behaviours.insert(index, switch.behaviour);
             }
             switches.names.extend(switch.name.map(|name| (index, name)));
             switches.push(&clocks, switch.wires, switch.rule);
@@ -72,6 +93,7 @@ pub struct SwitchBuilder {
     name: Option<String>,
     wires: Vec<(usize, i64)>,
     rule: Rule,
+    behaviour: Behaviour,
 }
 
 impl SwitchBuilder {
@@ -82,7 +104,8 @@ impl SwitchBuilder {
 
     /// A switch given as pairs of a clock and its step.
     pub fn with_steps(wires: impl IntoIterator<Item = (usize, i64)>) -> Self {
-        SwitchBuilder { name: None, wires: wires.into_iter().collect(), rule: Rule::new(Turn::Forward) }
+        let wires = wires.into_iter().collect();
+        SwitchBuilder { name: None, wires, rule: Rule::new(Turn::Forward), behaviour: Behaviour::default() }
     }
 
     /// Names the switch. Without a name it goes by its number.
@@ -107,5 +130,67 @@ impl SwitchBuilder {
     pub fn max_presses(mut self, max_presses: u64) -> Self {
         self.rule = self.rule.with_max_presses(max_presses);
         self
+    }
+
+    /// Lets it be pressed only while `condition` holds.
+    pub fn only_if(mut self, condition: impl Into<Condition>) -> Self {
+        self.behaviour.condition = Some(condition.into());
+        self
+    }
+
+    /// Adds to what each press does. As in a file, its cycles act before its sets, and its steps last.
+    pub fn effects(mut self, effects: impl IntoIterator<Item = Effect>) -> Self {
+        let earlier = std::mem::take(&mut self.behaviour.effects);
+        for effect in Part::new(earlier.into_iter().chain(effects)).effects {
+            match effect {
+                Effect::Cycle(_) | Effect::Set { .. } => self.behaviour.effects.push(effect),
+                Effect::Step { clock, step } => self.wires.push((clock, step.into())),
+            }
+        }
+        self
+    }
+
+    /// Adds a further part to each press. The switch must then go forwards only.
+    pub fn also(mut self, part: Part) -> Self {
+        self.behaviour.also.push(part);
+        self
+    }
+
+    fn check(&self, clocks: &Clocks, index: usize) -> Result<(), Diagnostic> {
+        let fault = |code, problem: &str| Err(Diagnostic::error(code, format!("switch {index} {problem}")));
+        let effects = || self.behaviour.all_effects();
+        let named = effects().flat_map(|effect| effect.reads().iter().chain(effect.writes()));
+        if let Some(clock) = self.wires.iter().map(|wire| &wire.0).chain(named).find(|&&clock| clock >= clocks.count())
+        {
+            return fault("unknown-clock", &format!("turns clock {clock}, which doesn't exist"));
+        }
+        for effect in effects() {
+            match effect {
+                Effect::Cycle(cycle) if cycle.len() < 2 => {
+                    return fault("bad-value", "has a cycle of under two clocks");
+                }
+                Effect::Cycle(cycle) if BTreeSet::from_iter(cycle).len() < cycle.len() => {
+                    return fault("repeated-clock", "has a clock twice in one cycle");
+                }
+                Effect::Cycle(cycle) if cycle.iter().any(|&clock| clocks.moduli[clock] != clocks.moduli[cycle[0]]) => {
+                    return fault("conflict", "has a cycle whose clocks don't share a modulus");
+                }
+                &Effect::Set { clock, position } if position >= clocks.moduli[clock] => {
+                    return fault("bad-state", &format!("sets clock {clock} to a position that it doesn't have"));
+                }
+                Effect::Cycle(_) | Effect::Set { .. } | Effect::Step { .. } => {}
+            }
+        }
+        if self.rule.turn != Turn::Forward && !(self.behaviour.also.is_empty() && effects().all(Effect::can_be_undone))
+        {
+            return fault("conflict", "can't go backwards, since it sets a clock or has further parts");
+        }
+        self.behaviour.conditions().try_for_each(|condition| check_condition(clocks, condition))
+    }
+}
+
+fn check_condition(clocks: &Clocks, condition: &Condition) -> Result<(), Diagnostic> {
+    match condition {
+        Condition::AnyOf(patterns) => check_patterns(&clocks.moduli, patterns),
     }
 }

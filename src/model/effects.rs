@@ -74,6 +74,12 @@ pub enum Condition {
     AnyOf(Vec<Pattern>),
 }
 
+impl From<Pattern> for Condition {
+    fn from(pattern: Pattern) -> Self {
+        Condition::AnyOf(vec![pattern])
+    }
+}
+
 impl Condition {
     pub(crate) const NEVER: Condition = Condition::AnyOf(Vec::new());
 
@@ -95,13 +101,39 @@ impl Condition {
 /// A part of a press: one entry of `also`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Part {
-    /// It applies only if this holds before the press.
     pub(crate) condition: Option<Condition>,
     /// Cycles, then sets, then steps.
     pub(crate) effects: Vec<Effect>,
 }
 
 impl Part {
+    /// A part that always applies. As in a file, its cycles act before its sets.
+    pub fn new(effects: impl IntoIterator<Item = Effect>) -> Self {
+        let mut effects: Vec<Effect> = effects.into_iter().collect();
+        effects.sort_by_key(|effect| match effect {
+            Effect::Cycle(_) => 0,
+            Effect::Set { .. } => 1,
+            Effect::Step { .. } => 2,
+        });
+        Part { condition: None, effects }
+    }
+
+    /// Makes it apply only if `condition` holds before the press.
+    #[must_use]
+    pub fn only_if(self, condition: impl Into<Condition>) -> Self {
+        Part { condition: Some(condition.into()), ..self }
+    }
+
+    /// What must hold before the press for it to apply.
+    pub fn condition(&self) -> Option<&Condition> {
+        self.condition.as_ref()
+    }
+
+    /// What it does, in order.
+    pub fn effects(&self) -> &[Effect] {
+        &self.effects
+    }
+
     /// The clocks that it reads or changes, some perhaps more than once.
     pub(crate) fn clocks(&self) -> impl Iterator<Item = usize> {
         let of_effects = self.effects.iter().flat_map(|effect| effect.reads().iter().chain(effect.writes()));

@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use crate::diagnostic::Diagnostic;
+
 /// Some positions of one clock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PositionSet {
@@ -84,6 +86,13 @@ pub(crate) struct Term {
     pub allowed: PositionSet,
 }
 
+impl Term {
+    /// A number past 32 bits stays that of a clock that doesn't exist.
+    fn new(clock: usize, allowed: PositionSet) -> Self {
+        Term { clock: clock.try_into().unwrap_or(u32::MAX), allowed }
+    }
+}
+
 /// The states in which each of some clocks shows one of its allowed positions.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Pattern {
@@ -92,6 +101,22 @@ pub struct Pattern {
 }
 
 impl Pattern {
+    /// The states in which each of these clocks is on its position. The default pattern is all states.
+    pub fn showing(positions: impl IntoIterator<Item = (usize, u32)>) -> Self {
+        Pattern::new(positions.into_iter().map(|(clock, position)| Term::new(clock, PositionSet::single(position))))
+    }
+
+    /// Also asks that `clock` be within one of `ranges` of positions.
+    #[must_use]
+    pub fn and(self, clock: usize, ranges: impl IntoIterator<Item = RangeInclusive<u32>>) -> Self {
+        Pattern::new(self.terms.into_iter().chain([Term::new(clock, PositionSet::new(ranges))]))
+    }
+
+    /// Each clock that it names, with the ranges of positions that it allows there.
+    pub fn ranges(&self) -> impl Iterator<Item = (usize, &[RangeInclusive<u32>])> {
+        self.terms.iter().map(|term| (term.clock as usize, term.allowed.ranges()))
+    }
+
     /// A clock may be named twice, as by `self` and by its name. It must then meet both terms.
     pub(crate) fn new(terms: impl IntoIterator<Item = Term>) -> Self {
         let mut terms: Vec<Term> = terms.into_iter().collect();
@@ -138,4 +163,15 @@ impl Pattern {
     pub(crate) fn matches(&self, positions: &[u32]) -> bool {
         self.terms.iter().all(|term| term.allowed.contains(positions[term.clock as usize]))
     }
+}
+
+/// Patterns may have been made by hand, or for another puzzle.
+pub(crate) fn check_patterns(moduli: &[u32], patterns: &[Pattern]) -> Result<(), Diagnostic> {
+    for (clock, ranges) in patterns.iter().flat_map(Pattern::ranges) {
+        let highest = ranges.last().map_or(0, |range| *range.end());
+        if moduli.get(clock).is_none_or(|&modulus| highest >= modulus) {
+            return Err(Diagnostic::error("bad-state", "a pattern names a clock or a position that doesn't exist"));
+        }
+    }
+    Ok(())
 }

@@ -5,11 +5,11 @@ use std::sync::Arc;
 use super::clocks::Clocks;
 use super::effects::{Behaviour, Condition};
 use super::overflow::{Order, Overflow};
-use super::pattern::Pattern;
+use super::pattern::{Pattern, check_patterns};
 use super::rule::Rule;
 use super::state::{Goal, State, Target};
 use super::switches::{Switches, Wire};
-use crate::diagnostic::{Diagnostic, counted};
+use crate::diagnostic::{Diagnostic, Error, counted};
 
 /// Clocks and the switches that turn them. Always valid, and cheap to clone.
 ///
@@ -43,6 +43,11 @@ impl Puzzle {
         self.order
     }
 
+    /// Whether a solution is a sequence of moves, and not just a count for each switch.
+    pub fn order_matters(&self) -> bool {
+        self.order == Order::Matters
+    }
+
     /// The first key, as a file writes it, that makes the order of presses matter.
     pub(crate) fn order_key(&self) -> Option<String> {
         if let Some(overflow) = self.switches.overflows.first_with_order() {
@@ -52,7 +57,8 @@ impl Puzzle {
         of_switch.or(self.avoid().map(|_| "avoid")).map(String::from)
     }
 
-    pub(crate) fn avoid(&self) -> Option<&Condition> {
+    /// The states that may never show.
+    pub fn avoid(&self) -> Option<&Condition> {
         self.switches.avoid.as_ref()
     }
 
@@ -111,16 +117,17 @@ impl Puzzle {
         }
     }
 
-    /// A target with patterns comes from a file, but perhaps from that of another puzzle.
+    /// The target of reaching a state that matches any of `patterns`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], if one names a clock or a position that doesn't exist.
+    pub fn target_any_of(&self, patterns: Vec<Pattern>) -> Result<Target, Error> {
+        check_patterns(self.moduli(), &patterns)?;
+        Ok(Target::any_of(patterns, self.moduli()))
+    }
+
     pub(crate) fn check_patterns(&self, patterns: &[Pattern]) -> Result<(), Diagnostic> {
-        for term in patterns.iter().flat_map(|pattern| pattern.terms()) {
-            let highest = term.allowed.ranges().last().map_or(0, |range| *range.end());
-            if self.moduli().get(term.clock as usize).is_none_or(|&modulus| highest >= modulus) {
-                let message = "the target names a clock or a position that doesn't exist";
-                return Err(Diagnostic::error("bad-state", message));
-            }
-        }
-        Ok(())
+        check_patterns(self.moduli(), patterns)
     }
 
     fn check_positions(&self, positions: impl ExactSizeIterator<Item = u32>) -> Result<(), Diagnostic> {

@@ -9,7 +9,7 @@ use super::pattern::Pattern;
 pub struct State(Vec<u32>);
 
 impl State {
-    /// A state from positions, one per clock. It is held to a puzzle when it is used.
+    /// A state from positions, one per clock. It is checked against a puzzle when it is used.
     pub fn new(positions: impl IntoIterator<Item = u32>) -> Self {
         State(positions.into_iter().collect())
     }
@@ -55,11 +55,19 @@ impl Target {
     }
 
     /// The position of each clock, `None` where it is free. Nothing for [`Target::same`], or for a
-    /// file's target that offers a choice of faces or of patterns.
+    /// target that has [`Target::patterns`].
     pub fn positions(&self) -> Option<&[Option<u32>]> {
         match &self.0 {
             Goal::Positions(positions) => Some(positions),
             Goal::Same | Goal::Patterns(_) => None,
+        }
+    }
+
+    /// The patterns of which any will do, if it offers a choice of patterns or of positions.
+    pub fn patterns(&self) -> Option<&[Pattern]> {
+        match &self.0 {
+            Goal::Patterns(patterns) => Some(patterns),
+            Goal::Positions(_) | Goal::Same => None,
         }
     }
 

@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 
+use super::effects::{Condition, Effect, Part};
 use super::outcome::Move;
-use super::overflow::Order;
+use super::overflow::{Order, Overflow};
 use super::puzzle::Puzzle;
 use super::rule::Turn;
 use super::state::State;
@@ -29,7 +30,7 @@ impl Puzzle {
         (0..self.switches.count()).map(|index| Switch { puzzle: self, index })
     }
 
-    /// A state as its faces, parted by spaces. [`Puzzle::parse_state`] reads it back.
+    /// A state as its faces, separated by spaces. [`Puzzle::parse_state`] reads it back.
     pub fn format_state(&self, state: &State) -> String {
         let faces: Vec<_> =
             self.clocks().zip(state.positions()).map(|(clock, &position)| clock.face(position)).collect();
@@ -59,6 +60,11 @@ impl<'a> Clock<'a> {
     /// How many positions it has.
     pub fn modulus(&self) -> u32 {
         self.puzzle.moduli()[self.index]
+    }
+
+    /// What happens at its ends.
+    pub fn overflow(&self) -> Overflow {
+        self.puzzle.overflow_of(self.index)
     }
 
     /// What a position is called.
@@ -91,6 +97,21 @@ impl<'a> Switch<'a> {
     /// The clocks that it turns, each with its step.
     pub fn wires(&self) -> impl ExactSizeIterator<Item = (usize, i64)> + use<'a> {
         self.puzzle.wires(self.index).iter().map(|wire| (wire.clock as usize, wire.step.into()))
+    }
+
+    /// What must hold for it to be pressed: its `if`.
+    pub fn condition(&self) -> Option<&'a Condition> {
+        self.puzzle.behaviour(self.index).condition.as_ref()
+    }
+
+    /// What each press does before the steps of [`Switch::wires`] are added: its `cycle` and `set`.
+    pub fn effects(&self) -> &'a [Effect] {
+        &self.puzzle.behaviour(self.index).effects
+    }
+
+    /// The further parts of each press.
+    pub fn also(&self) -> &'a [Part] {
+        &self.puzzle.behaviour(self.index).also
     }
 
     /// Which presses it allows.
