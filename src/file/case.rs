@@ -4,10 +4,10 @@ use std::ops::{Range, RangeInclusive};
 
 use rustc_hash::FxHashSet;
 
-use super::decode::Field;
+use super::field::{Field, Key};
 use super::reader::{Reader, conflict};
 use super::scope::Scope;
-use super::shape::{self, CostRange, Expect, Key, Label, Require, Solvability};
+use super::shape::{self, CostRange, Expect, Label, Require, Solvability};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Order, State, Target, name_fault, too_many};
 
@@ -16,7 +16,6 @@ pub(crate) const MOST_POSITIONS: usize = 100_000_000;
 /// What a case takes, beside its positions.
 const CASE_BYTES: usize = 360;
 const ANY_COST: RangeInclusive<u64> = 0..=u64::MAX;
-pub(super) const CASE_TABLES: &str = "a list of tables; begin each with the line [[case]], in double brackets";
 
 /// A level: one `[[case]]` of a [`PuzzleFile`](crate::PuzzleFile).
 #[derive(Clone, Debug)]
@@ -109,7 +108,7 @@ pub(super) fn requirements(reader: &Reader, table: &Require, order: Order) -> Re
 
 pub(super) fn cases(scope: Scope, list: Field<Vec<shape::Case>>, target: &Target) -> Option<Vec<Case>> {
     let reader = scope.reader;
-    let tables = reader.list(list, CASE_TABLES)?;
+    let tables = reader.tables(list)?;
     let count = tables.clone().count();
     let positions = count.saturating_mul(scope.clocks.count());
     if positions > MOST_POSITIONS {
@@ -133,7 +132,7 @@ pub(super) fn cases(scope: Scope, list: Field<Vec<shape::Case>>, target: &Target
 fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target) -> Option<Case> {
     let reader = scope.reader;
     let written = reader.optional(table.expect);
-    let is_cost_written = matches!(written, Some(Expect::Integer(_)));
+    let is_cost_written = matches!(written, Some(Expect::Cost(_)));
     let expect =
         table.expect.zip(written).and_then(|(field, written)| reader.keep(costs(reader, written, field.span())));
     let expect = expect.unwrap_or(Some(ANY_COST));
@@ -142,7 +141,7 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
         let fault = Diagnostic::error("conflict", "an unsolvable case has no solution to be unique");
         reader.report(fault.at(span.clone()));
     }
-    let description = table.description.and_then(|field| reader.text(field)).map(Box::from);
+    let description = reader.optional(table.description).map(Box::from);
     let start = table.start.and_then(|field| scope.state(field));
     let target = scope.goal(table.target, table.targets).unwrap_or_else(|| default_target.clone());
     let span = table.expect.map_or(table.start?.span(), Field::span);
@@ -153,11 +152,11 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
 /// The value of [`Case::expect`].
 fn costs(reader: &Reader, expect: Expect, span: Range<usize>) -> Result<Option<RangeInclusive<u64>>, Diagnostic> {
     match expect {
-        Expect::Integer(field) => match reader.try_read(field) {
+        Expect::Cost(field) => match reader.try_read(field) {
             Ok(cost) => Ok(Some(cost.0..=cost.0)),
             Err(fault) => Err(fault.advise("for no solution, write \"unsolvable\"")),
         },
-        Expect::Table(CostRange { min, max }) => {
+        Expect::Range(CostRange { min, max }) => {
             let [min, max] = [min, max].map(|end| reader.optional(end).map(|cost| cost.0));
             let range = min.unwrap_or(0)..=max.unwrap_or(u64::MAX);
             if range.is_empty() {
@@ -166,7 +165,7 @@ fn costs(reader: &Reader, expect: Expect, span: Range<usize>) -> Result<Option<R
                 Ok(Some(range))
             }
         }
-        Expect::One(field) => match reader.try_read(field) {
+        Expect::Keyword(field) => match reader.try_read(field) {
             Ok(Solvability::Solvable) => Ok(Some(ANY_COST)),
             Ok(Solvability::Unsolvable) => Ok(None),
             Err(fault) => {

@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::decode::Field;
-use super::document::Kind;
+use super::field::Field;
 use super::grid::Grid;
 use super::reader::{Reader, conflict};
 use super::shape::{self, Faces, File, Label, Modulus, OneOrList};
@@ -18,14 +17,14 @@ const FACE_BYTES: usize = 260;
 pub(super) fn positions(reader: &Reader, file: &File) -> Option<Clocks> {
     let faces = file.faces.map_or(Some(Vec::new()), |field| faces(reader, field));
     let moduli = match file.modulus {
-        Some(field) => reader.all(reader.one_or_list(field).map(|item| modulus(reader, item)))?,
+        Some(field) => reader.all(field.each(reader).map(|item| modulus(reader, item)))?,
         None => file.faces.and(faces.as_ref())?.iter().map(|list| list.names.len() as u32).collect(),
     };
     Some(Clocks { moduli, faces: faces?, ..Clocks::default() })
 }
 
 fn modulus(reader: &Reader, field: Field<Modulus>) -> Option<u32> {
-    let Modulus::One(modulus) = reader.read(field)?;
+    let Modulus::Positions(modulus) = reader.read(field)?;
     reader.keep(Clocks::check_modulus(modulus).map_err(|fault| fault.at(field.span())))
 }
 
@@ -42,18 +41,9 @@ fn faces(reader: &Reader, field: Field<Faces>) -> Option<Vec<FaceList>> {
         reader.all(items.enumerate().map(check)).map(|_| faces)
     };
     match reader.read(field)? {
-        Faces::List(list) => Some(vec![one_list(list, FACE_BYTES)?]),
+        Faces::Shared(list) => Some(vec![one_list(list, FACE_BYTES)?]),
         // Reading a state takes one more list, of all their faces.
-        Faces::Lists(lists) => reader.all(reader.items(lists).map(|list| one_list(list, 2 * FACE_BYTES))),
-    }
-}
-
-impl Label {
-    pub fn into_text(self) -> String {
-        match self {
-            Label::Integer(number) => number.to_string(),
-            Label::Text(text) => text,
-        }
+        Faces::PerClock(lists) => reader.all(reader.items(lists).map(|list| one_list(list, 2 * FACE_BYTES))),
     }
 }
 
@@ -89,7 +79,7 @@ fn disagreement(span: Range<usize>, other: &str) -> Diagnostic {
 
 fn count_and_names(reader: &Reader, file: &File, grid: Option<&Grid>) -> Option<(usize, Vec<String>)> {
     let first_row = file.matrix.and_then(|matrix| reader.items(matrix).next());
-    let implied = match (grid, first_row.filter(|row| reader.document.kind(row.spot) == Kind::List)) {
+    let implied = match (grid, first_row.filter(|&row| reader.kind(row).is_list())) {
         (Some(grid), _) => Some((grid.cell_count(), file.grid?.span(), "[grid] has")),
         (None, Some(row)) => Some((
             reader.items(row).count(),
@@ -100,8 +90,8 @@ fn count_and_names(reader: &Reader, file: &File, grid: Option<&Grid>) -> Option<
     };
     let (count, span, names) = match (file.clocks, &implied, file.matrix) {
         (Some(field), ..) => match reader.read(field)? {
-            shape::Clocks::One(count) => (usize::try_from(count.0).unwrap_or(usize::MAX), field.span(), None),
-            shape::Clocks::List(names) => (reader.items(names).count(), field.span(), Some(names)),
+            shape::Clocks::Count(count) => (usize::try_from(count.0).unwrap_or(usize::MAX), field.span(), None),
+            shape::Clocks::Names(names) => (reader.items(names).count(), field.span(), Some(names)),
         },
         (None, Some((count, span, _)), _) => (*count, span.clone(), None),
         (None, None, Some(matrix)) if file.grid.is_none() => {
@@ -120,9 +110,9 @@ fn count_and_names(reader: &Reader, file: &File, grid: Option<&Grid>) -> Option<
 }
 
 fn read_names(reader: &Reader, list: Field<Vec<String>>) -> Option<Vec<String>> {
-    const WHAT: &str =
-        "a clock's name in quotes; `clocks` is a count, or a list of names; where clocks stand goes in `start`";
-    let name = |item| reader.keep(reader.try_read(item).map_err(|_| reader.expected(item, WHAT)));
+    const HELP: &str = "`clocks` is a count, or a list of names; where clocks stand goes in `start`";
+    let no_name = |item| reader.expected(item, "a clock's name in quotes").advise(HELP);
+    let name = |item| reader.keep(reader.try_read(item).map_err(|_| no_name(item)));
     let names: Vec<String> = reader.items(list).map(name).collect::<Option<_>>()?;
     let mut taken = rustc_hash::FxHashSet::default();
     for (name, item) in names.iter().zip(reader.items(list)) {
@@ -135,7 +125,7 @@ fn read_names(reader: &Reader, list: Field<Vec<String>>) -> Option<Vec<String>> 
 
 /// Gives each of `count` clocks its modulus.
 fn spread(reader: &Reader, file: &File, mut clocks: Clocks, count: usize) -> Option<Clocks> {
-    if let Some(Faces::Lists(lists)) = reader.optional(file.faces) {
+    if let Some(Faces::PerClock(lists)) = reader.optional(file.faces) {
         one_per_clock(reader, lists, count, "a list of faces")?;
     }
     if let Some(OneOrList::List(moduli)) = reader.optional(file.modulus) {

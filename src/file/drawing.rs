@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::decode::Field;
+use super::field::Field;
 use super::reader::Reader;
 use super::shape;
 use crate::diagnostic::{Diagnostic, quoted, span_in};
@@ -16,9 +16,9 @@ pub(super) fn each_row(
     drawing: Field<shape::Drawing>,
     mut visit: impl FnMut(&str, Locator) -> Option<()>,
 ) -> Option<()> {
-    for string in reader.one_or_list(drawing) {
+    for string in drawing.each(reader) {
         let locate = reader.document.locator(string.spot);
-        let text = reader.text(string)?;
+        let text = &reader.read(string)?;
         for row in text.split(['\n', '/']).filter(|row| !row.trim().is_empty()) {
             visit(row, &|part| locate(span_in(text, part)))?;
         }

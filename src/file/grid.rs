@@ -1,7 +1,7 @@
 //! Reads `[grid]`: its squares, and which of them each press turns.
 
-use super::decode::Field;
 use super::drawing::Drawing;
+use super::field::Field;
 use super::reader::{Reader, conflict};
 use super::shape::{self, Tile};
 use super::stencil::Stencil;
@@ -57,6 +57,10 @@ impl Grid {
 
     pub fn cell_count(&self) -> usize {
         self.shape.marks.iter().filter(|&&mark| mark != HOLE).count()
+    }
+
+    pub fn cells_of_tile(&self, tile: usize) -> usize {
+        self.shape.marks.iter().filter(|&&mark| usize::from(mark) == tile).count()
     }
 
     /// The row, column and mark of each clock.
@@ -142,7 +146,7 @@ impl Drawing<Mark> {
 fn tiles(reader: &Reader, grid: &shape::Grid) -> Vec<(char, Tile)> {
     let &shape::Grid { pattern, stencil, turns_self, r#if, also, cost, max_presses, .. } = grid;
     let mut tiles = vec![('#', Tile { pattern, stencil, turns_self, r#if, also, cost, max_presses })];
-    let entries = grid.tiles.and_then(|table| reader.entries(table, "a table; begin it with the line [grid.tiles]"));
+    let entries = grid.tiles.and_then(|table| reader.entries(table, "a table of tiles, under the line [grid.tiles]"));
     for (key, field) in entries.into_iter().flatten() {
         let is_free = |character: &char| !"#oO./".contains(*character) && !character.is_whitespace();
         let Some(character) = key.parse().ok().filter(is_free) else {
@@ -151,13 +155,6 @@ fn tiles(reader: &Reader, grid: &shape::Grid) -> Vec<(char, Tile)> {
             reader.report(reader.slipped(key, "[grid.tiles]").unwrap_or(fault).at(reader.key_span(field)));
             continue;
         };
-        // Only JSON can repeat a key.
-        if tiles.iter().any(|&(earlier, _)| earlier == character) {
-            reader.report(
-                Diagnostic::error("syntax", format!("duplicate key {}", quoted(key))).at(reader.key_span(field)),
-            );
-            continue;
-        }
         if tiles.len() == NO_SWITCH as usize {
             let message = format!("a grid can have at most {} tiles", NO_SWITCH - 1);
             reader.report(Diagnostic::error("limit", message).at(reader.key_span(field)));

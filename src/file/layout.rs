@@ -1,7 +1,7 @@
 //! Reads `layout`: where pictures put the clocks.
 
-use super::decode::Field;
 use super::drawing::{bad_drawing, each_row};
+use super::field::Field;
 use super::scope::Scope;
 use super::shape::Drawing;
 use crate::model::Layout;

@@ -2,16 +2,17 @@
 
 use std::cell::OnceCell;
 
-use super::decode::{Field, spot};
 use super::document::Kind;
+use super::field::{Field, spot};
 use super::grid::Grid;
 use super::lines::Lines;
 use super::notation::Notation;
 use super::options::Options;
+use super::puzzle_file::PuzzleFile;
 use super::reader::Reader;
 use super::scope::Scope;
-use super::shape::{File, Switches};
-use super::{FORMAT, PuzzleFile, case, clocks, keys, wiring};
+use super::shape::{FORMAT, File, Switches};
+use super::{case, clocks, keys, wiring};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Order, Puzzle, Target, name_fault};
 
@@ -99,13 +100,13 @@ fn check_tables(reader: &Reader, file: &File) {
     reader.turn(file.turn);
     reader.optional(file.graph);
     reader.optional(file.require);
-    for table in file.switch.and_then(|list| reader.list(list, wiring::SWITCH_TABLES)).into_iter().flatten() {
+    for table in file.switch.and_then(|list| reader.tables(list)).into_iter().flatten() {
         reader.read(table);
     }
-    for table in file.case.and_then(|list| reader.list(list, case::CASE_TABLES)).into_iter().flatten() {
+    for table in file.case.and_then(|list| reader.tables(list)).into_iter().flatten() {
         reader.read(table);
     }
-    if let Some(Switches::Table(table)) = reader.optional(file.switches) {
+    if let Some(Switches::Named(table)) = reader.optional(file.switches) {
         let entries = reader.entries(table, "a table").into_iter().flatten();
         for (name, list) in entries.filter(|(name, _)| !keys::ALSO_SWITCH_NAMES.contains(name)) {
             if let Some(fault) = reader.slipped_switch(name, list) {

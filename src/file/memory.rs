@@ -6,36 +6,36 @@ use crate::budget::Limits;
 use crate::diagnostic::Diagnostic;
 
 /// However low the limit on an engine's tables, the puzzle has to be read.
-const LEAST_BYTES: u64 = 256 << 20;
+const MIN_BYTES: u64 = 256 << 20;
 
 pub(super) struct Allowance {
     limit: u64,
-    left: Cell<usize>,
+    claimed: Cell<u64>,
 }
 
 impl Allowance {
-    /// Half of the limit, so that there is room to work on what was read.
     pub fn new(limit: Option<u64>) -> Self {
-        let limit = limit.unwrap_or_else(|| Limits::default().memory_limit());
-        let bytes = (limit / 2).max(LEAST_BYTES).min(isize::MAX as u64);
-        Allowance { limit, left: Cell::new(bytes as usize) }
+        Allowance { limit: limit.unwrap_or_else(|| Limits::default().memory_limit()), claimed: Cell::new(0) }
     }
 
-    pub fn left(&self) -> usize {
-        self.left.get()
-    }
-
-    pub fn check(&self, bytes: usize) -> Result<(), Diagnostic> {
-        if bytes <= self.left() {
+    /// Reading may take half of the limit, so that there is room to work on what was read.
+    pub fn check(&self, bytes: u64) -> Result<(), Diagnostic> {
+        let needed = self.claimed.get().saturating_add(bytes);
+        if needed <= (self.limit / 2).clamp(MIN_BYTES, isize::MAX as u64) {
             return Ok(());
         }
         let message = format!("reading this would take over half of the memory limit of {} MiB", self.limit >> 20);
-        Err(Diagnostic::error("limit", message).advise("raise it with --memory-limit"))
+        let help = format!("raise it with --memory-limit {}GiB", 2 * needed.div_ceil(1 << 30));
+        Err(Diagnostic::error("limit", message).advise(help))
     }
 
-    pub fn claim(&self, bytes: usize) -> Result<(), Diagnostic> {
+    pub fn claimed(&self) -> u64 {
+        self.claimed.get()
+    }
+
+    pub fn claim(&self, bytes: u64) -> Result<(), Diagnostic> {
         self.check(bytes)?;
-        self.left.set(self.left() - bytes);
+        self.claimed.set(self.claimed.get() + bytes);
         Ok(())
     }
 }

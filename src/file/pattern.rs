@@ -2,10 +2,10 @@
 
 use rustc_hash::FxHashSet;
 
-use super::decode::Field;
 use super::document::Kind;
+use super::field::{Entries, Field, Key};
 use super::scope::Scope;
-use super::shape::{self, Allowed, Entries, Face, FaceRange, Key};
+use super::shape::{self, Allowed, Face, FaceRange};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Condition, Goal, Pattern, PositionSet, Target, Term};
 
@@ -21,13 +21,16 @@ impl Scope<'_> {
     pub fn goal(&self, target: Key<shape::Pattern>, targets: Key<Vec<shape::Pattern>>) -> Option<Target> {
         let patterns = match target {
             Some(field) => match self.reader.read(field)? {
-                shape::Pattern::One(state) => return self.target(state),
+                shape::Pattern::State(state) => return self.target(state),
                 shape::Pattern::Table(table) => vec![self.table_pattern(table)?],
             },
             None => {
                 let list = targets?;
-                let mut items = self.reader.list(list, "a list of targets; for just one, write `target`")?;
-                if items.next().is_none() {
+                if !self.reader.kind(list).is_list() {
+                    let fault = self.reader.expected(list, "a list of targets");
+                    return self.reader.refuse(fault.advise("for just one, write `target`"));
+                }
+                if self.reader.items(list).next().is_none() {
                     return self.reader.refuse(bad_pattern("`targets` is empty, so nothing would do").at(list.span()));
                 }
                 self.pattern_list(Field::new(list.spot))?
@@ -43,11 +46,10 @@ impl Scope<'_> {
 
     pub fn pattern_list(&self, field: Field<shape::Condition>) -> Option<Vec<Pattern>> {
         let reader = self.reader;
-        let items = reader.one_or_list(field);
+        let items = field.each(reader);
         // Read as patterns, each of these would be one face for every clock.
-        let is_face = |item: Field<shape::Pattern>| {
-            reader.document.kind(item.spot) == Kind::Integer || reader.document.text(item.spot) == "?"
-        };
+        let is_face =
+            |item: Field<shape::Pattern>| reader.kind(item) == Kind::Integer || reader.document.text(item.spot) == "?";
         if self.clocks.count() > 1 && items.clone().count() == self.clocks.count() && items.clone().all(is_face) {
             let fault = bad_pattern("this looks like one state, but a list here is a list of patterns");
             return reader.refuse(fault.advise("write each pattern as a string, such as \"0 1 ?\"").at(field.span()));
@@ -60,7 +62,7 @@ impl Scope<'_> {
     fn patterns(&self, field: Field<shape::Pattern>) -> Option<Vec<Pattern>> {
         let target = match self.reader.read(field)? {
             shape::Pattern::Table(table) => return Some(vec![self.table_pattern(table)?]),
-            shape::Pattern::One(state) => self.target(state)?,
+            shape::Pattern::State(state) => self.target(state)?,
         };
         let count = self.clocks.count();
         let claim = |patterns: usize, terms: usize| {
@@ -115,7 +117,7 @@ impl Scope<'_> {
             Allowed::One(face) if reader.document.text(face.spot) == "?" => vec![0..=last],
             Allowed::One(face) => vec![single(face)?],
             Allowed::List(faces) => reader.all(reader.items(faces).map(single))?,
-            Allowed::Table(FaceRange { min, max }) => {
+            Allowed::Range(FaceRange { min, max }) => {
                 let end = |face: Key<Face>, default| face.map_or(Some(default), |face| self.position(clock, face));
                 let [min, max] = [end(min, 0), end(max, last)];
                 vec![min?..=max?]

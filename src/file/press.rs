@@ -1,9 +1,9 @@
 //! Reads what a press does and costs: `clocks`, `step`, `if`, `cycle`, `set`, `also` and its rule.
 
-use super::decode::{AtLeast, Field};
+use super::field::{AtLeast, Field, Key};
 use super::reader::{Reader, conflict};
 use super::scope::Scope;
-use super::shape::{self, ClockList, Cycles, Key, OneOrList};
+use super::shape::{self, ClockList, Cycles, OneOrList};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::model::{Behaviour, Clocks, Effect, Part, Rule, Turn, Wire};
 
@@ -98,9 +98,9 @@ impl Scope<'_> {
     fn cycles_and_sets(&self, part: &shape::Part) -> Vec<Effect> {
         let mut effects = match self.reader.optional(part.cycle) {
             None => Vec::new(),
-            Some(Cycles::List(list)) if self.reader.items(list).next().is_none() => Vec::new(),
-            Some(Cycles::List(list)) => self.cycle(list).into_iter().collect(),
-            Some(Cycles::Lists(lists)) => self.reader.items(lists).filter_map(|list| self.cycle(list)).collect(),
+            Some(Cycles::One(list)) if self.reader.items(list).next().is_none() => Vec::new(),
+            Some(Cycles::One(list)) => self.cycle(list).into_iter().collect(),
+            Some(Cycles::Several(lists)) => self.reader.items(lists).filter_map(|list| self.cycle(list)).collect(),
         };
         let set = |clock, face| Some(Effect::Set { clock, position: self.position(clock, face)? });
         effects.extend(part.set.and_then(|table| self.by_clock(table, set)).unwrap_or_default());

@@ -5,21 +5,19 @@
 
 use std::cell::{Cell, RefCell};
 use std::ops::Range;
+use std::str::FromStr;
 
-use serde::de::DeserializeOwned;
-
-use super::decode::{Decoder, Field, Mismatch};
 use super::document::{Document, Kind};
+use super::field::{AtLeast, Entries, Field, Key};
 use super::memory::Allowance;
-use super::shape::{Entries, Key, OneOrList};
-use crate::diagnostic::{Diagnostic, MOST_FAULTS};
+use crate::diagnostic::{Diagnostic, MOST_FAULTS, quoted};
 
 /// Keys whose being misspelt or misplaced would explain an error.
 type Excuses = &'static [&'static str];
 
 pub(super) struct Reader<'d> {
     pub document: &'d Document<'d>,
-    memory: Allowance,
+    pub memory: Allowance,
     faults: RefCell<Vec<(Diagnostic, Excuses)>>,
     has_given_up: Cell<bool>,
     /// Keys that seem to be in the file, but misspelt or misplaced.
@@ -28,15 +26,7 @@ pub(super) struct Reader<'d> {
 
 impl<'d> Reader<'d> {
     pub fn new(document: &'d Document<'d>, memory: Allowance) -> Self {
-        let reader = Reader {
-            document,
-            memory,
-            faults: RefCell::default(),
-            has_given_up: false.into(),
-            strayed: RefCell::default(),
-        };
-        reader.claim(document.bytes_used(), 0..0);
-        reader
+        Reader { document, memory, faults: RefCell::default(), has_given_up: false.into(), strayed: RefCell::default() }
     }
 
     /// What was read, unless anything was wrong.
@@ -93,27 +83,22 @@ impl<'d> Reader<'d> {
 
     /// Claims memory for what the text at `span` stands for.
     pub fn claim(&self, bytes: usize, span: Range<usize>) -> Option<()> {
-        let claimed = self.keep(self.memory.claim(bytes).map_err(|fault| fault.at(span.start..span.start)));
+        let claimed = self.keep(self.memory.claim(bytes as u64).map_err(|fault| fault.at(span.start..span.start)));
         self.has_given_up.set(self.has_given_up() || claimed.is_none());
         claimed
     }
 
     #[inline]
-    pub fn try_read<T: DeserializeOwned>(&self, field: Field<T>) -> Result<T, Diagnostic> {
-        T::deserialize(Decoder { reader: self, spot: field.spot }).map_err(|mismatch| match mismatch {
-            Mismatch::Fault(fault) if fault.span().is_some() => fault,
-            Mismatch::Fault(fault) => fault.at(field.span()),
-            Mismatch::Expected(what) => self.expected(field, &what),
-            Mismatch::Key(keys) => self.expected(field, &keys.join(", ")),
-        })
+    pub fn try_read<T: Shape>(&self, field: Field<T>) -> Result<T, Diagnostic> {
+        T::read(self, field)
     }
 
     #[inline]
-    pub fn read<T: DeserializeOwned>(&self, field: Field<T>) -> Option<T> {
+    pub fn read<T: Shape>(&self, field: Field<T>) -> Option<T> {
         self.keep(self.try_read(field))
     }
 
-    pub fn optional<T: DeserializeOwned>(&self, key: Key<T>) -> Option<T> {
+    pub fn optional<T: Shape>(&self, key: Key<T>) -> Option<T> {
         self.read(key?)
     }
 
@@ -121,15 +106,32 @@ impl<'d> Reader<'d> {
         self.document.skimmed_integers(list.spot).or_else(|| self.items(list).map(|item| self.read(item)).collect())
     }
 
-    /// A string's content, without a copy.
-    pub fn text(&self, field: Field<String>) -> Option<&'d str> {
-        let is_text = self.document.kind(field.spot) == Kind::Text;
-        if is_text { Some(self.document.text(field.spot)) } else { self.refuse(self.expected(field, "text in quotes")) }
+    #[inline]
+    pub fn kind<T>(&self, field: Field<T>) -> Kind {
+        self.document.kind(field.spot)
     }
 
-    /// The error for a value that is not `what`. A hint may follow in it, after a semicolon.
+    /// The error for a value that is not `what`.
     pub fn expected<T>(&self, field: Field<T>, what: &str) -> Diagnostic {
-        self.document.expected(field.spot, what)
+        let text = self.document.text(field.spot);
+        let found = match self.kind(field) {
+            Kind::List | Kind::Lists => "a list".into(),
+            Kind::Table => "a table".into(),
+            Kind::Text => format!("the text {}", quoted(text)),
+            Kind::Bare if text.parse::<i128>().is_ok() => "a number past 64 bits".into(),
+            Kind::Integer | Kind::Bare => quoted(&self.document.source[field.span()]),
+        };
+        Diagnostic::error("bad-value", format!("expected {what}, found {found}")).at(field.span())
+    }
+
+    /// A value that needs no quotes, read from its text if it is of this `kind`.
+    #[inline]
+    fn unquoted<T: FromStr>(&self, field: Field<T>, kind: Kind, what: &str) -> Result<T, Diagnostic> {
+        match self.document.text(field.spot).parse() {
+            Ok(value) if self.kind(field) == kind => Ok(value),
+            Ok(_) => Err(self.expected(field, what).advise("remove the quotes")),
+            Err(_) => Err(self.expected(field, what)),
+        }
     }
 
     pub fn key_span<T>(&self, field: Field<T>) -> Range<usize> {
@@ -147,15 +149,7 @@ impl<'d> Reader<'d> {
         list: Field<Vec<T>>,
         what: &str,
     ) -> Option<impl Iterator<Item = Field<T>> + Clone + use<'_, 'd, T>> {
-        let is_list = self.document.kind(list.spot) == Kind::List;
-        if is_list { Some(self.items(list)) } else { self.refuse(self.expected(list, what)) }
-    }
-
-    /// The lone value, or else each item.
-    pub fn one_or_list<T>(&self, field: Field<OneOrList<T>>) -> impl Iterator<Item = Field<T>> + Clone {
-        let is_list = self.document.kind(field.spot) == Kind::List;
-        let items = is_list.then(|| self.items(Field::new(field.spot)));
-        items.into_iter().flatten().chain((!is_list).then_some(Field::new(field.spot)))
+        if self.kind(list).is_list() { Some(self.items(list)) } else { self.refuse(self.expected(list, what)) }
     }
 
     /// The keys and values of what should be a table, as `what` describes it.
@@ -164,7 +158,7 @@ impl<'d> Reader<'d> {
         table: Field<Entries<T>>,
         what: &str,
     ) -> Option<impl Iterator<Item = (&'d str, Field<T>)> + use<'_, 'd, T>> {
-        if self.document.kind(table.spot) != Kind::Table {
+        if self.kind(table) != Kind::Table {
             return self.refuse(self.expected(table, what));
         }
         let values = self.items(Field::new(table.spot));
@@ -182,6 +176,49 @@ impl<'d> Reader<'d> {
             }
         }
         (is_whole && !self.has_given_up()).then_some(found)
+    }
+}
+
+/// A type that a value of the file can be read as.
+pub(super) trait Shape: Sized {
+    fn read(reader: &Reader, field: Field<Self>) -> Result<Self, Diagnostic>;
+}
+
+impl Shape for i64 {
+    #[inline]
+    fn read(reader: &Reader, field: Field<Self>) -> Result<Self, Diagnostic> {
+        reader.unquoted(field, Kind::Integer, "an integer")
+    }
+}
+
+impl Shape for bool {
+    fn read(reader: &Reader, field: Field<Self>) -> Result<Self, Diagnostic> {
+        reader.unquoted(field, Kind::Bare, "`true` or `false`")
+    }
+}
+
+impl Shape for String {
+    fn read(reader: &Reader, field: Field<Self>) -> Result<Self, Diagnostic> {
+        match reader.kind(field) {
+            Kind::Text => Ok(reader.document.text(field.spot).into()),
+            _ => Err(reader.expected(field, "text in quotes")),
+        }
+    }
+}
+
+impl<const MIN: u64> Shape for AtLeast<MIN> {
+    fn read(reader: &Reader, field: Field<Self>) -> Result<Self, Diagnostic> {
+        match u64::try_from(i64::read(reader, Field::new(field.spot))?) {
+            Ok(number) if number >= MIN => Ok(AtLeast(number)),
+            _ => Err(reader.expected(field, &format!("an integer of at least {MIN}"))),
+        }
+    }
+}
+
+/// A field is left for later.
+impl<T> Shape for Field<T> {
+    fn read(_: &Reader, field: Field<Self>) -> Result<Self, Diagnostic> {
+        Ok(Field::new(field.spot))
     }
 }
 

@@ -8,10 +8,10 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use super::FORMAT;
-use super::decode::{AtLeast, Field, keys_of};
-use super::keys::{ALSO_SWITCH_NAMES, EXCLUSIONS, NEEDS};
-use super::shape::File;
+use super::decode::keys_of;
+use super::field::{AtLeast, Field};
+use super::keys::{ALSO_SWITCH_NAMES, Table};
+use super::shape::{Case, FORMAT, File, Graph, Grid, Part, Switch, Tile};
 use crate::model::MAX_COUNT;
 
 impl<T: JsonSchema> JsonSchema for Field<T> {
@@ -28,17 +28,17 @@ impl<T: JsonSchema> JsonSchema for Field<T> {
     }
 }
 
-impl<const LEAST: u64> JsonSchema for AtLeast<LEAST> {
+impl<const MIN: u64> JsonSchema for AtLeast<MIN> {
     fn inline_schema() -> bool {
         true
     }
 
     fn schema_name() -> Cow<'static, str> {
-        format!("AtLeast{LEAST}").into()
+        format!("AtLeast{MIN}").into()
     }
 
     fn json_schema(_: &mut SchemaGenerator) -> Schema {
-        json_schema!({ "type": "integer", "minimum": LEAST })
+        json_schema!({ "type": "integer", "minimum": MIN })
     }
 }
 
@@ -47,7 +47,17 @@ pub fn schema() -> String {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(as_the_reader_takes_it));
     let mut schema = settings.into_generator().into_root_schema_for::<File>().to_value();
     schema["title"] = format!("clocksolve puzzle file, format {FORMAT}").into();
-    for (table, demand) in demands_on_keys().into_iter().chain(demands_on_values()) {
+    let demands = [
+        demands_on_keys::<File>("File"),
+        demands_on_keys::<Switch>("Switch"),
+        demands_on_keys::<Part>("Part"),
+        demands_on_keys::<Grid>("Grid"),
+        demands_on_keys::<Tile>("Tile"),
+        demands_on_keys::<Graph>("Graph"),
+        demands_on_keys::<Case>("Case"),
+        demands_on_values(),
+    ];
+    for (table, demand) in demands.into_iter().flatten() {
         let table = if table == "File" { &mut schema } else { &mut schema["definitions"][table] };
         match &mut table["allOf"] {
             Value::Array(demands) => demands.push(demand),
@@ -87,17 +97,15 @@ fn has_any_of(keys: &[&str]) -> Value {
     json!({ "anyOf": keys.iter().map(|key| json!({ "required": [key] })).collect::<Value>() })
 }
 
-fn demands_on_keys() -> Vec<(&'static str, Value)> {
+fn demands_on_keys<T: Table>(table: &'static str) -> Vec<(&'static str, Value)> {
     let mut demands = Vec::new();
-    for need in NEEDS {
+    for need in T::NEEDS {
         let demand = has_any_of(need.any_of);
-        demands.push((need.table, need.given.map_or(demand.clone(), |key| json!({ "dependencies": { key: demand } }))));
+        demands.push((table, need.given.map_or(demand.clone(), |key| json!({ "dependencies": { key: demand } }))));
     }
-    for &(table, lists) in EXCLUSIONS {
-        for keys in lists {
-            for (index, &key) in keys.iter().enumerate().skip(1) {
-                demands.push((table, json!({ "dependencies": { key: { "not": has_any_of(&keys[..index]) } } })));
-            }
+    for keys in T::EXCLUSIONS {
+        for (index, &key) in keys.iter().enumerate().skip(1) {
+            demands.push((table, json!({ "dependencies": { key: { "not": has_any_of(&keys[..index]) } } })));
         }
     }
     demands

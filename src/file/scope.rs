@@ -5,8 +5,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::decode::Field;
-use super::document::Kind;
+use super::field::Field;
 use super::notation::Notation;
 use super::reader::Reader;
 use super::shape::{ClockId, ClockList};
@@ -72,14 +71,9 @@ impl Scope<'_> {
 
     #[inline]
     pub fn try_clock(&self, field: Field<ClockId>) -> Result<usize, Diagnostic> {
-        // A wiring may list millions of numbers, and serde's choice of a variant would double their time.
-        let id = match self.reader.document.kind(field.spot) {
-            Kind::Integer => ClockId::Integer(self.reader.try_read(Field::new(field.spot))?),
-            _ => self.reader.try_read(field)?,
-        };
-        let clock = match id {
-            ClockId::Integer(number) => self.numbered(number),
-            ClockId::Text(name) => self.named(&name),
+        let clock = match self.reader.try_read(field)? {
+            ClockId::Number(number) => self.numbered(number),
+            ClockId::Name(name) => self.named(&name),
         };
         clock.map_err(|fault| fault.at(field.span()))
     }

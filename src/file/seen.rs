@@ -1,6 +1,6 @@
 //! Works out a switch's steps from `seen`: the states that showed while it was pressed.
 
-use super::decode::Field;
+use super::field::Field;
 use super::reader::conflict;
 use super::scope::Scope;
 use super::shape;

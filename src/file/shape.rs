@@ -1,34 +1,19 @@
 //! The shape of a puzzle file, declared once. Reading, the report of unknown keys and the schema
 //! all come from it, so the comments on keys are what editors show.
 //!
-//! An enum is a choice. Variants in small letters are keywords. The others are named after the kind
-//! of value that selects them: `Integer`, `Text`, `Bare`, `List`, `Lists` (a list that begins with a
-//! list), `Table`, or `One` for all the rest. `expecting` words the error, with a hint after a semicolon.
+//! `Key<T>` is a key that accepts a `T`, `Vec<T>` a list, and `Entries<T>` a table with any keys. Which
+//! keys a table needs, and which exclude each other, is in [`keys`](super::keys).
 
-use std::collections::BTreeMap;
+use super::declare::{choices, keywords, tables};
+use super::document::Kind;
+use super::field::{AtLeast, Entries, Field, Key};
+use super::reader::{Reader, Shape};
+use crate::diagnostic::Diagnostic;
 
-use serde::Deserialize;
+/// The newest format that this version reads.
+pub(super) const FORMAT: i64 = 1;
 
-use super::decode::{AtLeast, Field};
-
-pub(super) type Key<T> = Option<Field<T>>;
-pub(super) type Entries<T> = BTreeMap<String, T>;
-
-/// Adds the derives that all tables, choices or keywords share.
-macro_rules! declare {
-    (tables: $($item:item)*) => { declare!([serde(deny_unknown_fields)] $($item)*); };
-    (keywords: $($item:item)*) => { declare!([serde(rename_all = "kebab-case")] $($item)*); };
-    (choices: $($item:item)*) => { declare!([cfg_attr(feature = "render", schemars(untagged))] $($item)*); };
-    ([$shared:meta] $($item:item)*) => { $(
-        #[derive(Deserialize)]
-        #[cfg_attr(feature = "render", derive(schemars::JsonSchema))]
-        #[$shared]
-        $item
-    )* };
-}
-
-declare! { tables:
-    #[serde(expecting = "a puzzle: an object with the keys of a puzzle file")]
+tables! {
     pub(super) struct File {
         /// The version of the file format.
         pub format: Key<AtLeast<1>>,
@@ -76,7 +61,6 @@ declare! { tables:
         pub require: Key<Require>,
     }
 
-    #[serde(expecting = "a table; begin each with the line [[switch]], in double brackets")]
     pub(super) struct Switch {
         /// The default is its number.
         pub name: Key<String>,
@@ -102,7 +86,6 @@ declare! { tables:
         pub also: Key<Vec<Part>>,
     }
 
-    #[serde(expecting = "a part of a press, such as { if = { 0 = 1 }, clocks = [2] }")]
     pub(super) struct Part {
         /// The part applies only if this matches before the press.
         pub r#if: Key<Condition>,
@@ -116,7 +99,6 @@ declare! { tables:
         pub step: Key<OneOrList<i64>>,
     }
 
-    #[serde(expecting = "a table; begin it with the line [grid]")]
     pub(super) struct Grid {
         /// The height. A shape, or a start in rows, implies it.
         pub rows: Key<AtLeast<1>>,
@@ -149,7 +131,6 @@ declare! { tables:
 
     /// What the cells with one mark do. Each key overrides the grid's key of that name.
     #[derive(Clone, Copy, Default)]
-    #[serde(expecting = "a tile, such as { pattern = \"diagonal\", cost = 2 }")]
     pub(super) struct Tile {
         pub pattern: Key<Neighbours>,
         pub stencil: Key<Drawing>,
@@ -161,7 +142,6 @@ declare! { tables:
         pub max_presses: Key<AtLeast<0>>,
     }
 
-    #[serde(expecting = "a table; begin it with the line [graph]")]
     pub(super) struct Graph {
         /// Pairs of clocks.
         pub edges: Key<Vec<ClockList>>,
@@ -178,7 +158,6 @@ declare! { tables:
         pub max_presses: Key<AtLeast<0>>,
     }
 
-    #[serde(expecting = "a table; begin each with the line [[case]], in double brackets")]
     pub(super) struct Case {
         /// The level's name.
         pub name: Key<Label>,
@@ -196,7 +175,6 @@ declare! { tables:
         pub unique: Key<bool>,
     }
 
-    #[serde(expecting = "a table; begin it with the line [require]")]
     pub(super) struct Require {
         /// Every state can reach the target.
         pub always_solvable: Key<bool>,
@@ -221,17 +199,17 @@ declare! { tables:
     }
 }
 
-declare! { keywords:
+keywords! {
     /// forward: each press is paid for. both: presses may go backwards. any: any amount is one move.
-    pub(super) enum Turn { Forward, Both, Any }
+    enum Turn { Forward, Both, Any }
 
     /// wrap: the last position is followed by the first. block: no press may push a clock past an
     /// end. clamp: such a clock stays at that end.
-    pub(super) enum Overflow { Wrap, Block, Clamp }
+    enum Overflow { Wrap, Block, Clamp }
 
-    pub(super) enum Neighbours { Plus, Diagonal, King, Knight, RowColumn }
+    enum Neighbours { Plus, Diagonal, King, Knight, RowColumn }
 
-    pub(super) enum Solvability { Solvable, Unsolvable }
+    enum Solvability { Solvable, Unsolvable }
 }
 
 pub(super) type ClockList = Vec<ClockId>;
@@ -239,35 +217,86 @@ pub(super) type State = OneOrList<OneOrList<Face>>;
 pub(super) type Condition = OneOrList<Pattern>;
 pub(super) type Drawing = OneOrList<String>;
 
-declare! { choices:
+choices! {
     #[cfg_attr(feature = "render", schemars(inline))]
-    pub(super) enum OneOrList<T> { One(Field<T>), List(Field<Vec<T>>) }
+    enum OneOrList<T> {
+        Kind::Integer | Kind::Text | Kind::Bare | Kind::Table => One(Field<T>),
+        Kind::List | Kind::Lists => List(Field<Vec<T>>),
+    }
 
-    pub(super) enum Clocks { One(AtLeast<1>), List(Field<Vec<String>>) }
+    enum Clocks {
+        Kind::List | Kind::Lists => Names(Field<Vec<String>>),
+        _ => Count(AtLeast<1>),
+    }
 
-    #[serde(expecting = "a clock's number or name")]
-    pub(super) enum ClockId { Integer(i64), Text(String) }
+    enum ClockId {
+        Kind::Integer => Number(i64),
+        Kind::Text => Name(String),
+    } else "a clock's number or name"
 
-    pub(super) enum Modulus { One(i64) }
+    enum Modulus {
+        _ => Positions(i64),
+    }
 
-    #[serde(expecting = "an integer, or text in quotes")]
-    pub(super) enum Label { Integer(i64), Text(String) }
+    enum Label {
+        Kind::Integer => Number(i64),
+        Kind::Text => Text(String),
+    } else "an integer, or text in quotes"
 
-    #[serde(expecting = "a list of faces, such as [12, 3, 6, 9]")]
-    pub(super) enum Faces { List(Field<Vec<Label>>), Lists(Field<Vec<Vec<Label>>>) }
+    enum Faces {
+        Kind::List => Shared(Field<Vec<Label>>),
+        Kind::Lists => PerClock(Field<Vec<Vec<Label>>>),
+    } else "a list of faces, such as [12, 3, 6, 9]"
 
-    #[serde(expecting = "a face")]
-    pub(super) enum Face { Integer(Field<i64>), Text(Field<String>), Bare(Field<f64>) }
+    enum Face {
+        Kind::Integer => Integer(Field<i64>),
+        Kind::Text => Text(Field<String>),
+        Kind::Bare => Bare(Field<f64>),
+    } else "a face"
 
-    pub(super) enum Pattern { One(Field<State>), Table(Field<Entries<Allowed>>) }
+    enum Pattern {
+        Kind::Table => Table(Field<Entries<Allowed>>),
+        _ => State(Field<State>),
+    }
 
     /// What a clock must show: a face, a list of faces, or a range.
-    pub(super) enum Allowed { One(Field<Face>), List(Field<Vec<Face>>), Table(FaceRange) }
+    enum Allowed {
+        Kind::List | Kind::Lists => List(Field<Vec<Face>>),
+        Kind::Table => Range(FaceRange),
+        _ => One(Field<Face>),
+    }
 
-    pub(super) enum Switches { One(Field<Vec<ClockList>>), Table(Field<Entries<ClockList>>) }
+    enum Switches {
+        Kind::Table => Named(Field<Entries<ClockList>>),
+        _ => Numbered(Field<Vec<ClockList>>),
+    }
 
-    #[serde(expecting = "a list of clocks, such as [0, 1, 2], or a list of such lists")]
-    pub(super) enum Cycles { List(Field<ClockList>), Lists(Field<Vec<ClockList>>) }
+    enum Cycles {
+        Kind::List => One(Field<ClockList>),
+        Kind::Lists => Several(Field<Vec<ClockList>>),
+    } else "a list of clocks, such as [0, 1, 2], or a list of such lists"
 
-    pub(super) enum Expect { Integer(Field<AtLeast<0>>), One(Field<Solvability>), Table(CostRange) }
+    enum Expect {
+        Kind::Integer => Cost(Field<AtLeast<0>>),
+        Kind::Table => Range(CostRange),
+        _ => Keyword(Field<Solvability>),
+    }
+}
+
+impl<T> Field<OneOrList<T>> {
+    /// The lone value, or else each item.
+    pub fn each(self, reader: &Reader) -> impl Iterator<Item = Field<T>> + Clone {
+        let is_list = reader.kind(self).is_list();
+        let items = is_list.then(|| reader.items(Field::new(self.spot)));
+        items.into_iter().flatten().chain((!is_list).then_some(Field::new(self.spot)))
+    }
+}
+
+impl Label {
+    pub fn into_text(self) -> String {
+        match self {
+            Label::Number(number) => number.to_string(),
+            Label::Text(text) => text,
+        }
+    }
 }

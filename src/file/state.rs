@@ -18,18 +18,6 @@ impl Puzzle {
         Ok(Notation::new(&self.clocks).parse_state(text).map_err(|fault| self.advise_size(text, fault))?)
     }
 
-    /// Reads a target: a state in which `?` leaves a clock free, `"same"`, or a table such as
-    /// `{ door = "open" }`.
-    ///
-    /// # Errors
-    /// [`Error::Invalid`], with a span in `text`.
-    pub fn parse_target(&self, text: &str) -> Result<Target, Error> {
-        match Notation::new(&self.clocks).parse_target(text) {
-            Err(_) if text.contains('{') && text.contains('=') => self.parse_table_target(text),
-            target => Ok(target?),
-        }
-    }
-
     /// Where a state would fit a board of another size, says which.
     fn advise_size(&self, text: &str, fault: Diagnostic) -> Diagnostic {
         let Some(board) = self.clocks.board.as_ref().filter(|board| board.is_rectangle) else { return fault };

@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::decode::Field;
 use super::drawing::{Drawing, bad_drawing};
+use super::field::Field;
 use super::reader::{Reader, conflict};
 use super::shape::{self, Neighbours, Tile};
 use crate::diagnostic::Diagnostic;

@@ -4,17 +4,15 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::decode::{Field, spot};
 use super::document::Kind;
+use super::field::{Entries, Field, Key, spot};
 use super::grid::Grid;
 use super::keys::ALSO_SWITCH_NAMES;
 use super::reader::{Reader, conflict};
 use super::scope::Scope;
-use super::shape::{self, ClockList, Entries, File, Graph, Part, Tile};
+use super::shape::{self, ClockList, File, Graph, Part, Tile};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::model::{Condition, MAX_COUNT, MAX_WIRES, Rule, SwitchFault, Switches, Turn, too_many};
-
-pub(super) const SWITCH_TABLES: &str = "a list of tables; begin each with the line [[switch]], in double brackets";
 
 /// Where the switches stand in the file.
 #[derive(Clone, Debug, Default)]
@@ -74,10 +72,10 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
         return reader.refuse(too_many("switches", MAX_COUNT).at(reader.document.key(listing).span()));
     }
     match (reader.optional(file.switches), file.matrix, file.switch) {
-        (Some(shape::Switches::One(lists)), ..) => wiring.add_lists(lists),
-        (Some(shape::Switches::Table(table)), ..) => wiring.add_named_lists(table),
+        (Some(shape::Switches::Numbered(lists)), ..) => wiring.add_lists(lists),
+        (Some(shape::Switches::Named(table)), ..) => wiring.add_named_lists(table),
         (None, Some(matrix), _) => wiring.add_matrix(matrix),
-        (None, None, Some(tables)) => reader.list(tables, SWITCH_TABLES)?.for_each(|table| wiring.add_table(table)),
+        (None, None, Some(tables)) => reader.tables(tables)?.for_each(|table| wiring.add_table(table)),
         (None, None, None) => {}
     }
     Some(wiring.finish())
@@ -90,13 +88,13 @@ impl<'a> Wiring<'a> {
     }
 
     /// Names the switch that is pushed next.
-    fn name_next(&mut self, name: &str, span: Range<usize>) {
-        self.switches.names.insert(self.switches.count(), name.into());
+    fn name_next(&mut self, name: String, span: Range<usize>) {
+        self.switches.names.insert(self.switches.count(), name);
         self.name_spans.insert(self.switches.count(), span);
     }
 
     /// Gives the switch that is pushed next its `if`, `cycle`, `set` and `also`.
-    fn add_effects_of_next(&mut self, home: Option<usize>, own: &Part, also: shape::Key<Vec<Part>>, turn: Turn) {
+    fn add_effects_of_next(&mut self, home: Option<usize>, own: &Part, also: Key<Vec<Part>>, turn: Turn) {
         if let Some(behaviour) = (Scope { home, ..self.scope }).behaviour(own, also, turn) {
             self.switches.behaviours.insert(self.switches.count(), behaviour);
         }
@@ -107,8 +105,8 @@ impl<'a> Wiring<'a> {
         let reader = self.reader;
         let rows = reader.list(list, what).filter(|rows| {
             let Some(first) = rows.clone().next() else { return true };
-            let help = match reader.document.kind(first.spot) {
-                Kind::List => return true,
+            let help = match reader.kind(first) {
+                Kind::List | Kind::Lists => return true,
                 Kind::Table => "for one table per switch, write [[switch]]",
                 Kind::Integer | Kind::Text | Kind::Bare => "give each its own brackets",
             };
@@ -132,8 +130,7 @@ impl<'a> Wiring<'a> {
     fn add_named_lists(&mut self, table: Field<Entries<ClockList>>) {
         let (reader, scope) = (self.reader, self.scope);
         let lists_clocks = |list: Field<ClockList>| {
-            reader.document.kind(list.spot) == Kind::List
-                && reader.items(list).all(|item| scope.try_clock(item).is_ok())
+            reader.kind(list).is_list() && reader.items(list).all(|item| scope.try_clock(item).is_ok())
         };
         for (name, list) in reader.entries(table, "a table").into_iter().flatten() {
             let is_switch = ALSO_SWITCH_NAMES.contains(&name) && lists_clocks(list);
@@ -141,7 +138,7 @@ impl<'a> Wiring<'a> {
                 reader.report(fault);
                 continue;
             }
-            self.name_next(name, reader.key_span(list));
+            self.name_next(name.into(), reader.key_span(list));
             self.add_list(list);
         }
     }
@@ -168,7 +165,7 @@ impl<'a> Wiring<'a> {
         let Some(table) = reader.read(field) else { return };
         let rule = reader.rule(reader.turn(table.turn).unwrap_or(self.turn), table.cost, table.max_presses);
         if let Some(field) = table.name
-            && let Some(name) = reader.text(field)
+            && let Some(name) = reader.read(field)
         {
             self.name_next(name, field.span());
         }
@@ -181,15 +178,26 @@ impl<'a> Wiring<'a> {
         self.push(field.span(), steps.unwrap_or_default(), rule);
     }
 
-    /// Adds the switch of a grid or a graph that sits on the clock `home`.
+    /// Adds the switch of a grid or a graph that sits on the clock `home`. If `count` switches like it
+    /// won't fit the memory, that is said at once, with what they all need.
     #[inline]
-    fn add_generated(&mut self, home: usize, tile: &Tile, rule: Rule, steps: impl Iterator<Item = (usize, i64)>) {
+    fn add_generated(
+        &mut self,
+        home: usize,
+        tile: &Tile,
+        count: usize,
+        rule: Rule,
+        steps: impl Iterator<Item = (usize, i64)>,
+    ) {
+        let reader = self.reader;
         // Rules are read anew for each switch, since `self` differs.
         if (tile.r#if.is_some() || tile.also.is_some()) && !self.has_generated_fault {
-            let faults_before = self.reader.fault_count();
+            let (faults_before, bytes_before) = (reader.fault_count(), reader.memory.claimed());
             let own = Part { r#if: tile.r#if, cycle: None, set: None, clocks: None, step: None };
             self.add_effects_of_next(Some(home), &own, tile.also, rule.turn);
-            self.has_generated_fault = self.reader.fault_count() > faults_before || self.reader.has_given_up();
+            let bytes_each = reader.memory.claimed() - bytes_before;
+            reader.keep(reader.memory.check(bytes_each.saturating_mul(count.saturating_sub(1) as u64)));
+            self.has_generated_fault = reader.fault_count() > faults_before || reader.has_given_up();
         }
         self.switches.homes.push(home as u32);
         self.switches.push(self.scope.clocks, steps, rule);
@@ -199,8 +207,10 @@ impl<'a> Wiring<'a> {
         let rules: Vec<Rule> =
             grid.tiles.iter().map(|tile| self.reader.rule(self.turn, tile.cost, tile.max_presses)).collect();
         self.switches.reserve(self.scope.clocks.count(), grid.most_wires().min(MAX_WIRES));
+        let mut cells_left: Vec<usize> = (0..rules.len()).map(|tile| grid.cells_of_tile(tile)).collect();
         grid.each_switch(|home, tile, steps| {
-            self.add_generated(home, &grid.tiles[tile], rules[tile], steps.iter().copied())
+            self.add_generated(home, &grid.tiles[tile], cells_left[tile], rules[tile], steps.iter().copied());
+            cells_left[tile] -= 1;
         });
     }
 
@@ -232,7 +242,8 @@ impl<'a> Wiring<'a> {
         let mut arcs = arcs.into_iter().peekable();
         for home in 0..count {
             let turned = std::iter::from_fn(|| arcs.next_if(|arc| arc.0 == home));
-            self.add_generated(home as usize, &tile, rule, turned.map(|arc| (arc.1 as usize, 1)));
+            let switches_left = (count - home) as usize;
+            self.add_generated(home as usize, &tile, switches_left, rule, turned.map(|arc| (arc.1 as usize, 1)));
         }
     }
 

@@ -2,8 +2,8 @@
 
 use std::cell::OnceCell;
 
-use super::decode::Field;
 use super::document::Document;
+use super::field::Field;
 use super::memory::Allowance;
 use super::notation::{Notation, Word, Written};
 use super::reader::Reader;
@@ -14,8 +14,20 @@ use crate::diagnostic::{Diagnostic, Error, counted, quoted};
 use crate::model::{Puzzle, State, Target};
 
 impl Puzzle {
+    /// Reads a target: a state in which `?` leaves a clock free, `"same"`, or a table such as
+    /// `{ door = "open" }`.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], with a span in `text`.
+    pub fn parse_target(&self, text: &str) -> Result<Target, Error> {
+        match Notation::new(&self.clocks).parse_target(text) {
+            Err(_) if text.contains('{') && text.contains('=') => self.parse_table_target(text),
+            target => Ok(target?),
+        }
+    }
+
     /// A table pattern, or a list of them, as a file would write it.
-    pub(super) fn parse_table_target(&self, text: &str) -> Result<Target, Error> {
+    fn parse_table_target(&self, text: &str) -> Result<Target, Error> {
         let document = Document::from_toml_value(text).map_err(Error::Invalid)?;
         let reader = Reader::new(&document, Allowance::new(None));
         let scope = Scope {

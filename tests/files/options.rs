@@ -53,3 +53,15 @@ fn a_short_file_that_stands_for_too_much_is_refused_by_the_memory_limit() {
     let error = parse_with(text, &Options { memory: Some(1 << 30), ..Options::default() }).unwrap_err().to_string();
     assert!(error.contains("memory limit of 1024 MiB") && error.contains("--memory-limit"), "{error}");
 }
+
+#[test]
+fn a_refusal_for_memory_names_a_limit_that_opens_the_file() {
+    let many_tokens = format!("{BOARD}{}", "\n".repeat(4_000_000));
+    let wide_rules = "modulus = 2\n[grid]\nrows = 40\ncolumns = 45\nif = 0".to_string();
+    for text in [many_tokens, wide_rules] {
+        let within = |bytes| parse_with(&text, &Options { memory: Some(bytes), ..Options::default() });
+        let error = within(1 << 20).unwrap_err().to_string();
+        let named = error.split_once("--memory-limit ").unwrap().1.split_once("GiB").unwrap().0;
+        assert!(within(named.parse::<u64>().unwrap() << 30).is_ok(), "{error}");
+    }
+}

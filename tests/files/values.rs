@@ -57,3 +57,18 @@ fn a_long_file_keeps_every_table_and_the_place_of_an_error() {
     assert_eq!(refusals(&format!("{text}[[case]]\nstart = [0, 7]")), ["bad-state 7"]);
     assert_eq!(refusals(&format!("{text}[matrix]")), ["syntax matrix"]);
 }
+
+#[test]
+fn a_list_of_plain_integers_hides_no_error_and_moves_no_spot() {
+    let row = "1, -20, 0, ".repeat(20);
+    for odd in ["01", "1 2", ",", "1_a", "-", "[1", "1]", "\r1"] {
+        let found = refusals(&format!("modulus = 2\nmatrix = [[{row}{odd}]]"));
+        assert!(found[0].starts_with("syntax"), "{odd}: {found:?}");
+    }
+    let lists = format!("modulus = 2\nmatrix = [ # rows\r\n[{row}], [{row}]]\nfaces = [0, 1]\ntarget = 0\n");
+    assert_eq!(parse(&lists).puzzle().switches().len(), 2);
+    assert_eq!(refusals(&format!("{lists}cots = [1]")), ["unknown-key cots"]);
+    assert_eq!(refusals(&format!("{lists}name = [1, 2]")), ["bad-value [1, 2]"]);
+    assert_eq!(refusals(&format!("{lists}matrix = [1]")), ["syntax matrix"]);
+    assert_eq!(refusals(&format!("{lists}[1]")), ["unknown-key 1"]);
+}

@@ -2,14 +2,16 @@
 
 use std::fmt;
 
+use rustc_hash::FxHashSet;
 use serde::de::{Deserialize, Deserializer, MapAccess, Visitor};
 use serde_json::value::RawValue;
 
-use super::{Content, Document, Kind, skim};
-use crate::diagnostic::{Diagnostic, span_in};
+use super::skim;
+use super::tree::{Document, Kind, Node};
+use crate::diagnostic::{Diagnostic, quoted, span_in};
 
 /// Deeper than any puzzle. Each level reads its text once more.
-const MOST_LEVELS: usize = 16;
+const MAX_LEVELS: usize = 16;
 
 /// An object's keys and values as they were typed, in order.
 struct Entries<'s>(Vec<(&'s RawValue, &'s RawValue)>);
@@ -37,10 +39,7 @@ impl<'s> Visitor<'s> for Entries<'s> {
 
 impl<'s> Document<'s> {
     pub fn from_json(source: &'s str) -> Result<Self, Diagnostic> {
-        let mut document = Document::new(source);
-        let root = document.parse(source.trim_start_matches('\u{feff}'))?;
-        document.add_json(root, 0)?;
-        Ok(document)
+        Document::build(source, |document| document.add_json(document.parse(source.trim_start_matches('\u{feff}'))?, 0))
     }
 
     fn parse<T: Deserialize<'s>>(&self, part: &'s str) -> Result<T, Diagnostic> {
@@ -51,34 +50,34 @@ impl<'s> Document<'s> {
         })
     }
 
-    fn add_json(&mut self, value: &'s RawValue, level: usize) -> Result<u32, Diagnostic> {
+    fn add_json(&mut self, value: &'s RawValue, level: usize) -> Result<Node, Diagnostic> {
         let typed = value.get();
         let span = span_in(self.source, typed);
         Ok(match typed.as_bytes()[0] {
-            _ if level > MOST_LEVELS => return Err(Diagnostic::error("syntax", "this is nested too deeply").at(span)),
-            b'[' if skim::list_end(typed.as_bytes(), 0).is_some() => self.push(Content::Skimmed, span),
+            _ if level > MAX_LEVELS => return Err(Diagnostic::error("syntax", "this is nested too deeply").at(span)),
+            b'[' if skim::list_end(typed.as_bytes(), 0).is_some() => Node::skimmed(span),
             b'[' => {
-                let list = self.push_empty(Kind::List, span);
-                for item in self.parse::<Vec<&RawValue>>(typed)? {
-                    let child = self.add_json(item, level + 1)?;
-                    self.append(list, child);
-                }
-                list
+                let items: Vec<&RawValue> = self.parse(typed)?;
+                let items: Result<_, _> = items.into_iter().map(|item| self.add_json(item, level + 1)).collect();
+                self.list(items?, span)
             }
             b'{' => {
-                let table = self.push_empty(Kind::Table, span);
-                let Entries(entries) = self.parse(typed)?;
+                let Entries(written) = self.parse(typed)?;
+                let (mut entries, mut keys) = (Vec::new(), FxHashSet::default());
                 // Scripts write `null` for a key that they have no use for.
-                for (key, value) in entries.into_iter().filter(|(_, value)| value.get() != "null") {
-                    self.add_json(key, level + 1)?;
-                    let child = self.add_json(value, level + 1)?;
-                    self.append(table, child);
+                for (key, value) in written.into_iter().filter(|(_, value)| value.get() != "null") {
+                    let (name, place): (String, _) = (self.parse(key.get())?, span_in(self.source, key.get()));
+                    if keys.contains(&name) {
+                        return Err(Diagnostic::error("syntax", format!("duplicate key {}", quoted(&name))).at(place));
+                    }
+                    entries.push([self.single(Kind::Text, &name, place), self.add_json(value, level + 1)?]);
+                    keys.insert(name);
                 }
-                table
+                self.table(entries, span)
             }
-            b'"' => self.push_single(Kind::Text, &self.parse::<String>(typed)?, span),
-            _ if typed.parse::<i64>().is_ok() => self.push_single(Kind::Integer, typed, span),
-            _ => self.push_single(Kind::Bare, typed, span),
+            b'"' => self.single(Kind::Text, &self.parse::<String>(typed)?, span),
+            _ if typed.parse::<i64>().is_ok() => self.single(Kind::Integer, typed, span),
+            _ => self.single(Kind::Bare, typed, span),
         })
     }
 }

@@ -1,14 +1,35 @@
-//! Long lists of plain integers, which are read straight from the text. That is several times
+//! Lists of plain integers, which are read straight from the text. That is several times
 //! faster than a parser, and takes no memory. TOML and JSON write such lists alike.
 
 use std::ops::Range;
 
-/// A shorter list is left to the parser.
-const SHORTEST: usize = 32;
+/// What is left of a source for the parser.
+#[derive(Default)]
+pub(super) struct Excerpt {
+    pub text: String,
+    /// For each stretch of `text`, where it begins there and in the source.
+    origins: Vec<(usize, usize)>,
+}
+
+impl Excerpt {
+    pub fn copy(&mut self, source: &str, stretch: Range<usize>) {
+        self.origins.push((self.text.len(), stretch.start));
+        self.text.push_str(&source[stretch]);
+    }
+
+    /// The place in the source of a span of `text`.
+    pub fn origin(&self, span: Range<usize>) -> Range<usize> {
+        let origin = |at: usize| {
+            let (start, origin) = self.origins[self.origins.partition_point(|&(start, _)| start <= at) - 1];
+            origin + (at - start)
+        };
+        origin(span.start)..origin(span.end)
+    }
+}
 
 /// The end of the list that opens at `start`, if it is one to skim.
 pub(super) fn list_end(bytes: &[u8], start: usize) -> Option<usize> {
-    plain_list_end(bytes, start, true).filter(|end| end - start >= SHORTEST)
+    plain_list_end(bytes, start, true)
 }
 
 /// The list must be valid TOML and hold only short decimal integers or, if it `may_nest`, lists of them.

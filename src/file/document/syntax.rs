@@ -1,6 +1,6 @@
 //! Errors of TOML syntax, with hints for the slips that puzzles invite.
 
-use super::pieces::Piece;
+use super::skim::Excerpt;
 use crate::diagnostic::Diagnostic;
 
 const TEXT_KEYS: &[&str] =
@@ -8,8 +8,8 @@ const TEXT_KEYS: &[&str] =
 
 /// One error per line. An unclosed bracket or quote upsets all that follows, so only lines that
 /// make sense alone are added to the first.
-pub(super) fn faults(text: &str, piece: &Piece, errors: &[toml::de::Error]) -> Vec<Diagnostic> {
-    let mut errors: Vec<_> = errors.iter().map(|error| (piece.origin(error.span().unwrap_or(0..0)), error)).collect();
+pub(super) fn faults(text: &str, excerpt: &Excerpt, errors: &[toml::de::Error]) -> Vec<Diagnostic> {
+    let mut errors: Vec<_> = errors.iter().map(|error| (excerpt.origin(error.span().unwrap_or(0..0)), error)).collect();
     errors.sort_by_key(|(span, _)| span.start);
     let mut faults = Vec::new();
     let mut reported_up_to = None;

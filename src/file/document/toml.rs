@@ -1,138 +1,124 @@
-//! Joins what the TOML parser makes of each piece of a text into one [`Document`].
+//! Makes a [`Document`] of a TOML text, with the `toml` crate.
 
 use std::num::IntErrorKind;
 use std::ops::Range;
 
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
+use toml_parser::Source;
+use toml_parser::lexer::TokenKind;
 
-use super::pieces::{PIECE_BYTES, Piece, Pieces};
-use super::{Content, Document, Kind, Spot, syntax};
-use crate::diagnostic::{Diagnostic, quoted};
+use super::skim::{self, Excerpt};
+use super::syntax;
+use super::tree::{Document, Kind, Node};
+use crate::diagnostic::{Diagnostic, quoted, span_in};
 use crate::file::memory::Allowance;
 
-/// The most that the parser takes for a token, as when each is an error.
-const TOKEN_BYTES: usize = 400;
-/// Only tables of switches or clocks have more keys, and a repeat in those is found by its name.
-const MOST_KEYS_COMPARED: usize = 64;
+/// In a longer text the parser keeps only its first error, since each token may have several.
+const MAX_BYTES_RECOVERED: usize = 1 << 18;
 
 impl<'s> Document<'s> {
     pub fn from_toml(source: &'s str, memory: &Allowance) -> Result<Self, Vec<Diagnostic>> {
-        Self::from_pieces(source, PIECE_BYTES, memory)
-    }
-
-    fn from_pieces(source: &'s str, piece_bytes: usize, memory: &Allowance) -> Result<Self, Vec<Diagnostic>> {
-        let mut document = Document::new(source);
-        let root = document.push_empty(Kind::Table, 0..0);
-        let mut pieces = Pieces::new(source, piece_bytes);
-        while let Some(piece) = pieces.next(memory.left() / TOKEN_BYTES) {
-            let bytes = document.bytes_used().saturating_add(piece.tokens.saturating_mul(TOKEN_BYTES));
-            memory.check(bytes).map_err(|fault| vec![fault])?;
-            let (table, errors) = DeTable::parse_recoverable(&piece.text);
-            if !errors.is_empty() {
-                return Err(syntax::faults(source, &piece, &errors));
-            }
-            document.fill_table(root, table.get_ref(), &piece).map_err(|fault| vec![fault])?;
+        let (excerpt, parser_bytes) = survey(source);
+        memory.check(parser_bytes).map_err(|fault| vec![fault])?;
+        let (table, errors) = if excerpt.text.len() <= MAX_BYTES_RECOVERED {
+            DeTable::parse_recoverable(&excerpt.text)
+        } else {
+            (DeTable::parse(&excerpt.text).map_err(|error| syntax::faults(source, &excerpt, &[error]))?, Vec::new())
+        };
+        if !errors.is_empty() {
+            return Err(syntax::faults(source, &excerpt, &errors));
         }
-        document.nodes.shrink_to_fit();
-        Ok(document)
+        let root = Spanned::new(0..0, DeValue::Table(table.into_inner()));
+        Document::build(source, |document| document.add_toml(root, &excerpt)).map_err(|fault| vec![fault])
     }
 
     /// One value on its own, as in an option.
     pub fn from_toml_value(source: &'s str) -> Result<Self, Vec<Diagnostic>> {
-        let mut piece = Piece::default();
-        let start = source.len() - source.trim_start().len();
-        piece.copy(source, start..start + source.trim().len());
-        let value = DeValue::parse(&piece.text).map_err(|error| syntax::faults(source, &piece, &[error]))?;
-        let mut document = Document::new(source);
-        document.add(&value, &piece).map_err(|fault| vec![fault])?;
-        Ok(document)
+        let mut excerpt = Excerpt::default();
+        excerpt.copy(source, span_in(source, source.trim()));
+        let root = DeValue::parse(&excerpt.text).map_err(|error| syntax::faults(source, &excerpt, &[error]))?;
+        Document::build(source, |document| document.add_toml(root, &excerpt)).map_err(|fault| vec![fault])
     }
 
-    fn add(&mut self, value: &Spanned<DeValue>, piece: &Piece) -> Result<u32, Diagnostic> {
-        let span = piece.origin(value.span());
-        let typed = &piece.text[value.span()];
-        let id = match value.get_ref() {
-            DeValue::String(text) => self.push_single(Kind::Text, text, span),
+    fn add_toml(&mut self, value: Spanned<DeValue>, excerpt: &Excerpt) -> Result<Node, Diagnostic> {
+        let span = excerpt.origin(value.span());
+        let is_shortened = value.span().len() < span.len();
+        let typed = &self.source[span.clone()];
+        Ok(match value.into_inner() {
+            DeValue::String(text) => self.single(Kind::Text, &text, span),
             DeValue::Integer(integer) => match i64::from_str_radix(integer.as_str(), integer.radix()) {
-                Ok(_) if integer.radix() == 10 && !typed.starts_with('+') => {
-                    self.push_single(Kind::Integer, integer.as_str(), span)
-                }
-                Ok(number) => self.push_single(Kind::Integer, &number.to_string(), span),
+                Ok(number) => self.single(Kind::Integer, itoa::Buffer::new().format(number), span),
                 // The parser leaves the digits after an underscore unchecked.
                 Err(error) if *error.kind() == IntErrorKind::InvalidDigit => return Err(no_number(typed, span)),
-                Err(_) => self.push_single(Kind::Bare, typed, span),
+                Err(_) => self.single(Kind::Bare, typed, span),
             },
             DeValue::Float(float) if float.as_str().parse::<f64>().is_err() => return Err(no_number(typed, span)),
-            DeValue::Float(_) | DeValue::Boolean(_) | DeValue::Datetime(_) => self.push_single(Kind::Bare, typed, span),
-            DeValue::Array(_) if piece.skimmed.binary_search(&span.start).is_ok() => self.push(Content::Skimmed, span),
-            DeValue::Array(_) => self.push_empty(Kind::List, span),
-            DeValue::Table(_) => self.push_empty(Kind::Table, span),
-        };
-        self.fill(id, value.get_ref(), piece)?;
-        Ok(id)
-    }
-
-    /// Adds to a list or a table, which an earlier piece may have begun.
-    fn fill(&mut self, id: u32, value: &DeValue, piece: &Piece) -> Result<(), Diagnostic> {
-        if let Some(table) = value.as_table() {
-            return self.fill_table(id, table, piece);
-        }
-        let last_known = self.last_value(id);
-        for item in value.as_array().into_iter().flatten() {
-            let start = piece.origin(item.span()).start;
-            match last_known {
-                Some(last) if start == last.span().start => self.resume(last, item, piece)?,
-                Some(last) if start < last.span().start => {}
-                _ => {
-                    let child = self.add(item, piece)?;
-                    self.append(id, child);
+            DeValue::Float(_) | DeValue::Boolean(_) | DeValue::Datetime(_) => self.single(Kind::Bare, typed, span),
+            DeValue::Array(items) if items.is_empty() && is_shortened => Node::skimmed(span),
+            DeValue::Array(items) => {
+                let items: Result<_, _> = items.into_iter().map(|item| self.add_toml(item, excerpt)).collect();
+                self.list(items?, span)
+            }
+            DeValue::Table(table) => {
+                let mut entries = Vec::with_capacity(table.len());
+                for (key, value) in table {
+                    let key = self.single(Kind::Text, key.get_ref(), excerpt.origin(key.span()));
+                    entries.push([key, self.add_toml(value, excerpt)?]);
                 }
+                self.table(entries, span)
             }
-        }
-        Ok(())
+        })
     }
+}
 
-    fn fill_table(&mut self, id: u32, table: &DeTable, piece: &Piece) -> Result<(), Diagnostic> {
-        let first_values = self.values(Spot(id, 0, 0)).take(MOST_KEYS_COMPARED);
-        let known: Vec<Spot> = first_values.chain(self.last_value(id)).collect();
-        for (key, value) in table {
-            let key_span = piece.origin(key.span());
-            let Some(&old) = known.iter().find(|&&old| self.text(self.key(old)) == key.get_ref()) else {
-                self.push_single(Kind::Text, key.get_ref(), key_span);
-                let child = self.add(value, piece)?;
-                self.append(id, child);
-                continue;
-            };
-            // What follows `=` is complete. Only headers and dotted keys make something to add to.
-            let start = piece.origin(value.span()).start;
-            let both_grow = start <= key_span.start && old.span().start <= self.key(old).span().start;
-            let is_alike = (self.kind(old) == Kind::Table) == value.get_ref().is_table();
-            if !(start == old.span().start || (both_grow && is_alike)) {
-                return Err(Diagnostic::error("syntax", "duplicate key").at(key_span));
-            }
-            self.resume(old, value, piece)?;
+/// Leaves the lists that are skimmed empty, and bounds the memory that parsing the rest will take.
+fn survey(source: &str) -> (Excerpt, u64) {
+    use TokenKind::{Comma, Comment, Equals, LeftSquareBracket, Newline, Whitespace};
+    let mut excerpt = Excerpt::default();
+    let mut bytes = 0;
+    let mut lexed_from = 0;
+    let mut tokens = Source::new(source).lex();
+    // Elsewhere a bracket may open a table's header.
+    let mut follows_separator = false;
+    while let Some(token) = tokens.next() {
+        bytes += parser_bytes(token.kind());
+        let start = lexed_from + token.span().start();
+        if token.kind() == LeftSquareBracket
+            && follows_separator
+            && let Some(end) = skim::list_end(source.as_bytes(), start)
+        {
+            excerpt.copy(source, lexed_from..start + 1);
+            lexed_from = end - 1;
+            tokens = Source::new(&source[lexed_from..]).lex();
         }
-        Ok(())
-    }
-
-    fn resume(&mut self, old: Spot, value: &Spanned<DeValue>, piece: &Piece) -> Result<(), Diagnostic> {
-        let span = piece.origin(value.span());
-        if span.start == old.span().start {
-            self.nodes[old.0 as usize].end = span.end as u32;
+        if !matches!(token.kind(), Whitespace | Newline | Comment) {
+            follows_separator = matches!(token.kind(), Equals | Comma);
         }
-        self.fill(old.0, value.get_ref(), piece)
     }
+    excerpt.copy(source, lexed_from..source.len());
+    // The text is copied too: into the excerpt, an error, the strings that have escapes, and the tree.
+    bytes += 4 * excerpt.text.len() as u64;
+    (excerpt, bytes)
+}
 
-    fn last_value(&self, id: u32) -> Option<Spot> {
-        let Content::Chain(_, _, last) = self.nodes[id as usize].content else { return None };
-        self.spot(last)
+/// The most that a token makes the parser allocate. The sizes are those of its types, rounded up.
+fn parser_bytes(token: TokenKind) -> u64 {
+    /// It keeps every token, and an event or two for each.
+    const TOKEN: u64 = 72;
+    /// A new list or table has room for its first few values.
+    const CONTAINER: u64 = 560;
+    /// A further value, with its key, in a container that may be half empty.
+    const ITEM: u64 = 192;
+    const ENTRY: u64 = 320;
+    match token {
+        TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket | TokenKind::Dot => TOKEN + CONTAINER,
+        TokenKind::Comma => TOKEN + ITEM,
+        TokenKind::Equals => TOKEN + ENTRY,
+        _ => TOKEN,
     }
 }
 
 fn no_number(typed: &str, span: Range<usize>) -> Diagnostic {
     Diagnostic::error("syntax", format!("{} is not a number", quoted(typed))).advise("text needs quotes").at(span)
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,0 +1,73 @@
+//! What a puzzle file holds, once it is read.
+
+use std::ops::Range;
+
+use super::case::{Case, Requirements};
+use super::lines::Lines;
+use super::names;
+use super::wiring::SwitchSpans;
+use crate::diagnostic::{Diagnostic, Error, quoted};
+use crate::model::{Puzzle, State, Target};
+
+/// A puzzle file: the puzzle, with its target, levels and requirements.
+#[derive(Clone, Debug)]
+pub struct PuzzleFile {
+    pub(super) name: Option<String>,
+    pub(super) description: Option<String>,
+    pub(super) puzzle: Puzzle,
+    pub(super) target: Target,
+    /// Where `target` or `targets` stands.
+    pub(crate) target_span: Option<Range<usize>>,
+    pub(crate) start: Option<(State, Range<usize>)>,
+    pub(crate) cases: Vec<Case>,
+    pub(crate) requirements: Requirements,
+    pub(crate) switch_spans: SwitchSpans,
+    /// Where the clocks are declared.
+    pub(crate) clocks_span: Range<usize>,
+    pub(crate) lines: Lines,
+}
+
+impl PuzzleFile {
+    /// The `name` key.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The `description` key.
+    pub fn description(&self) -> Option<&str> {
+        self.description.as_deref()
+    }
+
+    /// The clocks and switches.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
+    }
+
+    /// The top-level `start`.
+    pub fn start(&self) -> Option<&State> {
+        self.start.as_ref().map(|(start, _)| start)
+    }
+
+    /// The top-level `target`, or else all clocks at position 0.
+    pub fn target(&self) -> &Target {
+        &self.target
+    }
+
+    /// The `[[case]]` tables, in order.
+    pub fn cases(&self) -> &[Case] {
+        &self.cases
+    }
+
+    /// The case with this name, in any letter case where that is unambiguous.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if there is none, with the nearest name.
+    pub fn case(&self, name: &str) -> Result<&Case, Error> {
+        let known: Vec<&str> = self.cases.iter().map(Case::name).collect();
+        let Some(index) = names::find(name, &known) else {
+            let fault = Diagnostic::error("unknown-case", format!("no case is called {}", quoted(name)));
+            return Err(fault.suggest(name, &known).into());
+        };
+        Ok(&self.cases[index])
+    }
+}
