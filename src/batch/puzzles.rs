@@ -5,12 +5,12 @@ use std::io::{Read, Write};
 use super::buffer::{LineBuffer, split_line};
 use super::output::Output;
 use crate::budget::{Budget, Limits};
+use crate::check::lints;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::Puzzle;
 use crate::platform::threads::{self, prelude::*};
 use crate::solve::{Answer, Form, Rendered, Solver, Strategy, costs_only};
-use crate::wiring::lints;
 
 /// The work that each search may spend on checking one line. It is the same for every line, so
 /// that an answer doesn't depend on which thread came to it first.

@@ -3,6 +3,7 @@
 mod case;
 mod data;
 mod evidence;
+pub(crate) mod lints;
 mod report;
 mod require;
 
@@ -15,7 +16,6 @@ use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::file::{Case, Lines, PuzzleFile};
 use crate::model::Outcome;
 use crate::solve::{Solver, Strategy};
-use crate::wiring::lints;
 pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
 pub use report::{CaseReport, Report, Verdict, corrected};

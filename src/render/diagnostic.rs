@@ -5,9 +5,9 @@ use std::ops::Range;
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use serde::{Serialize, Serializer};
 
+use crate::check::lints;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::file::PuzzleFile;
-use crate::wiring::lints;
 
 /// A longer line is not shown, only its number.
 const LONGEST_LINE: usize = 1 << 14;

@@ -1,7 +1,6 @@
 //! The graph of switches and the clocks they turn.
 
 mod dot;
-pub(crate) mod lints;
 mod parts;
 mod states_dot;
 mod wiring_dot;
