@@ -102,21 +102,18 @@ fn survey(source: &str) -> (Excerpt, u64) {
     (excerpt, bytes)
 }
 
-/// The most that a token makes the parser allocate. The sizes are those of its types, rounded up.
+/// The most that a token makes the parser allocate, from the sizes of its types and the peaks measured.
 fn parser_bytes(token: TokenKind) -> u64 {
-    /// It keeps every token, and an event or two for each.
-    const TOKEN: u64 = 72;
-    /// A new list or table has room for its first few values.
-    const CONTAINER: u64 = 560;
-    /// A further value, with its key, in a container that may be half empty.
-    const ITEM: u64 = 192;
-    const ENTRY: u64 = 320;
-    match token {
-        TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket | TokenKind::Dot => TOKEN + CONTAINER,
-        TokenKind::Comma => TOKEN + ITEM,
-        TokenKind::Equals => TOKEN + ENTRY,
-        _ => TOKEN,
-    }
+    use TokenKind::*;
+    let for_values = match token {
+        // A new list or table has room for its first few values.
+        LeftSquareBracket | LeftCurlyBracket | Dot => 560,
+        // A key or a value takes a place in one that may be half empty.
+        Atom | BasicString | LiteralString | MlBasicString | MlLiteralString | Equals => 160,
+        RightSquareBracket | RightCurlyBracket | Comma | Whitespace | Comment | Newline | Eof => 0,
+    };
+    // It also keeps every token, and an event or two for each.
+    for_values + 72
 }
 
 fn no_number(typed: &str, span: Range<usize>) -> Diagnostic {
