@@ -99,7 +99,7 @@ pub use budget::{Limits, Stop, Watch};
 pub use check::{CaseReport, Report, Verdict};
 pub use diagnostic::{Diagnostic, Error, Severity};
 pub use file::{Case, PuzzleFile};
-pub use generate::{Level, LevelRequest, Levels};
+pub use generate::{Level, LevelKind, LevelRequest, LevelSummary, Levels, RuledOut, Shortfall};
 pub use model::{
     Certificate, Clock, Condition, Effect, Move, Outcome, Overflow, Part, Pattern, Puzzle, PuzzleBuilder, Solution,
     State, Switch, SwitchBuilder, Target, Turn, Unproved,
@@ -118,7 +118,6 @@ pub mod unstable {
     #[cfg(feature = "render")]
     pub use crate::file::schema;
     pub use crate::file::{Options, parse};
-    pub use crate::generate::{Plan, RuledOut, Shortfall, Solvability, Sought, Summary};
     pub use crate::model::with_presses_spent;
     pub use crate::solve::{costs_only, counting_bound};
 

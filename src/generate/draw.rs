@@ -3,9 +3,9 @@
 use rand::RngExt;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::bytes_to_keep;
-use super::filter::{Rejection, RuledOut};
+use super::filter::{Rejection, bytes_to_keep};
 use super::generator::{Generator, Sink};
+use super::levels::RuledOut;
 use crate::diagnostic::Error;
 use crate::engine::bfs::Census;
 use crate::model::State;
@@ -81,8 +81,11 @@ impl Generator<'_> {
 mod tests {
     use std::ops::ControlFlow;
 
+    use rand::SeedableRng;
+    use rand_pcg::Pcg64;
+
     use super::super::filter::Filter;
-    use super::super::plan::Plan;
+    use super::super::request::LevelRequest;
     use super::*;
     use crate::budget::{Budget, Limits};
     use crate::model::{Puzzle, SwitchBuilder, Target};
@@ -90,10 +93,11 @@ mod tests {
     #[test]
     fn a_census_that_disagrees_with_the_solver_is_a_bug() {
         let puzzle = Puzzle::builder([4]).switch(SwitchBuilder::new([0])).build().unwrap();
-        let (plan, target, limits) = (Plan::default(), Target::new([0]), Limits::default());
+        let (request, target, limits) = (LevelRequest::new(1), Target::new([0]), Limits::default());
         let budget = Budget::new(&limits);
-        let filter = Filter::new(&plan, &puzzle, &target, &budget).unwrap();
-        let mut generator = Generator::new(&plan, &puzzle, &target, &limits, filter).unwrap();
+        let filter = Filter::new(&request, &puzzle, &target, &budget).unwrap();
+        let random = &mut Pcg64::seed_from_u64(0);
+        let mut generator = Generator::new(&request, &puzzle, &target, &limits, filter, random).unwrap();
         let mut sink = |_: &State, _| Ok(ControlFlow::Break(()));
         let mut claim = |cost| generator.confirm_and_offer(&State::new([1]), cost, &mut sink);
         assert!(matches!(claim(2), Err(Error::Bug(_))));

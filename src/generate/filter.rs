@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 
+use super::greedy;
+use super::levels::RuledOut;
 use super::mirrors::{Symmetry, symmetries};
-use super::plan::Plan;
-use super::{bytes_to_keep, greedy};
+use super::request::LevelRequest;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Puzzle, State, Target};
 
@@ -18,19 +19,6 @@ pub(super) enum Rejection {
     Mirror,
     Greedy,
     NotUnique,
-}
-
-/// How many starts each option of a [`Plan`] excluded. The counts saturate.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct RuledOut {
-    /// By [`Plan::existing`].
-    pub existing: u64,
-    /// By [`Plan::no_mirrors`].
-    pub mirrors: u64,
-    /// By [`Plan::not_greedy`].
-    pub greedy: u64,
-    /// By [`Plan::unique`].
-    pub not_unique: u64,
 }
 
 impl RuledOut {
@@ -58,14 +46,19 @@ pub(super) struct Filter<'a> {
 }
 
 impl<'a> Filter<'a> {
-    pub fn new(plan: &Plan, puzzle: &'a Puzzle, target: &'a Target, budget: &'a Budget) -> Result<Self, Stop> {
+    pub fn new(
+        request: &LevelRequest,
+        puzzle: &'a Puzzle,
+        target: &'a Target,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
         Ok(Filter {
             puzzle,
             target,
             budget,
-            rejects_greedy: plan.not_greedy,
-            symmetries: if plan.no_mirrors { symmetries(puzzle, target, budget)? } else { Vec::new() },
-            pack: plan.existing.iter().map(|start| (start.clone(), Rejection::Existing)).collect(),
+            rejects_greedy: request.not_greedy,
+            symmetries: if request.no_mirrors { symmetries(puzzle, target, budget)? } else { Vec::new() },
+            pack: request.existing.iter().map(|start| (start.clone(), Rejection::Existing)).collect(),
             memory: budget.empty_reservation(),
         })
     }
@@ -95,4 +88,9 @@ impl<'a> Filter<'a> {
         self.pack.insert(start.clone(), Rejection::Taken);
         Ok(None)
     }
+}
+
+/// About the memory that a state takes in a list or a hash table.
+pub(super) fn bytes_to_keep(state: &State) -> usize {
+    96 + size_of_val(state.positions())
 }

@@ -5,14 +5,14 @@
 
 use std::ops::{ControlFlow, RangeInclusive};
 
-use rand::{RngExt, SeedableRng};
+use rand::RngExt;
 use rand_pcg::Pcg64;
 use rustc_hash::FxHashSet;
 
-use super::bytes_to_keep;
-use super::filter::{Filter, RuledOut};
+use super::filter::{Filter, bytes_to_keep};
 use super::generator::{Generator, Quota, SEARCH_PATIENCE};
-use super::plan::Plan;
+use super::levels::RuledOut;
+use super::request::LevelRequest;
 use crate::analysis::{Effort, Survey};
 use crate::budget::{Limits, Reservation, Stop};
 use crate::diagnostic::Error;
@@ -29,7 +29,7 @@ struct UnsolvableSearch<'a, 'f> {
     target: &'a Target,
     limits: &'a Limits,
     solver: Solver<'a>,
-    random: Pcg64,
+    random: &'a mut Pcg64,
     filter: &'a mut Filter<'f>,
     found: &'a mut Vec<State>,
     wanted: usize,
@@ -41,13 +41,14 @@ struct UnsolvableSearch<'a, 'f> {
     memory: Reservation,
 }
 
-/// Adds the plan's unsolvable starts to `found`. If it returns with too few, no more exist.
+/// Adds the request's unsolvable starts to `found`. If it returns with too few, no more exist.
 pub(super) fn find(
-    plan: &Plan,
+    request: &LevelRequest,
     puzzle: &Puzzle,
     target: &Target,
     limits: &Limits,
     filter: &mut Filter,
+    random: &mut Pcg64,
     found: &mut Vec<State>,
 ) -> Result<RuledOut, Error> {
     let budget = filter.budget();
@@ -66,16 +67,16 @@ pub(super) fn find(
         target,
         limits,
         solver: costs_only(Solver::new(puzzle).limits(limits)),
-        random: Pcg64::seed_from_u64(plan.seed.rotate_left(32)),
+        random,
         filter,
         found,
-        wanted: plan.unsolvable,
+        wanted: request.unsolvable,
         tried: FxHashSet::default(),
         failures: 0,
         ruled_out: RuledOut::default(),
         memory: budget.empty_reservation(),
     };
-    search.near_solvable_starts(plan.costs.clone(), Neighbours::OnePlayable)?;
+    search.near_solvable_starts(request.costs.clone(), Neighbours::OnePlayable)?;
     search.near_solvable_starts(None, Neighbours::All)?;
     search.among_all_states()?;
     Ok(search.ruled_out)
@@ -98,9 +99,9 @@ impl UnsolvableSearch<'_, '_> {
         if self.is_done() {
             return Ok(());
         }
-        let plan = Plan { costs, seed: self.random.random(), ..Plan::default() };
-        let filter = Filter::new(&plan, self.puzzle, self.target, self.filter.budget())?;
-        let mut generator = Generator::new(&plan, self.puzzle, self.target, self.limits, filter)?;
+        let request = LevelRequest { costs, ..LevelRequest::new(usize::MAX) };
+        let filter = Filter::new(&request, self.puzzle, self.target, self.filter.budget())?;
+        let mut generator = Generator::new(&request, self.puzzle, self.target, self.limits, filter, self.random)?;
         let patience = match which {
             Neighbours::OnePlayable => 10 * SEARCH_PATIENCE,
             Neighbours::All => PATIENCE,
@@ -111,7 +112,7 @@ impl UnsolvableSearch<'_, '_> {
             let is_over = self.is_done() || self.failures >= patience;
             Ok(if is_over { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         };
-        match generator.fill(Quota { costs: plan.cost_range(), missing: usize::MAX }, &mut sink) {
+        match generator.fill(Quota { costs: request.cost_range(), missing: request.count }, &mut sink) {
             Ok(_) | Err(Error::Stopped(Stop::Work)) => Ok(()),
             Err(error) => Err(error),
         }

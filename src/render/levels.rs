@@ -3,7 +3,7 @@
 use serde::Serialize;
 use toml::Value;
 
-use crate::generate::{Plan, Shortfall, Solvability, Sought, Summary};
+use crate::generate::{Level, LevelKind, LevelRequest, LevelSummary, Shortfall};
 use crate::render::words::counted;
 use crate::{Puzzle, State};
 
@@ -17,19 +17,18 @@ pub struct Json {
 }
 
 impl Json {
-    pub fn new(puzzle: &Puzzle, plan: &Plan, start: &State, solvability: Solvability) -> Self {
-        let solvable = (plan.unsolvable > 0).then_some(solvability != Solvability::Unsolvable);
-        Json { start: puzzle.format_state(start), cost: solvability.cost(), solvable }
+    pub fn new(puzzle: &Puzzle, request: &LevelRequest, level: &Level) -> Self {
+        let solvable = (request.unsolvable > 0).then_some(level.is_solvable());
+        Json { start: puzzle.format_state(level.start()), cost: level.cost(), solvable }
     }
 }
 
 /// A level as a `[[case]]` table.
 pub struct CaseTable<'a> {
     pub name: &'a str,
-    pub start: &'a State,
+    pub level: &'a Level,
     /// As it was typed, if it isn't the file's.
     pub target: Option<&'a str>,
-    pub solvability: Solvability,
     pub unique: bool,
 }
 
@@ -37,15 +36,15 @@ impl CaseTable<'_> {
     /// It begins with a blank line, so it can follow any file.
     pub fn to_toml(&self, puzzle: &Puzzle) -> String {
         let mut text = format!("\n[[case]]\nname = {}\n", Value::from(self.name));
-        text += &format!("start = {}\n", Value::from(in_rows(puzzle, self.start)));
+        text += &format!("start = {}\n", Value::from(in_rows(puzzle, self.level.start())));
         if let Some(target) = self.target {
             text += &target_line(target);
         }
-        match self.solvability {
-            Solvability::Solvable(Some(cost)) if self.unique => text + &format!("expect = {cost}\nunique = true\n"),
-            Solvability::Solvable(Some(cost)) => text + &format!("expect = {cost}\n"),
-            Solvability::Solvable(None) => text + "expect = \"solvable\"\n",
-            Solvability::Unsolvable => text + "expect = \"unsolvable\"\n",
+        match self.level.cost() {
+            Some(cost) if self.unique => text + &format!("expect = {cost}\nunique = true\n"),
+            Some(cost) => text + &format!("expect = {cost}\n"),
+            None if self.level.is_solvable() => text + "expect = \"solvable\"\n",
+            None => text + "expect = \"unsolvable\"\n",
         }
     }
 }
@@ -74,25 +73,25 @@ fn in_rows(puzzle: &Puzzle, state: &State) -> String {
     text
 }
 
-/// One note for each reason why fewer levels were made than planned.
-pub fn notes(plan: &Plan, summary: &Summary) -> Vec<String> {
-    let wanted = plan.solvable + plan.unsolvable;
-    let mut notes: Vec<String> = summary.shortfalls.iter().map(|shortfall| explain(plan, shortfall)).collect();
-    if let Some(stop) = summary.stop {
-        let made = counted(summary.made, "such level");
+/// One note for each reason why fewer levels were made than were asked for.
+pub fn notes(request: &LevelRequest, summary: &LevelSummary) -> Vec<String> {
+    let wanted = request.count;
+    let mut notes: Vec<String> = summary.shortfalls().iter().map(|shortfall| explain(request, shortfall)).collect();
+    if let Some(stop) = summary.stopped() {
+        let made = counted(summary.made(), "such level");
         notes.push(format!("stopped after {made} of {wanted}: {stop}; more may exist"));
-    } else if !notes.is_empty() && (plan.ramp || plan.unsolvable > 0) {
-        notes.push(format!("made {} of {}", summary.made, counted(wanted, "level")));
+    } else if !notes.is_empty() && (request.ramp || request.unsolvable > 0) {
+        notes.push(format!("made {} of {}", summary.made(), counted(wanted, "level")));
     }
     notes
 }
 
-fn explain(plan: &Plan, shortfall: &Shortfall) -> String {
-    let Shortfall { sought, found, wanted, ruled_out } = *shortfall;
-    let (noun, qualifier) = match sought {
-        Sought::Solvable => ("such level", String::new()),
-        Sought::Rung(cost) => ("such level", format!(" of cost {cost}")),
-        Sought::Unsolvable => ("unsolvable level", String::new()),
+fn explain(request: &LevelRequest, shortfall: &Shortfall) -> String {
+    let Shortfall { kind, found, wanted, ruled_out } = *shortfall;
+    let (noun, qualifier) = match kind {
+        LevelKind::Solvable => ("such level", String::new()),
+        LevelKind::OfCost(cost) => ("such level", format!(" of cost {cost}")),
+        LevelKind::Unsolvable => ("unsolvable level", String::new()),
     };
     let mut note = match found {
         0 => format!("the puzzle has no {noun}{qualifier}"),
@@ -111,10 +110,12 @@ fn explain(plan: &Plan, shortfall: &Shortfall) -> String {
             _ => note += &format!("; {option} ruled out {count}"),
         }
     }
-    match sought {
-        Sought::Solvable if plan.costs.is_some() => note + "; --cost ruled out the other solvable starts",
-        Sought::Rung(_) => note + "; --ramp allows no other cost there",
-        Sought::Unsolvable if options.iter().all(|&(_, count)| count == 0) => note + "; every other start is solvable",
-        Sought::Solvable | Sought::Unsolvable => note,
+    match kind {
+        LevelKind::Solvable if request.costs.is_some() => note + "; --cost ruled out the other solvable starts",
+        LevelKind::OfCost(_) => note + "; --ramp allows no other cost there",
+        LevelKind::Unsolvable if options.iter().all(|&(_, count)| count == 0) => {
+            note + "; every other start is solvable"
+        }
+        LevelKind::Solvable | LevelKind::Unsolvable => note,
     }
 }

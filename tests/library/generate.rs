@@ -6,7 +6,7 @@ use clocksolve::{Engine, LevelRequest, Limits, PuzzleFile, State};
 use rand::RngExt;
 
 use super::analysis::solvable_starts;
-use super::{bundled, lit_board, on_threads, solve_by};
+use super::{bundled, lit_board, on_threads, parse, solve_by};
 use crate::oracle::{Spec, seeded};
 
 fn starts(file: &PuzzleFile, request: &LevelRequest) -> Vec<State> {
@@ -61,8 +61,19 @@ fn without_a_cost_every_solvable_start_is_equally_likely() {
 
 #[test]
 fn the_seed_alone_decides_the_levels() {
-    let (file, request) = (lit_board(9, 2), LevelRequest::new(5).cost(20..=24).seed(7));
-    let levels = on_threads(1, || starts(&file, &request));
-    assert_eq!(on_threads(3, || starts(&file, &request)), levels);
-    assert_ne!(starts(&file, &request.seed(8)), levels);
+    let lock = "modulus = [4, 5, 3]\noverflow = 'block'\ntarget = '1 2 ?'\nturn = 'both'\n\
+        matrix = [[1, 1, 0], [0, 1, -1], [0, 0, 1]]";
+    // One for each way to a level: a climb, random counts, a census and a walk.
+    let requests = [
+        (lit_board(9, 2), LevelRequest::new(5).cost(20..=24)),
+        (lit_board(5, 2), LevelRequest::new(5).unsolvable(2)),
+        (parse(lock), LevelRequest::new(4).cost(2..=9)),
+        (bundled("rotation-game"), LevelRequest::new(3).cost(3..=3)),
+    ];
+    for (file, request) in requests {
+        let request = request.seed(7);
+        let levels = on_threads(1, || starts(&file, &request));
+        assert_eq!(on_threads(3, || starts(&file, &request)), levels);
+        assert_ne!(starts(&file, &request.seed(8)), levels);
+    }
 }

@@ -2,12 +2,15 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clocksolve::unstable::{Plan, Solvability};
-use clocksolve::{Limits, PuzzleFile};
+use clocksolve::{Level, LevelRequest, Limits, PuzzleFile};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 type Cells = Vec<u32>;
+
+fn cells(level: &Level) -> Cells {
+    level.start().positions().to_vec()
+}
 
 #[derive(Debug)]
 struct Board {
@@ -131,14 +134,11 @@ impl Board {
         kept
     }
 
-    fn levels(&self, plan: &Plan) -> Vec<(Cells, Solvability)> {
-        let (file, mut levels) = (self.file(), Vec::new());
-        let summary = plan.stream(file.puzzle(), file.target(), &Limits::default(), &mut |start, solvability| {
-            levels.push((start.positions().to_vec(), solvability));
-            Ok(())
-        });
-        assert_eq!(summary.unwrap().stop, None);
-        levels
+    fn levels(&self, request: &LevelRequest) -> Vec<Level> {
+        let file = self.file();
+        let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
+        assert_eq!(levels.stopped(), None);
+        levels.found().to_vec()
     }
 }
 
@@ -156,8 +156,8 @@ fn without_mirrors_there_is_one_level_of_each_class() {
     for board in boards(1) {
         let symmetries = board.symmetries();
         let class = |state: &Cells| symmetries.iter().map(|sources| image(sources, state)).min().unwrap();
-        let levels = board.levels(&Plan { solvable: 1000, no_mirrors: true, ..Plan::default() });
-        let mut classes: Vec<Cells> = levels.iter().map(|(start, _)| class(start)).collect();
+        let levels = board.levels(&LevelRequest::new(1000).no_mirrors(true));
+        let mut classes: Vec<Cells> = levels.iter().map(|level| class(&cells(level))).collect();
         classes.sort();
         let expected: BTreeSet<Cells> = board.least_costs().keys().map(class).collect();
         assert_eq!(classes, Vec::from_iter(expected), "{board:?}");
@@ -167,9 +167,8 @@ fn without_mirrors_there_is_one_level_of_each_class() {
 #[test]
 fn the_levels_that_are_not_greedy_are_just_those_that_a_greedy_player_fails() {
     for board in boards(2) {
-        let levels = board.levels(&Plan { solvable: 1000, not_greedy: true, ..Plan::default() });
-        let mut made: Vec<_> =
-            levels.into_iter().map(|(start, solvability)| (start, solvability.cost().unwrap())).collect();
+        let levels = board.levels(&LevelRequest::new(1000).not_greedy(true));
+        let mut made: Vec<_> = levels.iter().map(|level| (cells(level), level.cost().unwrap())).collect();
         made.sort();
         let expected: Vec<_> = board.least_costs().into_iter().filter(|(start, _)| !board.is_greedy(start)).collect();
         assert_eq!(made, expected, "{board:?}");
@@ -186,9 +185,9 @@ fn unsolvable_levels_are_one_clock_from_a_solvable_start_while_there_are_any() {
             board.states().into_iter().filter(|state| !solvable.contains_key(state)).collect();
         let near: BTreeSet<Cells> = unsolvable.iter().filter(|state| is_near(state)).cloned().collect();
         for (count, expected) in [(near.len(), &near), (1000, &unsolvable)] {
-            let levels = board.levels(&Plan { unsolvable: count, ..Plan::default() });
-            assert!(levels.len() == expected.len() && levels.iter().all(|level| level.1 == Solvability::Unsolvable));
-            assert_eq!(&levels.into_iter().map(|level| level.0).collect::<BTreeSet<_>>(), expected, "{board:?}");
+            let levels = board.levels(&LevelRequest::new(count).unsolvable(count));
+            assert!(levels.len() == expected.len() && levels.iter().all(|level| !level.is_solvable()));
+            assert_eq!(&levels.iter().map(cells).collect::<BTreeSet<_>>(), expected, "{board:?}");
         }
     }
 }

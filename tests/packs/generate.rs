@@ -69,7 +69,7 @@ fn the_judges_input_holds_the_unsolvable_levels_among_the_others() {
     assert!(levels.stdout.starts_with("30\n"));
     let costs = costs(&folder, "clocksync", &levels);
     assert_eq!((costs.len(), costs.iter().filter(|&&cost| cost == -1).count()), (30, 5));
-    folder.run("generate --count 3 --unsolvable 5").exits(2).says("more than --count");
+    folder.run("generate --count 3 --unsolvable 5").exits(2).says("more than the count of 3");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! The least costs of all starts at once, as `analyze` and `generate` get them.
 
-use clocksolve::{Analysis, Effort, LevelRequest, Limits};
+use clocksolve::{Analysis, Effort, Limits};
 
 use super::parse;
 use crate::oracle::games::{Game, Kind, Part, Pattern, Switch, Turning};
@@ -48,23 +48,4 @@ fn a_press_with_too_many_cases_to_run_backwards_still_gets_its_histogram() {
         avoid: Vec::new(),
         targets: Some(vec![Pattern::from([(0, vec![0]), (2, vec![0]), (5, vec![1])])]),
     });
-}
-
-/// Levels are drawn from a census by index. These are the ones that version 0.1.0 gives.
-#[test]
-fn a_seed_keeps_its_levels_where_clocks_block() {
-    let lock = "clocks = 3\nmodulus = [4, 5, 3]\noverflow = 'block'\ntarget = '1 2 ?'\nturn = 'both'\n\
-        [[switch]]\nclocks = [0, 1]\n[[switch]]\nclocks = [1, 2]\nstep = [1, -1]\n[[switch]]\nclocks = [2]";
-    for (last_key, expected) in [
-        ("", [[1, 4, 1], [3, 0, 1], [1, 0, 1], [1, 4, 2]]),
-        ("cost = 2", [[1, 0, 1], [3, 1, 1], [2, 2, 0], [2, 1, 1]]),
-        ("max_presses = 2", [[2, 4, 2], [3, 0, 2], [2, 2, 0], [2, 1, 1]]),
-        ("turn = 'any'", [[1, 0, 0], [3, 0, 0], [1, 0, 1], [2, 1, 1]]),
-    ] {
-        let file = parse(&format!("{lock}\n{last_key}"));
-        let request = LevelRequest::new(4).cost(2..=9).seed(3);
-        let levels = request.generate(file.puzzle(), file.target(), &Limits::default()).unwrap();
-        let starts: Vec<&[u32]> = levels.found().iter().map(|level| level.start().positions()).collect();
-        assert_eq!(starts, expected, "{last_key}");
-    }
 }

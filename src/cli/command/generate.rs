@@ -4,12 +4,11 @@ use std::collections::HashSet;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use anyhow::bail;
 use clap::ValueEnum;
+use clocksolve::unstable::reads_as_faces;
 use clocksolve::unstable::render::json;
 use clocksolve::unstable::render::levels::{self, CaseTable};
-use clocksolve::unstable::{Plan, reads_as_faces};
-use clocksolve::{PuzzleFile, State, Target};
+use clocksolve::{Level, LevelRequest, PuzzleFile, Target};
 
 use crate::cli::args::{PuzzleArg, TargetArg};
 use crate::cli::context::Context;
@@ -36,7 +35,7 @@ pub struct Args {
     /// How many levels to make [default: 1, or as many as --unsolvable]
     #[arg(long, value_name = "K")]
     count: Option<usize>,
-    /// The same seed gives the same levels everywhere
+    /// The same seed gives the same levels on every platform, within one release
     #[arg(long, value_name = "S", default_value_t = 0)]
     seed: u64,
     /// Only levels with exactly one cheapest solution
@@ -81,27 +80,21 @@ fn cost_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 }
 
 impl Args {
-    fn plan(&self, file: &PuzzleFile, target: &Target) -> anyhow::Result<Plan> {
-        let count = self.count.unwrap_or(self.unsolvable.max(1));
-        let Some(solvable) = count.checked_sub(self.unsolvable) else {
-            bail!("--unsolvable {} is more than --count {count}, which includes them", self.unsolvable);
-        };
-        if self.ramp && self.cost.as_ref().is_some_and(|costs| *costs.end() == u64::MAX) {
-            bail!("--ramp needs a cost to end at, as in --cost 3..12");
-        }
+    fn request(&self, file: &PuzzleFile, target: &Target) -> LevelRequest {
         // Only these tables are meant to join the file's own.
         let joined = if self.format == Format::Toml { file.cases() } else { &[] };
-        Ok(Plan {
-            solvable,
-            unsolvable: self.unsolvable,
-            costs: self.cost.clone(),
-            ramp: self.ramp,
-            unique: self.unique,
-            no_mirrors: self.no_mirrors,
-            not_greedy: self.not_greedy,
-            existing: joined.iter().filter(|case| case.target() == target).map(|case| case.start().clone()).collect(),
-            seed: self.seed,
-        })
+        let request = LevelRequest::new(self.count.unwrap_or(self.unsolvable.max(1)))
+            .unsolvable(self.unsolvable)
+            .ramp(self.ramp)
+            .unique(self.unique)
+            .no_mirrors(self.no_mirrors)
+            .not_greedy(self.not_greedy)
+            .existing(joined.iter().filter(|case| case.target() == target).map(|case| case.start().clone()))
+            .seed(self.seed);
+        match &self.cost {
+            Some(costs) => request.cost(costs.clone()),
+            None => request,
+        }
     }
 }
 
@@ -109,7 +102,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let titled = args.puzzle.load_for(&args.target)?;
     let puzzle = titled.file.puzzle();
     let target = args.target.or(puzzle, titled.file.target())?;
-    let plan = args.plan(&titled.file, &target)?;
+    let request = args.request(&titled.file, &target);
 
     // Numbered so that they can follow the file's own cases.
     let taken: HashSet<&str> = titled.file.cases().iter().map(|case| case.name()).collect();
@@ -118,32 +111,32 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     // The judge's count comes first, and is known only at the end.
     let mut held_back = String::new();
     let mut out = raw_stdout();
-    let mut write_level = |start: &State, solvability| {
+    let write_level = |level: Level| {
         match args.format {
-            Format::Text => out.write_all((puzzle.format_state(start) + "\n").as_bytes())?,
-            Format::Json => out.write_all(&json::line(&levels::Json::new(puzzle, &plan, start, solvability)))?,
+            Format::Text => out.write_all((puzzle.format_state(level.start()) + "\n").as_bytes())?,
+            Format::Json => out.write_all(&json::line(&levels::Json::new(puzzle, &request, &level)))?,
             Format::Toml => {
                 let name = &names.next().unwrap_or_default();
                 let target = args.target.target.as_deref();
-                let table = CaseTable { name, start, target, solvability, unique: args.unique };
+                let table = CaseTable { name, level: &level, target, unique: args.unique };
                 out.write_all(table.to_toml(puzzle).as_bytes())?;
             }
-            Format::Judge => held_back += &(puzzle.format_state(start) + "\n"),
+            Format::Judge => held_back += &(puzzle.format_state(level.start()) + "\n"),
         }
         Ok(out.flush()?)
     };
     let summary =
-        watching(&context.limits, "Generating", || plan.stream(puzzle, &target, &context.limits, &mut write_level))?;
+        watching(&context.limits, "Generating", || request.stream(puzzle, &target, &context.limits, write_level))?;
     if args.format == Format::Judge {
-        print(format!("{}\n{held_back}", summary.made))?;
-        if reads_as_faces(puzzle, summary.made) {
+        print(format!("{}\n{held_back}", summary.made()))?;
+        if reads_as_faces(puzzle, summary.made()) {
             messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
         }
     }
-    for note in levels::notes(&plan, &summary) {
+    for note in levels::notes(&request, &summary) {
         messages::note(&note);
     }
-    Ok(match (summary.shortfalls.is_empty(), summary.stop) {
+    Ok(match (summary.shortfalls().is_empty(), summary.stopped()) {
         (true, None) => Exit::Done,
         (true, Some(_)) => Exit::Stopped,
         (false, _) => Exit::No,

@@ -1,7 +1,7 @@
 //! Nodes by rising cost, as a census keeps them.
 //!
 //! Levels are drawn from a census by index, so the order of equally dear nodes decides which levels
-//! a seed gives. It must never change.
+//! a seed gives. It must not depend on the platform or on threads.
 
 use super::packing::Packing;
 use super::words::Words;
