@@ -38,17 +38,25 @@ impl Scope<'_> {
             // A step across the whole clock does the same as any longer one, so it hides nothing.
             let may_be_cut_short = match self.overflows.of(clock) {
                 Overflow::Wrap | Overflow::Block => false,
-                Overflow::Clamp => (1..last).contains(&step.abs()) && [0, last].contains(&position(1)),
+                Overflow::Clamp => step.abs() < last && [0, last].contains(&position(1)),
             };
             if may_be_cut_short {
-                let message =
-                    format!("press 1 takes clock {} to its end, which hides its step", self.clocks.name(clock));
-                let help = "begin further from that end, or give `clocks` and `step`";
+                let name = self.clocks.name(clock);
+                let message = match step {
+                    0 => format!("clock {name} was seen only at its end, so its step is unknown: it may be held there"),
+                    _ => format!("press 1 takes clock {name} to its end, which hides its step"),
+                };
+                let help = "begin further from that end, or give `clocks` and `step` instead of `seen`";
                 return reader.refuse(conflict(message, help, list.span()));
             }
             if step != 0 {
                 steps.push((clock, step));
             }
+        }
+        if steps.is_empty() && (0..self.clocks.count()).any(|clock| self.overflows.of(clock) == Overflow::Block) {
+            let message = "no clock moved, so the steps are unknown: a clock may have blocked the press";
+            let help = "begin in a state where the press works, or give `clocks` and `step` instead of `seen`";
+            return reader.refuse(conflict(message, help, list.span()));
         }
         Some(steps)
     }

@@ -126,8 +126,13 @@ fn observed(overflow: &str, seen: &str) -> Result<Vec<(usize, i64)>, String> {
 fn steps_follow_from_what_was_seen() {
     assert_eq!(observed("wrap", "['301', '000', [2, 0, 4]]"), Ok(vec![(0, 2), (2, -1)]));
     assert_eq!(observed("block", "['004', '401']"), Ok(vec![(0, 4), (2, -3)]));
-    assert_eq!(observed("clamp", "['104', '303', '402', '401']"), Ok(vec![(0, 2), (2, -1)]));
-    assert!(observed("clamp", "['300', '400']").unwrap_err().contains("hides its step"));
+    assert_eq!(observed("clamp", "['124', '323', '422', '421']"), Ok(vec![(0, 2), (2, -1)]));
+    assert!(observed("clamp", "['322', '422']").unwrap_err().contains("hides its step"));
+    for at_an_end in ["['142', '242']", "['102', '202', '302']"] {
+        assert!(observed("clamp", at_an_end).unwrap_err().contains("clock b was seen only at its end"));
+    }
+    assert_eq!(observed("clamp", "['022', '422']"), Ok(vec![(0, 4)]));
+    assert!(observed("block", "['322', '322']").unwrap_err().contains("may have blocked the press"));
     assert!(observed("block", "['300', '400', '000']").is_err());
     let conflict = observed("wrap", "['000', '110', '220', '340']").unwrap_err();
     assert!(conflict.contains("press 1: 0 [0] 0 → 1 [1] 0  |  press 3: 2 [2] 0 → 3 [4] 0"), "{conflict}");
