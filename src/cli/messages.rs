@@ -9,8 +9,6 @@ use clocksolve::{Diagnostic, Error, PuzzleFile};
 
 use super::interrupt::awaiting;
 
-/// No hand wrote a larger wiring, and looking it over would slow the answer.
-const MOST_WIRES_LINTED: usize = 10_000;
 const MOST_WARNINGS: usize = 5;
 
 /// Diagnostics, with the input that they are about.
@@ -61,10 +59,6 @@ pub fn print_findings(findings: &[Finding], origin: &str, text: Option<&str>) {
 
 /// A slip in the wiring gets a right answer to the wrong puzzle, and players never run `check`.
 pub fn warn_of_slips(file: &PuzzleFile, origin: &str, text: &str) {
-    let switches = file.puzzle().switches().take(MOST_WIRES_LINTED + 1);
-    if switches.map(|switch| switch.wires().len().max(1)).sum::<usize>() > MOST_WIRES_LINTED {
-        return;
-    }
     let warnings = warnings(file);
     print_findings(&warnings[..warnings.len().min(MOST_WARNINGS)], origin, Some(text));
     if warnings.len() > MOST_WARNINGS {

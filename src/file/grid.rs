@@ -55,6 +55,12 @@ impl Grid {
         self.shape.columns
     }
 
+    /// The size, if this is a rectangle of plain cells with a named pattern.
+    pub fn standard_size(&self) -> Option<Size> {
+        let is_standard = self.tiles[usize::from(PLAIN)].stencil.is_none() && self.shape.is_plain();
+        is_standard.then_some((self.shape.rows, self.shape.columns))
+    }
+
     pub fn cell_count(&self) -> usize {
         self.shape.marks.iter().filter(|&&mark| mark != HOLE).count()
     }

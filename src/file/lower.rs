@@ -70,11 +70,13 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
         puzzle: Puzzle::new(clocks, switches),
         target,
         target_span,
+        avoid_span: file.avoid.map(Field::span),
         start,
         cases: cases.unwrap_or_default(),
         requirements: requirements.unwrap_or_default(),
         switch_spans,
         clocks_span: reader.document.key(declaration).span(),
+        standard_board: grid.as_ref().and_then(Grid::standard_size),
         lines: Lines::new(reader.document.source),
     })
 }

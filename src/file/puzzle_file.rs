@@ -18,12 +18,16 @@ pub struct PuzzleFile {
     pub(super) target: Target,
     /// Where `target` or `targets` stands.
     pub(crate) target_span: Option<Range<usize>>,
+    /// Where `avoid` stands.
+    pub(crate) avoid_span: Option<Range<usize>>,
     pub(crate) start: Option<(State, Range<usize>)>,
     pub(crate) cases: Vec<Case>,
     pub(crate) requirements: Requirements,
     pub(crate) switch_spans: SwitchSpans,
     /// Where the clocks are declared.
     pub(crate) clocks_span: Range<usize>,
+    /// The rows and columns of a `[grid]` that is a rectangle of plain cells with a named pattern.
+    pub(crate) standard_board: Option<(usize, usize)>,
     pub(crate) lines: Lines,
 }
 

@@ -39,9 +39,9 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
 
 #[test]
 fn a_slip_in_a_wiring_gets_its_warning() {
-    let line = r#"{"clocks": 2, "modulus": 2, "switches": [[0]], "start": "10"}"#;
+    let line = r#"{"clocks": 2, "modulus": 2, "switches": [[0]], "start": "11"}"#;
     let run = Folder::with(&[]).run_with(&format!("{}{line}", counter(1)), "batch --puzzles").exits(0);
-    assert_eq!(run.says("warning[unwired-clock]: line 2").stdout, "1\n1\n");
+    assert_eq!(run.says("warning[unwired-clock]: line 2").stdout, "1\n-1\n");
 }
 
 #[test]

@@ -6,6 +6,8 @@ mod play;
 mod rules;
 mod states;
 mod steps;
+mod twins;
+mod unwired;
 
 use crate::diagnostic::Diagnostic;
 use crate::file::PuzzleFile;
@@ -16,13 +18,30 @@ const MOST_OF_A_KIND: usize = 100;
 /// The warnings about a file's clocks and steps, each at its place.
 pub(crate) fn warnings(file: &PuzzleFile) -> Vec<Diagnostic> {
     let puzzle = file.puzzle();
-    let unwired = steps::unwired_clocks(puzzle).take(MOST_OF_A_KIND);
+    if is_sound_board(file) {
+        return Vec::new();
+    }
+    let unwired = unwired::unwired_clocks(file).take(MOST_OF_A_KIND);
     let mut warnings: Vec<Diagnostic> = unwired.map(|warning| warning.at(file.clocks_span.clone())).collect();
-    warnings.extend(per_switch(file, |switch| steps::face_units(puzzle, switch)));
+    if !puzzle.clocks.faces.is_empty() {
+        warnings.extend(per_switch(file, |switch| steps::face_units(puzzle, switch)));
+    }
     warnings.extend(per_switch(file, |switch| steps::idle_switch(puzzle, switch)));
-    let mut twins = steps::Twins::new(puzzle);
+    let mut twins = twins::Twins::new(puzzle);
     warnings.extend(per_switch(file, |switch| twins.duplicate_switch(switch)));
     located(file, warnings)
+}
+
+/// Whether a file is a board that can trip no warning, so that its millions of wires need no look.
+///
+/// A named pattern has steps of 1, which turn any clock. With room around each cell, every cell is in
+/// reach of some press, and no two presses reach the same cells.
+fn is_sound_board(file: &PuzzleFile) -> bool {
+    const MIN_SIDE: usize = 8;
+    let puzzle = file.puzzle();
+    let Some((rows, columns)) = file.standard_board else { return false };
+    let has_other_rules = puzzle.rules().len() > rows * columns || !puzzle.switches.behaviours.is_empty();
+    rows.min(columns) >= MIN_SIDE && !has_other_rules && puzzle.rules()[0].cap > 0
 }
 
 /// The notes about a file's conditions and targets, each at its place.
@@ -39,8 +58,10 @@ pub(crate) fn notes(file: &PuzzleFile) -> Vec<Diagnostic> {
     // Where every case has a target of its own, the one at the top is only a default that nothing uses.
     let is_used = file.start().is_some() || !file.cases().iter().all(|case| case.target_span.is_some());
     let mut targets = Vec::new();
-    if is_used || file.target_span.is_some() || file.cases().is_empty() {
-        targets.push((file.target(), file.target_span.as_ref().unwrap_or(&file.clocks_span)));
+    if (is_used || file.target_span.is_some() || file.cases().is_empty())
+        && let Some(span) = file.target_span.as_ref().or(file.avoid_span.as_ref())
+    {
+        targets.push((file.target(), span));
     }
     targets.extend(file.cases().iter().filter_map(|case| Some((case.target(), case.target_span.as_ref()?))));
     let forbidden =

@@ -1,9 +1,7 @@
 //! Slips in which clocks a switch turns, and how far.
 
-use rustc_hash::FxHashMap;
-
 use crate::diagnostic::Diagnostic;
-use crate::model::{Behaviour, Condition, Effect, Overflow, Puzzle, Turn, Wire};
+use crate::model::{Behaviour, Effect, Overflow, Puzzle, Wire};
 use crate::wiring::only_adds_steps;
 
 /// A switch's own wires, and those of its `also`.
@@ -11,7 +9,7 @@ fn all_wires(puzzle: &Puzzle, switch: usize) -> impl Iterator<Item = Wire> {
     puzzle.wires(switch).iter().copied().chain(puzzle.behaviour(switch).all_effects().filter_map(as_wire))
 }
 
-fn as_wire(effect: &Effect) -> Option<Wire> {
+pub(super) fn as_wire(effect: &Effect) -> Option<Wire> {
     match *effect {
         Effect::Step { clock, step } => Some(Wire { clock: clock as u32, step }),
         Effect::Cycle(_) | Effect::Set { .. } => None,
@@ -19,7 +17,7 @@ fn as_wire(effect: &Effect) -> Option<Wire> {
 }
 
 /// A step in the form in which steps that do the same are equal.
-fn reduced(puzzle: &Puzzle, wire: Wire) -> i32 {
+pub(super) fn reduced(puzzle: &Puzzle, wire: Wire) -> i32 {
     match puzzle.overflow_of(wire.clock as usize) {
         Overflow::Wrap => puzzle.residue(wire) as i32,
         Overflow::Block | Overflow::Clamp => wire.step,
@@ -54,25 +52,6 @@ pub(super) fn changed_clocks(puzzle: &Puzzle) -> Vec<bool> {
     is_changed
 }
 
-pub(super) fn unwired_clocks(puzzle: &Puzzle) -> impl Iterator<Item = Diagnostic> {
-    let clocks = &puzzle.clocks;
-    let mut is_used = changed_clocks(puzzle);
-    // A clock that only conditions read is a setting that each level chooses.
-    let of_switches = puzzle.switches.behaviours.values().flat_map(Behaviour::conditions);
-    for clock in of_switches.chain(puzzle.avoid()).flat_map(Condition::reads) {
-        is_used[clock] = true;
-    }
-    (0..clocks.count()).filter(move |&clock| !is_used[clock]).map(|clock| {
-        let numbered_from_zero = clocks.first_id == 0 && clocks.names.is_empty() && clocks.cell_name(0).is_none();
-        let help = if clock == 0 && numbered_from_zero {
-            "numbers start at 0; if you counted from 1, add `first_id = 1` at the top"
-        } else {
-            "a start is solvable only if this clock is already right"
-        };
-        Diagnostic::warning("unwired-clock", format!("no switch turns clock {}", clocks.name(clock))).advise(help)
-    })
-}
-
 /// Why a switch does nothing in any state, if that is plain to see.
 pub(super) fn why_idle(puzzle: &Puzzle, switch: usize) -> Option<&'static str> {
     let rule = &puzzle.rules()[switch];
@@ -91,72 +70,6 @@ pub(super) fn idle_switch(puzzle: &Puzzle, switch: usize) -> Option<Diagnostic> 
     let reason = why_idle(puzzle, switch)?;
     let name = puzzle.switches.name(&puzzle.clocks, switch);
     Some(Diagnostic::warning("idle-switch", format!("switch {name} does nothing: {reason}")))
-}
-
-/// What a press does, in a form that can be compared: the switch's own part, then those of `also`.
-type Press<'a> = Vec<PartOfPress<'a>>;
-
-#[derive(PartialEq, Eq, Hash)]
-struct PartOfPress<'a> {
-    condition: Option<&'a Condition>,
-    cycles_and_sets: Vec<&'a Effect>,
-    /// By rising clock.
-    steps: Vec<(u32, i32)>,
-}
-
-/// Finds switches that do the same as an earlier one.
-pub(super) struct Twins<'a> {
-    puzzle: &'a Puzzle,
-    /// The first switch to make each press, and the first of those that can also go backwards.
-    first: FxHashMap<Press<'a>, usize>,
-    first_reversible: FxHashMap<Press<'a>, usize>,
-}
-
-impl<'a> Twins<'a> {
-    pub fn new(puzzle: &'a Puzzle) -> Self {
-        Twins { puzzle, first: FxHashMap::default(), first_reversible: FxHashMap::default() }
-    }
-
-    /// To be called for each switch in order.
-    pub fn duplicate_switch(&mut self, switch: usize) -> Option<Diagnostic> {
-        let puzzle = self.puzzle;
-        if why_idle(puzzle, switch).is_some() {
-            return None;
-        }
-        let mut undone = None;
-        // Two switches that may go backwards are also alike if one undoes the other.
-        if puzzle.rules()[switch].turn != Turn::Forward && only_adds_steps(puzzle, switch) {
-            undone = self.first_reversible.get(&self.press(switch, -1)).copied();
-            self.first_reversible.entry(self.press(switch, 1)).or_insert(switch);
-        }
-        let first = *self.first.entry(self.press(switch, 1)).or_insert(switch);
-        let twin = undone.or((first != switch).then_some(first))?;
-        let help = if puzzle.rules()[switch] == puzzle.rules()[twin] {
-            "remove one, or check their lists of clocks"
-        } else {
-            "they differ only in `turn`, `cost` or `max_presses`; check their lists of clocks"
-        };
-        let [name, twin] = [switch, twin].map(|switch| puzzle.switches.name(&puzzle.clocks, switch));
-        let warning = Diagnostic::warning("duplicate-switch", format!("switch {name} does the same as switch {twin}"));
-        Some(warning.advise(help))
-    }
-
-    fn press(&self, switch: usize, direction: i32) -> Press<'a> {
-        let puzzle = self.puzzle;
-        let part = |condition: Option<&'a Condition>, effects: &'a [Effect], wires: &[Wire]| {
-            let directed =
-                |Wire { clock, step }| (clock, reduced(puzzle, Wire { clock, step: step.saturating_mul(direction) }));
-            let wires = wires.iter().copied().chain(effects.iter().filter_map(as_wire));
-            let mut steps: Vec<_> = wires.map(directed).filter(|&(_, step)| step != 0).collect();
-            steps.sort_unstable();
-            let cycles_and_sets = effects.iter().filter(|effect| as_wire(effect).is_none()).collect();
-            PartOfPress { condition, cycles_and_sets, steps }
-        };
-        let Behaviour { condition, effects, also } = puzzle.behaviour(switch);
-        let mut parts = vec![part(condition.as_ref(), effects, puzzle.wires(switch))];
-        parts.extend(also.iter().map(|also| part(also.condition.as_ref(), &also.effects, &[])));
-        parts
-    }
 }
 
 /// On faces such as 0, 60, 120, a step of 60 most likely means one position.
