@@ -184,17 +184,38 @@ pub(crate) fn span_in(text: &str, part: &str) -> Range<usize> {
     start..start + part.len()
 }
 
-/// Users' text must not steer a terminal, or hide in a message.
-fn printable(text: &str) -> String {
+/// Whether a character can steer a terminal, or reorder what it shows: a control character, a
+/// separator of lines or paragraphs, or a bidirectional embedding, override or isolate.
+pub(crate) fn steers_terminal(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// `text` with each character that `is_unfit` written as `spelling` has its code.
+pub(crate) fn replace_unfit(text: &str, is_unfit: impl Fn(char) -> bool, spelling: fn(u32) -> String) -> String {
     let mut shown = String::with_capacity(text.len());
-    for character in text.chars() {
-        if character.is_control() || matches!(character, '\u{200b}'..='\u{200f}' | '\u{feff}') {
-            shown.extend(character.escape_unicode());
-        } else {
-            shown.push(character);
-        }
+    let mut copied = 0;
+    for (at, character) in text.char_indices().filter(|&(_, character)| is_unfit(character)) {
+        shown += &text[copied..at];
+        shown += &spelling(character.into());
+        copied = at + character.len_utf8();
     }
-    shown
+    shown + &text[copied..]
+}
+
+/// A character's code as Rust writes it: `\u{9b}`.
+pub(crate) fn spelt_out(code: u32) -> String {
+    format!("\\u{{{code:x}}}")
+}
+
+/// Users' text as one line that can't steer a terminal.
+pub fn escaped(text: &str) -> String {
+    replace_unfit(text, steers_terminal, spelt_out)
+}
+
+/// In a message, invisible characters are spelt out too, since they may be the fault.
+fn printable(text: &str) -> String {
+    let is_invisible = |character| matches!(character, '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{feff}');
+    replace_unfit(text, |character| steers_terminal(character) || is_invisible(character), spelt_out)
 }
 
 /// Users' text for a message: in backquotes, and short.

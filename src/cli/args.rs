@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
+use clocksolve::unstable::render::words::escaped;
 use clocksolve::unstable::render::{Challenge, Titled};
 use clocksolve::unstable::{Options, parse};
 use clocksolve::{Case, Engine, Puzzle, PuzzleFile, Strategy, Target};
@@ -34,7 +35,7 @@ impl PuzzleArg {
         messages::warn_of_slips(&file, &source.origin, &source.text);
         let title = match (file.name(), path.file_stem()) {
             (Some(name), _) => name.into(),
-            (None, Some(stem)) if path != STDIN => stem.to_string_lossy().replace(char::is_control, " "),
+            (None, Some(stem)) if path != STDIN => escaped(&stem.to_string_lossy()),
             (None, _) => "puzzle".into(),
         };
         Ok(Titled { file, title })

@@ -65,11 +65,7 @@ pub fn report(error: &anyhow::Error) -> Exit {
         Some(Error::Io(error)) if error.kind() == ErrorKind::BrokenPipe => {}
         Some(Error::Invalid(faults)) => faults.iter().for_each(|fault| messages::print(fault, None, None)),
         Some(Error::Stopped(stop)) => messages::note(&format!("stopped: {stop}")),
-        Some(Error::Bug(details)) => {
-            let command: Vec<_> = std::env::args_os().collect();
-            let plea = "This is a bug in clocksolve. Please report it with this text and the puzzle file.";
-            messages::error(&format!("{details}\ncommand: {command:?}\n{plea}"));
-        }
+        Some(Error::Bug(details)) => messages::bug(details),
         _ => messages::error(&format!("{error:#}")),
     }
     Exit::of_error(error)

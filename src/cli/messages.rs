@@ -4,7 +4,7 @@ use std::io::Write;
 
 use clocksolve::unstable::render::diagnostic::{Finding, render, warnings};
 use clocksolve::unstable::render::style::{BAD, STRONG};
-use clocksolve::unstable::render::words::defused;
+use clocksolve::unstable::render::words::{defused, escaped};
 use clocksolve::{Diagnostic, Error, PuzzleFile};
 
 use super::interrupt::awaiting;
@@ -42,11 +42,19 @@ fn emit(text: &str) {
 }
 
 pub fn error(message: &str) {
-    emit(&format!("{BAD}error{BAD:#}: {message}"));
+    emit(&format!("{BAD}error{BAD:#}: {}", escaped(message)));
+}
+
+/// The one error of several lines.
+pub fn bug(details: &str) {
+    let command: Vec<_> = std::env::args_os().collect();
+    let details: Vec<String> = details.lines().map(escaped).collect();
+    let plea = "This is a bug in clocksolve. Please report it with this text and the puzzle file.";
+    emit(&format!("{BAD}error{BAD:#}: {}\ncommand: {command:?}\n{plea}", details.join("\n")));
 }
 
 pub fn note(message: &str) {
-    emit(&format!("{STRONG}note{STRONG:#}: {message}"));
+    emit(&format!("{STRONG}note{STRONG:#}: {}", escaped(message)));
 }
 
 pub fn print(fault: &Diagnostic, origin: Option<&str>, text: Option<&str>) {

@@ -13,13 +13,19 @@ mod progress;
 mod save;
 
 use clap::{CommandFactory, FromArgMatches};
+use clocksolve::unstable::render::words::escaped;
 
 use command::Cli;
 use context::Context;
 use exit::Exit;
 
 pub fn run() -> Exit {
-    let matches = Cli::command().color(context::color_asked_for(std::env::args_os())).get_matches();
+    let command = || Cli::command().color(context::color_asked_for(std::env::args_os()));
+    let matches = command().try_get_matches().unwrap_or_else(|error| {
+        // clap quotes the argument at fault as it is, so it is asked again with harmless ones.
+        let harmless = std::env::args_os().map(|argument| escaped(&argument.to_string_lossy()));
+        command().try_get_matches_from(harmless).err().unwrap_or(error).exit()
+    });
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let context = match Context::new(&cli.options) {
         Ok(context) => context,

@@ -1,9 +1,9 @@
 //! Standard output.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use clocksolve::unstable::render::words::defused;
+use clocksolve::unstable::render::words::{defused, fit_for_terminal};
 
 use super::interrupt::Awaited;
 
@@ -78,12 +78,32 @@ pub fn stdout() -> impl Write {
     Defusing { pending: Vec::new(), out: IgnoringBrokenPipe(Awaited(anstream::stdout())) }
 }
 
-/// Standard output for bytes as they are. Unlike the others here, it reports a closed pipe.
-pub fn raw_stdout() -> impl Write + Send {
-    Awaited(io::stdout())
+/// Writes data byte for byte, unless a terminal gets it. Each write is whole characters.
+struct Raw {
+    out: Awaited<io::Stdout>,
+    is_terminal: bool,
 }
 
-/// Prints text as it is.
+impl Write for Raw {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if !self.is_terminal {
+            return self.out.write(bytes);
+        }
+        self.out.write_all(fit_for_terminal(&String::from_utf8_lossy(bytes)).as_bytes())?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.out.flush()
+    }
+}
+
+/// Standard output for data. Unlike the others here, it reports a closed pipe.
+pub fn raw_stdout() -> impl Write + Send {
+    Raw { out: Awaited(io::stdout()), is_terminal: io::stdout().is_terminal() }
+}
+
+/// Prints data.
 pub fn print(text: impl AsRef<[u8]>) -> io::Result<()> {
     let mut out = IgnoringBrokenPipe(raw_stdout());
     out.write_all(text.as_ref()).and_then(|()| out.flush())

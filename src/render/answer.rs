@@ -9,6 +9,7 @@ use super::explanation::Reasoning;
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
 use super::{Challenge, json, shown_solution, words};
 use crate::diagnostic::Error;
+use crate::diagnostic::escaped;
 use crate::explain::is_off_target;
 use crate::model::{Move, Order, Outcome, Puzzle, Solution};
 use crate::solve::{Answer, EngineStatus, Skip};
@@ -66,7 +67,7 @@ fn write_case(out: &mut impl Write, challenge: &Challenge) -> io::Result<()> {
     let Some(name) = &challenge.name else { return Ok(()) };
     writeln!(out, "{STRONG}Case: {name}{STRONG:#}")?;
     for line in challenge.description.iter().flat_map(|description| description.lines()) {
-        writeln!(out, "{}", line.replace(char::is_control, " "))?;
+        writeln!(out, "{}", escaped(&line.replace('\t', " ")))?;
     }
     writeln!(out)
 }

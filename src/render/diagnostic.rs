@@ -6,7 +6,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use serde::{Serialize, Serializer};
 
 use crate::check::lints;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::{Diagnostic, Severity, escaped, replace_unfit, steers_terminal};
 use crate::file::PuzzleFile;
 
 /// A longer line is not shown, only its number.
@@ -62,7 +62,7 @@ impl Finding {
         Finding {
             severity: Severity::Error,
             code: code.into(),
-            message,
+            message: escaped(&message),
             line: None,
             column: None,
             help: None,
@@ -80,16 +80,21 @@ impl Finding {
 }
 
 /// The line that a finding is about, and the part of it to mark.
-fn excerpt<'t>(finding: &Finding, text: &'t str) -> Option<(&'t str, Range<usize>)> {
+fn excerpt(finding: &Finding, text: &str) -> Option<(String, Range<usize>)> {
     // A fault of the whole file has no spot to mark.
     let span = finding.span.clone().filter(|span| *span != (0..0))?;
     let start = text.get(..span.start)?.rfind('\n').map_or(0, |before| before + 1);
     let line = text[start..].lines().next().filter(|line| line.len() <= LONGEST_LINE)?;
-    Some((line, (span.start - start).min(line.len())..(span.end - start).min(line.len())))
+    // The renderer has pictures for ASCII's control characters. One character for another keeps the columns.
+    let is_unfit = |character: char| steers_terminal(character) && !character.is_ascii();
+    let shown = |text: &str| replace_unfit(text, is_unfit, |_| char::REPLACEMENT_CHARACTER.into());
+    let place = |at: usize| shown(&line[..line.floor_char_boundary(at - start)]).len();
+    Some((shown(line), place(span.start)..place(span.end)))
 }
 
 /// `origin` names the input, and `text` is that input, if it is still at hand.
 pub fn render(finding: &Finding, origin: Option<&str>, text: Option<&str>) -> String {
+    let origin = origin.map(escaped);
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::explanation::Reasoning;
 use super::shown_solution;
+use crate::diagnostic::{replace_unfit, steers_terminal};
 use crate::model::{Order, Outcome, Puzzle, Solution};
 use crate::solve::EngineStatus;
 
@@ -21,12 +22,17 @@ pub fn append(fields: &impl Serialize, text: &mut Vec<u8>) {
     let start = text.len();
     serde_json::to_writer(&mut *text, &Versioned { schema: 1, fields })
         .expect("these types always serialise, and memory takes any write");
-    // It can only stand in a string, where the GitHub Actions runner would take it for a command.
-    if memchr::memchr(b'#', &text[start..]).is_some() {
-        let escaped = String::from_utf8_lossy(&text[start..]).replace("##[", "##\\u005b");
+    if !text[start..].is_ascii() || memchr::memchr2(b'#', 0x7f, &text[start..]).is_some() {
+        let escaped = escaped(&String::from_utf8_lossy(&text[start..]));
         text.splice(start.., escaped.into_bytes());
     }
     text.push(b'\n');
+}
+
+/// One line of JSON with the same meaning, which can't steer a terminal, and has no `##[` for the GitHub
+/// Actions runner to take for a command. Either can only stand in a string.
+pub(super) fn escaped(json: &str) -> String {
+    replace_unfit(json, steers_terminal, |code| format!("\\u{code:04x}")).replace("##[", "##\\u005b")
 }
 
 pub fn line(fields: &impl Serialize) -> Vec<u8> {

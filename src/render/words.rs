@@ -4,7 +4,8 @@ use std::borrow::Borrow;
 
 use super::style::STRONG;
 use super::{Challenge, Titled};
-pub use crate::diagnostic::counted;
+pub use crate::diagnostic::{counted, escaped};
+use crate::diagnostic::{replace_unfit, spelt_out, steers_terminal};
 use crate::model::{Move, Outcome, Puzzle, Solution, Turn};
 use crate::verify::why_unsolvable;
 
@@ -16,14 +17,21 @@ pub fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
     }
 }
 
-/// Keeps users' text from posing as a command to the GitHub Actions runner, which looks for `##[`
-/// anywhere in a log and for `::` at the start of a line.
+/// Escapes what could steer a terminal in finished output. Line ends, tabs and styles are the output's
+/// own, so users' text that may hold those must be [`escaped`] before it goes in.
+pub fn fit_for_terminal(text: &str) -> String {
+    let is_unfit = |character| steers_terminal(character) && !matches!(character, '\n' | '\t' | '\x1b');
+    replace_unfit(&text.replace("\r\n", "\n"), is_unfit, spelt_out)
+}
+
+/// Makes output [`fit_for_terminal`], and keeps users' text from posing as a command to the GitHub
+/// Actions runner, which looks for `##[` anywhere in a log and for `::` at the start of a line.
 pub fn defused(text: &str) -> String {
     let defuse = |line: &str| {
         let is_command = past_styles(line).trim_start().starts_with("::");
         if is_command { line.replacen("::", ": :", 1) } else { line.into() }
     };
-    text.replace("##[", "## [").split_inclusive('\n').map(defuse).collect()
+    fit_for_terminal(text).replace("##[", "## [").split_inclusive('\n').map(defuse).collect()
 }
 
 /// A line without the styles that it begins with, which a log may or may not get.
@@ -68,7 +76,13 @@ pub fn describe(puzzle: &Puzzle, step: Move) -> String {
 
 /// XML has no way to write these two characters.
 pub fn fit_for_xml(text: &str) -> String {
-    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    fit_for_html(&text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
+}
+
+/// Finished markup, with a character reference for all that could steer a terminal but its layout.
+pub fn fit_for_html(text: &str) -> String {
+    let is_unfit = |character: char| steers_terminal(character) && !character.is_ascii_whitespace();
+    replace_unfit(text, is_unfit, |code| format!("&#{code};"))
 }
 
 /// `9 presses`, or `cost 14 in 9 presses` where that differs.

@@ -3,6 +3,8 @@
 use petgraph::Graph;
 use petgraph::dot::{Config, Dot};
 
+use crate::diagnostic::steers_terminal;
+
 /// Graphviz can't read a string of 16 KiB, or lay out a very wide node.
 const LONGEST_LABEL: usize = 2000;
 const LONGEST_LINE: usize = 120;
@@ -25,6 +27,7 @@ pub(super) fn label(text: &str) -> String {
         match character {
             '\\' | '"' => escaped.extend(['\\', character]),
             '&' => escaped += "&amp;",
+            _ if steers_terminal(character) => escaped += &format!("&#{};", u32::from(character)),
             _ => escaped.push(character),
         }
     }

@@ -5,6 +5,8 @@ mod check;
 #[cfg(unix)]
 mod docs;
 mod errors;
+#[cfg(unix)]
+mod escapes;
 mod explain;
 mod export;
 mod helpers;

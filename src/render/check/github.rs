@@ -3,7 +3,7 @@
 use super::Checked;
 use crate::Severity;
 use crate::render::diagnostic::{Finding, severity_name};
-use crate::render::words::{counted, defused};
+use crate::render::words::{counted, defused, escaped};
 
 /// GitHub shows so many annotations of each severity for a step, and drops the rest.
 const MOST_ANNOTATIONS: usize = 10;
@@ -52,7 +52,7 @@ fn summary(command: &str, severity: Severity, rest: &[(&str, &Finding)]) -> Stri
 
 /// Without line breaks, users' text can't begin a command of its own.
 fn escape_data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A").replace("##[", "## [")
+    escaped(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")).replace("##[", "## [")
 }
 
 fn escape_property(text: &str) -> String {

@@ -40,7 +40,7 @@ impl<'a> TestNames<'a> {
 }
 
 fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
-    let file = &checked.file;
+    let file = &words::escaped(&checked.file);
     let describe = |findings: &[&Finding]| {
         findings.iter().map(|finding| super::describe(file, finding)).collect::<Vec<_>>().join("\n")
     };
@@ -51,7 +51,7 @@ fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
                 TestCaseStatus::non_success(if is_refuted { NonSuccessKind::Failure } else { NonSuccessKind::Error });
             status.set_message(&first.message).set_type(&first.code).set_description(describe(faults));
         }
-        let mut test = TestCase::new(names.unique(file, name), status);
+        let mut test = TestCase::new(names.unique(&checked.file, name), status);
         test.set_classname(file);
         test.extra.insert("file".into(), file.strip_prefix("./").unwrap_or(file).into());
         test

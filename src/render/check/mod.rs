@@ -6,6 +6,7 @@ pub mod junit;
 pub mod text;
 
 use super::diagnostic::{Finding, severity_name};
+use super::words::escaped;
 use crate::{CaseReport, Error, Report, Severity, Stop, Verdict};
 
 /// How a file fared.
@@ -91,8 +92,8 @@ impl Checked {
 /// `levels.csv:12`.
 fn place(file: &str, finding: &Finding) -> String {
     match finding.line {
-        Some(line) => format!("{file}:{line}"),
-        None => file.into(),
+        Some(line) => format!("{}:{line}", escaped(file)),
+        None => escaped(file),
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::{Checked, Status};
 use crate::render::diagnostic::severity_name;
 use crate::render::style::{BAD, GOOD, UNSETTLED};
-use crate::render::words::counted;
+use crate::render::words::{counted, escaped};
 use crate::{Severity, Verdict};
 
 /// One line for the file, and one for each case that didn't pass.
@@ -33,7 +33,7 @@ pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> 
         }
     }
     let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
-    writeln!(out, "{}: {style}{word}{style:#}{details}", checked.file)?;
+    writeln!(out, "{}: {style}{word}{style:#}{details}", escaped(&checked.file))?;
     for fault in cases.iter().flat_map(|case| case.diagnostic()) {
         writeln!(out, "  {}", fault.message())?;
     }

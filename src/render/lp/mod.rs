@@ -7,7 +7,7 @@ mod program;
 use std::collections::BTreeMap;
 
 use super::{Challenge, Titled};
-use crate::diagnostic::{Diagnostic, Error};
+use crate::diagnostic::{Diagnostic, Error, escaped};
 use crate::model::{Behaviour, Goal, Overflow, Pattern, Puzzle, Turn};
 use program::{Program, Term};
 
@@ -55,8 +55,9 @@ pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
         add_clock(&mut program, puzzle, clock, challenge.start.positions()[clock], terms, end);
     }
 
-    // Names hold no line breaks, so they stay within their comments.
-    let mut text = format!("\\ {:.LONGEST_NAME$}: the least objective is the least cost.\n{LEGEND}", titled.title);
+    // Escaped names hold no line breaks, so they stay within their comments.
+    let mut text =
+        format!("\\ {:.LONGEST_NAME$}: the least objective is the least cost.\n{LEGEND}", escaped(&titled.title));
     let mut warning = None;
     if program.is_past_tolerances() {
         text += &format!("\\ Warning: {PAST_TOLERANCES}.\n");
@@ -64,7 +65,7 @@ pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
         warning = Some(Diagnostic::warning("past-tolerances", PAST_TOLERANCES).advise(help));
     }
     for (index, switch) in puzzle.switches().enumerate() {
-        text += &format!("\\ x{index} is switch {:.LONGEST_NAME$}\n", switch.name());
+        text += &format!("\\ x{index} is switch {:.LONGEST_NAME$}\n", escaped(&switch.name()));
     }
     Ok(Model { text: text + &program.into_text(), warning })
 }

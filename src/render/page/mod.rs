@@ -7,7 +7,8 @@ use maud::{DOCTYPE, PreEscaped, html};
 
 pub use self::game::{Game, Level};
 use crate::Outcome;
-use crate::render::{Challenge, Titled};
+use crate::render::words::{escaped, fit_for_html};
+use crate::render::{Challenge, Titled, json};
 
 /// The browser itself then holds the page to its promise of no network use.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -34,7 +35,7 @@ pub type Entry = (Titled, Vec<(Challenge, Option<Outcome>)>);
 /// The pack has at least one level.
 pub fn html(title: &str, pack: &[Entry]) -> String {
     let games: Vec<Game> = pack.iter().map(|(titled, levels)| Game::new(titled, levels)).collect();
-    let data = serde_json::to_string(&games).expect("all keys are text");
+    let data = json::escaped(&serde_json::to_string(&games).expect("all keys are text"));
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -43,7 +44,7 @@ pub fn html(title: &str, pack: &[Entry]) -> String {
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
                 link rel="icon" href="data:,";
-                title { (title) }
+                title { (escaped(title)) }
                 style { (PreEscaped(STYLE)) }
             }
             // As an attribute, the data is escaped like any other text.
@@ -54,7 +55,7 @@ pub fn html(title: &str, pack: &[Entry]) -> String {
         }
         "\n"
     };
-    page.0
+    fit_for_html(&page.0)
 }
 
 /// The modules as one, so that no bundler is needed. For this each of their imports takes one line
