@@ -107,7 +107,7 @@ impl Diagnostic {
     /// Advises the choice nearest to `word`, or else lists the choices if they are few.
     pub(crate) fn suggest<S: AsRef<str>>(mut self, word: &str, choices: &[S]) -> Self {
         if (1..=20).contains(&choices.len()) {
-            let listed: Vec<String> = choices.iter().map(|choice| format!("`{}`", choice.as_ref())).collect();
+            let listed: Vec<String> = choices.iter().map(|choice| quoted(choice.as_ref())).collect();
             self = self.advise(format!("expected one of {}", listed.join(", ")));
         }
         self.suggest_nearest(word, choices)
@@ -172,10 +172,16 @@ impl fmt::Display for Diagnostic {
 /// The choice that `word` is most likely a slip for.
 pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, choices: &'a [S]) -> Option<&'a S> {
     // Edit distance is quadratic, and a long word is no slip of the finger.
+    let mut work_left: usize = 2_000_000;
     let word = (word.len() <= 64).then(|| word.to_lowercase())?;
     let likeness = |choice: &S| strsim::normalized_damerau_levenshtein(&word, &choice.as_ref().to_lowercase());
-    let scored = choices.iter().take(MOST_SUGGESTED).rev().map(|choice| (likeness(choice), choice));
-    scored.max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.55).map(|best| best.1)
+    let mut scored = Vec::new();
+    for choice in choices.iter().take(MOST_SUGGESTED) {
+        let Some(left) = work_left.checked_sub(choice.as_ref().len().saturating_mul(word.len() + 1)) else { break };
+        work_left = left;
+        scored.push((likeness(choice), choice));
+    }
+    scored.into_iter().rev().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|best| best.0 > 0.55).map(|best| best.1)
 }
 
 /// Where `part`, which is a slice of `text`, lies in it.

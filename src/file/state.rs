@@ -156,7 +156,9 @@ impl Notation<'_> {
             }
             _ if *text == "." && is_grid => fault.advise("holes are not written in states"),
             _ if !self.runs_together && text.chars().count() == self.clocks.count().max(4) => fault.advise(SEPARATE),
-            Some(faces) if faces.names.len() <= 20 => fault.advise(format!("the faces are {}", faces.names.join(", "))),
+            Some(faces) if faces.names.len() <= 20 => {
+                fault.advise(format!("the faces are {:.1000}", faces.names.join(", ")))
+            }
             Some(faces) => fault.suggest(text, &faces.names),
             None => fault.advise(format!("the faces are the numbers 0 to {}", modulus - 1)),
         }

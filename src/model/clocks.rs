@@ -59,16 +59,20 @@ impl Board {
 pub(crate) struct FaceList {
     pub names: Vec<String>,
     exact: FxHashMap<String, u32>,
-    /// `None` where two faces differ only in letter case.
+    /// Only the faces that folding changes. `None` where two of them differ only in letter case.
     folded: FxHashMap<String, Option<u32>>,
 }
 
 impl FaceList {
     pub fn new(names: Vec<String>) -> Self {
         let (mut exact, mut folded) = (FxHashMap::default(), FxHashMap::default());
+        exact.reserve(names.len());
         for (position, name) in (0..).zip(&names) {
             exact.entry(name.clone()).or_insert(position);
-            folded.entry(Self::fold(name)).and_modify(|seen| *seen = None).or_insert(Some(position));
+            let plain = Self::fold(name);
+            if plain != *name {
+                folded.entry(plain).and_modify(|seen| *seen = None).or_insert(Some(position));
+            }
         }
         FaceList { names, exact, folded }
     }
@@ -79,11 +83,20 @@ impl FaceList {
     }
 
     pub fn position(&self, text: &str) -> Option<u32> {
-        self.exact.get(text).copied().or_else(|| *self.folded.get(&Self::fold(text))?)
+        self.exact.get(text).copied().or_else(|| {
+            let plain = Self::fold(text);
+            match (self.exact.get(&plain), self.folded.get(&plain)) {
+                (Some(&position), None) | (None, Some(&Some(position))) => Some(position),
+                _ => None,
+            }
+        })
     }
 
     pub fn has_in_some_case(&self, text: &str) -> bool {
-        self.exact.contains_key(text) || self.folded.contains_key(&Self::fold(text))
+        self.exact.contains_key(text) || {
+            let plain = Self::fold(text);
+            self.exact.contains_key(&plain) || self.folded.contains_key(&plain)
+        }
     }
 
     /// Why a position can't have its name.

@@ -72,3 +72,11 @@ fn a_list_of_plain_integers_hides_no_error_and_moves_no_spot() {
     assert_eq!(refusals(&format!("{lists}matrix = [1]")), ["syntax matrix"]);
     assert_eq!(refusals(&format!("{lists}[1]")), ["unknown-key 1"]);
 }
+
+#[test]
+fn a_hint_is_neither_sought_among_huge_names_nor_filled_with_them() {
+    let names: Vec<String> = (0..10).map(|clock| format!("{}{clock}", "x".repeat(100_000))).collect();
+    let text = format!("modulus = 2\nclocks = {names:?}\nswitches = [['{}']]", "x".repeat(60));
+    let error = PuzzleFile::parse(&text).unwrap_err().to_string();
+    assert!(error.contains("no clock is called") && error.len() < 1000, "{error:.1000}");
+}
