@@ -100,7 +100,7 @@ fn a_slip_in_a_large_wiring_is_warned_of() {
         (listed, "duplicate-switch"),
         (format!("switches = [[0, 1, 60]]\n{board}"), "duplicate-switch"),
         (format!("{board}max_presses = 0"), "idle-switch"),
-        (format!("{board}stencil = '###/.../...'"), "unwired-clock"),
+        (format!("{board}stencil = '###/.../...'"), "idle-switch"),
         ("modulus = 2\n[grid]\nrows = 2\ncolumns = 1000\npattern = 'king'".into(), "duplicate-switch"),
     ] {
         let run = run_with(file, "solve - --start 0 --time-limit 0s");

@@ -147,9 +147,9 @@ fn a_capital_m_is_no_unit_of_time() {
 #[test]
 fn names_cannot_pose_as_commands_in_a_ci_log() {
     let file = "name = '::error::a'\nclocks = ['x', '##[error]b']\nmodulus = 2\nswitches = [[0]]\n\
-                [[case]]\nname = '##[error]c'\nstart = '10'";
+                [[case]]\nname = '##[error]c'\nstart = '11'";
     for format in ["text", "json"] {
-        let run = run_with(file, &format!("solve - --format {format}")).exits(0);
+        let run = run_with(file, &format!("solve - --format {format}")).exits(1);
         let log = run.stdout + &run.stderr;
         assert!(log.contains("error]c") && log.contains("error]b"), "{log}");
         assert!(!log.contains("##[") && !log.lines().any(|line| line.trim_start().starts_with("::")), "{log}");
