@@ -89,7 +89,8 @@ mod problem;
 #[cfg(feature = "render")]
 mod render;
 mod solve;
-mod spreadsheet;
+mod table;
+mod text;
 mod verify;
 mod wiring;
 
@@ -120,6 +121,7 @@ pub mod unstable {
     pub use crate::file::{Options, parse};
     pub use crate::model::with_presses_spent;
     pub use crate::solve::{costs_only, counting_bound};
+    pub use crate::text::as_utf8;
 
     #[cfg(feature = "catalogue")]
     pub mod catalogue {

@@ -5,12 +5,14 @@
 //! a face missing looks like. So such states are held back until one ends where a line does, and if
 //! none ever does, the error is that of the first odd line.
 
-use super::bad_input;
 use crate::diagnostic::{Diagnostic, counted};
 use crate::file::{Notation, Written};
+use crate::table::bad_input;
 
+pub(super) const SIZE_LINES: &str = "if this is a board's size, remove such lines and give it once with --size; \
+    for boards of several sizes, use --puzzles";
 /// Beyond this many positions, states are no longer held back, so that memory stays flat.
-const MOST_HELD: usize = 1 << 22;
+const MAX_HELD: usize = 1 << 22;
 
 pub(super) struct Assembler<'a> {
     notation: &'a Notation<'a>,
@@ -115,16 +117,17 @@ impl<'a> Assembler<'a> {
 
         let unfinished = self.positions.len() % self.clock_count();
         self.rows_read = if unfinished == 0 { 0 } else { self.rows_read + 1 };
-        if unfinished == 0 || self.positions.len() - self.ready > MOST_HELD {
+        if unfinished == 0 || self.positions.len() - self.ready > MAX_HELD {
             self.ready = self.positions.len() - unfinished;
         }
         let settled = self.odd_line.take_if(|_| unfinished == 0);
         Ok(settled.filter(|odd_line| odd_line.is_near_miss).map(|odd_line| spread_out(&odd_line.fault)))
     }
 
-    /// Whether a line is a whole state or the next row of one.
-    pub fn is_state_or_row(&self, written: &Written) -> bool {
-        self.check_shape(written).is_ok() && self.faces(written).is_ok()
+    /// Fails unless a line is a whole state or the next row of one.
+    pub fn check_line(&self, written: &Written) -> Result<(), Diagnostic> {
+        self.check_shape(written)?;
+        self.faces(written).map(drop)
     }
 
     fn check_shape(&self, written: &Written) -> Result<(), Diagnostic> {
@@ -169,7 +172,9 @@ impl<'a> Assembler<'a> {
             Some((count, line)) if count != self.states_taken => {
                 let announced = counted(count, "state");
                 let message = format!("this line announces {announced}, but the input has {}", self.states_taken);
-                Err(bad_input(message).on_line(line, 1))
+                let fault = bad_input(message).on_line(line, 1);
+                let rows = self.notation.clocks.board.as_ref().map(|board| board.row_widths.len() as u64);
+                Err(if rows == Some(count) { fault.advise(SIZE_LINES) } else { fault })
             }
             _ => Ok(()),
         }

@@ -2,15 +2,13 @@
 
 use std::io::{ErrorKind, Read};
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
-
 use crate::diagnostic::{Diagnostic, Error};
 
 const CHUNK: usize = 1 << 20;
-pub(super) const LONGEST_LINE: usize = 16 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 16 << 20;
 
 pub(super) struct LineBuffer<R> {
-    input: DecodeReaderBytes<R, Vec<u8>>,
+    input: R,
     bytes: Vec<u8>,
     /// The part of `bytes` that has been read and not handed out.
     waiting: std::ops::Range<usize>,
@@ -19,9 +17,7 @@ pub(super) struct LineBuffer<R> {
 }
 
 impl<R: Read> LineBuffer<R> {
-    /// `input` is UTF-8, or UTF-16 with a byte order mark.
     pub fn new(input: R) -> Self {
-        let input = DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(input);
         LineBuffer { input, bytes: vec![0; CHUNK], waiting: 0..0, after_return: false }
     }
 
@@ -32,7 +28,7 @@ impl<R: Read> LineBuffer<R> {
         let mut filled = self.waiting.len();
         loop {
             self.bytes.resize(self.bytes.len().max(filled + CHUNK / 2), 0);
-            let room = self.bytes.len().min(filled + CHUNK).min(LONGEST_LINE + 1);
+            let room = self.bytes.len().min(filled + CHUNK).min(MAX_LINE_BYTES + 1);
             if filled == room {
                 return Err(Diagnostic::error("limit", "a line can have at most 16 MiB")
                     .on_line(lines_read + 1, 1)

@@ -4,6 +4,7 @@ mod assembler;
 mod buffer;
 mod columns;
 mod heading;
+mod objects;
 mod output;
 mod puzzles;
 mod quick;
@@ -16,18 +17,16 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::file::Notation;
 use crate::model::{Puzzle, Target};
 use crate::solve::{Answer, Form, Rendered, Solver, costs_only};
+use crate::text::as_utf8;
 use assembler::Assembler;
 use buffer::LineBuffer;
+use columns::Columns;
 use output::Output;
 pub use puzzles::PuzzleBatch;
 use reader::StateReader;
 
 /// So little input is not worth sharing out for reading.
 const FEW_BYTES: usize = 1 << 13;
-
-fn bad_input(message: String) -> Diagnostic {
-    Diagnostic::error("bad-input", message)
-}
 
 /// Solves a stream of written states, such as a judge's input.
 ///
@@ -37,6 +36,7 @@ fn bad_input(message: String) -> Diagnostic {
 pub struct Batch<'a> {
     target: &'a Target,
     has_count_line: bool,
+    overrides_targets: bool,
     on_note: Box<dyn FnMut(Diagnostic) + 'a>,
 }
 
@@ -47,14 +47,20 @@ impl std::fmt::Debug for Batch<'_> {
 }
 
 impl<'a> Batch<'a> {
-    /// A batch in which every state is to reach `target`.
+    /// A batch in which every state is to reach `target`, unless its row in a table has a `target` of its own.
     pub fn new(target: &'a Target) -> Self {
-        Batch { target, has_count_line: false, on_note: Box::new(drop) }
+        Batch { target, has_count_line: false, overrides_targets: false, on_note: Box::new(drop) }
     }
 
     /// Says that the states are preceded by their number, even if that looks like a state or a row.
     pub fn count_line(mut self, has_count_line: bool) -> Self {
         self.has_count_line = has_count_line;
+        self
+    }
+
+    /// Says that the batch's target holds even for rows that have their own.
+    pub fn override_targets(mut self, overrides_targets: bool) -> Self {
+        self.overrides_targets = overrides_targets;
         self
     }
 
@@ -84,10 +90,11 @@ impl<'a> Batch<'a> {
 
     fn stream(mut self, solver: &mut Solver, input: impl Read, output: impl Write, form: Form) -> Result<(), Error> {
         solver.prepare(self.target)?;
-        let notation = Notation::new(&solver.puzzle().clocks);
+        let puzzle = solver.puzzle();
+        let notation = Notation::new(&puzzle.clocks);
         let clock_count = notation.clocks.count();
-        let mut reader = StateReader::new(&notation, self.has_count_line);
-        let mut buffer = LineBuffer::new(input);
+        let mut reader = StateReader::new(&notation, Columns::new(puzzle, self.overrides_targets), self.has_count_line);
+        let mut buffer = LineBuffer::new(as_utf8(input));
         let mut output = Output::new(output, solver.budget());
         while let Some(mut lines) = buffer.next_lines(reader.lines_read())? {
             // Answers that take no search are quick, so they can be read and solved in one go.
@@ -99,8 +106,17 @@ impl<'a> Batch<'a> {
                 output.write(Rendered::join(parts))?;
             }
             let ended = reader.read(lines, &mut self.on_note);
-            let starts = reader.take_states();
-            output.write_in_blocks(&starts, clock_count, |starts| solver.solve_many(starts, self.target, form))?;
+            let (starts, targets) = reader.take_states();
+            let mut rest = &starts[..];
+            for same in targets.chunk_by(PartialEq::eq) {
+                let target = same[0].as_ref().unwrap_or(self.target);
+                let (starts, later) = rest.split_at(same.len() * clock_count);
+                solver.prepare(target)?;
+                output.write_in_blocks(starts, clock_count, |starts| solver.solve_many(starts, target, form))?;
+                rest = later;
+            }
+            solver.prepare(self.target)?;
+            output.write_in_blocks(rest, clock_count, |starts| solver.solve_many(starts, self.target, form))?;
             ended?;
         }
         reader.finish()?;
@@ -117,5 +133,5 @@ pub fn write_costs(batch: Batch, solver: Solver, input: impl Read, output: impl 
 /// Whether a count line would be taken for a state or a row, unless [`Batch::count_line`] is set.
 pub fn reads_as_faces(puzzle: &Puzzle, count: usize) -> bool {
     let notation = Notation::new(&puzzle.clocks);
-    Assembler::new(&notation).is_state_or_row(&notation.spell_out(notation.separate(&count.to_string())))
+    Assembler::new(&notation).check_line(&notation.spell_out(notation.separate(&count.to_string()))).is_ok()
 }

@@ -1,8 +1,9 @@
-//! A stream in which each line is a whole puzzle, as a JSON object.
+//! A stream of whole puzzles, each a JSON object.
 
 use std::io::{Read, Write};
 
-use super::buffer::{LineBuffer, split_line};
+use super::buffer::LineBuffer;
+use super::objects::{Object, Objects};
 use super::output::Output;
 use crate::budget::{Budget, Limits};
 use crate::check::lints;
@@ -11,17 +12,18 @@ use crate::file::PuzzleFile;
 use crate::model::Puzzle;
 use crate::platform::threads::{self, prelude::*};
 use crate::solve::{Answer, Form, Rendered, Solver, Strategy, costs_only};
+use crate::text::as_utf8;
 
-/// The work that each search may spend on checking one line. It is the same for every line, so
+/// The work that each search may spend on checking one puzzle. It is the same for each, so
 /// that an answer doesn't depend on which thread came to it first.
 const CROSS_CHECK_WORK: u64 = 1 << 12;
-/// One slip in the program that wrote the lines would be reported on each of them.
+/// One slip in the program that wrote the puzzles would be reported on each of them.
 const MOST_WARNINGS: usize = 5;
 
 /// Appends the text of a puzzle's answer. It runs on any thread.
 type Render<'a> = &'a (dyn Fn(&Puzzle, &Answer, &mut Vec<u8>) + Sync);
 
-/// Solves the `start` of each line.
+/// Solves the `start` of each puzzle.
 pub struct PuzzleBatch<'a> {
     /// Which engines run.
     pub strategy: Strategy,
@@ -29,18 +31,6 @@ pub struct PuzzleBatch<'a> {
     pub limits: &'a Limits,
     /// Without it, costs are written as by [`write_costs`](super::write_costs).
     pub render: Option<Render<'a>>,
-}
-
-struct Line<'t> {
-    number: usize,
-    bytes: &'t [u8],
-}
-
-impl Line<'_> {
-    fn locate(&self, diagnostic: Diagnostic) -> Diagnostic {
-        let column = diagnostic.column().unwrap_or(1);
-        diagnostic.on_line(self.number, column)
-    }
 }
 
 impl PuzzleBatch<'_> {
@@ -55,21 +45,15 @@ impl PuzzleBatch<'_> {
         mut on_warning: impl FnMut(Diagnostic),
     ) -> Result<(), Error> {
         let budget = Budget::new(self.limits);
-        let mut buffer = LineBuffer::new(input);
+        let mut buffer = LineBuffer::new(as_utf8(input));
         let mut output = Output::new(output, &budget);
-        let mut lines_read = 0;
+        let mut objects = Objects::default();
         let mut warnings_left = MOST_WARNINGS;
-        while let Some(mut text) = buffer.next_lines(lines_read)? {
-            let mut lines = Vec::new();
-            while let Some((bytes, rest)) = split_line(text) {
-                lines_read += 1;
-                text = rest;
-                if !bytes.trim_ascii().is_empty() {
-                    lines.push(Line { number: lines_read, bytes });
-                }
-            }
-            output.write_in_blocks(&lines, 1, |block| {
-                let solve = |line: &Line| self.solve(line, warnings_left > 0);
+        while let Some(lines) = buffer.next_lines(objects.lines_read())? {
+            let mut found = Vec::new();
+            let ended = objects.read(&String::from_utf8_lossy(lines), &mut found);
+            output.write_in_blocks(&found, 1, |block| {
+                let solve = |object: &Object| self.solve(object, warnings_left > 0);
                 let solved: Vec<_> = budget.sharing_memory(threads::count(), |task_count| match task_count {
                     1 => block.iter().map(solve).collect(),
                     _ => block.par_iter().map(solve).collect(),
@@ -86,17 +70,19 @@ impl PuzzleBatch<'_> {
                 }
                 whole
             })?;
+            ended?;
         }
+        objects.finish()?;
         output.finish()
     }
 
-    /// A line's answer, and its warnings if it `is_linted`.
-    fn solve(&self, line: &Line, is_linted: bool) -> (Rendered, Vec<Diagnostic>) {
+    /// A puzzle's answer, and its warnings if it `is_linted`.
+    fn solve(&self, object: &Object, is_linted: bool) -> (Rendered, Vec<Diagnostic>) {
         let mut rendered = Rendered::default();
         let mut warnings = Vec::new();
-        let ended = PuzzleFile::parse_json(&String::from_utf8_lossy(line.bytes)).and_then(|file| {
+        let ended = PuzzleFile::parse_json(&object.text).and_then(|file| {
             if is_linted {
-                warnings.extend(lints::warnings(&file).into_iter().map(|warning| line.locate(warning)));
+                warnings.extend(lints::warnings(&file).into_iter().map(|warning| object.locate(warning)));
             }
             let answer = self.answer(&file)?;
             match self.render {
@@ -106,8 +92,8 @@ impl PuzzleBatch<'_> {
             Ok(())
         });
         rendered.error = ended.err().map(|error| match error {
-            Error::Invalid(faults) => Error::Invalid(faults.into_iter().map(|fault| line.locate(fault)).collect()),
-            Error::Bug(details) => Error::Bug(format!("line {}: {details}", line.number)),
+            Error::Invalid(faults) => Error::Invalid(faults.into_iter().map(|fault| object.locate(fault)).collect()),
+            Error::Bug(details) => Error::Bug(format!("line {}: {details}", object.line)),
             other @ (Error::Stopped(_) | Error::Io(_)) => other,
         });
         (rendered, warnings)

@@ -1,48 +1,55 @@
 //! Takes each line of a batch to whatever can read it.
 
 use super::assembler::Assembler;
-use super::bad_input;
-use super::buffer::{LONGEST_LINE, split_line};
+use super::buffer::split_line;
 use super::columns::Columns;
 use super::heading::{self, Heading};
 use super::quick::{Progress, QuickReader};
 use crate::diagnostic::{Diagnostic, quoted};
-use crate::file::{Notation, Written};
+use crate::file::Notation;
+use crate::model::{State, Target};
 use crate::platform::threads::prelude::*;
+use crate::table::{Header, Line, Table, bad_input};
 
 /// The bytes that one thread reads at a time.
 const PIECE: usize = 1 << 16;
 /// After the quick reader has stopped, so many lines are read before it is tried again.
 const SLOW_LINES: usize = 32;
 
+/// A warning, if a line that was read gives cause for one.
+type Warned = Result<Option<Diagnostic>, Diagnostic>;
+
 pub(super) struct StateReader<'a> {
     notation: &'a Notation<'a>,
     quick: Option<QuickReader>,
     assembler: Assembler<'a>,
     expects_count: bool,
-    /// Whether the first state or the count has been read.
-    has_begun: bool,
-    /// The last line that was skipped as a title.
-    title_line: Option<usize>,
-    columns: Option<Box<Columns>>,
-    /// The lines so far of a row that has a line break inside a cell.
-    open_row: String,
+    /// `None` once the first state or the count has been read.
+    heading: Option<Heading<'a>>,
+    /// `None` once the states have turned out to be plain lines.
+    table: Option<Table<'a>>,
+    columns: Columns<'a>,
+    /// The targets of the table's rows that have not been taken.
+    targets: Vec<Option<Target>>,
+    /// Where the latest row of the table begins.
+    row_line: usize,
     /// Whether the latest states each took one line, so that the input can be cut at any line.
     has_state_per_line: bool,
     lines_read: usize,
 }
 
 impl<'a> StateReader<'a> {
-    pub fn new(notation: &'a Notation<'a>, expects_count: bool) -> Self {
+    pub fn new(notation: &'a Notation<'a>, columns: Columns<'a>, expects_count: bool) -> Self {
         StateReader {
             notation,
             quick: QuickReader::new(notation),
             assembler: Assembler::new(notation),
             expects_count,
-            has_begun: false,
-            title_line: None,
-            columns: None,
-            open_row: String::new(),
+            heading: Some(Heading::new(notation)),
+            table: Some(Table::new(std::slice::from_ref(notation), None)),
+            columns,
+            targets: Vec::new(),
+            row_line: 0,
             has_state_per_line: false,
             lines_read: 0,
         }
@@ -52,9 +59,10 @@ impl<'a> StateReader<'a> {
         self.lines_read
     }
 
-    /// The states that have been read since the last call, one after another.
-    pub fn take_states(&mut self) -> Vec<u32> {
-        self.assembler.take_states()
+    /// The states that have been read since the last call, one after another. Rows of a table come
+    /// with their own targets.
+    pub fn take_states(&mut self) -> (Vec<u32>, Vec<Option<Target>>) {
+        (self.assembler.take_states(), std::mem::take(&mut self.targets))
     }
 
     /// Reads whole lines, up to the first bad one.
@@ -76,10 +84,18 @@ impl<'a> StateReader<'a> {
             lines = rest;
             self.lines_read += 1;
             let text = String::from_utf8_lossy(line);
-            let line_number = self.lines_read;
+            let is_in_quotes = self.table.as_ref().is_some_and(Table::is_open);
+            if !is_in_quotes {
+                self.row_line = self.lines_read;
+            }
+            let (notation, line_number) = (self.notation, self.row_line);
             let locate = |fault: Diagnostic| {
-                let before = fault.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-                if fault.line().is_some() { fault } else { fault.on_line(line_number, before.chars().count() + 1) }
+                if fault.line().is_some() {
+                    return fault;
+                }
+                let span = fault.span().filter(|_| !is_in_quotes);
+                let before = span.and_then(|span| text.get(..span.start)).unwrap_or_default();
+                heading::advise(notation, &text, fault).on_line(line_number, before.chars().count() + 1)
             };
             if let Some(note) = self.read_line(&text, locate).map_err(locate)? {
                 on_note(locate(note));
@@ -88,7 +104,7 @@ impl<'a> StateReader<'a> {
     }
 
     fn quick_reader(&self) -> Option<&QuickReader> {
-        let is_plain = self.has_begun && self.columns.is_none() && self.assembler.is_between_states();
+        let is_plain = self.table.is_none() && self.assembler.is_between_states();
         self.quick.as_ref().filter(|_| is_plain)
     }
 
@@ -133,87 +149,109 @@ impl<'a> StateReader<'a> {
         results
     }
 
-    /// Returns a warning if there is cause.
-    fn read_line(
-        &mut self,
-        text: &str,
-        locate: impl Fn(Diagnostic) -> Diagnostic,
-    ) -> Result<Option<Diagnostic>, Diagnostic> {
-        let separated = self.notation.separate(text);
-        if separated.words.is_empty() && self.open_row.is_empty() {
+    fn read_line(&mut self, text: &str, locate: impl Fn(Diagnostic) -> Diagnostic) -> Warned {
+        let Some(table) = &mut self.table else {
+            let written = self.notation.spell_out(self.notation.separate(text));
+            return if written.words.is_empty() { Ok(None) } else { self.assembler.add_line(&written, locate) };
+        };
+        if !table.is_open() && self.notation.separate(text).words.is_empty() {
             return Ok(None);
         }
-        if !self.has_begun && (self.expects_count || !self.begins_states(text)) {
-            match heading::classify(self.notation, text, self.expects_count)? {
-                Some(Heading::Title) => {
-                    self.title_line = Some(self.lines_read);
-                    let message = format!("skipped {}, which holds no face", quoted(text.trim()));
-                    return Ok(Some(Diagnostic::warning("skipped-line", message)));
-                }
-                Some(Heading::Header(columns)) => {
-                    self.title_line = Some(self.lines_read);
-                    self.columns = Some(columns).filter(|columns| !columns.is_plain());
-                    // Where clocks go by number, a state with a remark beside it can look like this.
-                    let faces = separated.words.iter().filter(|word| self.notation.is_face(word.text)).count();
-                    let doubt =
-                        Diagnostic::warning("skipped-line", format!("took {} for a header", quoted(text.trim())));
-                    return Ok((faces >= self.notation.clocks.count()).then_some(doubt));
-                }
-                Some(Heading::Count(count)) if self.may_be_count(&separated) => {
-                    self.has_begun = true;
-                    self.assembler.announce(count, self.lines_read);
-                    let faces = heading::after_first_word(self.notation, &separated);
-                    return if faces.words.is_empty() { Ok(None) } else { self.assembler.add_line(&faces, locate) };
-                }
-                Some(Heading::Count(_)) | None if self.expects_count => {
-                    return Err(bad_input(format!("expected the number of states, found {}", quoted(text.trim()))));
-                }
-                Some(Heading::Count(_)) | None => {}
+        if self.heading.is_some() {
+            return self.read_leading_line(text, locate);
+        }
+        match table.read_line(&format!("{text}\n"), 0)? {
+            Line::Nothing | Line::Title(_) => Ok(None),
+            Line::Header => self.columns.find(table),
+            Line::Row(row) => {
+                let level = self.columns.read(self.notation, &row)?;
+                self.add_level(level)
             }
         }
-        self.has_begun = true;
-        let Some(columns) = &mut self.columns else {
-            return self.assembler.add_line(&self.notation.spell_out(separated), locate);
-        };
-        self.open_row += text;
-        if self.open_row.len() <= LONGEST_LINE && columns.is_unfinished(&self.open_row) {
-            self.open_row.push('\n');
-            return Ok(None);
+    }
+
+    fn add_level(&mut self, (start, target): (State, Option<Target>)) -> Warned {
+        self.assembler.add_states(start.positions())?;
+        self.targets.push(target);
+        Ok(None)
+    }
+
+    /// A line up to the first state, which settles whether the input is a table or plain lines.
+    fn read_leading_line(&mut self, text: &str, locate: impl Fn(Diagnostic) -> Diagnostic) -> Warned {
+        let (Some(heading), Some(table)) = (&mut self.heading, &mut self.table) else { return Ok(None) };
+        let notation = self.notation;
+        let written = notation.spell_out(notation.separate(text));
+        let is_whole_line = !table.is_open();
+        let as_plain = self.assembler.check_line(&written);
+        let is_plain = as_plain.is_ok() && is_whole_line && !self.expects_count;
+
+        // Under a header, or where the line is a faulty header, what it gives as a row.
+        let mut as_row = None;
+        let mut whole_text = text.to_owned();
+        if !is_plain || table.header().is_some() {
+            match table.read_line(&format!("{text}\n"), 0) {
+                Ok(Line::Nothing) => return Ok(None),
+                Ok(Line::Header) => {
+                    heading.add_header(text, self.row_line);
+                    return self.columns.find(table);
+                }
+                Ok(Line::Title(title)) => whole_text = title,
+                Ok(Line::Row(row)) => as_row = Some(self.columns.read(notation, &row)),
+                Err(fault) => as_row = Some(Err(fault)),
+            }
         }
-        let state = columns.read(self.notation, &std::mem::take(&mut self.open_row))?;
-        self.assembler.add_states(&state).map(|()| None)
-    }
+        let has_plain_header = table.header().is_some_and(Header::is_plain);
+        let is_row = matches!(as_row, Some(Ok(_))) && !self.expects_count;
+        // A header that changes nothing may have been a title, above states written as usual.
+        let may_be_plain = has_plain_header || (!is_row && table.header().is_none_or(Header::keeps_order));
 
-    /// Under a header, a number with faces after it is a row gone wrong. Only whole states, under
-    /// what may be a title, can be read without the columns.
-    fn may_be_count(&self, separated: &Written) -> bool {
-        let Some(columns) = &self.columns else { return true };
-        let faces = heading::after_first_word(self.notation, separated).words.len();
-        faces == 0 || (columns.may_be_title() && faces.is_multiple_of(self.notation.clocks.count()))
-    }
-
-    /// Whether a line is the first state or its first row. That also settles whether the header
-    /// above it was one.
-    fn begins_states(&mut self, text: &str) -> bool {
-        if let Some(columns) = &mut self.columns
-            && (columns.is_unfinished(text) || columns.read(self.notation, text).is_ok())
+        if is_plain && may_be_plain {
+            heading.end(text, !has_plain_header)?;
+            (self.heading, self.table) = (None, None);
+            return self.assembler.add_line(&written, locate);
+        }
+        if let Some((count, faces)) = heading::count(notation, text, self.expects_count)
+            && is_whole_line
+            && (has_plain_header || !is_row)
         {
-            return true;
+            // Under a header, a number with faces after it is a row gone wrong, unless they are whole states.
+            let is_alone = faces.words.is_empty();
+            let has_states = may_be_plain && faces.words.len().is_multiple_of(notation.clocks.count());
+            if table.header().is_none() || is_alone || has_states {
+                let keeps_table = is_alone && table.header().is_some() && !has_plain_header;
+                heading.end(text, !keeps_table && !has_plain_header)?;
+                self.heading = None;
+                self.table.take_if(|_| !keeps_table);
+                self.assembler.announce(count, self.lines_read);
+                return if is_alone { Ok(None) } else { self.assembler.add_line(&faces, locate) };
+            }
         }
-        let is_plain = self.assembler.is_state_or_row(&self.notation.spell_out(self.notation.separate(text)));
-        self.columns.take_if(|columns| is_plain && columns.may_be_title());
-        is_plain
+        let fault = match as_row {
+            Some(Ok(level)) if is_row => {
+                heading.end(text, false)?;
+                self.heading = None;
+                return self.add_level(level);
+            }
+            None if heading::is_title(notation, &whole_text) => {
+                return Ok(Some(heading.add_title(&whole_text, self.row_line)));
+            }
+            _ if self.expects_count => {
+                bad_input(format!("expected the number of states, found {}", quoted(text.trim())))
+            }
+            Some(Err(fault)) => fault,
+            _ => as_plain.err().unwrap_or_else(|| bad_input("the quote in this line joins it to the next")),
+        };
+        // A header that wasn't understood explains a bad line below it.
+        let fault = heading.doubtful_title(text).filter(|_| table.header().is_none()).unwrap_or_else(|| locate(fault));
+        heading.hold(&whole_text, fault).map(|()| None)
     }
 
     /// Checks that the input didn't end too soon.
     pub fn finish(&self) -> Result<(), Diagnostic> {
-        if let Some(line) = self.title_line.filter(|_| !self.has_begun) {
-            return Err(bad_input("no line holds a state of this puzzle".into()).on_line(line, 1));
+        if let Some(table) = &self.table {
+            table.finish().map_err(|fault| fault.on_line(self.row_line, 1))?;
         }
-        if !self.open_row.is_empty() {
-            let line = self.lines_read + 1 - self.open_row.matches('\n').count();
-            return Err(bad_input("a quote in this row is never closed".into()).on_line(line, 1));
-        }
+        self.heading.as_ref().map_or(Ok(()), Heading::finish)?;
         self.assembler.finish(self.lines_read)
     }
 }

@@ -1,4 +1,4 @@
-//! Holds a file to its own assertions: lints, cases and requirements.
+//! Checks a file against its own assertions: lints, cases and requirements.
 
 mod case;
 mod data;
@@ -16,11 +16,12 @@ use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::file::{Case, Lines, PuzzleFile};
 use crate::model::Outcome;
 use crate::solve::{Solver, Strategy};
+use data::Levels;
 pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
 pub use report::{CaseReport, Report, Verdict, corrected};
 
-const MOST_NOTES: usize = 100;
+const MAX_NOTES: usize = 100;
 /// About what a case and a diagnostic take, in the report and in what is printed of it.
 const BYTES_PER_CASE: usize = 512;
 const BYTES_PER_DIAGNOSTIC: usize = 3 << 10;
@@ -35,7 +36,7 @@ impl PuzzleFile {
     /// the report itself would pass the memory limit, or [`Error::Bug`]. An assertion that fails is
     /// no error.
     pub fn check(&self, strategy: Strategy, limits: &Limits) -> Result<Report, Error> {
-        Check { strategy, limits, corrects: false }.whole_file(self)
+        Check { strategy, limits, corrects: false, denies_warnings: false }.whole_file(self)
     }
 }
 
@@ -48,6 +49,8 @@ pub struct Check<'a> {
     pub limits: &'a Limits,
     /// Whether a wrong whole-number `expect` gets a correction and a note, instead of failing.
     pub corrects: bool,
+    /// Whether a warning fails. It then prevents corrections too: costs in a slipped wiring would replace right ones.
+    pub denies_warnings: bool,
 }
 
 impl Check<'_> {
@@ -63,11 +66,27 @@ impl Check<'_> {
 
     /// Just these cases, with places in their own text.
     pub fn levels(&self, data: &LevelData) -> Result<Report, Error> {
-        let mut report = Report::empty();
-        for (file, cases) in &data.puzzles {
-            self.add_cases(file, &mut self.solver(file)?, cases, &data.lines, &mut report)?;
+        let mut report = Report { diagnostics: data.findings.clone(), skipped: data.skipped, ..Report::empty() };
+        let has_warnings = || data.puzzles.iter().any(|levels| !lints::warnings(levels.file).is_empty());
+        let check = self.in_view_of_warnings(has_warnings, &mut report);
+        for Levels { file, cases, begins_with_start } in &data.puzzles {
+            let mut solver = self.solver(file)?;
+            // Apart from the cases, as in its own file, so that it is no repeat of one.
+            let (start, cases) = cases.split_at(usize::from(*begins_with_start));
+            check.add_cases(file, &mut solver, start, &data.lines, &mut report)?;
+            check.add_cases(file, &mut solver, cases, &data.lines, &mut report)?;
         }
         Ok(report.in_file_order())
+    }
+
+    /// These options, but without corrections if a warning forbids them, which `report` is then told.
+    fn in_view_of_warnings(&self, has_warnings: impl FnOnce() -> bool, report: &mut Report) -> Self {
+        if !(self.corrects && self.denies_warnings && has_warnings()) {
+            return *self;
+        }
+        let note = Diagnostic::note("not-updated", "no cost is updated, since the wiring has a warning");
+        report.diagnostics.push(note.advise("mend the wiring first, or leave out --deny-warnings"));
+        Check { corrects: false, ..*self }
     }
 
     fn solver<'f>(&self, file: &'f PuzzleFile) -> Result<Solver<'f>, Error> {
@@ -79,6 +98,7 @@ impl Check<'_> {
     fn file_with(&self, file: &PuzzleFile, cases: &[Case]) -> Result<Report, Error> {
         let mut solver = self.solver(file)?;
         let mut diagnostics = lints::warnings(file);
+        let has_warnings = !diagnostics.is_empty();
         diagnostics.extend(lints::notes(file));
         if let Some((start, span)) = &file.start {
             let case = Case::new(String::new(), start.clone(), file.target().clone(), span.clone());
@@ -86,7 +106,8 @@ impl Check<'_> {
             diagnostics.extend(file.lines.locate_all(case::judge(file.puzzle(), "the start", &case, &answer)));
         }
         let mut report = Report { diagnostics, ..Report::empty() };
-        self.add_cases(file, &mut solver, cases, &file.lines, &mut report)?;
+        let check = self.in_view_of_warnings(|| has_warnings && !cases.is_empty(), &mut report);
+        check.add_cases(file, &mut solver, cases, &file.lines, &mut report)?;
         // The requirements may need the memory of its tables.
         drop(solver);
         report.diagnostics.extend(file.lines.locate_all(require::decide(file, self.limits)?));
@@ -150,7 +171,7 @@ fn repeat(file: &PuzzleFile, subject: &str, case: &Case, first: &Case, number: u
     let message = || format!("{subject} has the same start and target as case {}", quoted(&first.name));
     let diagnostic = match file.requirements.distinct_cases {
         Some(_) => Diagnostic::error("repeated-case", message()).advise("`distinct_cases` forbids that"),
-        None if number <= MOST_NOTES => Diagnostic::note("repeated-case", message())
+        None if number <= MAX_NOTES => Diagnostic::note("repeated-case", message())
             .advise("to make this fail, put `distinct_cases = true` under [require]"),
         None => return None,
     };

@@ -42,6 +42,7 @@ pub struct Report {
     pub(super) cases: Vec<CaseReport>,
     /// In file order.
     pub(super) corrections: Vec<Correction>,
+    pub(super) skipped: usize,
 }
 
 /// `text`, which `report` is about, with its corrections made; `None` if there are none.
@@ -59,7 +60,7 @@ pub fn corrected(report: &Report, text: &str) -> Option<String> {
 
 impl Report {
     pub(super) fn empty() -> Self {
-        Report { diagnostics: Vec::new(), cases: Vec::new(), corrections: Vec::new() }
+        Report { diagnostics: Vec::new(), cases: Vec::new(), corrections: Vec::new(), skipped: 0 }
     }
 
     pub(super) fn in_file_order(mut self) -> Self {
@@ -83,6 +84,11 @@ impl Report {
     /// One for each case, in order.
     pub fn cases(&self) -> &[CaseReport] {
         &self.cases
+    }
+
+    /// How many levels of level data were for other puzzles, and so are not among the cases.
+    pub fn skipped(&self) -> usize {
+        self.skipped
     }
 }
 

@@ -1,4 +1,4 @@
-//! Reads the text of a puzzle, and the values of options that are written in its terms.
+//! Reads the text of a puzzle or of level data, and the values of options that are written in its terms.
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail};
 use clocksolve::PuzzleFile;
-use clocksolve::unstable::catalogue;
+use clocksolve::unstable::{as_utf8, catalogue};
 
 use super::folder;
 use super::interrupt::{Awaited, awaiting};
@@ -14,7 +14,7 @@ use super::messages::Located;
 
 pub const STDIN: &str = "-";
 
-/// A puzzle file's text, and what to call it in messages.
+/// A file's text, and what to call it in messages.
 pub struct Source {
     pub origin: String,
     pub text: String,
@@ -29,37 +29,47 @@ impl Source {
         }
     }
 
-    /// Standard input or a path.
+    /// A puzzle from standard input or a path.
     pub fn read(path: &Path) -> Result<Self> {
         let origin = origin_of(path);
-        let too_large = || anyhow::anyhow!("{origin} is too large: a puzzle file can have at most 64 MiB");
-        let input: Box<dyn Read> = if path == STDIN {
-            Box::new(std::io::stdin())
-        } else {
-            match awaiting(|| File::open(path)) {
-                Ok(file) if file.metadata()?.len() > PuzzleFile::MAX_BYTES as u64 => return Err(too_large()),
-                Ok(file) => Box::new(file),
-                Err(error) if error.kind() == ErrorKind::NotFound => {
-                    bail!("there is no file {origin}; {}", catalogue::advice(path))
-                }
-                Err(error) => return Err(error).context(format!("can't open {origin}")),
+        if path != STDIN && path.metadata().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+            bail!("there is no file {origin}; {}", catalogue::advice(path));
+        }
+        match String::from_utf8(read_as_utf8(path)?) {
+            Ok(text) => Ok(Source { origin, text }),
+            Err(error) => {
+                let valid = &error.as_bytes()[..error.utf8_error().valid_up_to()];
+                let line = valid.split(|&byte| byte == b'\n').count();
+                bail!("line {line} of {origin} is not valid text; save the file as UTF-8")
             }
-        };
-        let mut bytes = Vec::new();
-        Awaited(input)
-            .take(PuzzleFile::MAX_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .with_context(|| format!("can't read {origin}"))?;
-        if bytes.len() > PuzzleFile::MAX_BYTES {
-            return Err(too_large());
         }
-        let (text, _, is_malformed) = encoding_rs::UTF_8.decode(&bytes);
-        if is_malformed {
-            let line = text.split('\u{fffd}').next().unwrap_or_default().matches('\n').count() + 1;
-            bail!("line {line} of {origin} is not valid text; save the file as UTF-8");
-        }
-        Ok(Source { origin, text: text.into_owned() })
     }
+
+    /// Level data. Excel's plain CSV is not UTF-8, which matters only if a state or a field's name is hit.
+    pub fn read_data(path: &Path) -> Result<Self> {
+        Ok(Source { origin: origin_of(path), text: String::from_utf8_lossy(&read_as_utf8(path)?).into_owned() })
+    }
+}
+
+fn read_as_utf8(path: &Path) -> Result<Vec<u8>> {
+    let origin = origin_of(path);
+    let too_large = || anyhow::anyhow!("{origin} is too large: a file can have at most 64 MiB");
+    if path != STDIN && path.metadata().is_ok_and(|file| file.len() > PuzzleFile::MAX_BYTES as u64) {
+        return Err(too_large());
+    }
+    let mut input = open(path)?.take(PuzzleFile::MAX_BYTES as u64 + 1);
+    let mut bytes = Vec::new();
+    as_utf8(&mut input).read_to_end(&mut bytes).with_context(|| format!("can't read {origin}"))?;
+    if input.limit() == 0 { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// Standard input or a path, such that Ctrl-C can end a wait for it.
+pub fn open(path: &Path) -> Result<Box<dyn Read>> {
+    if path == STDIN {
+        return Ok(Box::new(Awaited(std::io::stdin())));
+    }
+    let file = awaiting(|| File::open(path)).with_context(|| format!("can't open {}", path.display()))?;
+    Ok(Box::new(Awaited(file)))
 }
 
 pub fn origin_of(path: &Path) -> String {

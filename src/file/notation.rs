@@ -45,14 +45,18 @@ pub(crate) struct Notation<'a> {
     strays: Vec<char>,
 }
 
-/// A whole number, also as spreadsheets write it: `03`, `+3` or `3.0`.
+/// A whole number, also as spreadsheets write it: `03`, `+3`, `3.0` or `3.0E+00`.
 pub(crate) fn whole_number(text: &str) -> Option<i64> {
-    match text.split_once('.') {
-        None => text.parse().ok(),
-        Some((whole, zeros)) => {
-            whole.parse().ok().filter(|_| !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0'))
-        }
+    if let Ok(number) = text.parse() {
+        return Some(number);
     }
+    // Without the sign, `0E1` could be three faces. A larger number may have been rounded to fit its cell.
+    if text.contains("E+") || text.contains("e+") {
+        let number: f64 = text.parse().ok()?;
+        return (number.fract() == 0.0 && number.abs() < 1e5).then_some(number as i64);
+    }
+    let (whole, zeros) = text.split_once('.')?;
+    whole.parse().ok().filter(|_| !zeros.is_empty() && zeros.bytes().all(|digit| digit == b'0'))
 }
 
 impl<'a> Notation<'a> {

@@ -1,7 +1,7 @@
 //! Cases from level data.
 
 use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData};
-use clocksolve::{Error, Limits, Strategy};
+use clocksolve::{Error, Limits, PuzzleFile, Strategy};
 
 use super::{parse, spots};
 
@@ -10,14 +10,21 @@ const PUZZLE: &str = "clocks = 2\nfaces = [3, 2, 1, 0]\ntarget = 3\nswitches = [
 
 /// An export with one level, which starts at positions 0 and 1.
 fn export(goal: &str) -> String {
-    format!(r#"{{"schema": 1, "clocks": [], "levels": [{{"start": [0, 1], {goal}}}]}}"#)
+    format!(r#"{{"schema": 1, "name": "puzzle", "clocks": [], "levels": [{{"start": [0, 1], {goal}}}]}}"#)
+}
+
+/// The rules that such an export has.
+fn no_rules(_: &PuzzleFile) -> Vec<u8> {
+    b"{}".into()
 }
 
 fn least_cost(data: &str) -> Result<Option<u64>, Error> {
     let files = [("puzzle".into(), parse(PUZZLE))];
     let fields = FieldNames { expect: Some(String::new()), ..FieldNames::default() };
-    let levels = LevelData::parse(&files, data, DataFormat::Json, fields)?;
-    let report = Check { strategy: Strategy::Auto, limits: &Limits::default(), corrects: false }.levels(&levels)?;
+    let levels = LevelData::parse(&files, data, DataFormat::Json, fields, &no_rules)?;
+    let report =
+        Check { strategy: Strategy::Auto, limits: &Limits::default(), corrects: false, denies_warnings: false }
+            .levels(&levels)?;
     Ok(report.cases()[0].outcome().cost())
 }
 
@@ -45,6 +52,6 @@ fn a_byte_order_mark_may_begin_any_line_of_a_table() {
     let files = [("puzzle".into(), parse(PUZZLE))];
     for line_end in ["\n", "\r\n", "\r"] {
         let table = "expect,start\n1,0 3\n".replace('\n', &format!("{line_end}\u{feff}"));
-        LevelData::parse(&files, &table, DataFormat::Csv, FieldNames::default()).unwrap();
+        LevelData::parse(&files, &table, DataFormat::Csv, FieldNames::default(), &no_rules).unwrap();
     }
 }

@@ -112,6 +112,7 @@ fn columns_are_matched_by_name() {
         ("id\tright\tleft\n1\nfirst one\t0\t1", "2"),
         ("name,start\nfirst,10\nsecond,\"1,0\"", "2 2"),
         ("name,start\nfirst,10\nsecond,1", "2 error on line 3"),
+        ("right,left,Target\n0,1,\n0,1,1 1\n0,1,\n0,1,? 0", "2 1 2 0"),
         ("right,lft\n0,1", "error on line 1"),
         ("right,left,left\n0,1,1", "error on line 1"),
         ("right,left\n0,1\n,1", "2 error on line 3"),

@@ -27,6 +27,11 @@ fn data_as_it_is_really_saved_gives_the_same_result() {
         ("a.csv", CLEAN.replace("name,start,expect", " Name , START ,\"Expect\",")),
         ("a.csv", "expect;note;start;name\n1.0;\"a;\nb\";0,1,1,0,0,1,0,0,0;first\n2,0;;=\"011101110\";second".into()),
         ("a.jsonl", objects.into()),
+        (
+            "a.jsonl",
+            objects.replace("[[0, 1, 1]", "[[false, true, true]").replace("1}", "{\"min\": null, \"max\": 1}}"),
+        ),
+        ("a.json", format!("{{\"worlds\": [{{\"levels\": {array}}}], \"music\": [{{\"start\": 12}}]}}")),
         ("a.json", array.clone()),
         ("a.json", format!("{{\"version\": 3, \"stages\": {array}}}")),
     ];
@@ -97,10 +102,58 @@ fn bad_data_is_refused_and_never_half_checked() {
         ("a.json", "[{\"start\": ", "not JSON"),
         ("a.json", "[3]", "as an object"),
         ("a.json", "[{\"start\": [1]}]", "expected 9 faces"),
-        ("a.txt", CLEAN, "should end in"),
+        ("a.xlsx", CLEAN, "should end in"),
     ] {
         check(name, data, "").exits(2).says(words);
     }
+}
+
+#[test]
+fn no_cost_in_json_goes_unchecked() {
+    let good = r#"{"start": "011001000", "expect": 1}"#;
+    let wrong = good.replace("1}", "7}");
+    for (data, code, words) in [
+        (format!("[{good}, {}]", wrong.replace("expect", "expcet")), 2, "`expcet`"),
+        (format!("[{}, {good}]", wrong.replace("expect", "par")), 2, "`par`"),
+        (format!("[{good}, {}]", good.replace('}', r#", "traget": "111111111"}"#)), 2, "`traget`"),
+        (format!("[{}]", wrong.replace('}', r#", "expect": 1}"#)), 2, "twice"),
+        (format!(r#"{{"levels": [{good}], "bonus": [{wrong}]}}"#), 1, "should cost 7"),
+        (format!(r#"{{"levels": [{wrong}], "levels": [{good}]}}"#), 1, "should cost 7"),
+        (format!(r#"{{"levels": [{good}], "more": {{"boss": {wrong}}}}}"#), 1, "should cost 7"),
+        (format!(r#"{{"levels": [{good}], "bonus": [{}]}}"#, wrong.replace("start", "strat")), 2, "no start"),
+    ] {
+        check("a.json", data, "").exits(code).says(words);
+    }
+    let nested = r#"[{"start": "011001000", "meta": {"par": 1}}, {"start": "011001000", "meta": {"pra": 7}}]"#;
+    check("a.json", nested, "--expect-field meta.par").exits(2).says("`pra`");
+    check("a.json", format!(r#"[{good}, {{"start": "011001000", "note": "free play"}}]"#), "").exits(0);
+}
+
+#[test]
+fn a_target_may_leave_clocks_free_or_be_a_table() {
+    // The start has its top right corner lit, which one press puts out.
+    for target in ["[null, null, 0, null, null, null, null, null, null]", r#"{"r0c2": 0}"#, r#"[{"r0c2": [0]}]"#] {
+        check("a.json", format!(r#"[{{"start": "111111111", "target": {target}, "expect": 1}}]"#), "").exits(0);
+    }
+    check("a.csv", "start,goal,expect\n111111111,{ r0c2 = 0 },1", "--target-field goal").exits(0);
+    check("a.csv", "start,target\n011001000,1", "--expect-field target").exits(0);
+    check("a.csv", "start,target,expect\n011001000,kids,1", "--target-field=").exits(0);
+}
+
+#[test]
+fn the_levels_of_other_puzzles_are_counted_as_skipped() {
+    let data = "puzzle,start,expect\npuzzles/board.toml,011001000,1\nking,111111111,1\nking,0000,0\n";
+    let passed = check("a.csv", data, "").exits(0).says("skipped 2 levels of the puzzle `king`");
+    assert!(passed.stdout.contains("1 of 1 case passed, 2 skipped"), "{passed:?}");
+    assert_eq!(check("a.csv", data, "--format json").objects()[0]["skipped"], 2);
+    check("a.csv", format!("{data},111111111,1"), "").exits(2).says("names no puzzle");
+    check("a.csv", [data.as_bytes(), b"b\xf6ard,111111111,1"].concat(), "").exits(2).says("UTF-8");
+
+    check("a.csv", format!("{data}bord,111111111,1"), "--deny-warnings").exits(1).says("did you mean `board`");
+
+    let numbered = "puzzle,start,expect\n1,011001000,1";
+    check("a.csv", numbered, "").exits(2).says("no level is for the puzzle `board`");
+    check("a.csv", numbered, "--puzzle-field=").exits(0);
 }
 
 #[test]

@@ -26,12 +26,41 @@ fn an_exported_pack_is_checked_against_its_folder() {
     folder.write("pack.jsonl", &exported);
     let passed = folder.run("check pack --levels pack.jsonl --expect-field cost").exits(0);
     assert!(passed.stdout.contains("2 of 2 cases"), "{}", passed.stdout);
-    folder.run("check pack/2.toml --levels pack.jsonl --expect-field cost").exits(2).says("an export of 2 puzzles");
+    folder.run("check pack/2.toml --levels pack.jsonl").exits(0).says("skipped 1 level of the puzzle `Dial`");
 
     let stale = exported.replace("\"cost\":2", "\"cost\":1");
     folder.write("pack.jsonl", &stale);
     folder.run("check pack --levels pack.jsonl --expect-field cost --update").exits(1).says("east");
     assert_eq!(folder.read("pack.jsonl"), stale.as_bytes());
+}
+
+#[test]
+fn an_export_of_other_rules_fails_and_says_what_differs() {
+    // Its one level costs 1 under each of the rules below.
+    let file = "clocks = 2\nmodulus = 3\nstart = [2, 0]\nswitch = [{ clocks = [0] }, { name = 'b', clocks = [1] }]";
+    let folder = Folder::with(&[("lock.toml", file), ("copy.toml", file)]);
+    folder.write("a.json", folder.run("export lock.toml --to json").exits(0).stdout);
+    folder.run("check lock.toml --levels a.json").exits(0);
+    folder.run("check copy.toml --levels a.json").exits(1).says("an export of `lock`, not of `copy`");
+    for (changed, words) in [
+        (file.replace("[1] }", "[0, 1] }"), "switch `b` has `[1]` as its `clocks`, but the file has `[0,1]`"),
+        (file.replace("[1] }", "[1], cost = 2 }"), "`cost`"),
+        (file.replace("[1] }", "[1] }, { clocks = [0, 1] }"), "it has 2 switches, but the file has 3"),
+        (file.replace("= 3", "= [3, 4]"), "`modulus`"),
+    ] {
+        folder.write("lock.toml", changed);
+        folder.run("check lock.toml --levels a.json").exits(1).says("stale-export").says(words);
+    }
+}
+
+#[test]
+fn the_start_in_an_export_is_no_repeat_of_a_case() {
+    let file = format!("start = '011001000'\n{BOARD}[require]\ndistinct_cases = true\n[[case]]\nstart = '011001000'");
+    let folder = Folder::with(&[("a.toml", &file)]);
+    for options in ["", " --no-solution"] {
+        folder.write("a.json", folder.run(&format!("export a.toml --to json{options}")).exits(0).stdout);
+        assert_eq!(folder.run("check a.toml --levels a.json").exits(0).stdout, "a.json: ok (2 of 2 cases passed)\n");
+    }
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod export;
 mod generate;
 mod reports;
 mod streams;
+mod tables;
 mod update;
 
 use std::io::Write;

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use super::Folder;
+use super::{BOARD, Folder};
 
 /// A counter that takes `total` presses.
 fn counter(total: usize) -> String {
@@ -38,6 +38,13 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
 }
 
 #[test]
+fn numbers_and_free_clocks_are_read_as_scripts_write_them() {
+    let line = r#"{"modulus": 4.0, "matrix": [[1.0, 0], [0, 1]], "start": [1.0, 1], "target": [0, null]}"#;
+    assert_eq!(Folder::with(&[]).run_with(line, "batch --puzzles").exits(0).stdout, "3\n");
+    Folder::with(&[]).run_with(&line.replace("4.0", "4.5"), "batch --puzzles").exits(2).says("`4.5`");
+}
+
+#[test]
 fn a_slip_in_a_wiring_gets_its_warning() {
     let line = r#"{"clocks": 2, "modulus": 2, "switches": [[0]], "start": "11"}"#;
     let run = Folder::with(&[]).run_with(&format!("{}{line}", counter(1)), "batch --puzzles").exits(0);
@@ -66,8 +73,46 @@ fn a_line_that_is_one_face_off_is_read_with_a_warning() {
 }
 
 #[test]
-fn a_header_that_could_be_a_state_is_taken_with_a_warning() {
-    let folder = Folder::with(&[("dials", "clocks = 2\nmodulus = 2\nswitches = [[0], [1]]")]);
-    let run = folder.run_with("level,1,0\nfirst,1,1\n", "batch dials").exits(0).says("for a header");
-    assert_eq!(run.stdout, "2\n");
+fn a_line_that_may_be_a_header_or_a_state_is_never_skipped() {
+    let dials = "clocks = ['A', 'B', 'C']\nmodulus = 2\nswitches = [[0], [1], [2]]";
+    let folder =
+        Folder::with(&[("dials", dials), ("pair", "clocks = 2\nmodulus = 2\nswitches = [[0], [1]]"), ("board", BOARD)]);
+    for (puzzle, input, words) in [
+        ("pair", "level,1,0\nfirst,1,1\n", "may be a header"),
+        ("dials", "clock_C,clock_B,clock_A\n1,0,0\n", "may be a header"),
+        ("dials", "third second first\n1\n1 0 0\n", "may be a header"),
+        ("dials", "name,clock_C,clock_B,clock_A\nfirst,1,0,0\n", "may be a header"),
+        ("dials", "id,code\n1,00\n", "may be a header"),
+        ("dials", "O O O\n1 0 0\n", "O for 0"),
+        ("board", "1OO/OOO/OOO\n011001000\n", "O for 0"),
+        ("board", "OOO\n011\n001\n000\n", "O for 0"),
+        ("board", "x--/---/---\n011001000\n", "not a face"),
+        ("board", "name,start\nfirst,OOOOOOOOO\nsecond,011001000\n", "O for 0"),
+    ] {
+        assert_eq!(folder.run_with(input, &format!("batch {puzzle}")).exits(2).says(words).stdout, "", "{input:?}");
+    }
+    assert_eq!(folder.run_with("clock_A,clock_B,clock_C\n1,0,0\n", "batch dials").exits(0).stdout, "1\n");
+    assert_eq!(folder.run_with("My three boards\n0 1 1\n0 0 1\n0 0 0\n", "batch board").exits(0).stdout, "1\n");
+}
+
+#[test]
+fn lines_with_the_size_of_each_board_get_a_hint() {
+    let folder = Folder::with(&[("board", BOARD)]);
+    for (size, boards) in [("3", 1), ("3", 2), ("3 3", 2), ("3x3", 2)] {
+        let input = format!("{size}\n011\n001\n000\n").repeat(boards);
+        folder.run_with(&input, "batch board").exits(2).says("--size").says("--puzzles");
+    }
+}
+
+#[test]
+fn puzzles_may_stand_in_one_array_on_any_lines() {
+    let folder = Folder::with(&[]);
+    let array = format!("[{},{}]", counter(5).trim(), counter(6).trim());
+    let indented = array.replace(',', ",\r\n  ");
+    for input in [&array, &indented] {
+        assert_eq!(folder.run_with(input, "batch --puzzles").exits(0).stdout, "5\n6\n");
+    }
+    let bad = folder.run_with(&indented.replace(": 6", ": -6"), "batch --puzzles");
+    assert_eq!(bad.exits(2).says("line 10").stdout, "5\n");
+    folder.run_with(array.trim_end_matches(']'), "batch --puzzles").exits(2).says("ends inside an array");
 }

@@ -55,3 +55,37 @@ fn with_levels_it_is_the_data_that_is_mended() {
         assert_eq!(folder.read("a.toml"), puzzle.as_bytes());
     }
 }
+
+#[test]
+fn right_costs_for_another_target_or_puzzle_stay() {
+    for data in ["start,target,expect\n011001000,011001000,0", "puzzle,start,expect\na,011001000,1\nking,111111111,1"] {
+        let folder = Folder::with(&[("a.toml", BOARD), ("a.csv", data)]);
+        folder.run("check a.toml --levels a.csv --update").exits(0);
+        assert_eq!(folder.read("a.csv"), data.as_bytes());
+    }
+}
+
+#[test]
+fn bytes_that_are_not_utf_8_stay() {
+    let data = |cost: &[u8]| {
+        [b"name,start,expect,note\nCaf\xe9 \xef\xbf\xbd,011001000,", cost, b",\xe0\x80 \xe2\x82"].concat()
+    };
+    let folder = Folder::with(&[("a.toml", BOARD)]);
+    folder.write("a.csv", data(b"10"));
+    folder.run("check a.toml --levels a.csv --update").exits(0);
+    assert_eq!(folder.read("a.csv"), data(b"1"));
+}
+
+#[test]
+fn costs_of_a_changed_or_doubtful_wiring_are_never_written() {
+    let slipped = "clocks = 2\nmodulus = 4\nswitches = [[0], [0]]\n[[case]]\nstart = '3 0'\nexpect = 5";
+    let data = "start,expect\n3 0,5";
+    let folder = Folder::with(&[("a.toml", slipped), ("a.csv", data)]);
+    for levels in ["", " --levels a.csv"] {
+        for option in ["--modulus 5", "--size 3x3", "--faces 1,2,3,0"] {
+            folder.run(&format!("check a.toml{levels} --update {option}")).exits(2).says("cannot be used with");
+        }
+        folder.run(&format!("check a.toml{levels} --update --deny-warnings")).exits(1).says("no cost is updated");
+    }
+    assert_eq!([folder.read("a.toml"), folder.read("a.csv")], [slipped.as_bytes(), data.as_bytes()]);
+}

@@ -2,20 +2,21 @@
 
 use crate::diagnostic::{Diagnostic, quoted};
 
-const MOST_LISTED: usize = 50;
+const MAX_LISTED: usize = 50;
 
-/// The names of the fields that hold each part of a level. `None` is the usual name.
+/// The names of the fields that hold each part of a level. `None` is the usual name, and an empty
+/// name says that there is no such field.
 #[derive(Clone, Debug, Default)]
 pub struct FieldNames {
     /// Usually `start`.
     pub start: Option<String>,
-    /// Usually `expect`. Empty if levels need only be solvable.
+    /// Usually `expect`. Without it, levels need only be solvable.
     pub expect: Option<String>,
     /// Usually `name`, which may be missing.
     pub name: Option<String>,
-    /// It has no usual name: levels then have the puzzle's target.
+    /// Usually `target`, which may be missing.
     pub target: Option<String>,
-    /// Usually `puzzle`. It is looked for only if it is given, or there are several puzzles.
+    /// Usually `puzzle`, which may be missing if there is just one puzzle.
     pub puzzle: Option<String>,
 }
 
@@ -43,35 +44,53 @@ impl<T> PerField<T> {
 impl FieldNames {
     /// Empty for a part that isn't looked for.
     pub(super) fn wanted(&self) -> PerField<&str> {
+        // With `--expect-field target`, say, that field is not the target too.
+        let given = [&self.start, &self.expect, &self.name, &self.target, &self.puzzle];
+        let is_taken = |usual: &str| given.into_iter().flatten().any(|name| name.eq_ignore_ascii_case(usual));
+        let if_free = |usual| if is_taken(usual) { "" } else { usual };
         PerField {
             start: self.start.as_deref().unwrap_or("start"),
             expect: self.expect.as_deref().unwrap_or("expect"),
             name: self.name.as_deref().unwrap_or("name"),
-            target: self.target.as_deref().unwrap_or(""),
-            puzzle: self.puzzle.as_deref().unwrap_or(""),
+            target: self.target.as_deref().unwrap_or(if_free("target")),
+            puzzle: self.puzzle.as_deref().unwrap_or(if_free("puzzle")),
         }
     }
 
-    /// Fails unless the data, whose `fields` these are, has all that is needed. `has` tells whether
-    /// it has a field.
-    pub(super) fn check_found(&self, has: impl Fn(&str) -> bool, fields: &[&str]) -> Result<(), Diagnostic> {
+    /// The fields that were not `found` and may be missing, but would change what a level means.
+    pub(super) fn optional(&self, found: PerField<bool>) -> impl Iterator<Item = &str> {
         let wanted = self.wanted();
-        // Another field may well hold the costs, which must not go unchecked without a word.
-        let has_other_fields = fields.len() > wanted.each().into_iter().filter(|field| has(field)).count();
+        let fields = [(wanted.expect, found.expect), (wanted.target, found.target), (wanted.puzzle, found.puzzle)];
+        fields.into_iter().filter(|&(field, is_found)| !is_found && !field.is_empty()).map(|(field, _)| field)
+    }
+
+    /// Fails unless all that is needed was `found` in the data, whose `fields` these are. One that
+    /// isn't read may well hold the costs, which must not go unchecked without a word.
+    pub(super) fn check_found(
+        &self,
+        found: PerField<bool>,
+        has_unread: bool,
+        fields: &[&str],
+    ) -> Result<(), Diagnostic> {
+        let wanted = self.wanted();
         let needs = [
-            (wanted.start, true, "--start-field"),
+            (wanted.start, !found.start, "--start-field"),
             (
                 wanted.expect,
-                self.expect.is_some() || has_other_fields,
+                !found.expect && (self.expect.is_some() || has_unread),
                 "--expect-field, or give that '' if levels need only be solvable",
             ),
-            (wanted.name, self.name.is_some(), "--name-field"),
-            (wanted.target, true, "--target-field"),
-            (wanted.puzzle, true, "--puzzle-field, so that each level says which puzzle it is of"),
+            (wanted.name, !found.name && self.name.is_some(), "--name-field"),
+            (wanted.target, !found.target && self.target.is_some(), "--target-field"),
+            (
+                wanted.puzzle,
+                !found.puzzle && self.puzzle.is_some(),
+                "--puzzle-field, so that each level says which puzzle it is of",
+            ),
         ];
-        let missing = needs.into_iter().find(|&(field, is_needed, _)| is_needed && !field.is_empty() && !has(field));
+        let missing = needs.into_iter().find(|&(field, is_missing, _)| is_missing && !field.is_empty());
         let Some((field, _, option)) = missing else { return Ok(()) };
-        let listed: Vec<String> = fields.iter().take(MOST_LISTED).map(|field| quoted(field)).collect();
+        let listed: Vec<String> = fields.iter().take(MAX_LISTED).map(|field| quoted(field)).collect();
         let message = format!("there is no field {}; the fields are {}", quoted(field), listed.join(", "));
         Err(Diagnostic::error("missing-field", message).advise(format!("name the right one with {option}")))
     }

@@ -1,10 +1,9 @@
 //! `batch`: one cost per state or puzzle of a stream.
 
-use std::fs::File;
 use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
-use anyhow::{Context as _, bail};
+use anyhow::bail;
 use clocksolve::unstable::render::json;
 use clocksolve::unstable::{PuzzleBatch, write_costs};
 use clocksolve::{Answer, Batch, Puzzle};
@@ -12,8 +11,7 @@ use clocksolve::{Answer, Batch, Puzzle};
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, TargetArg};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
-use crate::cli::input::{STDIN, origin_of};
-use crate::cli::interrupt::{Awaited, awaiting};
+use crate::cli::input::{STDIN, open, origin_of};
 use crate::cli::messages::{self, Located};
 use crate::cli::output::raw_stdout;
 use crate::cli::progress::watching;
@@ -31,7 +29,7 @@ pub struct Args {
     /// Read states from this file instead
     #[arg(long, value_name = "FILE", default_value = STDIN, hide_default_value = true)]
     input: PathBuf,
-    /// Each line of the input is a whole puzzle: a JSON object with a file's keys and a `start`
+    /// The input is whole puzzles: JSON objects with a file's keys and a `start`
     #[arg(long, conflicts_with_all = ["puzzle", "target", "count_line", "size", "modulus", "faces"])]
     puzzles: bool,
     /// Take the first number for the count of states, even if it looks like a state or a row
@@ -60,7 +58,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         let titled = args.puzzle.load_for(&args.target)?;
         let puzzle = titled.file.puzzle();
         let target = args.target.or(puzzle, titled.file.target())?;
-        let batch = Batch::new(&target).count_line(args.count_line).on_note(on_warning);
+        let batch = Batch::new(&target)
+            .count_line(args.count_line)
+            .override_targets(args.target.target.is_some())
+            .on_note(on_warning);
         let mut solver = context.solver(puzzle, strategy);
         args.with_input(context, |input| match is_json {
             true => batch.run(&mut solver, input, raw_stdout(), |answer, text| append_json(puzzle, answer, text)),
@@ -79,13 +80,8 @@ impl Args {
     /// Opens the input, and runs `work` on it.
     fn with_input<T>(&self, context: &Context, work: impl FnOnce(&mut dyn Read) -> T) -> anyhow::Result<T> {
         let reads_stdin = self.input == *STDIN;
-        let input: Box<dyn Read> = if reads_stdin {
-            Box::new(std::io::stdin())
-        } else {
-            let file = awaiting(|| File::open(&self.input));
-            Box::new(file.with_context(|| format!("can't open {}", self.input.display()))?)
-        };
-        let work = || work(&mut Awaited(input));
+        let mut input = open(&self.input)?;
+        let work = || work(&mut input);
         // A bar would get in the way of answers or typing on the same terminal.
         let shares_terminal = std::io::stdout().is_terminal() || (reads_stdin && std::io::stdin().is_terminal());
         Ok(if shares_terminal { work() } else { watching(&context.limits, "Solving", work) })

@@ -9,6 +9,7 @@ use serde_json::value::RawValue;
 use super::skim;
 use super::tree::{Document, Kind, Node};
 use crate::diagnostic::{Diagnostic, quoted, span_in};
+use crate::file::notation::whole_number;
 
 /// Deeper than any puzzle. Each level reads its text once more.
 const MAX_LEVELS: usize = 16;
@@ -77,7 +78,13 @@ impl<'s> Document<'s> {
             }
             b'"' => self.single(Kind::Text, &self.parse::<String>(typed)?, span),
             _ if typed.parse::<i64>().is_ok() => self.single(Kind::Integer, typed, span),
-            _ => self.single(Kind::Bare, typed, span),
+            // In a list, scripts write it for a clock that a target leaves free.
+            b'n' => self.single(Kind::Text, "?", span),
+            // JSON has just one kind of number, so `4.0` is an integer too.
+            _ => match whole_number(typed) {
+                Some(number) => self.single(Kind::Integer, &number.to_string(), span),
+                None => self.single(Kind::Bare, typed, span),
+            },
         })
     }
 }

@@ -21,6 +21,7 @@ pub struct Check<'a> {
     ok: bool,
     diagnostics: &'a [Finding],
     cases: Vec<Case<'a>>,
+    skipped: usize,
 }
 
 impl<'a> Check<'a> {
@@ -36,6 +37,7 @@ impl<'a> Check<'a> {
             ok: checked.status == Status::Passed,
             diagnostics: &checked.findings,
             cases: cases.collect(),
+            skipped: checked.skipped(),
         }
     }
 }

@@ -80,6 +80,10 @@ impl Checked {
         self.report.as_ref().map_or(&[], Report::cases)
     }
 
+    fn skipped(&self) -> usize {
+        self.report.as_ref().map_or(0, Report::skipped)
+    }
+
     fn fails_on(&self, finding: &Finding) -> bool {
         match finding.severity {
             Severity::Error => true,

@@ -22,6 +22,9 @@ pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> 
         let passed = cases.iter().filter(|case| case.verdict() == Verdict::Passed).count();
         details.push(format!("{passed} of {} passed", counted(cases.len(), "case")));
     }
+    if checked.skipped() > 0 {
+        details.push(format!("{} skipped", checked.skipped()));
+    }
     let (updates, others): (Vec<_>, Vec<_>) = checked.findings.iter().partition(|finding| finding.code == "updated");
     if !updates.is_empty() {
         details.push(format!("{} updated", updates.len()));

@@ -1,4 +1,4 @@
-//! `check`: holds files to their assertions.
+//! `check`: checks files against their assertions.
 
 mod update;
 
@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::bail;
 use clap::ValueEnum;
 use clocksolve::unstable::render::check::{self as report, Checked, Status, github, junit};
-use clocksolve::unstable::render::json;
+use clocksolve::unstable::render::{Titled, json, page};
 use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData, corrected};
 use clocksolve::{Error, PuzzleFile, Report};
 
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long)]
     deny_warnings: bool,
     /// Rewrite each whole-number `expect` that is wrong, and no other byte
-    #[arg(long)]
+    #[arg(long, conflicts_with_all = ["size", "modulus", "faces"])]
     update: bool,
     /// Take the cases from a game's own .csv, .tsv, .json or .jsonl file
     #[arg(long, value_name = "DATA")]
@@ -48,10 +48,10 @@ pub struct Args {
     /// The field that holds its name [default: name]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     name_field: Option<String>,
-    /// The field that holds its target [default: the puzzle's target for all]
+    /// The field that holds its own target, or '' for none [default: target]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     target_field: Option<String>,
-    /// With several puzzles, the field that holds its file's stem or its name [default: puzzle]
+    /// The field that holds its puzzle's name or file stem, or '' for none [default: puzzle]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     puzzle_field: Option<String>,
     #[command(flatten)]
@@ -101,10 +101,15 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
 
 fn data_format(path: &Path) -> anyhow::Result<DataFormat> {
     match &*path.extension().unwrap_or_default().to_string_lossy().to_lowercase() {
-        "csv" | "tsv" => Ok(DataFormat::Csv),
+        "csv" | "tsv" | "txt" => Ok(DataFormat::Csv),
         "json" | "jsonl" | "ndjson" => Ok(DataFormat::Json),
         _ => bail!("can't tell how {} is written: its name should end in .csv, .tsv, .json or .jsonl", path.display()),
     }
+}
+
+/// What `export --to json` writes of a puzzle, without its levels.
+fn exported_rules(file: &PuzzleFile) -> Vec<u8> {
+    json::line(&page::Game::new(&Titled { file: file.clone(), title: String::new() }, &[]))
 }
 
 struct Run<'a> {
@@ -143,11 +148,7 @@ impl Run<'_> {
     }
 
     fn check_levels(&mut self, path: &Path, format: DataFormat) -> io::Result<()> {
-        let source = match path.metadata() {
-            Ok(_) => Source::read(path),
-            Err(error) => Err(anyhow::Error::new(error).context(format!("can't open {}", path.display()))),
-        };
-        let source = match source {
+        let source = match Source::read_data(path) {
             Ok(source) => source,
             Err(error) => return self.unreadable(path, &error),
         };
@@ -158,13 +159,18 @@ impl Run<'_> {
             target: self.args.target_field.clone(),
             puzzle: self.args.puzzle_field.clone(),
         };
-        let result =
-            self.watching(|| self.check().levels(&LevelData::parse(&self.puzzles, &source.text, format, fields)?));
+        let data = || LevelData::parse(&self.puzzles, &source.text, format, fields, &exported_rules);
+        let result = self.watching(|| self.check().levels(&data()?));
         self.conclude(path, &source, result)
     }
 
     fn check(&self) -> Check<'_> {
-        Check { strategy: self.args.engine.strategy(), limits: &self.context.limits, corrects: self.args.update }
+        Check {
+            strategy: self.args.engine.strategy(),
+            limits: &self.context.limits,
+            corrects: self.args.update,
+            denies_warnings: self.args.deny_warnings,
+        }
     }
 
     fn watching<T>(&self, work: impl FnOnce() -> T) -> T {

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use anyhow::{Context as _, bail};
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
 use crate::cli::input::{STDIN, Source};
 use crate::cli::save;
@@ -15,18 +14,29 @@ pub fn rewrite(path: &Path, source: &Source, text: &str) -> anyhow::Result<()> {
         bail!("can't update {origin}, which is not a file");
     }
     let old = std::fs::read(path).with_context(|| format!("can't read {origin}"))?;
-    let (encoding, mark_length) = Encoding::for_bom(&old).unwrap_or((UTF_8, 0));
-    let (byte_order_mark, old_text) = old.split_at(mark_length);
-    if encoding.decode_without_bom_handling(old_text).0 != source.text {
+    if encode_like(&old, &source.text) != old {
         bail!("{origin} changed while it was being checked, so it is left as it is");
     }
-    let mut new = byte_order_mark.to_vec();
-    if encoding == UTF_16LE {
-        new.extend(text.encode_utf16().flat_map(u16::to_le_bytes));
-    } else if encoding == UTF_16BE {
-        new.extend(text.encode_utf16().flat_map(u16::to_be_bytes));
-    } else {
-        new.extend_from_slice(text.as_bytes());
+    save::write(path, &encode_like(&old, text))
+}
+
+/// `text` as the file `old` would hold it: an edit of that file's text, which leaves each U+FFFD in its place.
+fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
+    let units = "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    let mut new = match old {
+        [0xff, 0xfe, ..] => return units.flat_map(u16::to_le_bytes).collect(),
+        [0xfe, 0xff, ..] => return units.flat_map(u16::to_be_bytes).collect(),
+        [0xef, 0xbb, 0xbf, ..] => old[..3].to_vec(),
+        _ => Vec::new(),
+    };
+    // Each U+FFFD stands for itself, or for bytes that are not UTF-8.
+    let mut originals = old.utf8_chunks().flat_map(|chunk| {
+        let replaced = Some(chunk.invalid()).filter(|bytes| !bytes.is_empty());
+        chunk.valid().matches(char::REPLACEMENT_CHARACTER).map(str::as_bytes).chain(replaced)
+    });
+    for piece in text.split(char::REPLACEMENT_CHARACTER) {
+        new.extend_from_slice(piece.as_bytes());
+        new.extend_from_slice(originals.next().unwrap_or_default());
     }
-    save::write(path, &new)
+    new
 }

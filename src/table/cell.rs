@@ -1,0 +1,95 @@
+//! States and targets as spreadsheets and scripts leave them in a cell.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::bad_input;
+use crate::diagnostic::{Diagnostic, Error, quoted};
+use crate::file::Notation;
+use crate::model::{Puzzle, State, Target};
+
+/// The faces that `false` and `true` can stand for.
+const LAMP_FACES: [[&str; 2]; 2] = [["0", "1"], ["off", "on"]];
+
+#[derive(Clone, Debug)]
+pub(crate) struct Cell {
+    /// Without its quotes, and the white space around it.
+    pub text: String,
+    /// Where that stands.
+    pub span: Range<usize>,
+}
+
+impl Cell {
+    pub fn state(&self, notation: &Notation) -> Result<State, Diagnostic> {
+        let state = self.faces(notation).and_then(|faces| notation.parse_state(&faces));
+        state.map_err(|fault| fault.at(self.span.clone()))
+    }
+
+    /// Whether it is a state with each face written out. A lone `0` is a state too, but could be anything.
+    pub fn is_whole_state(&self, notation: &Notation) -> bool {
+        self.text.len() >= notation.clocks.count() && self.state(notation).is_ok()
+    }
+
+    /// Any target that `--target` takes.
+    pub fn target(&self, puzzle: &Puzzle, notation: &Notation) -> Result<Target, Diagnostic> {
+        let target = self.faces(notation).and_then(|faces| {
+            puzzle.parse_target(&faces).map_err(|error| match error {
+                Error::Invalid(faults) if !faults.is_empty() => faults[0].clone(),
+                other => bad_input(other.to_string()),
+            })
+        });
+        target.map_err(|fault| fault.at(self.span.clone()))
+    }
+
+    /// The text of a state or a target, unless a spreadsheet has damaged it.
+    fn faces(&self, notation: &Notation) -> Result<Cow<'_, str>, Diagnostic> {
+        // `="0110"` is how a spreadsheet is told to keep the zeros.
+        let text = self.text.strip_prefix("=\"").unwrap_or(&self.text);
+        Ok(match as_number(notation, text)? {
+            Some(digits) => digits.into(),
+            None => without_booleans(notation, text),
+        })
+    }
+}
+
+/// The digits of a state that has been through being a number, if that left it whole.
+fn as_number<'t>(notation: &Notation, text: &'t str) -> Result<Option<&'t str>, Diagnostic> {
+    let clock_count = notation.clocks.count();
+    if !notation.runs_together || clock_count == 1 || !text.starts_with(|first: char| first.is_ascii_digit()) {
+        return Ok(None);
+    }
+    let digits = text.strip_suffix(".0").unwrap_or(text);
+    let is_whole = digits.bytes().all(|digit| digit.is_ascii_digit());
+    // Even `1` might be what is left of `0001`, so here it can't stand for every clock.
+    let damage = if is_whole && digits.len() < clock_count && digits != "0" && notation.is_face("0") {
+        format!(
+            "has {} of {clock_count} digits: a spreadsheet may have cut it to a number and dropped its leading zeros",
+            digits.len()
+        )
+    } else if text.contains("E+") || text.contains("e+") {
+        "is no state: a spreadsheet has cut it to a number".into()
+    } else {
+        return Ok(is_whole.then_some(digits));
+    };
+    let fault = Diagnostic::error("bad-state", format!("{} {damage}", quoted(text)));
+    Err(fault.advise("format the column as text and enter the state again, or put spaces between its faces"))
+}
+
+/// Writes `true` and `false` as the faces of a lamp, where it is plain which is lit.
+fn without_booleans<'t>(notation: &Notation, text: &'t str) -> Cow<'t, str> {
+    let are_faces = |faces: &[&str; 2]| faces.iter().all(|face| notation.is_face(face));
+    if !text.contains(['e', 'E']) || are_faces(&["false", "true"]) {
+        return text.into();
+    }
+    let Some(faces) = LAMP_FACES.into_iter().find(are_faces) else { return text.into() };
+    let mut written = String::new();
+    let mut copied = 0;
+    for word in notation.separate(text).words {
+        if let Ok(is_lit) = word.text.to_ascii_lowercase().parse::<bool>() {
+            written += &text[copied..word.span.start];
+            written += faces[usize::from(is_lit)];
+            copied = word.span.end;
+        }
+    }
+    (written + &text[copied..]).into()
+}
