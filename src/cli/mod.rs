@@ -10,6 +10,7 @@ mod interrupt;
 mod messages;
 mod output;
 mod progress;
+mod rewrite;
 mod save;
 
 use clap::{CommandFactory, FromArgMatches};

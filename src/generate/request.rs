@@ -13,11 +13,11 @@ pub struct LevelRequest {
     pub(crate) unsolvable: usize,
     pub(crate) costs: Option<RangeInclusive<u64>>,
     pub(crate) ramp: bool,
-    pub(super) unique: bool,
+    pub(crate) unique: bool,
     pub(super) no_mirrors: bool,
     pub(super) not_greedy: bool,
     pub(super) existing: Vec<State>,
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
 }
 
 impl LevelRequest {

@@ -1,76 +1,38 @@
 //! Generated levels, and why there are no more.
 
 use serde::Serialize;
-use toml::Value;
 
 use crate::generate::{Level, LevelKind, LevelRequest, LevelSummary, Shortfall};
 use crate::render::words::counted;
-use crate::{Puzzle, State};
+use crate::{Puzzle, Target};
 
 #[derive(Serialize)]
-pub struct Json {
+pub struct Json<'a> {
     start: String,
+    /// Only where it isn't the puzzle's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    target: Option<&'a str>,
     cost: Option<u64>,
     /// Only where some levels aren't.
     #[serde(skip_serializing_if = "Option::is_none")]
     solvable: Option<bool>,
 }
 
-impl Json {
-    pub fn new(puzzle: &Puzzle, request: &LevelRequest, level: &Level) -> Self {
+impl<'a> Json<'a> {
+    pub fn new(puzzle: &Puzzle, request: &LevelRequest, level: &Level, target: Option<&'a str>) -> Self {
         let solvable = (request.unsolvable > 0).then_some(level.is_solvable());
-        Json { start: puzzle.format_state(level.start()), cost: level.cost(), solvable }
+        Json { start: puzzle.format_state(level.start()), target, cost: level.cost(), solvable }
     }
 }
 
-/// A level as a `[[case]]` table.
-pub struct CaseTable<'a> {
-    pub name: &'a str,
-    pub level: &'a Level,
-    /// As it was typed, if it isn't the file's.
-    pub target: Option<&'a str>,
-    pub unique: bool,
-}
-
-impl CaseTable<'_> {
-    /// It begins with a blank line, so it can follow any file.
-    pub fn to_toml(&self, puzzle: &Puzzle) -> String {
-        let mut text = format!("\n[[case]]\nname = {}\n", Value::from(self.name));
-        text += &format!("start = {}\n", Value::from(in_rows(puzzle, self.level.start())));
-        if let Some(target) = self.target {
-            text += &target_line(target);
-        }
-        match self.level.cost() {
-            Some(cost) if self.unique => text + &format!("expect = {cost}\nunique = true\n"),
-            Some(cost) => text + &format!("expect = {cost}\n"),
-            None if self.level.is_solvable() => text + "expect = \"solvable\"\n",
-            None => text + "expect = \"unsolvable\"\n",
-        }
+/// A target that was `typed`, as level data holds it. There one face never stands for all clocks.
+pub fn target_in_full(puzzle: &Puzzle, target: &Target, typed: &str) -> String {
+    let Some(positions) = target.positions() else { return typed.into() };
+    let mut faces = Vec::new();
+    for (clock, position) in puzzle.clocks().zip(positions) {
+        faces.push(position.map_or("?".into(), |position| clock.face(position)));
     }
-}
-
-/// `--target` reads a table, or a list that has one, as TOML. A file would misread those in quotes.
-fn target_line(typed: &str) -> String {
-    match typed.parse() {
-        Ok(table @ Value::Table(_)) => format!("target = {table}\n"),
-        Ok(Value::Array(list)) if list.iter().any(Value::is_table) => format!("targets = {}\n", Value::Array(list)),
-        _ => format!("target = {}\n", Value::from(typed)),
-    }
-}
-
-fn in_rows(puzzle: &Puzzle, state: &State) -> String {
-    let mut text = String::new();
-    let mut last_row = None;
-    for (clock, &position) in puzzle.clocks().zip(state.positions()) {
-        let (row, _) = clock.place();
-        match last_row.replace(row) {
-            None => {}
-            Some(last_row) if last_row == row => text += " ",
-            Some(_) => text += " / ",
-        }
-        text += &clock.face(position);
-    }
-    text
+    faces.join(" ")
 }
 
 /// One note for each reason why fewer levels were made than were asked for.

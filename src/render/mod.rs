@@ -7,6 +7,7 @@
 pub mod analysis;
 pub mod answer;
 mod board;
+pub mod cases;
 pub mod check;
 pub mod diagnostic;
 pub mod explanation;

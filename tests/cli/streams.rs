@@ -45,7 +45,8 @@ fn links_and_permissions_outlast_a_write() {
 #[test]
 fn a_write_that_fails_halfway_changes_nothing_and_leaves_nothing() {
     let file = "{ seq 3000 | sed 's/^/# /'; clocksolve new merlin; printf '[[case]]\\nstart = 0\\nexpect = 99'; }";
-    let commands = ["export --to html -o page", "export --to html -o new", "check a.toml --update"];
+    let commands =
+        ["export --to html -o page", "export --to html -o new", "check a.toml --update", "generate a.toml --append"];
     for command in commands {
         for link in [":", "ln a.toml b; ln page c"] {
             let script = format!(

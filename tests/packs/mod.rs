@@ -1,5 +1,6 @@
 //! Making, shipping and guarding packs of levels, as a designer would.
 
+mod append;
 mod brute_force;
 mod data;
 mod export;

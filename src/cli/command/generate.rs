@@ -1,27 +1,31 @@
 //! `generate`: new levels.
 
-use std::collections::HashSet;
-use std::io::Write;
+use std::io::{self, Write};
 use std::ops::RangeInclusive;
+use std::path::Path;
 
+use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::reads_as_faces;
-use clocksolve::unstable::render::json;
-use clocksolve::unstable::render::levels::{self, CaseTable};
-use clocksolve::{Level, LevelRequest, PuzzleFile, Target};
+use clocksolve::unstable::render::cases::CaseWriter;
+use clocksolve::unstable::render::words::counted;
+use clocksolve::unstable::render::{json, levels};
+use clocksolve::unstable::{catalogue, reads_as_faces};
+use clocksolve::{Level, LevelRequest, LevelSummary, Puzzle, PuzzleFile, Target};
 
 use crate::cli::args::{PuzzleArg, TargetArg};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
+use crate::cli::input::{STDIN, Source};
 use crate::cli::messages;
 use crate::cli::output::{print, raw_stdout};
 use crate::cli::progress::watching;
+use crate::cli::rewrite::rewrite;
 
 /// Make levels: distinct starts of a wanted cost
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   clocksolve generate lights-out --cost 6..9 --count 20 --seed 7
-  clocksolve generate pack.toml --cost 3..12 --ramp --count 10 --no-mirrors --not-greedy --format toml >> pack.toml
+  clocksolve generate pack.toml --cost 3..12 --ramp --count 10 --no-mirrors --not-greedy --append
   clocksolve generate --count 30 --unsolvable 5 --format judge | clocksolve batch")]
 pub struct Args {
     #[command(flatten)]
@@ -52,16 +56,19 @@ pub struct Args {
     unsolvable: usize,
     #[command(flatten)]
     target: TargetArg,
-    /// How to print results
-    #[arg(long, default_value = "text", ignore_case = true)]
-    format: Format,
+    /// Add the levels to the puzzle's own file as cases, all of them or none
+    #[arg(long, conflicts_with_all = ["size", "modulus", "faces"])]
+    append: bool,
+    /// How to print results [default: text, or nothing with --append]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 enum Format {
     Text,
     Json,
-    /// [[case]] tables to append to the puzzle's file, none of which it has yet
+    /// [[case]] tables, none of which the puzzle's file has yet
     Toml,
     /// A line with their number, and then the states, as `batch` reads them
     Judge,
@@ -81,8 +88,8 @@ fn cost_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 
 impl Args {
     fn request(&self, file: &PuzzleFile, target: &Target) -> LevelRequest {
-        // Only these tables are meant to join the file's own.
-        let joined = if self.format == Format::Toml { file.cases() } else { &[] };
+        // Only these levels are meant to join the file's own.
+        let joined = if self.append || self.format == Some(Format::Toml) { file.cases() } else { &[] };
         let request = LevelRequest::new(self.count.unwrap_or(self.unsolvable.max(1)))
             .unsolvable(self.unsolvable)
             .ramp(self.ramp)
@@ -99,46 +106,109 @@ impl Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load_for(&args.target)?;
-    let puzzle = titled.file.puzzle();
-    let target = args.target.or(puzzle, titled.file.target())?;
-    let request = args.request(&titled.file, &target);
+    let path = &args.puzzle.puzzle;
+    let source = if args.append { own_file(path)? } else { Source::find(path)? };
+    let file = &args.puzzle.parse(path, &source, &args.target)?.file;
+    let puzzle = file.puzzle();
+    let target = args.target.or(puzzle, file.target())?;
+    let request = args.request(file, &target);
+    let limits = &context.limits;
 
-    // Numbered so that they can follow the file's own cases.
-    let taken: HashSet<&str> = titled.file.cases().iter().map(|case| case.name()).collect();
-    let mut names =
-        (1_u64..).map(|number| format!("level {}-{number}", args.seed)).filter(|name| !taken.contains(&**name));
-    // The judge's count comes first, and is known only at the end.
-    let mut held_back = String::new();
-    let mut out = raw_stdout();
-    let write_level = |level: Level| {
-        match args.format {
-            Format::Text => out.write_all((puzzle.format_state(level.start()) + "\n").as_bytes())?,
-            Format::Json => out.write_all(&json::line(&levels::Json::new(puzzle, &request, &level)))?,
-            Format::Toml => {
-                let name = &names.next().unwrap_or_default();
-                let target = args.target.target.as_deref();
-                let table = CaseTable { name, level: &level, target, unique: args.unique };
-                out.write_all(table.to_toml(puzzle).as_bytes())?;
-            }
-            Format::Judge => held_back += &(puzzle.format_state(level.start()) + "\n"),
-        }
-        Ok(out.flush()?)
+    let typed_target = args.target.target.as_deref();
+    let mut printer = Printer {
+        format: args.format.unwrap_or(Format::Text),
+        puzzle,
+        request: &request,
+        target: typed_target.map(|typed| levels::target_in_full(puzzle, &target, typed)),
+        cases: CaseWriter::new(file, &request, typed_target),
+        held_back: String::new(),
     };
-    let summary =
-        watching(&context.limits, "Generating", || request.stream(puzzle, &target, &context.limits, write_level))?;
-    if args.format == Format::Judge {
-        print(format!("{}\n{held_back}", summary.made()))?;
-        if reads_as_faces(puzzle, summary.made()) {
-            messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
-        }
+    if !args.append {
+        let sink = |level| Ok(printer.print(&level)?);
+        let summary = watching(limits, "Generating", || request.stream(puzzle, &target, limits, sink))?;
+        printer.finish(summary.made())?;
+        return Ok(conclude(&request, &summary));
     }
-    for note in levels::notes(&request, &summary) {
+
+    let levels = watching(limits, "Generating", || request.generate(puzzle, &target, limits))?;
+    let exit = conclude(&request, levels.summary());
+    if exit != Exit::Done || context.is_interrupted() {
+        messages::note(&format!("{} is left as it was", source.origin));
+        return Ok(exit);
+    }
+    let text = CaseWriter::new(file, &request, typed_target).append(&source.text, levels.found())?;
+    if let Err(error) = args.puzzle.reading.parse(&text) {
+        bail!("{} is left as it was, since it couldn't be read with these levels: {error}", source.origin);
+    }
+    rewrite(path, &source, &text)?;
+    messages::note(&format!("added {} to {}", counted(levels.found().len(), "level"), source.origin));
+    if args.format.is_some() {
+        levels.found().iter().try_for_each(|level| printer.print(level)).map_err(clocksolve::Error::Io)?;
+        printer.finish(levels.found().len())?;
+    }
+    Ok(Exit::Done)
+}
+
+/// The text of a puzzle that has a file to add to.
+fn own_file(path: &Path) -> anyhow::Result<Source> {
+    let name = path.display();
+    if catalogue::find(path).is_some() {
+        bail!("--append needs a file, and {name} is a bundled puzzle; make one: clocksolve new {name} > FILE.toml");
+    }
+    let is_stream = path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir());
+    if path == STDIN || is_stream {
+        bail!("--append needs a file, not a stream");
+    }
+    Source::find(path)
+}
+
+/// Says why there are fewer levels than were asked for, if there are.
+fn conclude(request: &LevelRequest, summary: &LevelSummary) -> Exit {
+    for note in levels::notes(request, summary) {
         messages::note(&note);
     }
-    Ok(match (summary.shortfalls().is_empty(), summary.stopped()) {
+    match (summary.shortfalls().is_empty(), summary.stopped()) {
         (true, None) => Exit::Done,
         (true, Some(_)) => Exit::Stopped,
         (false, _) => Exit::No,
-    })
+    }
+}
+
+struct Printer<'a> {
+    format: Format,
+    puzzle: &'a Puzzle,
+    request: &'a LevelRequest,
+    /// That of `--target`.
+    target: Option<String>,
+    cases: CaseWriter<'a>,
+    /// The judge's count comes first, and is known only at the end.
+    held_back: String,
+}
+
+impl Printer<'_> {
+    fn print(&mut self, level: &Level) -> io::Result<()> {
+        let state = || self.puzzle.format_state(level.start()) + "\n";
+        let bytes = match self.format {
+            Format::Text => state().into_bytes(),
+            Format::Json => json::line(&levels::Json::new(self.puzzle, self.request, level, self.target.as_deref())),
+            Format::Toml => self.cases.table(level).into_bytes(),
+            Format::Judge => {
+                self.held_back += &state();
+                return Ok(());
+            }
+        };
+        let mut out = raw_stdout();
+        out.write_all(&bytes)?;
+        out.flush()
+    }
+
+    fn finish(self, count: usize) -> io::Result<()> {
+        if self.format == Format::Judge {
+            print(format!("{count}\n{}", self.held_back))?;
+            if reads_as_faces(self.puzzle, count) {
+                messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
+            }
+        }
+        Ok(())
+    }
 }

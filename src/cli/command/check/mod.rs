@@ -1,7 +1,5 @@
 //! `check`: checks files against their assertions.
 
-mod update;
-
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
@@ -20,6 +18,7 @@ use crate::cli::input::{Source, origin_of};
 use crate::cli::messages;
 use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
+use crate::cli::rewrite::rewrite;
 
 /// Validate puzzle files: lints, cases and requirements
 #[derive(clap::Args)]
@@ -182,7 +181,7 @@ impl Run<'_> {
         let written = match result.as_ref().ok().and_then(|report| corrected(report, &source.text)) {
             None => Ok(()),
             Some(_) if self.context.is_interrupted() => Err(anyhow::anyhow!("interrupted, so nothing is updated")),
-            Some(text) => update::rewrite(path, source, &text),
+            Some(text) => rewrite(path, source, &text),
         };
         let checked = match written {
             Ok(()) => Checked::new(&source.origin, result, self.args.deny_warnings),

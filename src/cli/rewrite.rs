@@ -1,11 +1,12 @@
-//! Writes a file again with its corrections, in the encoding that it had.
+//! Writes a file again after an edit of its text, in the encoding that it had.
 
 use std::path::Path;
 
 use anyhow::{Context as _, bail};
+use clocksolve::PuzzleFile;
 
-use crate::cli::input::{STDIN, Source};
-use crate::cli::save;
+use super::input::{STDIN, Source};
+use super::save;
 
 /// Replaces `source`, which was read from `path`, with `text`.
 pub fn rewrite(path: &Path, source: &Source, text: &str) -> anyhow::Result<()> {
@@ -15,9 +16,13 @@ pub fn rewrite(path: &Path, source: &Source, text: &str) -> anyhow::Result<()> {
     }
     let old = std::fs::read(path).with_context(|| format!("can't read {origin}"))?;
     if encode_like(&old, &source.text) != old {
-        bail!("{origin} changed while it was being checked, so it is left as it is");
+        bail!("{origin} changed since it was read, so it is left as it is");
     }
-    save::write(path, &encode_like(&old, text))
+    let new = encode_like(&old, text);
+    if new.len() > PuzzleFile::MAX_BYTES {
+        bail!("{origin} would be too large to read, so it is left as it is");
+    }
+    save::write(path, &new)
 }
 
 /// `text` as the file `old` would hold it: an edit of that file's text, which leaves each U+FFFD in its place.
@@ -34,9 +39,11 @@ fn encode_like(old: &[u8], text: &str) -> Vec<u8> {
         let replaced = Some(chunk.invalid()).filter(|bytes| !bytes.is_empty());
         chunk.valid().matches(char::REPLACEMENT_CHARACTER).map(str::as_bytes).chain(replaced)
     });
-    for piece in text.split(char::REPLACEMENT_CHARACTER) {
+    for (index, piece) in text.split(char::REPLACEMENT_CHARACTER).enumerate() {
+        if index > 0 {
+            new.extend_from_slice(originals.next().unwrap_or("\u{fffd}".as_bytes()));
+        }
         new.extend_from_slice(piece.as_bytes());
-        new.extend_from_slice(originals.next().unwrap_or_default());
     }
     new
 }
