@@ -60,16 +60,19 @@ fn plain_list_end(bytes: &[u8], start: usize, may_nest: bool) -> Option<usize> {
     }
 }
 
-/// The first item from `at` on, inside a list that [`list_end`] has accepted.
-#[inline]
-pub(super) fn next_item(bytes: &[u8], at: usize) -> Option<Range<usize>> {
-    let start = at + bytes[at..].iter().position(|&byte| byte != b',' && byte > b' ')?;
-    let length = match bytes[start] {
-        b']' => return None,
-        b'[' => memchr::memchr(b']', &bytes[start..])? + 1,
-        _ => 1 + bytes[start + 1..].iter().position(|byte| !byte.is_ascii_digit())?,
-    };
-    Some(start..start + length)
+/// Where the items are of a `list` that [`list_end`] has accepted. An empty range has none.
+pub(super) fn items(bytes: &[u8], list: Range<usize>) -> impl Iterator<Item = Range<usize>> + Clone {
+    let mut at = list.start + 1;
+    std::iter::from_fn(move || {
+        let start = at + bytes.get(at..list.end)?.iter().position(|&byte| byte != b',' && byte > b' ')?;
+        let length = match bytes[start] {
+            b']' => return None,
+            b'[' => memchr::memchr(b']', &bytes[start..])? + 1,
+            _ => 1 + bytes[start + 1..].iter().position(|byte| !byte.is_ascii_digit())?,
+        };
+        at = start + length;
+        Some(start..at)
+    })
 }
 
 /// The items of a list that [`list_end`] has accepted, unless it holds a list.

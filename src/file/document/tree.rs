@@ -1,6 +1,5 @@
 //! The tree of values that both TOML and JSON are read into.
 
-use std::iter::StepBy;
 use std::ops::Range;
 
 use serde::Deserialize;
@@ -143,13 +142,15 @@ impl<'s> Document<'s> {
     }
 
     /// The items of a list, or the values of a table, in file order.
-    pub fn values(&self, spot: Spot) -> Values<'_> {
-        match self.content(spot) {
-            Content::List(items) => Values::Stored(self, items.clone().step_by(1)),
-            Content::Table(entries) => Values::Stored(self, (entries.start + 1..entries.end).step_by(2)),
-            Content::Skimmed if self.kind(spot).is_list() => Values::Skimmed(self.source, spot.start as usize + 1),
-            Content::Skimmed | Content::Single(..) => Values::Stored(self, (0..0).step_by(1)),
-        }
+    pub fn values(&self, spot: Spot) -> impl Iterator<Item = Spot> + Clone {
+        let (nodes, skimmed) = match self.content(spot) {
+            Content::List(items) => (items.clone().step_by(1), 0..0),
+            Content::Table(entries) => ((entries.start + 1..entries.end).step_by(2), 0..0),
+            Content::Skimmed if self.kind(spot).is_list() => ((0..0).step_by(1), spot.span()),
+            Content::Skimmed | Content::Single(..) => ((0..0).step_by(1), 0..0),
+        };
+        let without_node = |item: Range<usize>| Spot { node: NO_NODE, start: item.start as u32, end: item.end as u32 };
+        nodes.map(|node| self.spot(node)).chain(skim::items(self.source.as_bytes(), skimmed).map(without_node))
     }
 
     /// All items of a list at once, if it was skimmed and is flat. A matrix has millions.
@@ -172,28 +173,5 @@ impl<'s> Document<'s> {
         let offset = self.source.get(whole.start + 1..whole.end).and_then(|typed| typed.find(self.text(string)));
         let origin = offset.map(|offset| whole.start + 1 + offset);
         move |part| origin.map_or(whole.clone(), |origin| origin + part.start..origin + part.end)
-    }
-}
-
-#[derive(Clone)]
-pub enum Values<'d> {
-    Stored(&'d Document<'d>, StepBy<Range<u32>>),
-    /// The source, and how far it has been read.
-    Skimmed(&'d str, usize),
-}
-
-impl Iterator for Values<'_> {
-    type Item = Spot;
-
-    #[inline]
-    fn next(&mut self) -> Option<Spot> {
-        match self {
-            Values::Stored(document, nodes) => nodes.next().map(|node| document.spot(node)),
-            Values::Skimmed(source, at) => {
-                let item = skim::next_item(source.as_bytes(), *at)?;
-                *at = item.end;
-                Some(Spot { node: NO_NODE, start: item.start as u32, end: item.end as u32 })
-            }
-        }
     }
 }
