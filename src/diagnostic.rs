@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use serde::Serialize;
+
 use crate::budget::Stop;
 
 /// More errors than this are of no help.
@@ -41,7 +43,8 @@ impl From<Stop> for Error {
 }
 
 /// How much a [`Diagnostic`] matters.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Severity {
     /// Legal, but probably not what was meant.
@@ -52,27 +55,30 @@ pub enum Severity {
     Note,
 }
 
-/// A message about one spot in the input.
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// A message about one spot in the input. It serialises as in the JSON of `check`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Diagnostic(Box<Details>);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 struct Details {
     severity: Severity,
     code: &'static str,
     message: String,
+    line: Option<usize>,
+    column: Option<usize>,
     help: Option<String>,
+    #[serde(skip)]
     span: Option<Range<usize>>,
-    line_and_column: Option<(usize, usize)>,
 }
 
 impl Diagnostic {
     fn new(severity: Severity, code: &'static str, message: &str) -> Self {
         let message = printable(message);
-        Diagnostic(Box::new(Details { severity, code, message, help: None, span: None, line_and_column: None }))
+        Diagnostic(Box::new(Details { severity, code, message, line: None, column: None, help: None, span: None }))
     }
 
-    pub(crate) fn error(code: &'static str, message: impl Into<String>) -> Self {
+    /// An error with no spot, such as a front end's own for a missing file.
+    pub fn error(code: &'static str, message: impl Into<String>) -> Self {
         Diagnostic::new(Severity::Error, code, &message.into())
     }
 
@@ -119,7 +125,7 @@ impl Diagnostic {
     }
 
     pub(crate) fn on_line(mut self, line: usize, column: usize) -> Self {
-        self.0.line_and_column = Some((line, column));
+        (self.0.line, self.0.column) = (Some(line), Some(column));
         self
     }
 
@@ -150,12 +156,12 @@ impl Diagnostic {
 
     /// The line at fault, counted from 1.
     pub fn line(&self) -> Option<usize> {
-        self.0.line_and_column.map(|(line, _)| line)
+        self.0.line
     }
 
     /// The column at fault, in characters counted from 1.
     pub fn column(&self) -> Option<usize> {
-        self.0.line_and_column.map(|(_, column)| column)
+        self.0.column
     }
 }
 

@@ -6,7 +6,6 @@ use super::buffer::LineBuffer;
 use super::objects::{Object, Objects};
 use super::output::Output;
 use crate::budget::{Budget, Limits};
-use crate::check::lints;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::Puzzle;
@@ -82,7 +81,7 @@ impl PuzzleBatch<'_> {
         let mut warnings = Vec::new();
         let ended = PuzzleFile::parse_json(&object.text).and_then(|file| {
             if is_linted {
-                warnings.extend(lints::warnings(&file).into_iter().map(|warning| object.locate(warning)));
+                warnings.extend(file.warnings().into_iter().map(|warning| object.locate(warning)));
             }
             let answer = self.answer(&file)?;
             match self.render {

@@ -3,7 +3,7 @@
 mod case;
 mod data;
 mod evidence;
-pub(crate) mod lints;
+mod lints;
 mod report;
 mod require;
 
@@ -67,7 +67,7 @@ impl Check<'_> {
     /// Just these cases, with places in their own text.
     pub fn levels(&self, data: &LevelData) -> Result<Report, Error> {
         let mut report = Report { diagnostics: data.findings.clone(), skipped: data.skipped, ..Report::empty() };
-        let has_warnings = || data.puzzles.iter().any(|levels| !lints::warnings(levels.file).is_empty());
+        let has_warnings = || data.puzzles.iter().any(|levels| !levels.file.warnings().is_empty());
         let check = self.in_view_of_warnings(has_warnings, &mut report);
         for Levels { file, cases, begins_with_start } in &data.puzzles {
             let mut solver = self.solver(file)?;
@@ -97,7 +97,7 @@ impl Check<'_> {
 
     fn file_with(&self, file: &PuzzleFile, cases: &[Case]) -> Result<Report, Error> {
         let mut solver = self.solver(file)?;
-        let mut diagnostics = lints::warnings(file);
+        let mut diagnostics = file.warnings();
         let has_warnings = !diagnostics.is_empty();
         diagnostics.extend(lints::notes(file));
         if let Some((start, span)) = &file.start {

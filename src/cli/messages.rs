@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use clocksolve::unstable::render::diagnostic::{Finding, render, warnings};
+use clocksolve::unstable::render::diagnostic::render;
 use clocksolve::unstable::render::style::{BAD, STRONG};
 use clocksolve::unstable::render::words::{defused, escaped};
 use clocksolve::{Diagnostic, Error, PuzzleFile};
@@ -58,16 +58,16 @@ pub fn note(message: &str) {
 }
 
 pub fn print(fault: &Diagnostic, origin: Option<&str>, text: Option<&str>) {
-    emit(&render(&fault.into(), origin, text));
+    emit(&render(fault, origin, text));
 }
 
-pub fn print_findings(findings: &[Finding], origin: &str, text: Option<&str>) {
+pub fn print_findings(findings: &[Diagnostic], origin: &str, text: Option<&str>) {
     findings.iter().for_each(|finding| emit(&render(finding, text.map(|_| origin), text)));
 }
 
 /// A slip in the wiring gets a right answer to the wrong puzzle, and players never run `check`.
 pub fn warn_of_slips(file: &PuzzleFile, origin: &str, text: &str) {
-    let warnings = warnings(file);
+    let warnings = file.warnings();
     print_findings(&warnings[..warnings.len().min(MOST_WARNINGS)], origin, Some(text));
     if warnings.len() > MOST_WARNINGS {
         note("`clocksolve check` shows more warnings");

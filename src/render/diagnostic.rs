@@ -3,28 +3,11 @@
 use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
-use serde::{Serialize, Serializer};
 
-use crate::check::lints;
 use crate::diagnostic::{Diagnostic, Severity, escaped, replace_unfit, steers_terminal};
-use crate::file::PuzzleFile;
 
 /// A longer line is not shown, only its number.
 const LONGEST_LINE: usize = 1 << 14;
-
-/// A diagnostic of the library, or a fault that it never saw, such as a missing file.
-#[derive(Clone, PartialEq, Serialize)]
-pub struct Finding {
-    #[serde(serialize_with = "serialize_severity")]
-    pub severity: Severity,
-    pub code: String,
-    pub message: String,
-    pub line: Option<usize>,
-    pub column: Option<usize>,
-    pub help: Option<String>,
-    #[serde(skip)]
-    pub span: Option<Range<usize>>,
-}
 
 pub fn severity_name(severity: Severity) -> &'static str {
     match severity {
@@ -34,55 +17,10 @@ pub fn severity_name(severity: Severity) -> &'static str {
     }
 }
 
-fn serialize_severity<S: Serializer>(severity: &Severity, serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.serialize_str(severity_name(*severity))
-}
-
-/// The warnings about a file's wiring, each at its place. Nothing is solved for them.
-pub fn warnings(file: &PuzzleFile) -> Vec<Finding> {
-    lints::warnings(file).iter().map(Finding::from).collect()
-}
-
-impl From<&Diagnostic> for Finding {
-    fn from(diagnostic: &Diagnostic) -> Self {
-        Finding {
-            severity: diagnostic.severity(),
-            code: diagnostic.code().into(),
-            message: diagnostic.message().into(),
-            line: diagnostic.line(),
-            column: diagnostic.column(),
-            help: diagnostic.help().map(String::from),
-            span: diagnostic.span(),
-        }
-    }
-}
-
-impl Finding {
-    pub fn plain(code: &str, message: String) -> Self {
-        Finding {
-            severity: Severity::Error,
-            code: code.into(),
-            message: escaped(&message),
-            line: None,
-            column: None,
-            help: None,
-            span: None,
-        }
-    }
-
-    /// The message, with its help on a second line.
-    pub fn whole_text(&self) -> String {
-        match &self.help {
-            Some(help) => format!("{}\n{help}", self.message),
-            None => self.message.clone(),
-        }
-    }
-}
-
 /// The line that a finding is about, and the part of it to mark.
-fn excerpt(finding: &Finding, text: &str) -> Option<(String, Range<usize>)> {
+fn excerpt(finding: &Diagnostic, text: &str) -> Option<(String, Range<usize>)> {
     // A fault of the whole file has no spot to mark.
-    let span = finding.span.clone().filter(|span| *span != (0..0))?;
+    let span = finding.span().filter(|span| *span != (0..0))?;
     let start = text.get(..span.start)?.rfind('\n').map_or(0, |before| before + 1);
     let line = text[start..].lines().next().filter(|line| line.len() <= LONGEST_LINE)?;
     // The renderer has pictures for ASCII's control characters. One character for another keeps the columns.
@@ -93,19 +31,19 @@ fn excerpt(finding: &Finding, text: &str) -> Option<(String, Range<usize>)> {
 }
 
 /// `origin` names the input, and `text` is that input, if it is still at hand.
-pub fn render(finding: &Finding, origin: Option<&str>, text: Option<&str>) -> String {
+pub fn render(finding: &Diagnostic, origin: Option<&str>, text: Option<&str>) -> String {
     let origin = origin.map(escaped);
-    let level = match finding.severity {
+    let level = match finding.severity() {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
         Severity::Note => Level::NOTE,
     };
     // Streamed input is gone by now, so its line's number goes into the message.
-    let line = finding.line.filter(|_| text.is_none()).map_or(String::new(), |line| format!("line {line}: "));
-    let group = Group::with_title(level.primary_title(line + &finding.message).id(&finding.code));
-    let group = match (text.and_then(|text| excerpt(finding, text)), finding.line.zip(finding.column)) {
+    let line = finding.line().filter(|_| text.is_none()).map_or(String::new(), |line| format!("line {line}: "));
+    let group = Group::with_title(level.primary_title(line + finding.message()).id(finding.code()));
+    let group = match (text.and_then(|text| excerpt(finding, text)), finding.line().zip(finding.column())) {
         (Some((line, span)), _) => {
-            let snippet = Snippet::source(line).line_start(finding.line.unwrap_or(1)).path(origin);
+            let snippet = Snippet::source(line).line_start(finding.line().unwrap_or(1)).path(origin);
             group.element(snippet.annotation(AnnotationKind::Primary.span(span)))
         }
         (None, Some((line, column))) => {
@@ -113,6 +51,6 @@ pub fn render(finding: &Finding, origin: Option<&str>, text: Option<&str>) -> St
         }
         (None, None) => group.elements(origin.map(Origin::path)),
     };
-    let group = group.elements(finding.help.iter().map(|help| Level::HELP.message(help)));
+    let group = group.elements(finding.help().map(|help| Level::HELP.message(help)));
     Renderer::styled().render(&[group]) + "\n"
 }

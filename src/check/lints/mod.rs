@@ -15,21 +15,23 @@ use crate::file::PuzzleFile;
 /// One slip can trip a lint on a million clocks.
 const MOST_OF_A_KIND: usize = 100;
 
-/// The warnings about a file's clocks and steps, each at its place.
-pub(crate) fn warnings(file: &PuzzleFile) -> Vec<Diagnostic> {
-    let puzzle = file.puzzle();
-    if is_sound_board(file) {
-        return Vec::new();
+impl PuzzleFile {
+    /// The warnings about its wiring, each at its place. Nothing is solved for them.
+    pub fn warnings(&self) -> Vec<Diagnostic> {
+        let puzzle = self.puzzle();
+        if is_sound_board(self) {
+            return Vec::new();
+        }
+        let unwired = unwired::unwired_clocks(self).take(MOST_OF_A_KIND);
+        let mut warnings: Vec<Diagnostic> = unwired.map(|warning| warning.at(self.clocks_span.clone())).collect();
+        if !puzzle.clocks.faces.is_empty() {
+            warnings.extend(per_switch(self, |switch| steps::face_units(puzzle, switch)));
+        }
+        warnings.extend(per_switch(self, |switch| steps::idle_switch(puzzle, switch)));
+        let mut twins = twins::Twins::new(puzzle);
+        warnings.extend(per_switch(self, |switch| twins.duplicate_switch(switch)));
+        located(self, warnings)
     }
-    let unwired = unwired::unwired_clocks(file).take(MOST_OF_A_KIND);
-    let mut warnings: Vec<Diagnostic> = unwired.map(|warning| warning.at(file.clocks_span.clone())).collect();
-    if !puzzle.clocks.faces.is_empty() {
-        warnings.extend(per_switch(file, |switch| steps::face_units(puzzle, switch)));
-    }
-    warnings.extend(per_switch(file, |switch| steps::idle_switch(puzzle, switch)));
-    let mut twins = twins::Twins::new(puzzle);
-    warnings.extend(per_switch(file, |switch| twins.duplicate_switch(switch)));
-    located(file, warnings)
 }
 
 /// Whether a file is a board that can trip no warning, so that its millions of wires need no look.

@@ -1,9 +1,9 @@
 //! Findings as workflow commands, which GitHub Actions shows on the lines of a change.
 
 use super::Checked;
-use crate::Severity;
-use crate::render::diagnostic::{Finding, severity_name};
+use crate::render::diagnostic::severity_name;
 use crate::render::words::{counted, defused, escaped};
+use crate::{Diagnostic, Severity};
 
 /// GitHub shows so many annotations of each severity for a step, and drops the rest.
 const MOST_ANNOTATIONS: usize = 10;
@@ -15,20 +15,23 @@ pub fn annotations(all: &[Checked]) -> String {
     let mut text = String::new();
     for (severity, command) in [(Severity::Error, "error"), (Severity::Warning, "warning"), (Severity::Note, "notice")]
     {
-        let mut findings: Vec<(&str, &Finding)> = Vec::new();
+        let mut findings: Vec<(&str, &Diagnostic)> = Vec::new();
         for checked in all {
             let file = checked.file.strip_prefix("./").unwrap_or(&checked.file);
-            findings.extend(checked.findings.iter().filter(|one| one.severity == severity).map(|one| (file, one)));
+            findings.extend(checked.findings.iter().filter(|one| one.severity() == severity).map(|one| (file, one)));
         }
         let shown = if findings.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { findings.len() };
         let (shown, rest) = findings.split_at(shown);
         for (file, finding) in shown {
             let mut properties = format!("file={}", escape_property(file));
-            if let Some((line, column)) = finding.line.zip(finding.column) {
+            if let Some((line, column)) = finding.line().zip(finding.column()) {
                 properties += &format!(",line={line},col={column}");
             }
-            text +=
-                &format!("::{command} {properties},title={}::{}\n", finding.code, escape_data(&finding.whole_text()));
+            text += &format!(
+                "::{command} {properties},title={}::{}\n",
+                finding.code(),
+                escape_data(&super::whole_text(finding))
+            );
         }
         if !rest.is_empty() {
             text += &summary(command, severity, rest);
@@ -37,7 +40,7 @@ pub fn annotations(all: &[Checked]) -> String {
     text
 }
 
-fn summary(command: &str, severity: Severity, rest: &[(&str, &Finding)]) -> String {
+fn summary(command: &str, severity: Severity, rest: &[(&str, &Diagnostic)]) -> String {
     let title = counted(rest.len(), &format!("more {}", severity_name(severity)));
     let places: Vec<String> =
         rest.iter().take(MOST_PLACES).map(|(file, finding)| super::place(file, finding)).collect();

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Checked, Status};
-use crate::render::diagnostic::Finding;
+use crate::diagnostic::Diagnostic;
 use crate::render::json::outcome_name;
 use crate::{Solution, Verdict};
 
@@ -19,7 +19,7 @@ struct Case<'a> {
 pub struct Check<'a> {
     file: &'a str,
     ok: bool,
-    diagnostics: &'a [Finding],
+    diagnostics: &'a [Diagnostic],
     cases: Vec<Case<'a>>,
     skipped: usize,
 }

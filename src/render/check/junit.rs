@@ -5,9 +5,8 @@ use std::collections::{HashMap, HashSet};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{Checked, Status};
-use crate::render::diagnostic::Finding;
 use crate::render::words;
-use crate::{Error, Verdict};
+use crate::{Diagnostic, Error, Verdict};
 
 pub fn report(all: &[Checked]) -> Result<String, Error> {
     let mut report = Report::new("clocksolve check");
@@ -41,15 +40,15 @@ impl<'a> TestNames<'a> {
 
 fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
     let file = &words::escaped(&checked.file);
-    let describe = |findings: &[&Finding]| {
+    let describe = |findings: &[&Diagnostic]| {
         findings.iter().map(|finding| super::describe(file, finding)).collect::<Vec<_>>().join("\n")
     };
-    let mut test = |name: &str, faults: &[&Finding], is_refuted: bool| {
+    let mut test = |name: &str, faults: &[&Diagnostic], is_refuted: bool| {
         let mut status = TestCaseStatus::success();
         if let Some(first) = faults.first() {
             status =
                 TestCaseStatus::non_success(if is_refuted { NonSuccessKind::Failure } else { NonSuccessKind::Error });
-            status.set_message(&first.message).set_type(&first.code).set_description(describe(faults));
+            status.set_message(first.message()).set_type(first.code()).set_description(describe(faults));
         }
         let mut test = TestCase::new(names.unique(&checked.file, name), status);
         test.set_classname(file);
@@ -59,7 +58,7 @@ fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
 
     let of_cases: HashSet<&str> =
         checked.cases().iter().flat_map(|case| case.diagnostic()).map(|fault| fault.message()).collect();
-    let of_file = checked.findings.iter().filter(|finding| !of_cases.contains(&*finding.message));
+    let of_file = checked.findings.iter().filter(|finding| !of_cases.contains(finding.message()));
     let (failing, passing): (Vec<_>, Vec<_>) = of_file.partition(|finding| checked.fails_on(finding));
     let mut whole = test("(file)", &failing, checked.status == Status::Failed);
     if !passing.is_empty() {
@@ -68,8 +67,7 @@ fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
     let mut suite = TestSuite::new(file);
     suite.add_test_case(whole);
     for case in checked.cases() {
-        let fault = case.diagnostic().map(Finding::from);
-        suite.add_test_case(test(case.name(), fault.as_ref().as_slice(), case.verdict() == Verdict::Failed));
+        suite.add_test_case(test(case.name(), case.diagnostic().as_slice(), case.verdict() == Verdict::Failed));
     }
     suite
 }

@@ -5,9 +5,9 @@ pub mod json;
 pub mod junit;
 pub mod text;
 
-use super::diagnostic::{Finding, severity_name};
+use super::diagnostic::severity_name;
 use super::words::escaped;
-use crate::{CaseReport, Error, Report, Severity, Stop, Verdict};
+use crate::{CaseReport, Diagnostic, Error, Report, Severity, Stop, Verdict};
 
 /// How a file fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Status {
 pub struct Checked {
     pub file: String,
     pub status: Status,
-    pub findings: Vec<Finding>,
+    pub findings: Vec<Diagnostic>,
     /// `None` if the file never got as far as its assertions.
     pub report: Option<Report>,
     denies_warnings: bool,
@@ -37,9 +37,9 @@ impl Checked {
             Ok(report) => report,
             Err(error) => return Checked::of_error(file, error),
         };
-        let findings: Vec<Finding> = report.diagnostics().iter().map(Finding::from).collect();
+        let findings = report.diagnostics().to_vec();
         let status = match report.verdict() {
-            _ if denies_warnings && findings.iter().any(|finding| finding.severity == Severity::Warning) => {
+            _ if denies_warnings && findings.iter().any(|finding| finding.severity() == Severity::Warning) => {
                 Status::Failed
             }
             Verdict::Passed => Status::Passed,
@@ -51,28 +51,29 @@ impl Checked {
 
     pub fn of_error(file: &str, error: Error) -> Self {
         match error {
-            Error::Invalid(faults) => {
-                Checked::broken(file, Status::Invalid, faults.iter().map(Finding::from).collect())
-            }
+            Error::Invalid(faults) => Checked::broken(file, Status::Invalid, faults),
             Error::Io(error) => Checked::invalid(file, "unreadable", error.to_string()),
             Error::Stopped(stop) => {
-                let mut finding = Finding::plain("undecided", format!("this file could not be checked: {stop}"));
-                finding.help = (stop == Stop::Memory).then(|| "raise --memory-limit, or split the file".into());
+                let mut finding = Diagnostic::error("undecided", format!("this file could not be checked: {stop}"));
+                if stop == Stop::Memory {
+                    finding = finding.advise("raise --memory-limit, or split the file");
+                }
                 Checked::broken(file, Status::Undecided, vec![finding])
             }
             Error::Bug(details) => {
-                let finding = Finding::plain("bug", format!("this is a bug in clocksolve: {details}"));
+                let finding =
+                    Diagnostic::error("bug", format!("this is a bug in clocksolve: {}", details.replace('\n', "; ")));
                 Checked::broken(file, Status::Bug, vec![finding])
             }
         }
     }
 
     /// A file with a fault that the library never saw.
-    pub fn invalid(file: &str, code: &str, message: String) -> Self {
-        Checked::broken(file, Status::Invalid, vec![Finding::plain(code, message)])
+    pub fn invalid(file: &str, code: &'static str, message: String) -> Self {
+        Checked::broken(file, Status::Invalid, vec![Diagnostic::error(code, message)])
     }
 
-    fn broken(file: &str, status: Status, findings: Vec<Finding>) -> Self {
+    fn broken(file: &str, status: Status, findings: Vec<Diagnostic>) -> Self {
         Checked { file: file.into(), status, findings, report: None, denies_warnings: false }
     }
 
@@ -84,8 +85,8 @@ impl Checked {
         self.report.as_ref().map_or(0, Report::skipped)
     }
 
-    fn fails_on(&self, finding: &Finding) -> bool {
-        match finding.severity {
+    fn fails_on(&self, finding: &Diagnostic) -> bool {
+        match finding.severity() {
             Severity::Error => true,
             Severity::Warning => self.denies_warnings,
             Severity::Note => false,
@@ -94,14 +95,22 @@ impl Checked {
 }
 
 /// `levels.csv:12`.
-fn place(file: &str, finding: &Finding) -> String {
-    match finding.line {
+fn place(file: &str, finding: &Diagnostic) -> String {
+    match finding.line() {
         Some(line) => format!("{}:{line}", escaped(file)),
         None => escaped(file),
     }
 }
 
 /// A finding for a log, in the manner of a compiler.
-fn describe(file: &str, finding: &Finding) -> String {
-    format!("{}: {}: {}", place(file, finding), severity_name(finding.severity), finding.whole_text())
+fn describe(file: &str, finding: &Diagnostic) -> String {
+    format!("{}: {}: {}", place(file, finding), severity_name(finding.severity()), whole_text(finding))
+}
+
+/// The message, with its help on a second line.
+fn whole_text(finding: &Diagnostic) -> String {
+    match finding.help() {
+        Some(help) => format!("{}\n{help}", finding.message()),
+        None => finding.message().into(),
+    }
 }

@@ -25,12 +25,12 @@ pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> 
     if checked.skipped() > 0 {
         details.push(format!("{} skipped", checked.skipped()));
     }
-    let (updates, others): (Vec<_>, Vec<_>) = checked.findings.iter().partition(|finding| finding.code == "updated");
+    let (updates, others): (Vec<_>, Vec<_>) = checked.findings.iter().partition(|finding| finding.code() == "updated");
     if !updates.is_empty() {
         details.push(format!("{} updated", updates.len()));
     }
     for severity in [Severity::Error, Severity::Warning, Severity::Note] {
-        match others.iter().filter(|finding| finding.severity == severity).count() {
+        match others.iter().filter(|finding| finding.severity() == severity).count() {
             0 => {}
             count => details.push(counted(count, severity_name(severity))),
         }

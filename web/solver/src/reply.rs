@@ -4,12 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::time::Duration;
 
-use clocksolve::unstable::render::diagnostic::{self, Finding};
 use clocksolve::unstable::render::explanation::Reasoning;
 use clocksolve::unstable::render::page::{Game, Level};
 use clocksolve::unstable::render::{Challenge, analysis, words};
 use clocksolve::unstable::{catalogue, counting_bound, on_progress, with_presses_spent};
-use clocksolve::{Analysis, Answer, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
+use clocksolve::{Analysis, Answer, Diagnostic, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
 use serde::Serialize;
 use serde_json::json;
 use web_time::Instant;
@@ -30,18 +29,18 @@ pub fn json(reply: &impl Serialize) -> String {
 #[derive(Serialize)]
 struct Marked {
     #[serde(flatten)]
-    finding: Finding,
+    finding: Diagnostic,
     span: Option<[usize; 2]>,
 }
 
 impl Marked {
-    fn all(findings: impl IntoIterator<Item = Finding>, text: &str) -> Vec<Marked> {
+    fn all(findings: &[Diagnostic], text: &str) -> Vec<Marked> {
         let units = |bytes: usize| text[..text.floor_char_boundary(bytes)].encode_utf16().count();
-        let mark = |finding: Finding| {
-            let span = finding.span.as_ref().map(|span| [units(span.start), units(span.end)]);
-            Marked { finding, span }
+        let mark = |finding: &Diagnostic| {
+            let span = finding.span().map(|span| [units(span.start), units(span.end)]);
+            Marked { finding: finding.clone(), span }
         };
-        findings.into_iter().take(MOST_FINDINGS).map(mark).collect()
+        findings.iter().take(MOST_FINDINGS).map(mark).collect()
     }
 }
 
@@ -49,13 +48,13 @@ impl Marked {
 pub struct Failure(Vec<Marked>);
 
 impl Failure {
-    pub fn plain(code: &str, message: impl Display) -> Self {
-        Failure(vec![Marked { finding: Finding::plain(code, message.to_string()), span: None }])
+    pub fn plain(code: &'static str, message: impl Display) -> Self {
+        Failure(vec![Marked { finding: Diagnostic::error(code, message.to_string()), span: None }])
     }
 
     pub fn in_text(error: &Error, text: &str) -> Self {
         match error {
-            Error::Invalid(diagnostics) => Failure(Marked::all(diagnostics.iter().map(Finding::from), text)),
+            Error::Invalid(diagnostics) => Failure(Marked::all(diagnostics, text)),
             other => Failure::plain("failed", other),
         }
     }
@@ -183,9 +182,9 @@ pub fn analyze(question: &Question, is_full: bool) -> Result<String, Failure> {
 /// The lints, and the cases and requirements that fail.
 pub fn check(question: &Question) -> Result<String, Failure> {
     let report = question.titled()?.file.check(Strategy::Auto, &limits())?;
-    Ok(json(&Marked::all(report.diagnostics().iter().map(Finding::from), &question.toml)))
+    Ok(json(&Marked::all(report.diagnostics(), &question.toml)))
 }
 
 pub fn lint(question: &Question) -> Result<String, Failure> {
-    Ok(json(&Marked::all(diagnostic::warnings(&question.titled()?.file), &question.toml)))
+    Ok(json(&Marked::all(&question.titled()?.file.warnings(), &question.toml)))
 }

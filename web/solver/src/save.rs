@@ -17,7 +17,8 @@ pub fn file_text(question: &Question) -> Result<String, Failure> {
     let file = question.titled()?.file;
     let puzzle = file.puzzle();
     let challenge = question.challenge(&file)?;
-    let mut document: DocumentMut = question.toml.parse().map_err(|error| Failure::plain("syntax", error))?;
+    let mut document =
+        question.toml.parse::<DocumentMut>().map_err(|error| Failure::plain("syntax", error.message()))?;
 
     document["start"] = value(in_rows(puzzle, challenge.start.positions().iter().copied().map(Some)));
     if challenge.target != *file.target() {
