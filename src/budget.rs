@@ -7,6 +7,11 @@ use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use crate::platform::Instant;
+use crate::stats::{MemoryGauge, Stats, Tally};
+use crate::tuning::OPTIONAL_METHODS;
+
+/// An amount of work that never runs out.
+pub(crate) const UNLIMITED: u64 = u64::MAX;
 
 /// Why work ended before its answer was proved.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,8 +23,39 @@ pub enum Stop {
     Memory,
     /// [`Watch::interrupt`] was called.
     Interrupted,
-    /// A fixed allowance of work ran out, as for a cross-check or a search for rare levels.
+    /// A fixed allowance of work ran out, as for a cross-check or a search for rare levels. It never
+    /// stops an [`Answer`](crate::Answer).
     Work,
+}
+
+/// A stop that the user can name, and lift.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Limit {
+    Time,
+    Memory,
+    Interrupted,
+}
+
+impl Stop {
+    /// `None` for the end of a turn or of an allowance.
+    pub(crate) fn limit(self) -> Option<Limit> {
+        match self {
+            Stop::Time => Some(Limit::Time),
+            Stop::Memory => Some(Limit::Memory),
+            Stop::Interrupted => Some(Limit::Interrupted),
+            Stop::Work => None,
+        }
+    }
+}
+
+impl Limit {
+    pub fn stop(self) -> Stop {
+        match self {
+            Limit::Time => Stop::Time,
+            Limit::Memory => Stop::Memory,
+            Limit::Interrupted => Stop::Interrupted,
+        }
+    }
 }
 
 impl fmt::Display for Stop {
@@ -100,7 +136,7 @@ pub struct Watch(Arc<Shared>);
 #[derive(Debug, Default)]
 struct Shared {
     interrupted: AtomicBool,
-    memory_used: AtomicU64,
+    memory: MemoryGauge,
     /// How many claims on memory were refused.
     shortages: AtomicU64,
     /// The best cost plus one, so that zero means none.
@@ -131,27 +167,86 @@ impl Watch {
     }
 }
 
-/// The limits of one task, and the work it has done. A unit of work is about one state visited.
+/// The limits of one task, and the work it has done, in the unit that [`crate::tuning`] defines.
 #[derive(Debug)]
 pub(crate) struct Budget {
     limits: Limits,
     allowance: Option<u64>,
     spent: AtomicU64,
+    /// A bit for each of the [`OPTIONAL_METHODS`].
+    switched_off: u64,
+    tally: Option<Arc<Tally>>,
 }
 
 impl Budget {
     pub fn new(limits: &Limits) -> Self {
-        Budget { limits: limits.clone(), allowance: None, spent: AtomicU64::new(0) }
+        Budget { limits: limits.clone(), allowance: None, spent: AtomicU64::new(0), switched_off: 0, tally: None }
+    }
+
+    pub fn limits(&self) -> &Limits {
+        &self.limits
+    }
+
+    pub fn set_limits(&mut self, limits: &Limits) {
+        self.limits = limits.clone();
+    }
+
+    /// Returns whether the method is one of the [`OPTIONAL_METHODS`].
+    pub fn switch_off(&mut self, method: &str) -> bool {
+        self.switched_off |= bit_of(method);
+        bit_of(method) != 0
+    }
+
+    /// Whether a method may run.
+    pub fn allows(&self, method: &str) -> bool {
+        self.switched_off == 0 || self.switched_off & bit_of(method) == 0
+    }
+
+    pub fn set_keeps_stats(&mut self, keeps_stats: bool) {
+        self.tally = keeps_stats.then(Arc::default);
+    }
+
+    pub fn keeps_stats(&self) -> bool {
+        self.tally.is_some()
+    }
+
+    /// Runs `task`, and puts all that it does down to the engine or method of this name.
+    pub fn measure<T>(&self, name: &'static str, task: impl FnOnce() -> T) -> T {
+        let memory = &self.limits.watch.0.memory;
+        let measuring = self.tally.as_ref().map(|tally| (tally, tally.begin(name, memory)));
+        let result = task();
+        if let Some((tally, turn)) = measuring {
+            tally.end(turn, memory);
+        }
+        result
+    }
+
+    /// What was measured since the last call.
+    pub fn take_stats(&self) -> Vec<Stats> {
+        self.tally.as_ref().map_or(Vec::new(), |tally| tally.take())
+    }
+
+    /// Counts states for the statistics. Their work is charged apart.
+    pub fn visit(&self, states: u64) {
+        if let Some(tally) = &self.tally {
+            tally.states.fetch_add(states, Relaxed);
+        }
+    }
+
+    fn tally_work(&self, work: u64) {
+        if let Some(tally) = &self.tally {
+            tally.work.fetch_add(work, Relaxed);
+        }
     }
 
     /// A budget under the same limits that also ends after `work`.
     pub fn allowing(&self, work: u64) -> Self {
-        Budget { allowance: Some(work), ..Budget::new(&self.limits) }
+        Budget { allowance: Some(work), ..self.without_allowance() }
     }
 
     /// A budget under the same limits alone, for work that serves more than the task at hand.
     pub fn without_allowance(&self) -> Self {
-        Budget::new(&self.limits)
+        Budget { switched_off: self.switched_off, tally: self.tally.clone(), ..Budget::new(&self.limits) }
     }
 
     /// Runs `task` on at most `work` of what this budget has left, and charges it for what was
@@ -163,9 +258,9 @@ impl Budget {
         result
     }
 
-    /// `u64::MAX` without an allowance.
+    /// [`UNLIMITED`] without an allowance.
     pub fn work_left(&self) -> u64 {
-        self.allowance.map_or(u64::MAX, |allowance| allowance.saturating_sub(self.spent()))
+        self.allowance.map_or(UNLIMITED, |allowance| allowance.saturating_sub(self.spent()))
     }
 
     pub fn time_left(&self) -> Option<Duration> {
@@ -178,7 +273,7 @@ impl Budget {
 
     /// What further reservations may still claim.
     pub fn memory_left(&self) -> u64 {
-        self.limits.memory.saturating_sub(self.limits.watch.0.memory_used.load(Relaxed))
+        self.limits.memory.saturating_sub(self.limits.watch.0.memory.used.load(Relaxed))
     }
 
     /// Meters count exactly only on one thread, so a task with an allowance must stay on one, unless
@@ -203,6 +298,7 @@ impl Budget {
     }
 
     pub fn spend(&self, work: u64) -> Result<(), Stop> {
+        self.tally_work(work);
         self.check()?;
         match self.allowance {
             Some(allowance) if self.spent.fetch_add(work, Relaxed).saturating_add(work) > allowance => Err(Stop::Work),
@@ -211,7 +307,7 @@ impl Budget {
     }
 
     pub fn meter(&self) -> Meter<'_> {
-        Meter { budget: self, pending: 0 }
+        Meter { budget: self, pending: 0, states: 0 }
     }
 
     /// Claims memory before it is allocated.
@@ -244,14 +340,25 @@ impl Budget {
     }
 }
 
+fn bit_of(method: &str) -> u64 {
+    OPTIONAL_METHODS.iter().position(|&name| name == method).map_or(0, |index| 1 << index)
+}
+
 /// Counts one thread's work, and consults the budget only now and then.
 pub(crate) struct Meter<'a> {
     budget: &'a Budget,
     pending: u64,
+    states: u64,
 }
 
 impl Meter<'_> {
     const INTERVAL: u64 = 1 << 13;
+
+    /// As [`Budget::visit`], for inner loops.
+    #[inline]
+    pub fn visit(&mut self, states: usize) {
+        self.states += states as u64;
+    }
 
     #[inline]
     pub fn tick(&mut self, work: usize) -> Result<(), Stop> {
@@ -265,6 +372,8 @@ impl Meter<'_> {
 
 impl Drop for Meter<'_> {
     fn drop(&mut self) {
+        self.budget.tally_work(self.pending);
+        self.budget.visit(self.states);
         if self.budget.allowance.is_some() {
             self.budget.spent.fetch_add(self.pending, Relaxed);
         }
@@ -283,10 +392,14 @@ impl Reservation {
     pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
         let bytes = bytes as u64;
         let within_limit = |used: u64| used.checked_add(bytes).filter(|&total| total <= self.limit);
-        self.watch.0.memory_used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| {
+        let memory = &self.watch.0.memory;
+        let before = memory.used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| {
             self.watch.0.shortages.fetch_add(1, Relaxed);
             Stop::Memory
         })?;
+        if before + bytes > memory.peak.load(Relaxed) {
+            memory.peak.fetch_max(before + bytes, Relaxed);
+        }
         self.bytes += bytes;
         Ok(())
     }
@@ -303,7 +416,7 @@ impl Reservation {
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        self.watch.0.memory_used.fetch_sub(self.bytes, Relaxed);
+        self.watch.0.memory.used.fetch_sub(self.bytes, Relaxed);
     }
 }
 

@@ -88,9 +88,12 @@ mod platform;
 mod problem;
 #[cfg(feature = "render")]
 mod render;
+mod schedule;
 mod solve;
+mod stats;
 mod table;
 mod text;
+mod tuning;
 mod verify;
 mod wiring;
 
@@ -106,6 +109,7 @@ pub use model::{
     State, Switch, SwitchBuilder, Target, Turn, Unproved,
 };
 pub use solve::{Answer, Engine, EngineStatus, Skip, Solver, Strategy};
+pub use stats::Stats;
 pub use verify::Replay;
 
 /// What the project's own front ends need. It is outside the API that is kept, and may change in

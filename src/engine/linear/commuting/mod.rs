@@ -11,17 +11,13 @@ use std::sync::OnceLock;
 
 use super::lookup::Lookup;
 use super::methods::{Direct, Minimiser};
-use super::portfolio::take_turns;
+use super::portfolio::{keep, take_turns};
 use super::system::{Block, Equations, Quiet, wire_count};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Outcome, Rule, Solution};
 use crate::problem::Commuting;
+use crate::tuning::{HEAD_START, MIN_HEAD_START_WHEN_LISTING, QUICK_PATTERNS_PER_WIRE};
 use descent::{Descent, Halt};
-
-/// Quiet patterns that take more nanoseconds than this for each wire are too many to make at once.
-const CHEAP_PATTERNS: f64 = 600.0;
-/// Quiet patterns list solutions more quickly, so a listing skips a head start shorter than this.
-const LISTING_HEAD_START: f64 = 2e6;
 
 /// A wiring factored once, for every start and every target of one shape.
 pub(crate) struct LinearSystem {
@@ -34,7 +30,7 @@ pub(crate) struct LinearSystem {
 
 /// What is kept from start to start for some independent parts of the wiring.
 struct SectionMethods {
-    /// Where quiet patterns are dear, the direct methods first get this much work without them.
+    /// Where quiet patterns are slow to make, the direct methods first get this much work without them.
     head_start: Option<f64>,
     direct: Direct,
     /// Worked out when first needed: an unsolvable start has no use for them.
@@ -48,12 +44,12 @@ struct Blocks {
 
 impl LinearSystem {
     pub fn new(problem: &Commuting, budget: &Budget) -> Result<Self, Stop> {
-        let equations = Equations::new(problem, budget)?;
+        let equations = budget.measure("elimination", || Equations::new(problem, budget))?;
         let section = |section| {
             let work = Quiet::work(&equations, section);
-            let is_dear = work > 0.0 && work > CHEAP_PATTERNS * wire_count(problem, &section.switches) as f64;
+            let is_slow = work > 0.0 && work > QUICK_PATTERNS_PER_WIRE * wire_count(problem, &section.switches) as f64;
             SectionMethods {
-                head_start: is_dear.then_some(2.0 * work),
+                head_start: is_slow.then_some(HEAD_START * work),
                 direct: Direct::default(),
                 blocks: OnceLock::new(),
             }
@@ -112,7 +108,7 @@ impl LinearSystem {
 
     /// A section's blocks, or none if the direct methods settle it without quiet patterns.
     fn open_blocks<'a>(&'a self, index: usize, descent: &mut Descent<'a>) -> Result<&'a [(Minimiser, Direct)], Halt> {
-        let is_worthwhile = |&head_start: &f64| descent.listed.is_none() || head_start > LISTING_HEAD_START;
+        let is_worthwhile = |&head_start: &f64| descent.listed.is_none() || head_start > MIN_HEAD_START_WHEN_LISTING;
         if let Some(head_start) = self.sections[index].head_start.filter(is_worthwhile) {
             match self.minimise_directly(index, head_start, descent) {
                 Err(Halt::Stopped(Stop::Work | Stop::Memory)) => {}
@@ -125,22 +121,21 @@ impl LinearSystem {
         }
     }
 
-    fn minimise_directly<'a>(&'a self, index: usize, most_work: f64, descent: &mut Descent<'a>) -> Result<(), Halt> {
+    fn minimise_directly<'a>(&'a self, index: usize, max_round: f64, descent: &mut Descent<'a>) -> Result<(), Halt> {
         let switches = &self.equations.sections[index].switches;
         let rules: Vec<Rule> = switches.iter().map(|&switch| self.problem.rules()[switch as usize]).collect();
         descent.minimise(switches, &rules, |offset, incumbent| {
-            take_turns(self.sections[index].direct.methods(&self.problem, switches, offset), most_work, incumbent)
+            take_turns(self.sections[index].direct.methods(&self.problem, switches, offset), max_round, incumbent)
         })
     }
 
     fn blocks(&self, index: usize, budget: &Budget) -> Result<&[(Minimiser, Direct)], Stop> {
-        let kept = &self.sections[index].blocks;
-        if let Some(blocks) = kept.get() {
-            return Ok(&blocks.all);
-        }
-        // A stop is not kept: it is no reason to give up on the next start.
-        let Quiet { blocks, memory } = Quiet::of_section(&self.equations, &self.equations.sections[index], budget)?;
-        let all = blocks.into_iter().map(|block| (Minimiser::new(block), Direct::default())).collect();
-        Ok(&kept.get_or_init(|| Blocks { all, _memory: memory }).all)
+        let make = || {
+            let section = &self.equations.sections[index];
+            let Quiet { blocks, memory } = Quiet::of_section(&self.equations, section, budget)?;
+            let all = blocks.into_iter().map(|block| (Minimiser::new(block), Direct::default())).collect();
+            Ok(Blocks { all, _memory: memory })
+        };
+        Ok(&keep(&self.sections[index].blocks, || budget.measure("quiet-patterns", make))?.all)
     }
 }

@@ -12,7 +12,6 @@ const LONGEST_PERIOD: u64 = 64;
 pub(super) struct ClassBound<'a> {
     block: &'a Block,
     offset: &'a [u64],
-    account: Account,
     is_done: bool,
 }
 
@@ -20,7 +19,7 @@ impl<'a> ClassBound<'a> {
     pub fn new(block: &'a Block, offset: &'a [u64]) -> Option<Self> {
         // A switch that is alone in its class can mostly be shifted to zero.
         let has_crowded_classes = block.rules.len() > 2 * block.group.generators.len();
-        has_crowded_classes.then_some(ClassBound { block, offset, account: Account::default(), is_done: false })
+        has_crowded_classes.then_some(ClassBound { block, offset, is_done: false })
     }
 
     fn least_cost(&self, class: &[usize]) -> Option<u64> {
@@ -36,13 +35,13 @@ impl<'a> ClassBound<'a> {
 }
 
 impl Method for ClassBound<'_> {
-    fn work_left(&mut self, _: &Incumbent) -> f64 {
-        f64::INFINITY
+    fn name(&self) -> &'static str {
+        "class-bound"
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        let per_switch = 200 + 5 * self.block.group.generators.len();
-        if !self.is_done && self.account.try_charge(per_switch as f64 * self.offset.len() as f64, work) {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        let per_switch = 13 + self.block.group.generators.len() / 3;
+        if !self.is_done && account.try_charge(per_switch as u64 * self.offset.len() as u64) {
             self.is_done = true;
             incumbent.raise(self.block.classes().iter().filter_map(|class| self.least_cost(class)).sum());
         }

@@ -10,13 +10,15 @@ use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Block;
 use crate::model::{Rule, Turn};
 
+pub(super) const NAME: &str = "enumeration";
+
 /// If nothing is pruned.
 pub(super) fn work(block: &Block) -> f64 {
-    block.group.size() * work_per_node(&block.group)
+    block.group.size() * work_per_node(&block.group) as f64
 }
 
-fn work_per_node(group: &Subgroup) -> f64 {
-    16.0 + 2.0 * group.moduli.len() as f64
+fn work_per_node(group: &Subgroup) -> u64 {
+    2 + group.moduli.len() as u64 / 8
 }
 
 /// For each depth from 0, the columns whose counts become final there: no generator from there on
@@ -70,19 +72,19 @@ pub(super) struct Enumeration<'a> {
     residues: Vec<u64>,
     /// One for each generator above the present node.
     path: Vec<Choices>,
-    account: Account,
 }
 
 impl<'a> Enumeration<'a> {
     pub fn new(group: &'a Subgroup, final_columns: &'a FinalColumns, offset: &[u64]) -> Self {
         let path = Vec::with_capacity(group.generators.len());
-        Enumeration { group, final_columns, residues: offset.to_vec(), path, account: Account::default() }
+        Enumeration { group, final_columns, residues: offset.to_vec(), path }
     }
 
-    /// Searches until the `granted` work is spent. Returns whether it came to the end.
-    pub fn advance(&mut self, granted: f64, incumbent: &Incumbent, task: usize) -> Result<bool, Stop> {
+    /// Searches while `account` has work left. Returns whether it came to the end.
+    pub fn advance(&mut self, account: &mut Account, incumbent: &Incumbent, task: usize) -> Result<bool, Stop> {
         let mut meter = incumbent.budget.meter();
-        while self.account.try_charge(work_per_node(self.group), granted) {
+        while account.try_charge(work_per_node(self.group)) {
+            meter.visit(1);
             meter.tick(self.residues.len())?;
             self.visit(incumbent, task)?;
             if !self.move_on(incumbent, task) {
@@ -92,7 +94,7 @@ impl<'a> Enumeration<'a> {
         Ok(false)
     }
 
-    /// Opens the present node, or offers it if it is a leaf, unless it is too dear.
+    /// Opens the present node, or offers it if it is a leaf, unless it is too expensive.
     fn visit(&mut self, incumbent: &Incumbent, task: usize) -> Result<(), Stop> {
         let rules = incumbent.rules;
         let depth = self.path.len();
@@ -128,12 +130,16 @@ impl<'a> Enumeration<'a> {
 }
 
 impl Method for Enumeration<'_> {
-    fn work_left(&mut self, _: &Incumbent) -> f64 {
-        self.group.size() * work_per_node(self.group)
+    fn name(&self) -> &'static str {
+        NAME
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        if self.advance(work, incumbent, 1)? {
+    fn work_left(&mut self, _: &Incumbent) -> f64 {
+        self.group.size() * work_per_node(self.group) as f64
+    }
+
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        if self.advance(account, incumbent, 1)? {
             incumbent.raise(u64::MAX);
         }
         Ok(())

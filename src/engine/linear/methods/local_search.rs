@@ -16,28 +16,21 @@ pub(super) struct LocalSearch<'a> {
     /// How many windows have failed to improve on `cost`.
     failures: usize,
     cost: u64,
-    account: Account,
 }
 
 impl<'a> LocalSearch<'a> {
     pub fn new(block: &'a Block) -> Option<Self> {
         let applies = block.group.generators.len() > FEW_GENERATORS && is_binary(block);
-        applies.then_some(LocalSearch {
-            block,
-            next_window: 0,
-            failures: 0,
-            cost: u64::MAX,
-            account: Account::default(),
-        })
+        applies.then_some(LocalSearch { block, next_window: 0, failures: 0, cost: u64::MAX })
     }
 }
 
 impl Method for LocalSearch<'_> {
-    fn work_left(&mut self, _: &Incumbent) -> f64 {
-        f64::INFINITY
+    fn name(&self) -> &'static str {
+        "local-search"
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
         let block = self.block;
         // Windows overlap by half.
         let window_count = block.group.generators.len().div_ceil(WINDOW / 2);
@@ -46,7 +39,7 @@ impl Method for LocalSearch<'_> {
                 self.cost = incumbent.ceiling(usize::MAX);
                 self.failures = 0;
             }
-            if self.failures == window_count || !self.account.try_charge(Transform::work(best.len(), WINDOW), work) {
+            if self.failures == window_count || !account.try_charge(Transform::work(best.len(), WINDOW) as u64) {
                 break;
             }
             let rest = &block.group.generators[self.next_window * (WINDOW / 2)..];

@@ -21,10 +21,11 @@ mod walsh;
 
 use std::sync::OnceLock;
 
-use super::portfolio::{Incumbent, Method};
+use super::portfolio::{Account, Incumbent, Method};
 use super::system::{Block, KeptCongruences, Task, wire_count};
-use crate::budget::Stop;
+use crate::budget::{Stop, UNLIMITED};
 use crate::problem::Commuting;
+use crate::tuning::TRIVIAL_BLOCK;
 use branch_and_bound::BranchAndBound;
 use class_bound::ClassBound;
 use cut::Cut;
@@ -36,9 +37,6 @@ use open_clocks::OpenClocks;
 use supports::Supports;
 use trellis::Trellis;
 use walsh::Walsh;
-
-/// Below this work, setting up a cleverer method takes longer than trying every pattern.
-const TRIVIAL: f64 = 2e4;
 
 /// A block, and what its methods keep from one start to the next.
 pub(super) struct Minimiser {
@@ -66,22 +64,18 @@ impl Minimiser {
 
     /// Whether [`Minimiser::enumerate`] is quicker than any portfolio.
     pub fn is_trivial(&self) -> bool {
-        enumeration::work(&self.block) <= TRIVIAL
+        enumeration::work(&self.block) <= TRIVIAL_BLOCK
     }
 
     /// Settles `incumbent` by enumeration alone. `offset` is any solution, as residues.
     pub fn enumerate(&self, offset: &[u64], incumbent: &Incumbent) -> Result<(), Stop> {
         incumbent.begin_round();
-        self.enumeration(offset).take_turn(f64::INFINITY, incumbent)
+        let account = &mut Account::granting(UNLIMITED);
+        incumbent.budget.measure(enumeration::NAME, || self.enumeration(offset).take_turn(account, incumbent))
     }
 
     /// The methods that apply, ready for their first turns. `offset` is any solution, as residues.
     pub fn methods<'a>(&'a self, offset: &'a [u64]) -> Vec<Box<dyn Method + 'a>> {
-        self.named_methods(offset).into_iter().filter_map(|(_, method)| method).collect()
-    }
-
-    /// The names let tests force one method.
-    fn named_methods<'a>(&'a self, offset: &'a [u64]) -> Vec<(&'static str, Option<Box<dyn Method + 'a>>)> {
         let block = &self.block;
         let kept = self.kept.get_or_init(|| {
             Box::new(Kept {
@@ -91,17 +85,18 @@ impl Minimiser {
                 split: OnceLock::new(),
             })
         });
-        vec![
-            ("information sets", kept.information_sets.as_ref().map(|sets| sets.method(block, offset))),
-            ("Walsh", Walsh::new(block, offset).map(boxed)),
-            ("groups", Groups::new(block, &kept.partition, offset).map(boxed)),
-            ("cut", Cut::new(block, &kept.split, offset).map(boxed)),
-            ("supports", Supports::new(block, &kept.checks, offset).map(boxed)),
-            ("trellis", Trellis::new(block, offset).map(boxed)),
-            ("enumeration", Some(boxed(self.enumeration(offset)))),
-            ("local search", LocalSearch::new(block).map(boxed)),
-            ("class bound", ClassBound::new(block, offset).map(boxed)),
-        ]
+        let methods = [
+            kept.information_sets.as_ref().map(|sets| sets.method(block, offset)),
+            Walsh::new(block, offset).map(boxed),
+            Groups::new(block, &kept.partition, offset).map(boxed),
+            Cut::new(block, &kept.split, offset).map(boxed),
+            Supports::new(block, &kept.checks, offset).map(boxed),
+            Trellis::new(block, offset).map(boxed),
+            Some(boxed(self.enumeration(offset))),
+            LocalSearch::new(block).map(boxed),
+            ClassBound::new(block, offset).map(boxed),
+        ];
+        methods.into_iter().flatten().collect()
     }
 
     fn enumeration(&self, offset: &[u64]) -> Enumeration<'_> {

@@ -8,7 +8,7 @@
 
 use crate::algebra::Quotient;
 use crate::budget::{Meter, Stop};
-use crate::engine::linear::portfolio::{Incumbent, Method};
+use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Block;
 use crate::model::{Rule, Turn};
 
@@ -24,7 +24,7 @@ fn work(block: &Block) -> Option<f64> {
         effects * (40.0 + if rule.is_capped() { choices } else { 0.0 }) + 40.0 * choices
     };
     (effects * switches <= MOST_ENTRIES)
-        .then(|| switches.powi(3) / 8.0 + block.rules.iter().map(of_switch).sum::<f64>())
+        .then(|| (switches.powi(3) / 8.0 + block.rules.iter().map(of_switch).sum::<f64>()) / 15.0)
 }
 
 /// It does all its work in one turn.
@@ -41,12 +41,16 @@ impl<'a> Trellis<'a> {
 }
 
 impl Method for Trellis<'_> {
+    fn name(&self) -> &'static str {
+        "trellis"
+    }
+
     fn work_left(&mut self, _: &Incumbent) -> f64 {
         self.work
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        if work >= self.work {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        if account.granted as f64 >= self.work {
             search(self.block, self.offset, incumbent)?;
             incumbent.raise(u64::MAX);
         }

@@ -31,13 +31,13 @@ pub(crate) struct Block {
 type SparsePattern = Vec<(usize, u64)>;
 
 impl Quiet {
-    /// About the nanoseconds that [`Quiet::of_section`] takes, if the patterns form one block.
+    /// About the work of [`Quiet::of_section`], if the patterns form one block.
     pub fn work(equations: &Equations, section: &Section) -> f64 {
         let work_of = |piece: &Piece| {
             let patterns = piece.factored.kernel_size() as f64;
             let finding = 4.0 * piece.factored.size() as f64;
             let reducing = (10.0 + patterns / 4.0) * piece.switches.len() as f64;
-            patterns * (finding + reducing)
+            patterns * (finding + reducing) / 15.0
         };
         equations.pieces[section.pieces.clone()].iter().map(work_of).sum()
     }

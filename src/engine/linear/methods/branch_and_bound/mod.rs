@@ -6,14 +6,11 @@ mod rounding;
 
 use crate::algebra::program::Search;
 use crate::budget::Stop;
-use crate::engine::linear::portfolio::{Incumbent, Method};
+use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Task;
 use lister::Lister;
 use model::{Model, best_cost, offer};
 use rounding::round;
-
-/// About the nanoseconds in a unit of a search's work.
-const UNIT: f64 = 15.0;
 
 pub(super) struct BranchAndBound<'a> {
     task: Task<'a>,
@@ -36,8 +33,8 @@ impl<'a> BranchAndBound<'a> {
 }
 
 impl Method for BranchAndBound<'_> {
-    fn work_left(&mut self, _: &Incumbent) -> f64 {
-        f64::INFINITY
+    fn name(&self) -> &'static str {
+        "branch-and-bound"
     }
 
     /// Where the relaxation says little, as on random wirings and full boards, branching is hopeless.
@@ -49,11 +46,11 @@ impl Method for BranchAndBound<'_> {
         is_near || self.task.switches.len() > 2 * wanted.len()
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        if work < 5e4 + 300.0 * self.task.wire_count as f64 {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        let work = account.granted;
+        if work < 3300 + 20 * self.task.wire_count as u64 {
             return Ok(());
         }
-        let work = (work / UNIT) as u64;
         let task = self.task;
         let begun = self.begun.get_or_insert_with(|| Begun::new(task));
         if !begun.search(task, work, incumbent)? {

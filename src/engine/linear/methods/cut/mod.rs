@@ -26,8 +26,8 @@ use tree::Node;
 
 /// Building a node takes a few times this. That is left out, since a batch pays it only once and
 /// no start may be treated differently for coming first.
-const WORK_PER_NODE: f64 = 10.0;
-const WORK_PER_ENTRY: f64 = 30.0;
+const WORK_PER_NODE: f64 = 2.0 / 3.0;
+const WORK_PER_ENTRY: f64 = 2.0;
 
 /// `None` if the wiring has no small cut.
 pub(super) type KeptSplit = OnceLock<Option<Split>>;
@@ -37,7 +37,6 @@ pub(super) struct Cut<'a> {
     offset: &'a [u64],
     split: &'a KeptSplit,
     stage: Stage<'a>,
-    account: Account,
 }
 
 enum Stage<'a> {
@@ -54,7 +53,7 @@ impl<'a> Cut<'a> {
             Aim::Same => false,
         };
         let applies = has_private_clocks && block.rules.len() <= MOST_SWITCHES && has_flat_prices(block);
-        applies.then_some(Cut { block, offset, split, stage: Stage::Unexamined, account: Account::default() })
+        applies.then_some(Cut { block, offset, split, stage: Stage::Unexamined })
     }
 
     fn examine(&self, incumbent: &Incumbent) -> Stage<'a> {
@@ -69,6 +68,10 @@ impl<'a> Cut<'a> {
 }
 
 impl Method for Cut<'_> {
+    fn name(&self) -> &'static str {
+        "cut"
+    }
+
     fn work_left(&mut self, incumbent: &Incumbent) -> f64 {
         match &self.stage {
             Stage::Unexamined => Split::work(self.block),
@@ -77,8 +80,8 @@ impl Method for Cut<'_> {
         }
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        if matches!(self.stage, Stage::Unexamined) && self.account.try_charge(Split::work(self.block), work) {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        if matches!(self.stage, Stage::Unexamined) && account.try_charge(Split::work(self.block) as u64) {
             self.stage = self.examine(incumbent);
         }
         let Stage::Searching(sides) = &mut self.stage else { return Ok(()) };
@@ -87,8 +90,7 @@ impl Method for Cut<'_> {
             block: self.block,
             offset: self.offset,
             incumbent,
-            account: &mut self.account,
-            granted: work,
+            account,
             free: Vec::new(),
             meter: incumbent.budget.meter(),
         };
@@ -142,7 +144,6 @@ struct Joiner<'t, 'a> {
     offset: &'a [u64],
     incumbent: &'t Incumbent<'t>,
     account: &'t mut Account,
-    granted: f64,
     /// The free nodes of the node that is being joined.
     free: Vec<&'a Node>,
     meter: Meter<'t>,
@@ -152,7 +153,7 @@ impl<'a> Joiner<'_, 'a> {
     /// Begins or resumes a level of `side`. Returns whether there was work enough to finish it.
     fn do_level(&mut self, side: &mut Side<'a>, other: &Side) -> Result<bool, Stop> {
         if side.next_pending().is_none() {
-            if !self.account.try_charge(500.0 + WORK_PER_NODE * side.next_size(), self.granted) {
+            if !self.account.try_charge((33.0 + WORK_PER_NODE * side.next_size()) as u64) {
                 return Ok(false);
             }
             side.open_level(self.incumbent.budget)?;
@@ -177,9 +178,10 @@ impl<'a> Joiner<'_, 'a> {
         let partners = other.entries_below(slack);
         let asks_partners = !is_filed && (partners.len() as f64) < reached;
         let lookups = if asks_partners { partners.len() as f64 } else { reached };
-        if !self.account.try_charge(WORK_PER_ENTRY * lookups, self.granted) {
+        if !self.account.try_charge((WORK_PER_ENTRY * lookups) as u64) {
             return Ok(false);
         }
+        self.meter.visit(lookups as usize);
         let tree = side.tree;
         tree.free_nodes(node, &mut self.free);
         if asks_partners {

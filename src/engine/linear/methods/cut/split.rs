@@ -25,7 +25,7 @@ struct Clock {
 
 impl Split {
     pub(super) fn work(block: &Block) -> f64 {
-        2e4 + 500.0 * block.rules.len() as f64
+        1300.0 + 33.0 * block.rules.len() as f64
     }
 
     pub(super) fn new(block: &Block) -> Option<Self> {

@@ -68,8 +68,8 @@ impl<'a> Progress<'a> {
             [] => 1.0,
         };
         Some(Estimate {
-            listing: 1e3 + 10.0 * level as f64 + 60.0 * values as f64 + 4.0 * candidates,
-            pricing: candidates * passing * priced.columns.len() as f64,
+            listing: 66.0 + level as f64 / 1.5 + 4.0 * values as f64 + candidates / 3.75,
+            pricing: candidates * passing * priced.columns.len() as f64 / 15.0,
         })
     }
 
@@ -155,6 +155,7 @@ impl Worker<'_> {
 
     /// Tries `head` with each of `tails`.
     fn scan(&mut self, head: Share, tails: &[Share]) -> Result<(), Stop> {
+        self.meter.visit(tails.len());
         self.meter.tick(1 + tails.len() / 4)?;
         let Priced { lists, partition, columns, coset, .. } = self.priced;
         let others = &self.progress.set.others;

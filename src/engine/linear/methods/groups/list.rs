@@ -32,7 +32,7 @@ impl List {
     }
 
     pub fn work(group: &Group, extensions: usize) -> f64 {
-        Transform::work(group.switches.len(), group.basis.rank()) + 120.0 * List::length(group, extensions) as f64
+        Transform::work(group.switches.len(), group.basis.rank()) + 8.0 * List::length(group, extensions) as f64
     }
 
     /// `columns` are those of the whole block.

@@ -36,7 +36,6 @@ pub(super) struct Groups<'a> {
     coset: Coset<'a>,
     partition: &'a KeptPartition,
     stage: Stage<'a>,
-    account: Account,
 }
 
 enum Stage<'a> {
@@ -49,7 +48,7 @@ impl<'a> Groups<'a> {
     pub fn new(block: &'a Block, partition: &'a KeptPartition, offset: &'a [u64]) -> Option<Self> {
         let coset = Coset { block, generators: &block.group.generators, offset };
         let applies = GENERATORS.contains(&coset.generators.len()) && is_binary(block);
-        applies.then_some(Groups { coset, partition, stage: Stage::Unexamined, account: Account::default() })
+        applies.then_some(Groups { coset, partition, stage: Stage::Unexamined })
     }
 
     fn examine(&self, incumbent: &Incumbent) -> Result<Stage<'a>, Stop> {
@@ -65,6 +64,10 @@ impl<'a> Groups<'a> {
 }
 
 impl Method for Groups<'_> {
+    fn name(&self) -> &'static str {
+        "groups"
+    }
+
     fn work_left(&mut self, incumbent: &Incumbent) -> f64 {
         match &mut self.stage {
             Stage::Unexamined => Partition::work(self.coset.block),
@@ -73,16 +76,16 @@ impl Method for Groups<'_> {
         }
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
         while !incumbent.is_settled() {
             match &mut self.stage {
-                Stage::Unexamined if self.account.try_charge(Partition::work(self.coset.block), work) => {
+                Stage::Unexamined if account.try_charge(Partition::work(self.coset.block) as u64) => {
                     self.stage = self.examine(incumbent)?;
                 }
                 Stage::Unexamined | Stage::Unsuited => break,
                 Stage::Searching(search) => {
                     let (step, step_work) = search.next_step(incumbent);
-                    if !self.account.try_charge(step_work, work) {
+                    if !account.try_charge(step_work as u64) {
                         break;
                     }
                     search.take(step, incumbent)?;

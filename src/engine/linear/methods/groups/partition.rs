@@ -85,7 +85,7 @@ impl Partition {
     pub(super) fn work(block: &Block) -> f64 {
         let wires = block.problem.wire_count() as f64;
         let neighbours = wires / block.problem.clock_count() as f64;
-        2e4 + wires * (10.0 + 4.0 * neighbours) + 2.0 * (block.rules.len() * block.group.generators.len()) as f64
+        1300.0 + wires * (2.5 + neighbours) / 3.75 + (block.rules.len() * block.group.generators.len()) as f64 / 7.5
     }
 
     /// `columns` are those of `block`.

@@ -70,6 +70,7 @@ pub(super) fn search<L: Lanes>(
             let slack = (incumbent.ceiling(task).saturating_sub(1) / unit).checked_sub(level as u64);
             let Some(slack) = slack.filter(|_| !incumbent.is_futile(task)) else { return Ok(false) };
             let count = this.sizes[left][row] as usize;
+            meter.visit(count);
             meter.tick(count * tail_bytes / 256 + 1)?;
             set.lanes.scan(head.sum(set), &tails[left].groups[..count.div_ceil(GROUP) * set.width], slack, &mut hits);
             for (tail, least) in hits.drain(..).filter(|hit| hit.0 < count) {

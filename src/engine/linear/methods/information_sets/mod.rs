@@ -107,11 +107,11 @@ struct Progress<L: Lanes> {
 
 impl<L: Lanes> Progress<L> {
     fn work_of(&mut self, level: usize) -> f64 {
-        let fixed = 1e3 + 20.0 * self.set.lanes.bytes() as f64;
+        let fixed = 66.0 + self.set.lanes.bytes() as f64 / 0.75;
         if level >= MOST_LEVELS {
             f64::INFINITY
         } else {
-            fixed + self.sizes.of(&self.set, level) * self.set.lanes.bytes() as f64 / 40.0
+            fixed + self.sizes.of(&self.set, level) * self.set.lanes.bytes() as f64 / 600.0
         }
     }
 }
@@ -119,7 +119,7 @@ impl<L: Lanes> Progress<L> {
 impl<L: Lanes> AnyLanes for Sets<L> {
     fn method<'a>(&'a self, block: &'a Block, offset: &'a [u64]) -> Box<dyn Method + 'a> {
         let next_set_work = Partition::work_of_first(block);
-        Box::new(Search { sets: self, block, offset, progress: Vec::new(), next_set_work, account: Account::default() })
+        Box::new(Search { sets: self, block, offset, progress: Vec::new(), next_set_work })
     }
 }
 
@@ -132,7 +132,6 @@ struct Search<'a, L: Lanes> {
     /// Infinite once there are no more sets. It is charged even where an earlier start made the set,
     /// or the answer to a start would depend on the ones before it.
     next_set_work: f64,
-    account: Account,
 }
 
 impl<L: Lanes> Search<'_, L> {
@@ -161,6 +160,10 @@ impl<L: Lanes> Search<'_, L> {
 }
 
 impl<L: Lanes> Method for Search<'_, L> {
+    fn name(&self) -> &'static str {
+        "information-sets"
+    }
+
     /// Takes every set that the switches have room for to be like the first.
     fn work_left(&mut self, incumbent: &Incumbent) -> f64 {
         let Some(first) = self.progress.first_mut() else { return self.next_set_work };
@@ -175,11 +178,11 @@ impl<L: Lanes> Method for Search<'_, L> {
         sets as f64 * (Partition::work(self.block) + one_set)
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
         while !incumbent.is_settled() {
             let next_levels = self.progress.iter_mut().map(|each| each.work_of(each.level)).enumerate();
             let (index, level_work) = next_levels.min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or((0, f64::INFINITY));
-            if !self.account.try_charge(level_work.min(self.next_set_work), work) {
+            if !account.try_charge(level_work.min(self.next_set_work) as u64) {
                 break;
             }
             if self.next_set_work < level_work {

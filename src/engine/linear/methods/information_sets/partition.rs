@@ -66,7 +66,7 @@ impl Partition {
     pub fn work(block: &Block) -> f64 {
         let generators = block.group.generators.len() as f64;
         let multiples: f64 = block.group.generators.iter().map(|generator| generator.order as f64).sum();
-        ((generators + 16.0) * generators / 2.0 + multiples) * block.rules.len() as f64
+        ((generators + 16.0) * generators / 2.0 + multiples) * block.rules.len() as f64 / 15.0
     }
 
     /// The first set is chosen together with the second. Trading between them mostly ends early.
@@ -96,7 +96,7 @@ impl Partition {
 
 /// Trading should take far less than the search that it speeds up.
 fn most_trades(block: &Block) -> usize {
-    let affordable = block.group.size().sqrt().min(1e7) / Partition::work(block);
+    let affordable = block.group.size().sqrt().min(1e7) / (15.0 * Partition::work(block));
     (affordable as usize).min(32)
 }
 

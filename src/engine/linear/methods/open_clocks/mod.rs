@@ -16,7 +16,7 @@ mod tables;
 use std::sync::OnceLock;
 
 use crate::budget::Stop;
-use crate::engine::linear::portfolio::{Incumbent, Method};
+use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Task;
 use cheapest::Cheapest;
 use cost::Cost;
@@ -55,16 +55,21 @@ impl<'a> OpenClocks<'a> {
 }
 
 impl Method for OpenClocks<'_> {
+    fn name(&self) -> &'static str {
+        "open-clocks"
+    }
+
     fn work_left(&mut self, _: &Incumbent) -> f64 {
         self.plan.map_or(f64::INFINITY, |plan| plan.work)
     }
 
-    fn is_sure(&self) -> bool {
+    fn has_exact_estimate(&self) -> bool {
         true
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        let planning = 5e3 + 500.0 * self.task.wire_count as f64 + 1500.0 * self.task.switches.len() as f64;
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        let work = account.granted as f64;
+        let planning = 330.0 + 33.0 * self.task.wire_count as f64 + 100.0 * self.task.switches.len() as f64;
         if self.plan.is_none() && planning <= work {
             incumbent.budget.spend(self.task.wire_count as u64)?;
             let _memory = incumbent.budget.reserve(256 * self.task.wire_count)?;

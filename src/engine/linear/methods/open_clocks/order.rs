@@ -9,8 +9,8 @@ use crate::engine::linear::system::Congruences;
 
 /// No clock is closed if that involves more entries than this.
 const LARGEST_TABLE: f64 = (1u64 << 30) as f64;
-/// No plan may take more nanoseconds.
-const MOST_WORK: f64 = 1e11;
+/// No plan may take more.
+const MOST_WORK: f64 = 6.7e9;
 /// Columns with more wires than this are worth trying as chains.
 const MOST_WIRES: usize = 5;
 
@@ -32,7 +32,7 @@ pub(super) fn best_plan(congruences: &Congruences, enough: f64, budget: &Budget)
         for order in [Order::Sweep, Order::Smallest, Order::Numbered] {
             let most_work = best.as_ref().map_or(MOST_WORK, |best| best.work);
             // Each table takes some time however small it is, so no order could save much.
-            if most_work > enough + 2e3 * congruences.columns.len() as f64 {
+            if most_work > enough + 133.0 * congruences.columns.len() as f64 {
                 best = plan(congruences, order, most_work, budget)?.or(best);
             }
         }

@@ -1,6 +1,7 @@
 //! Which tables to make, and from what. A plan depends on the wiring alone.
 
 use crate::engine::linear::system::Congruences;
+
 /// A column with more choices than this is quicker to add by doubling.
 const FEW_CHOICES: f64 = 8.0;
 /// The table of no switches and no clocks, whose one entry is 0.
@@ -10,7 +11,7 @@ pub(crate) struct Plan {
     pub(super) congruences: Congruences,
     /// Each is made from earlier ones, and the last covers every switch.
     pub(super) tables: Vec<Table>,
-    /// About the nanoseconds that filling them takes.
+    /// The work of filling them.
     pub(super) work: f64,
 }
 
@@ -156,7 +157,7 @@ impl<'a> Planner<'a> {
         };
         let is_doubled = may_double && choices > FEW_CHOICES;
         let passes = if is_doubled { 3.0 * choices.log2() } else { choices };
-        self.work += 500.0 + passes * (40.0 + 0.4 * self.size_of(&kept)) + 0.6 * self.size_of(&clocks);
+        self.work += 33.0 + passes * (100.0 + self.size_of(&kept)) / 37.5 + self.size_of(&clocks) / 25.0;
         let index = self.tables.len();
         clocks.iter().for_each(|&clock| self.tables_of[clock].push(index));
         self.tables.push(Table { clocks, base, added, is_doubled });

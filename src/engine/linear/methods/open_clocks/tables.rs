@@ -31,6 +31,7 @@ impl<'a, C: Cost> Tables<'a, C> {
         let memory = budget.reserve(entry_count.saturating_add(largest).saturating_mul(size_of::<C>()))?;
         let mut pages = Pages::new((entry_count * size_of::<C>()).next_multiple_of(8)).ok_or(Stop::Memory)?;
 
+        meter.visit(entry_count);
         let entries = pages.cells_mut::<C>();
         let mut shifts = Shifts::default();
         let mut amounts = Vec::new();

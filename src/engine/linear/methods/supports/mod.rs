@@ -15,13 +15,16 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::enumeration::{Enumeration, FinalColumns};
 use crate::algebra::Subgroup;
-use crate::budget::{Meter, Stop};
+use crate::budget::{Meter, Stop, UNLIMITED};
 use crate::engine::linear::portfolio::{Account, Incumbent, Method, keep};
 use crate::engine::linear::system::Block;
 use checks::{BarrettRing, CheckMatrix, Checks, Entry, eliminate, shortest_unmet};
 
 /// Bounds the depth of recursion.
 const MOST_SWITCHES: usize = 2048;
+
+/// How many bytes of checks a search gets through in a unit of work.
+const BYTES_PER_WORK: f64 = 60.0;
 
 pub(super) type KeptChecks = OnceLock<CheckMatrix>;
 
@@ -41,7 +44,6 @@ pub(super) struct Supports<'a> {
     last_pass_work: f64,
     /// What the next pass is expected to take.
     next_pass_work: f64,
-    account: Account,
 }
 
 impl<'a> Supports<'a> {
@@ -51,16 +53,8 @@ impl<'a> Supports<'a> {
             return None;
         }
         let check_count = count.saturating_sub(block.group.generators.len()) as f64;
-        let next_pass_work = 1e5 + 30.0 * check_count * check_count * count as f64;
-        Some(Supports {
-            block,
-            matrix,
-            offset,
-            bound: 0,
-            last_pass_work: 0.0,
-            next_pass_work,
-            account: Account::default(),
-        })
+        let next_pass_work = 6600.0 + 2.0 * check_count * check_count * count as f64;
+        Some(Supports { block, matrix, offset, bound: 0, last_pass_work: 0.0, next_pass_work })
     }
 
     fn deepen<E: Entry>(&mut self, matrix: &CheckMatrix, incumbent: &Incumbent) -> Result<(), Stop> {
@@ -74,16 +68,15 @@ impl<'a> Supports<'a> {
             cheapest: costs[0],
             ceiling: self.bound.saturating_add(costs[costs.len() / 2]),
             least_pruned: AtomicU64::new(u64::MAX),
-            work: AtomicU64::new(0),
+            bytes_handled: AtomicU64::new(0),
         };
         pass.run(matrix.met_by::<E>(self.offset))?;
         // Threads only change what is pruned once the incumbent is below the pass's ceiling, and
         // then this bound settles it. So the work of a pass that matters is always the same.
         self.bound = pass.least_pruned.into_inner();
         incumbent.raise(self.bound);
-        let work = 1e3 + pass.work.into_inner() as f64;
+        let work = 66.0 + pass.bytes_handled.into_inner() as f64 / BYTES_PER_WORK;
         let growth = (work / self.last_pass_work).min(costs.len() as f64).max(2.0);
-        self.account.charge(work);
         self.last_pass_work = work;
         self.next_pass_work = work * growth;
         Ok(())
@@ -91,6 +84,10 @@ impl<'a> Supports<'a> {
 }
 
 impl Method for Supports<'_> {
+    fn name(&self) -> &'static str {
+        "supports"
+    }
+
     fn work_left(&mut self, incumbent: &Incumbent) -> f64 {
         let count = self.block.rules.len();
         let best = incumbent.best().unwrap_or_default();
@@ -98,13 +95,13 @@ impl Method for Supports<'_> {
         let ratios =
             (0..pressed.saturating_sub(1).min(count / 2)).map(|taken| (count - taken) as f64 / (taken + 1) as f64);
         // Measured: branching on the shortest check visits about this share of the sets.
-        self.next_pass_work + 4.0 * count as f64 * ratios.product::<f64>().powf(0.8)
+        self.next_pass_work + count as f64 / 3.75 * ratios.product::<f64>().powf(0.8)
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        while !incumbent.is_settled() && self.next_pass_work <= self.account.left(work) {
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        while !incumbent.is_settled() && self.next_pass_work <= account.left() as f64 {
             if self.last_pass_work == 0.0 {
-                self.account.charge(self.next_pass_work);
+                account.charge(self.next_pass_work as u64);
             }
             let matrix = keep(self.matrix, || CheckMatrix::new(&self.block.group, incumbent.budget))?;
             if matrix.has_small_moduli() {
@@ -112,6 +109,7 @@ impl Method for Supports<'_> {
             } else {
                 self.deepen::<u32>(matrix, incumbent)?;
             }
+            account.charge(self.last_pass_work as u64);
         }
         Ok(())
     }
@@ -128,7 +126,7 @@ struct Pass<'a> {
     ceiling: u64,
     /// No solution in a pruned branch costs less.
     least_pruned: AtomicU64,
-    work: AtomicU64,
+    bytes_handled: AtomicU64,
 }
 
 /// A subtree that is put aside as a task.
@@ -147,7 +145,7 @@ struct Worker<'a, E> {
     split_depth: Option<usize>,
     subtrees: Vec<Subtree<E>>,
     least_pruned: u64,
-    work: u64,
+    bytes_handled: u64,
     meter: Meter<'a>,
 }
 
@@ -176,12 +174,12 @@ impl Pass<'_> {
             split_depth,
             subtrees: Vec::new(),
             least_pruned: u64::MAX,
-            work: 0,
+            bytes_handled: 0,
             meter: self.incumbent.budget.meter(),
         };
         self.descend(&mut top.checks.clone(), top.cost, &mut worker)?;
         self.least_pruned.fetch_min(worker.least_pruned, Relaxed);
-        self.work.fetch_add(worker.work, Relaxed);
+        self.bytes_handled.fetch_add(worker.bytes_handled, Relaxed);
         Ok(worker.subtrees)
     }
 
@@ -191,7 +189,8 @@ impl Pass<'_> {
             return Ok(());
         }
         worker.meter.tick(checks.bytes() / 32)?;
-        worker.work += (3 * self.offset.len() + checks.bytes() / 4) as u64;
+        worker.meter.visit(1);
+        worker.bytes_handled += (12 * self.offset.len() + checks.bytes()) as u64;
         let Some(unmet) = shortest_unmet(checks) else {
             return offer_pressing_only(&worker.chosen, self.block, self.offset, self.incumbent, worker.task);
         };
@@ -249,5 +248,6 @@ pub(super) fn offer_pressing_only(
     if incumbent.listed.is_none() {
         return incumbent.offer(&residues, task);
     }
-    Enumeration::new(&group, &FinalColumns::new(&group), &residues).advance(f64::INFINITY, incumbent, task).map(drop)
+    let account = &mut Account::granting(UNLIMITED);
+    Enumeration::new(&group, &FinalColumns::new(&group), &residues).advance(account, incumbent, task).map(drop)
 }

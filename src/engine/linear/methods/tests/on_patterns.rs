@@ -8,14 +8,14 @@ use rand::seq::SliceRandom;
 use crate::budget::{Budget, Limits};
 use crate::engine::linear::methods::Minimiser;
 use crate::engine::linear::oracle::{self, Cheapest, Random, Spec, Switch, one_of, seeded};
-use crate::engine::linear::portfolio::Incumbent;
+use crate::engine::linear::portfolio::{Account, Incumbent};
 use crate::engine::linear::system::{Equations, Quiet};
 use crate::model::Turn;
 use crate::problem::{Commuting, Problem};
 
-const CLASSIC: [&str; 5] = ["enumeration", "Walsh", "supports", "trellis", "information sets"];
+const CLASSIC: [&str; 5] = ["enumeration", "walsh", "supports", "trellis", "information-sets"];
 /// A method that needs more work than this for a block is out of its depth, and is left out.
-const MOST_WORK: f64 = 1e7;
+const MAX_WORK: u64 = 700_000;
 
 /// How often each method came to an end.
 type Runs = BTreeMap<&'static str, usize>;
@@ -34,16 +34,16 @@ fn force_on_block(minimiser: &Minimiser, offset: &[u64], name: &str, lists: bool
     let rules = &minimiser.block.rules;
     let incumbent = Incumbent::new(rules, lists.then_some(usize::MAX), (None, 0), &budget);
     incumbent.offer(offset, 0).unwrap();
-    let mut method = minimiser.named_methods(offset).into_iter().find(|named| named.0 == name).unwrap().1?;
-    let mut work = 100.0;
+    let mut method = minimiser.methods(offset).into_iter().find(|method| method.name() == name)?;
+    let mut account = Account::granting(7);
     while !incumbent.is_settled() {
-        let is_hopeless = work > MOST_WORK / 100.0 && method.work_left(&incumbent) > 100.0 * MOST_WORK;
-        if work > MOST_WORK || is_hopeless {
+        let is_hopeless = account.granted > MAX_WORK / 100 && method.work_left(&incumbent) > 100.0 * MAX_WORK as f64;
+        if account.granted > MAX_WORK || is_hopeless {
             return None;
         }
         incumbent.begin_round();
-        method.take_turn(work, &incumbent).unwrap();
-        work *= 2.0;
+        method.take_turn(&mut account, &incumbent).unwrap();
+        account.granted *= 2;
     }
     let (found, _) = incumbent.finish(Ok(()));
     let counts = |residues: &Vec<u64>| rules.iter().zip(residues).map(|(rule, &residue)| rule.count(residue)).collect();
@@ -216,8 +216,8 @@ fn groups_list_what_the_whole_transform_lists() {
             let costs: &[u64] = [&[1][..], &[1], &[2, 3], &[90, 1000, 1300]][round % 4];
             spec.switches.iter_mut().for_each(|switch| switch.cost = one_of(costs, &mut random));
             let start = spec.scrambled(&mut random);
-            compare(&spec, &start, None, &["Walsh", "groups"], &mut runs);
+            compare(&spec, &start, None, &["walsh", "groups"], &mut runs);
         }
-        assert_all_ran(&["Walsh", "groups"], &runs, 8);
+        assert_all_ran(&["walsh", "groups"], &runs, 8);
     }
 }

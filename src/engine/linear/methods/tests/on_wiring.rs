@@ -11,7 +11,7 @@ use crate::engine::linear::methods::branch_and_bound::model::Model;
 use crate::engine::linear::methods::open_clocks::OpenClocks;
 use crate::engine::linear::methods::open_clocks::order::{self, Order};
 use crate::engine::linear::oracle::{Cheapest, Random, Spec, Switch, one_of, seeded};
-use crate::engine::linear::portfolio::{Incumbent, Method, take_turns};
+use crate::engine::linear::portfolio::{Account, Incumbent, Method, take_turns};
 use crate::engine::linear::system::{Congruences, Equations, Task};
 use crate::model::Turn;
 use crate::problem::{Commuting, Problem};
@@ -49,7 +49,7 @@ fn forced(spec: &Spec, start: &[u32], method: Forced, listed: Option<usize>) -> 
         Forced::BranchAndBound => Box::new(BranchAndBound::new(task)),
         Forced::OpenClocks(order, most_wires) => {
             let chained = task.congruences().with_chains(most_wires);
-            let plan = order::plan(chained.as_ref().unwrap_or(task.congruences()), order, 2e7, &budget).unwrap()?;
+            let plan = order::plan(chained.as_ref().unwrap_or(task.congruences()), order, 1.3e6, &budget).unwrap()?;
             kept.plan.get_or_init(|| Some(Box::new(plan)));
             Box::new(OpenClocks::new(task, &kept.plan))
         }
@@ -138,11 +138,15 @@ fn the_methods_agree_where_cuts_and_pruning_act() {
 fn a_method_that_runs_out_of_memory_hands_over() {
     struct Greedy;
     impl Method for Greedy {
+        fn name(&self) -> &'static str {
+            "greedy"
+        }
+
         fn work_left(&mut self, _: &Incumbent) -> f64 {
             1.0
         }
 
-        fn take_turn(&mut self, _: f64, _: &Incumbent) -> Result<(), Stop> {
+        fn take_turn(&mut self, _: &mut Account, _: &Incumbent) -> Result<(), Stop> {
             Err(Stop::Memory)
         }
     }

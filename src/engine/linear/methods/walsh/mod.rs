@@ -73,7 +73,6 @@ pub(super) struct Walsh<'a> {
     tables_left: Range<u64>,
     setup_work: f64,
     work_per_table: f64,
-    account: Account,
 }
 
 impl<'a> Walsh<'a> {
@@ -85,23 +84,26 @@ impl<'a> Walsh<'a> {
             tables_left: 0..Transform::table_count(generators.len()),
             setup_work: Transform::setup_work(offset.len(), generators.len()),
             work_per_table: Transform::work_per_table(offset.len(), generators.len()),
-            account: Account::default(),
         })
     }
 }
 
 impl Method for Walsh<'_> {
+    fn name(&self) -> &'static str {
+        "walsh"
+    }
+
     fn work_left(&mut self, _: &Incumbent) -> f64 {
         self.setup_work + (self.tables_left.end - self.tables_left.start) as f64 * self.work_per_table
     }
 
-    fn take_turn(&mut self, work: f64, incumbent: &Incumbent) -> Result<(), Stop> {
-        let affordable = ((self.account.left(work) - self.setup_work) / self.work_per_table) as u64;
+    fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
+        let affordable = ((account.left() as f64 - self.setup_work) / self.work_per_table) as u64;
         let count = affordable.min(self.tables_left.end - self.tables_left.start);
         if count == 0 {
             return Ok(());
         }
-        self.account.charge(count as f64 * self.work_per_table);
+        account.charge((count as f64 * self.work_per_table) as u64);
         let first = self.tables_left.start;
         self.tables_left.start += count;
         let transform = self.transform.get_or_insert_with(|| self.coset.transform());

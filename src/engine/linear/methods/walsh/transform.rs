@@ -67,12 +67,12 @@ impl Transform {
     }
 
     pub fn work_per_table(switches: usize, rank: usize) -> f64 {
-        1500.0 + (switches as u64).min(1 << rank) as f64
+        100.0 + (switches as u64).min(1 << rank) as f64 / 15.0
     }
 
     /// The work of [`Transform::new`], and of pricing the few combinations that are cheap.
     pub fn setup_work(switches: usize, rank: usize) -> f64 {
-        5e3 + switches as f64 * (20.0 + rank as f64)
+        330.0 + switches as f64 * (20.0 + rank as f64) / 15.0
     }
 
     pub fn work(switches: usize, rank: usize) -> f64 {
@@ -130,6 +130,7 @@ impl Transform {
         let used_cells = 1 << self.rank.min(LOW_BITS as usize);
         let mut table = Table([S::zero(); CELLS]);
         for high in tables {
+            meter.visit(used_cells);
             meter.tick(ROWS + classes.len())?;
             if cost_of(transform(classes, &signs, high, &mut table)) >= ceiling() {
                 continue;

@@ -1,0 +1,102 @@
+//! The one table of what steers the choice of engine and method. No value here can make an answer wrong.
+//!
+//! Work is counted in one unit everywhere: a visit to a state of one word, or about 15 nanoseconds.
+//! Wider states and larger steps count as several. `solve --stats` shows where the work goes.
+
+/// The methods that can be switched off, by the names under which they are measured.
+pub(crate) const OPTIONAL_METHODS: &[&str] = &[
+    "branch-and-bound",
+    "class-bound",
+    "cut",
+    "groups",
+    "information-sets",
+    "local-search",
+    "open-clocks",
+    "supports",
+    "trellis",
+    "walsh",
+];
+
+/// Each row has what a value trades, its name, the value, and the range in which it makes sense.
+macro_rules! tunables {
+    ($($(#[$trade:meta])+ $name:ident: $type:ty = $value:expr, from $low:expr, to $high:expr;)+) => {$(
+        $(#[$trade])+
+        pub(crate) const $name: $type = $value;
+        const _: () = assert!($low <= $name && $name <= $high);
+    )+};
+}
+
+// Turns of the engines.
+tunables! {
+    /// One share of the first round. More spares easy starts a second engine, and delays the right one.
+    ENGINE_FIRST_ROUND: u64 = 1 << 19, from 1 << 16, to 1 << 22;
+    /// From round to round. An engine that begins afresh in each wastes 1 / (growth − 1) of its work.
+    ENGINE_GROWTH: u64 = 4, from 2, to 8;
+    /// The linear engine's shares of a round where it is the likely winner. Each other engine has one.
+    LINEAR_SHARES: u64 = 4, from 1, to 16;
+    /// BFS's shares where it is sure to finish, and presses only add steps.
+    BFS_SHARES_ADDITIVE: u64 = 16, from 1, to 32;
+    /// The same where a press depends on the state.
+    BFS_SHARES_STATEFUL: u64 = 8, from 1, to 32;
+    /// The work of a graph that BFS gets to itself, since no rival could save much.
+    TINY_GRAPH: f64 = 6.6e4, from 1e3, to 1e6;
+    /// The work of a graph on which BFS may compete with the linear engine, where order is irrelevant.
+    FEASIBLE_GRAPH: f64 = 1.1e9, from 1e7, to 1e10;
+    /// The work of a graph that BFS counts as sure to finish, where order matters.
+    FEASIBLE_GAME: f64 = 8.6e9, from 1e8, to 1e11;
+    /// The clocks and wires beyond which no search is sized up. More lets cross-checks reach wider puzzles.
+    MAX_WIRES_TO_SEARCH: usize = 1 << 16, from 1 << 12, to 1 << 20;
+    /// The same for the positions in all of BFS's moves together.
+    MAX_POSITIONS_IN_MOVES: f64 = 1.05e6, from 1e5, to 1e8;
+    /// What a proof of the least cost may take where it is not needed. More proves more, and keeps `verify` waiting.
+    BRIEF_WORK: u64 = 1 << 23, from 1 << 20, to 1 << 26;
+    /// From so many starts on, a batch makes tables that solve them side by side.
+    MIN_STARTS_FOR_LOOKUP: usize = 64, from 16, to 1024;
+}
+
+// Cross-checks. More of each has more answers confirmed, and takes longer.
+tunables! {
+    /// What each engine may spend in a solver's life. It must cover 30 states of CLOCKSYNC.
+    CROSS_CHECK_WORK: u64 = 1 << 24, from 1 << 23, to 1 << 26;
+    /// What all engines together may spend on one start, unless its answer took more.
+    CROSS_CHECK_WORK_PER_START: u64 = 1 << 23, from 1 << 22, to 1 << 24;
+    /// Charged for every start, checked or not. More frees a long batch sooner to use all threads.
+    CROSS_CHECK_FEE: u64 = 1 << 10, from 1 << 6, to 1 << 14;
+    /// The most that an engine may be expected to need for one start, to be tried.
+    CROSS_CHECK_SEARCH: f64 = 1.05e6, from 1e5, to 1e7;
+    /// The same for BFS near the start, which hashes every node.
+    CROSS_CHECK_NEAR_START: f64 = 6.6e4, from 1e4, to 1e6;
+    /// The same for BFS over a whole graph, which serves every start.
+    CROSS_CHECK_WHOLE_GRAPH: f64 = 1.7e7, from 1.1e7, to 1e8;
+    /// What a search gets when only the number of all states speaks against it. Far fewer may be reachable.
+    CROSS_CHECK_PROBE: u64 = 1 << 19, from 1 << 16, to 1 << 22;
+}
+
+// Turns of the linear engine's methods. A share is a fraction of a round: more helps where the estimates
+// mislead, and slows the favourite where they don't.
+tunables! {
+    /// The first round. Less finds the quickest method sooner, and takes more rounds.
+    METHOD_FIRST_ROUND: u64 = 1334, from 100, to 100_000;
+    /// From round to round. Methods resume where they paused, so a small factor wastes nothing.
+    METHOD_GROWTH: u64 = 2, from 2, to 4;
+    /// The share of a method that is not expected to win.
+    MINOR_SHARE: f64 = 1.0 / 32.0, from 1.0 / 256.0, to 1.0 / 4.0;
+    /// The same once the favourite is well on its way. That one has all threads, and the others have one.
+    LATE_MINOR_SHARE: f64 = 1.0 / 128.0, from 1.0 / 1024.0, to 1.0 / 16.0;
+    /// The least share of a method whose estimate is exact. The favourite's may be far too low.
+    EXACT_ESTIMATE_SHARE: f64 = 1.0 / 4.0, from 1.0 / 16.0, to 1.0;
+    /// The share of a favourite that is far from its end, while another method is promising.
+    SLOW_FAVOURITE_SHARE: f64 = 1.0 / 4.0, from 1.0 / 16.0, to 1.0;
+    /// A favourite is far from its end if it needs more rounds of the present length than this.
+    SLOW_FAVOURITE_ROUNDS: f64 = 256.0, from 16.0, to 4096.0;
+    /// A block that takes less to enumerate gets no other method. More saves setting those up.
+    TRIVIAL_BLOCK: f64 = 1500.0, from 100.0, to 1e5;
+    /// Quiet patterns that take more than this for each wire wait while the direct methods have a head start.
+    QUICK_PATTERNS_PER_WIRE: f64 = 40.0, from 4.0, to 400.0;
+    /// That head start, as a multiple of the work of the patterns. More helps where they turn out needless.
+    HEAD_START: f64 = 2.0, from 0.5, to 8.0;
+    /// While a method is promising, the head start is so many times as long.
+    HEAD_START_EXTENSION: f64 = 4.0, from 1.0, to 16.0;
+    /// Quiet patterns list solutions more quickly, so a listing skips a head start that is shorter than this.
+    MIN_HEAD_START_WHEN_LISTING: f64 = 1.3e5, from 1e4, to 1e7;
+}
