@@ -183,10 +183,6 @@ impl Budget {
         Budget { limits: limits.clone(), allowance: None, spent: AtomicU64::new(0), switched_off: 0, tally: None }
     }
 
-    pub fn limits(&self) -> &Limits {
-        &self.limits
-    }
-
     pub fn set_limits(&mut self, limits: &Limits) {
         self.limits = limits.clone();
     }

@@ -14,3 +14,4 @@ mod packs;
 #[cfg(feature = "cli")]
 mod released;
 mod rules;
+mod scheduler;

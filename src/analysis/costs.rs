@@ -17,7 +17,7 @@ use crate::engine::bfs::{Bfs, Census};
 use crate::engine::linear::Block;
 use crate::model::{Outcome, Puzzle, Rule, State, Target};
 use crate::problem::Problem;
-use crate::solve::{Patience, Size, Solver, costs_only};
+use crate::solve::{Size, Solver, costs_only};
 
 /// The default budget: nodes of the state graph, work on its edges, on classes and on programs.
 const DEFAULT_NODES: usize = 1 << 21;
@@ -222,10 +222,8 @@ pub(crate) fn confirm_worst_case(
     limits: &Limits,
 ) -> Result<(), Error> {
     let mut solver = costs_only(Solver::new(puzzle).limits(limits));
-    solver.set_patience(Patience::Brief);
-    let answer = solver.solve(&costs.hardest, target)?;
-    let outcome = answer.outcome();
-    let agrees = match outcome {
+    let outcome = solver.solve_briefly(&costs.hardest, target, &|_| true)?;
+    let agrees = match &outcome {
         Outcome::Solved(solution) => solution.cost() == costs.worst && !costs.solvable.is_zero(),
         Outcome::Unsolvable(_) => costs.solvable.is_zero(),
         Outcome::Stopped(_) => outcome.best().is_none_or(|best| best.cost() >= costs.worst),

@@ -8,7 +8,7 @@ use crate::diagnostic::Error;
 use crate::engine::bfs;
 use crate::model::{Condition, Effect, Order, Overflow, Puzzle, Solution, State, Target, Turn, with_presses_spent};
 use crate::problem::{Action, Ordered};
-use crate::solve::{Patience, Solver, costs_only};
+use crate::solve::{Solver, costs_only};
 use crate::verify::Replay;
 
 /// The default budget: nodes from one start, and work for all starts together.
@@ -206,10 +206,8 @@ impl Finder<'_> {
         let spent: Vec<(usize, u64)> = moves.iter().map(|step| (step.switch, step.times.unsigned_abs())).collect();
         let puzzle = with_presses_spent(self.puzzle, &spent);
         let mut solver = costs_only(Solver::new(&puzzle).limits(self.limits));
-        solver.set_patience(Patience::Brief);
         solver.set_cross_check_work(WORK_PER_START);
-        let answer = solver.solve(&dead_end.state, target)?;
-        match answer.outcome().best() {
+        match solver.solve_briefly(&dead_end.state, target, &|_| true)?.best() {
             Some(solution) => Err(Error::Bug(format!("{dead_end:?} is a dead end by analysis, but has {solution:?}"))),
             None => Ok(()),
         }

@@ -4,34 +4,48 @@ use std::ops::RangeInclusive;
 
 use super::evidence;
 use super::report::Verdict;
-use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::Case;
-use crate::model::{Outcome, Puzzle};
-use crate::solve::{Answer, Patience, Solver};
+use crate::model::{Outcome, Puzzle, Solution};
+use crate::solve::Solver;
 use crate::verify::why_unsolvable;
 
+/// What solving a case came to.
+pub(super) struct Attempt {
+    outcome: Outcome,
+    /// The first two, if the case must be unique.
+    solutions: Vec<Solution>,
+}
+
+impl Attempt {
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    pub fn into_outcome(self) -> Outcome {
+        self.outcome
+    }
+}
+
 /// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait.
-pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Answer, Error> {
+pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Attempt, Error> {
     solver.set_listed(if case.unique.is_some() { 2 } else { 0 });
     let has_least = case.expect.as_ref().is_some_and(|costs| *costs.start() > 0);
-    let needs_minimum = has_least || case.is_cost_written || case.unique.is_some();
-    if !needs_minimum {
-        solver.set_patience(Patience::Brief);
+    if has_least || case.is_cost_written || case.unique.is_some() {
         let answer = solver.solve(&case.start, &case.target)?;
-        let is_open = |fault: Diagnostic| Verdict::of(&fault) == Verdict::Undecided;
-        let gave_up = answer.outcome().stop() == Some(Stop::Work);
-        if !gave_up || !judge(solver.puzzle(), "", case, &answer).is_some_and(is_open) {
-            return Ok(answer);
-        }
+        return Ok(Attempt { solutions: answer.solutions().to_vec(), outcome: answer.into_outcome() });
     }
-    solver.set_patience(Patience::Unlimited);
-    solver.solve(&case.start, &case.target)
+    let puzzle = solver.puzzle();
+    let is_decided = |outcome: &Outcome| {
+        let fault = judge(puzzle, "", case, &Attempt { outcome: outcome.clone(), solutions: Vec::new() });
+        fault.is_none_or(|fault| Verdict::of(&fault) != Verdict::Undecided)
+    };
+    Ok(Attempt { outcome: solver.solve_briefly(&case.start, &case.target, &is_decided)?, solutions: Vec::new() })
 }
 
 /// Why a case doesn't pass. Even a stopped search may have proved enough, either way.
-pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer) -> Option<Diagnostic> {
-    let outcome = answer.outcome();
+pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, attempt: &Attempt) -> Option<Diagnostic> {
+    let outcome = attempt.outcome();
     let failure = |code, problem: &str, help: String| {
         Some(Diagnostic::error(code, format!("{subject} {problem}")).advise(help).at(case.span.clone()))
     };
@@ -60,7 +74,7 @@ pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, answer: &Answer
         let problem = format!("should cost {}, but no solution costs less than {lower_bound}", in_words(expected));
         return failure("wrong-cost", &problem, format!("the cheapest solution found costs {cost}: {}", presses()));
     }
-    if let (Some(span), [first, second, ..]) = (&case.unique, answer.solutions()) {
+    if let (Some(span), [first, second, ..]) = (&case.unique, &attempt.solutions[..]) {
         let [first, second] = [first, second].map(|solution| evidence::moves(puzzle, solution.moves()));
         let problem = format!("has more than one cheapest solution, of cost {cost}");
         let fault = failure("not-unique", &problem, format!("{first} solves it, and so does {second}"));

@@ -18,7 +18,7 @@ use crate::budget::{Limits, Reservation, Stop};
 use crate::diagnostic::Error;
 use crate::model::{Outcome, Puzzle, State, Target};
 use crate::problem::Problem;
-use crate::solve::{Patience, Solver, costs_only};
+use crate::solve::{Solver, costs_only};
 use crate::verify::forbidding_pattern;
 
 /// How many states in a row may turn out solvable before the search among all of them gives up.
@@ -177,17 +177,10 @@ impl UnsolvableSearch<'_, '_> {
 
     /// Any solution settles it, so a long proof of the minimum is the last resort.
     fn is_solvable(&mut self, start: &State) -> Result<bool, Error> {
-        for patience in [Patience::Brief, Patience::Unlimited] {
-            self.solver.set_patience(patience);
-            let answer = self.solver.solve(start, self.target)?;
-            match answer.outcome() {
-                Outcome::Solved(_) => return Ok(true),
-                Outcome::Unsolvable(_) => return Ok(false),
-                Outcome::Stopped(_) if answer.outcome().best().is_some() => return Ok(true),
-                Outcome::Stopped(unproved) if unproved.reason() == Stop::Work => {}
-                Outcome::Stopped(unproved) => return Err(unproved.reason().into()),
-            }
+        match self.solver.solve_briefly(start, self.target, &|outcome| outcome.best().is_some())? {
+            outcome if outcome.best().is_some() => Ok(true),
+            Outcome::Stopped(unproved) => Err(unproved.reason().into()),
+            Outcome::Solved(_) | Outcome::Unsolvable(_) => Ok(false),
         }
-        Err(Stop::Work.into())
     }
 }

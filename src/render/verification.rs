@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Challenge;
 use super::board::{self, Layer};
 use super::style::{BAD, GOOD};
+use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Outcome, Puzzle, State};
 use crate::verify::{Replay, forbidden_start};
@@ -85,6 +86,9 @@ impl<'a> Verification<'a> {
                 writeln!(out, "That is the least possible.")
             }
             Outcome::Solved(best) => writeln!(out, "The least possible cost is {}.", best.cost()),
+            Outcome::Stopped(unproved) if unproved.reason() == Stop::Work => {
+                writeln!(out, "The least possible cost takes longer to find; --time-limit gives it time.")
+            }
             Outcome::Stopped(unproved) => {
                 writeln!(out, "The least possible cost was not determined: {}.", unproved.reason())
             }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use crate::budget::Stop;
 use crate::model::{Outcome, Solution};
+use crate::stats::Stats;
 
 /// One way to the answer. The engines share no code but the lowered problem.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -89,10 +90,11 @@ pub struct Answer {
     pub(super) outcome: Outcome,
     pub(super) statuses: [EngineStatus; 3],
     pub(super) solutions: Vec<Solution>,
+    pub(super) stats: Vec<Stats>,
 }
 
 impl Answer {
-    /// Solved, unsolvable or stopped.
+    /// Solved, unsolvable, or stopped by the time limit, the memory limit or an interrupt.
     pub fn outcome(&self) -> &Outcome {
         &self.outcome
     }
@@ -110,5 +112,11 @@ impl Answer {
     /// for, in lexicographic order of their counts. Empty unless the start was solved.
     pub fn solutions(&self) -> &[Solution] {
         &self.solutions
+    }
+
+    /// What each engine that ran did, in the order of their first turns. Empty unless
+    /// [`Solver::keep_stats`](crate::Solver::keep_stats) asked for it.
+    pub fn stats(&self) -> &[Stats] {
+        &self.stats
     }
 }

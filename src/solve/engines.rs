@@ -5,10 +5,10 @@ use std::sync::atomic::AtomicU64;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use super::answer::Engine;
-use super::cross_check::Question;
 use super::estimate::Graph;
+use super::findings::Question;
 use super::runs::RunMinimiser;
-use crate::budget::{Budget, Limits, Stop};
+use crate::budget::{Budget, Stop};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::Report;
 use crate::engine::bfs::Bfs;
@@ -24,8 +24,6 @@ pub(super) struct Engines {
     pub problem: Problem,
     /// The work that the linear engine has spent in its turns, on all starts so far.
     pub linear_work: AtomicU64,
-    /// Preparing serves every start, so it is charged to none.
-    preparing: Budget,
     linear: OnceLock<Result<Option<Linear>, Stop>>,
     exhaustive: OnceLock<Result<Exhaustive, Stop>>,
     bfs: Mutex<Option<Bfs>>,
@@ -34,7 +32,7 @@ pub(super) struct Engines {
 }
 
 impl Engines {
-    pub fn new(puzzle: &Puzzle, target: &Target, limits: &Limits) -> Result<Self, Error> {
+    pub fn new(puzzle: &Puzzle, target: &Target) -> Result<Self, Error> {
         let problem = Problem::new(puzzle, target);
         match problem {
             Problem::Commuting(_) | Problem::Choice(_) => {
@@ -47,7 +45,6 @@ impl Engines {
             target: target.clone(),
             problem,
             linear_work: AtomicU64::new(0),
-            preparing: Budget::new(limits),
             linear: OnceLock::new(),
             exhaustive: OnceLock::new(),
             bfs: Mutex::new(None),
@@ -92,15 +89,19 @@ impl Engines {
     }
 
     /// Elimination uses threads itself, so this must first be called outside any parallel loop.
-    pub fn linear(&self) -> Result<Option<&Linear>, Stop> {
-        match self.linear.get_or_init(|| Linear::new(&self.problem, &self.preparing)) {
+    /// Preparing serves every start, so it is charged to no allowance.
+    pub fn linear(&self, budget: &Budget) -> Result<Option<&Linear>, Stop> {
+        match self.linear.get_or_init(|| Linear::new(&self.problem, &budget.without_allowance())) {
             Ok(linear) => Ok(linear.as_ref()),
             Err(stop) => Err(*stop),
         }
     }
 
-    pub fn exhaustive(&self) -> Result<&Exhaustive, Stop> {
-        self.exhaustive.get_or_init(|| Exhaustive::new(&self.problem, &self.preparing)).as_ref().map_err(|&stop| stop)
+    pub fn exhaustive(&self, budget: &Budget) -> Result<&Exhaustive, Stop> {
+        self.exhaustive
+            .get_or_init(|| Exhaustive::new(&self.problem, &budget.without_allowance()))
+            .as_ref()
+            .map_err(|&stop| stop)
     }
 
     /// `None` where the wiring is too large for a search to be worth setting up.
@@ -113,6 +114,11 @@ impl Engines {
         self.run_minimiser.get_or_init(|| RunMinimiser::new(&self.problem)).as_ref()
     }
 
+    /// Frees the tables of a BFS that will get no more starts.
+    pub fn drop_bfs(&self) {
+        *self.bfs.lock().unwrap_or_else(PoisonError::into_inner) = None;
+    }
+
     pub fn run(
         &self,
         engine: Engine,
@@ -120,7 +126,8 @@ impl Engines {
         listed: Option<usize>,
         budget: &Budget,
     ) -> Result<Report, Error> {
-        match self.try_run(engine, &self.start_for(question), listed, budget) {
+        let start = self.start_for(question);
+        match budget.measure(engine.name(), || self.try_run(engine, &start, listed, budget)) {
             Ok(Some((outcome, solutions))) => Ok((self.as_written(outcome), solutions)),
             Ok(None) => Err(Error::Bug(format!("the {} engine was run where it doesn't apply", engine.name()))),
             Err(stop) => Ok((Outcome::stopped(stop, None, 0), Vec::new())),
@@ -137,8 +144,8 @@ impl Engines {
     ) -> Result<Option<Report>, Stop> {
         budget.check()?;
         match engine {
-            Engine::Linear => Ok(self.linear()?.map(|linear| linear.solve(start, listed, budget))),
-            Engine::Exhaustive => Ok(Some(self.exhaustive()?.solve(start, listed, budget))),
+            Engine::Linear => Ok(self.linear(budget)?.map(|linear| linear.solve(start, listed, budget))),
+            Engine::Exhaustive => Ok(Some(self.exhaustive(budget)?.solve(start, listed, budget))),
             Engine::Bfs => {
                 let slot = &mut *self.bfs.lock().unwrap_or_else(PoisonError::into_inner);
                 let bfs = match slot {

@@ -4,11 +4,7 @@
 use crate::engine::bfs::{self, Bfs};
 use crate::model::{Puzzle, Turn};
 use crate::problem::Problem;
-
-/// Beyond this many wires and clocks, even setting a search up is too much.
-const MOST_WIRES: usize = 1 << 16;
-/// The same for the positions in all moves together.
-const MOST_POSITIONS_IN_MOVES: f64 = (1 << 20) as f64;
+use crate::tuning::{MAX_POSITIONS_IN_MOVES, MAX_WIRES_TO_SEARCH};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Size {
@@ -55,13 +51,13 @@ impl Graph {
     /// `None` where the wiring is too large for a search to be worth setting up.
     pub fn of(puzzle: &Puzzle, problem: &Problem) -> Option<Self> {
         let clock_count = puzzle.clocks.count();
-        if puzzle.switches.wire_count() + clock_count > MOST_WIRES {
+        if puzzle.switches.wire_count() + clock_count > MAX_WIRES_TO_SEARCH {
             return None;
         }
         let size = Size::of(puzzle);
         let (nodes, words) = Bfs::size(problem);
         let slowdown = if size.has_equal_costs { 1 } else { bfs::SLOWDOWN };
-        let is_quick_to_set_up = size.moves * clock_count as f64 <= MOST_POSITIONS_IN_MOVES;
+        let is_quick_to_set_up = size.moves * clock_count as f64 <= MAX_POSITIONS_IN_MOVES;
         let edge_work = if is_quick_to_set_up { (words * slowdown) as f64 } else { f64::INFINITY };
         Some(Graph { size, nodes, edge_work, work: nodes * size.moves.max(1.0) * edge_work })
     }

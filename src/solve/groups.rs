@@ -1,7 +1,7 @@
 //! The linear engine's way through many starts of a small wiring: a group at a time.
 
 use super::answer::{Answer, Engine, EngineStatus};
-use super::cross_check::Question;
+use super::findings::Question;
 use super::rendered::{Form, Rendered};
 use super::route::Route;
 use crate::diagnostic::Error;
@@ -26,7 +26,8 @@ impl<'a> GroupSolver<'a> {
         let refutation = |proof: &Certificate| Outcome::Unsolvable(Some(proof.clone()));
         let solved = Outcome::Solved(Solution::from_counts(0, vec![0; puzzle.rules().len()]));
         let outcomes = lookup.invariants.iter().map(refutation).chain([solved]);
-        let answers = outcomes.map(|outcome| Answer { outcome, statuses, solutions: Vec::new() }).collect();
+        let answers =
+            outcomes.map(|outcome| Answer { outcome, statuses, solutions: Vec::new(), stats: Vec::new() }).collect();
         Some(GroupSolver { route, lookup, checker, answers })
     }
 

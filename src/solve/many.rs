@@ -1,18 +1,18 @@
 //! Solves a block of starts on all threads, with the same answers as one by one.
 
-use super::cross_check::Question;
+use super::findings::Question;
 use super::groups::GroupSolver;
+use super::race::Standing;
 use super::rendered::{Form, Rendered};
 use super::route::Route;
 use super::{Answer, Engine, Solver};
+use crate::budget::Stop;
 use crate::diagnostic::Error;
 use crate::engine::linear::LinearSystem;
 use crate::model::Target;
 use crate::platform::threads::{self, prelude::*};
+use crate::tuning::MIN_STARTS_FOR_LOOKUP;
 use crate::verify::Checker;
-
-/// With this many starts, tables that speed up each one repay their making.
-const MANY: usize = 64;
 
 /// The route for starts whose answers don't depend on one another, for any thread to use.
 pub(crate) struct Independent<'a> {
@@ -60,7 +60,11 @@ impl Solver<'_> {
     /// Factors the wiring, if that is needed, before any parallel loop begins.
     fn leading_system(&self) -> Option<&LinearSystem> {
         let route = self.route();
-        if route.leader() == Engine::Linear { route.engines.linear().ok().flatten()?.system() } else { None }
+        if route.leader() == Engine::Linear {
+            route.engines.linear(route.budget).ok().flatten()?.system()
+        } else {
+            None
+        }
     }
 
     /// For about `count` starts and the target last prepared; unless they must come in order,
@@ -68,40 +72,57 @@ impl Solver<'_> {
     pub(crate) fn independent<'a>(&'a self, target: &'a Target, count: usize) -> Option<Independent<'a>> {
         let route = self.route();
         let statuses = route.skipped_followers()?;
-        let suits_groups = count >= MANY && self.request.listed.is_none() && *target == route.engines.target;
+        let suits_groups =
+            count >= MIN_STARTS_FOR_LOOKUP && self.request.listed.is_none() && *target == route.engines.target;
         let lookup = self.leading_system().filter(|_| suits_groups).and_then(LinearSystem::lookup);
         Some(Independent { route, target, groups: lookup.and_then(|lookup| GroupSolver::new(route, lookup, statuses)) })
     }
 
     /// The answers in order, for the target last prepared. `starts` are valid states, one after another.
-    pub(crate) fn solve_many(&self, starts: &[u32], target: &Target, form: Form) -> Rendered {
-        let route = self.route();
-        if route.opens_in_order() {
-            return answer_each(route, starts, target, form);
-        }
-
-        // Called for its effect: the factoring must not begin inside a parallel loop.
-        self.leading_system();
+    pub(crate) fn solve_many(&mut self, starts: &[u32], target: &Target, form: Form) -> Rendered {
         let clock_count = self.puzzle.clocks.count();
-        let count = starts.len() / clock_count;
-        let task_count = if threads::count() == 1 { 1 } else { count.min(8 * threads::count()) };
-        let tasks = |task_count| starts.par_chunks(count.div_ceil(task_count) * clock_count);
-        if let Some(independent) = self.independent(target, count) {
-            let solve_all = |task_count| tasks(task_count).map(|starts| independent.solve(starts, form)).collect();
-            return Rendered::join(self.budget.sharing_memory(task_count, solve_all));
+        let mut checker = Checker::new(self.puzzle, target);
+        let mut opened = Vec::new();
+        if !self.route().opens_in_order() {
+            self.has_history = true;
+            // Called for its effect: the factoring must not begin inside a parallel loop.
+            self.leading_system();
+            let count = starts.len() / clock_count;
+            let task_count = if threads::count() == 1 { 1 } else { count.min(8 * threads::count()) };
+            let tasks = |task_count| starts.par_chunks(count.div_ceil(task_count) * clock_count);
+            if let Some(independent) = self.independent(target, count) {
+                let solve_all = |task_count| tasks(task_count).map(|starts| independent.solve(starts, form)).collect();
+                let rendered = Rendered::join(self.budget.sharing_memory(task_count, solve_all));
+                if rendered.stop != Some(Stop::Memory) {
+                    return rendered;
+                }
+            } else {
+                let open_all =
+                    |task_count| tasks(task_count).flat_map_iter(|starts| self.open_each(starts, target)).collect();
+                opened = self.budget.sharing_memory(task_count, open_all);
+            }
         }
 
         // The other engines draw on allowances and tables, so they take the starts in order.
-        let open_each = |starts: &[u32]| {
-            let mut checker = Checker::new(self.puzzle, target);
-            let open = |start| route.open(Question { start, target }, &mut checker);
-            starts.chunks_exact(clock_count).map(open).collect::<Vec<_>>()
+        let mut opened = opened.into_iter();
+        let answer = |start| {
+            let question = Question { start, target };
+            if let Some(standing) = opened.next() {
+                let route = self.route();
+                let findings = route.conclude(&route.terms(question), standing?, &mut checker)?;
+                if !findings.lacks_memory() {
+                    self.has_history = true;
+                    return findings.into_answer(question, Vec::new());
+                }
+            }
+            self.answer(question, &mut checker)
         };
-        let opened: Vec<_> =
-            self.budget.sharing_memory(task_count, |task_count| tasks(task_count).flat_map_iter(open_each).collect());
+        render_each(starts.chunks_exact(clock_count).map(answer), form)
+    }
+
+    fn open_each(&self, starts: &[u32], target: &Target) -> Vec<Result<Standing, Error>> {
         let mut checker = Checker::new(self.puzzle, target);
-        let conclude =
-            |(check, start): (Result<_, Error>, _)| route.conclude(check?, Question { start, target }, &mut checker);
-        render_each(opened.into_iter().zip(starts.chunks_exact(clock_count)).map(conclude), form)
+        let open = |start| self.route().terms(Question { start, target }).open(&mut checker);
+        starts.chunks_exact(self.puzzle.clocks.count()).map(open).collect()
     }
 }

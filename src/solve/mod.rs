@@ -1,30 +1,33 @@
 //! Picks the engines, cross-checks them, and replays every answer.
 
 mod answer;
+mod contenders;
 mod counting;
-mod cross_check;
 mod engines;
 mod estimate;
+mod findings;
 mod groups;
 mod many;
+mod race;
 mod rendered;
 mod route;
 mod runs;
-mod schedule;
 
 use std::sync::atomic::AtomicU64;
 
 use crate::budget::{Budget, Limits};
-use crate::diagnostic::Error;
-use crate::model::{Puzzle, State, Target};
+use crate::diagnostic::{Diagnostic, Error};
+use crate::model::{Outcome, Puzzle, State, Target};
+use crate::tuning::{CROSS_CHECK_WORK, OPTIONAL_METHODS};
 use crate::verify::Checker;
 pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
 pub use counting::counting_bound;
-use cross_check::Question;
 use engines::Engines;
 pub(crate) use estimate::Size;
+use findings::{Findings, Question};
+use race::Terms;
 pub(crate) use rendered::{Form, Rendered};
-use route::{CROSS_CHECK_WORK, Route};
+use route::{Request, Route};
 
 /// How many shapes of target stay prepared.
 const SHAPES_KEPT: usize = 4;
@@ -35,30 +38,13 @@ const SHAPES_KEPT: usize = 4;
 pub struct Solver<'a> {
     puzzle: &'a Puzzle,
     request: Request,
-    limits: Limits,
     budget: Budget,
     /// The latest first.
     prepared: Vec<Engines>,
+    /// Whether the engines may hold anything from earlier starts.
+    has_history: bool,
     /// What is left for cross-checks, by engine.
     allowances: [AtomicU64; 3],
-}
-
-/// What is asked for each start.
-#[derive(Clone, Copy)]
-struct Request {
-    strategy: Strategy,
-    /// How many of the cheapest solutions to list.
-    listed: Option<usize>,
-    patience: Patience,
-    wants_fewest_runs: bool,
-}
-
-/// How long to wait for the proof that a solution in hand is cheapest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Patience {
-    /// A moment. After that the answer is stopped, with [`Stop::Work`](crate::Stop::Work).
-    Brief,
-    Unlimited,
 }
 
 impl std::fmt::Debug for Solver<'_> {
@@ -76,15 +62,12 @@ pub fn costs_only(mut solver: Solver) -> Solver {
 impl<'a> Solver<'a> {
     /// A solver with [`Strategy::Auto`] and the default [`Limits`].
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        let limits = Limits::default();
-        let request =
-            Request { strategy: Strategy::Auto, listed: None, patience: Patience::Unlimited, wants_fewest_runs: true };
         Solver {
             puzzle,
-            request,
-            budget: Budget::new(&limits),
-            limits,
+            request: Request { strategy: Strategy::Auto, listed: None, wants_fewest_runs: true },
+            budget: Budget::new(&Limits::default()),
             prepared: Vec::new(),
+            has_history: false,
             allowances: [CROSS_CHECK_WORK; 3].map(AtomicU64::new),
         }
     }
@@ -99,8 +82,7 @@ impl<'a> Solver<'a> {
     /// Sets the limits for all that this solver does from now on.
     #[must_use]
     pub fn limits(mut self, limits: &Limits) -> Self {
-        self.limits = limits.clone();
-        self.budget = Budget::new(limits);
+        self.budget.set_limits(limits);
         // What an earlier limit cut short deserves another try.
         self.prepared.clear();
         self
@@ -116,8 +98,23 @@ impl<'a> Solver<'a> {
         self
     }
 
-    pub(crate) fn set_patience(&mut self, patience: Patience) {
-        self.request.patience = patience;
+    /// Sets whether each answer tells what the engines and their methods did, in [`Answer::stats`].
+    #[must_use]
+    pub fn keep_stats(mut self, keeps_stats: bool) -> Self {
+        self.budget.set_keeps_stats(keeps_stats);
+        self
+    }
+
+    /// Switches off the method that [`Stats::name`](crate::Stats::name) calls so, to see what it is worth.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if there is no such method, or its engine can't do without it.
+    pub fn without_method(mut self, name: &str) -> Result<Self, Error> {
+        if self.budget.switch_off(name) {
+            return Ok(self);
+        }
+        let fault = Diagnostic::error("usage", format!("{name:?} is no method that can be switched off"));
+        Err(fault.advise(format!("choose from {}", OPTIONAL_METHODS.join(", "))).into())
     }
 
     /// Replaces what each engine has left for cross-checks.
@@ -137,7 +134,7 @@ impl<'a> Solver<'a> {
         &self.budget
     }
 
-    /// Finds the cheapest way from `start` to `target`.
+    /// Finds the cheapest way from `start` to `target`. Only the [`Limits`] can leave that unproved.
     ///
     /// # Errors
     /// [`Error::Invalid`] if either doesn't fit the puzzle, or the chosen engine doesn't apply.
@@ -146,7 +143,60 @@ impl<'a> Solver<'a> {
         self.puzzle.check_state(start)?;
         self.prepare(target)?;
         let question = Question { start: start.positions(), target };
-        self.route().answer(question, &mut Checker::new(self.puzzle, target))
+        self.answer(question, &mut Checker::new(self.puzzle, target))
+    }
+
+    /// As [`Solver::solve`], where the least cost is not worth a long wait. After a small, fixed amount
+    /// of work it returns the first unproved outcome that `is_enough`, stopped by
+    /// [`Stop::Work`](crate::Stop::Work).
+    ///
+    /// # Errors
+    /// As [`Solver::solve`].
+    pub fn solve_briefly(
+        &mut self,
+        start: &State,
+        target: &Target,
+        is_enough: &dyn Fn(&Outcome) -> bool,
+    ) -> Result<Outcome, Error> {
+        self.puzzle.check_state(start)?;
+        self.prepare(target)?;
+        let question = Question { start: start.positions(), target };
+        let findings = self.find(question, Some(is_enough), &mut Checker::new(self.puzzle, target))?;
+        let stats = self.budget.take_stats();
+        match findings.limit {
+            Some(_) => Ok(findings.into_answer(question, stats)?.outcome),
+            None => Ok(findings.outcome),
+        }
+    }
+
+    /// For the target last prepared.
+    fn answer(&mut self, question: Question, checker: &mut Checker) -> Result<Answer, Error> {
+        self.find(question, None, checker)?.into_answer(question, self.budget.take_stats())
+    }
+
+    /// Earlier starts leave tables, which take memory, and a record of work, which picks the engines. So
+    /// a lack of memory only counts where there were none, and a start that can be solved alone is solved.
+    fn find(
+        &mut self,
+        question: Question,
+        is_enough: Option<&dyn Fn(&Outcome) -> bool>,
+        checker: &mut Checker,
+    ) -> Result<Findings, Error> {
+        loop {
+            let had_history = std::mem::replace(&mut self.has_history, true);
+            let route = self.route();
+            let terms = Terms { is_enough, ..route.terms(question) };
+            let findings = route.conclude(&terms, terms.open(checker)?, checker)?;
+            if !findings.lacks_memory() {
+                return Ok(findings);
+            }
+            self.prepared.clear();
+            self.has_history = false;
+            self.prepare(question.target)?;
+            if !had_history {
+                return Ok(findings);
+            }
+        }
     }
 
     /// Validates the request, and puts the engines for `target` first.
@@ -154,7 +204,7 @@ impl<'a> Solver<'a> {
         self.puzzle.check_target(target)?;
         let engines = match self.prepared.iter().position(|engines| engines.serve(target)) {
             Some(index) => self.prepared.remove(index),
-            None => Engines::new(self.puzzle, target, &self.limits)?,
+            None => Engines::new(self.puzzle, target)?,
         };
         self.prepared.insert(0, engines);
         self.prepared.truncate(SHAPES_KEPT);

@@ -1,36 +1,30 @@
 //! The one way from a start to its answer, whichever command asks.
 //!
-//! Engines take turns on growing budgets of work until one has the answer. Then the others
-//! cross-check it, and a sequence is put into its fewest runs. Whatever any of them says is replayed.
+//! Engines race until one has the answer. Then the others cross-check it, and a sequence is put into
+//! its fewest runs. Whatever any of them says is replayed.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::answer::{Answer, Engine, EngineStatus, Skip, Strategy};
+use super::contenders::{Contender, alone};
 use super::counting::counting_bound;
-use super::cross_check::{CrossCheck, NOT_CHOSEN, Question};
 use super::engines::Engines;
-use super::schedule::Contender;
-use super::{Patience, Request};
-use crate::budget::{Budget, Stop};
+use super::findings::{Findings, NOT_CHOSEN, Question};
+use super::race::{Standing, Terms};
+use crate::budget::{Budget, Limit, UNLIMITED};
 use crate::diagnostic::Error;
-use crate::engine::Report;
 use crate::model::Outcome;
-use crate::problem::Problem;
+use crate::tuning::{CROSS_CHECK_FEE, CROSS_CHECK_WORK_PER_START};
 use crate::verify::Checker;
 
-/// The work that each engine may spend on cross-checks in a solver's life.
-pub(super) const CROSS_CHECK_WORK: u64 = 1 << 24;
-/// Charged for every start, checked or not, so that a long batch is soon free to use all threads.
-const FEE_PER_START: u64 = 1 << 10;
-/// One share of the first round of turns.
-const FIRST_TURN: u64 = 1 << 19;
-/// Each round is so many times as long as the last, so an engine that begins afresh in each wastes
-/// a third at most.
-const GROWTH: u64 = 4;
-/// The work that [`Patience::Brief`] allows.
-const BRIEF_WORK: u64 = 1 << 23;
-/// How many listed solutions have their runs joined.
-const MOST_LISTED_TO_JOIN: usize = 100;
+/// What is asked for each start.
+#[derive(Clone, Copy)]
+pub(super) struct Request {
+    pub strategy: Strategy,
+    /// How many of the cheapest solutions to list.
+    pub listed: Option<usize>,
+    pub wants_fewest_runs: bool,
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Route<'a> {
@@ -48,75 +42,68 @@ enum Role {
     Skipped(Skip),
 }
 
-impl Route<'_> {
-    pub fn answer(&self, question: Question, checker: &mut Checker) -> Result<Answer, Error> {
-        let check = self.open(question, checker)?;
-        self.conclude(check, question, checker)
+impl<'a> Route<'a> {
+    pub fn terms(&self, question: Question<'a>) -> Terms<'a> {
+        let Route { engines, budget, .. } = *self;
+        let listing = self.lister().zip(self.request.listed);
+        Terms { engines, budget, question, contenders: self.contenders(), listing, is_enough: None }
     }
 
-    /// The first turn of the first engine. Unless [`Route::opens_in_order`], it doesn't depend on
+    pub fn answer(&self, question: Question<'a>, checker: &mut Checker) -> Result<Answer, Error> {
+        let terms = self.terms(question);
+        self.conclude(&terms, terms.open(checker)?, checker)?.into_answer(question, self.budget.take_stats())
+    }
+
+    /// All that follows the first turn. Unless [`Route::opens_in_order`], that doesn't depend on
     /// earlier starts, so a batch may take it for many at once.
-    pub fn open(&self, question: Question, checker: &mut Checker) -> Result<CrossCheck, Error> {
-        let leader = self.leader();
-        let began_in_time = self.budget.check().is_ok();
-        let is_brief = match self.engines.problem {
-            Problem::Commuting(_) => self.request.patience == Patience::Brief && leader == Engine::Linear,
-            Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => false,
-        };
-        let report = match self.contenders() {
-            [(_, share), _, ..] => self.take_turn(leader, question, share * FIRST_TURN)?,
-            _ if is_brief => self.take_turn(leader, question, BRIEF_WORK)?,
-            _ => self.run(leader, question, self.budget)?,
-        };
-        CrossCheck::new(question, checker, leader, report, began_in_time)
-    }
-
-    /// All that follows [`Route::open`].
-    pub fn conclude(&self, mut check: CrossCheck, question: Question, checker: &mut Checker) -> Result<Answer, Error> {
-        self.compete(&mut check, question, checker)?;
-        for engine in [Engine::Linear, Engine::Bfs, Engine::Exhaustive] {
-            self.follow(engine, &mut check, question, checker)?;
+    pub fn conclude(&self, terms: &Terms, mut standing: Standing, checker: &mut Checker) -> Result<Findings, Error> {
+        terms.finish(&mut standing, checker)?;
+        let Standing { mut findings, spent, began_in_time, .. } = standing;
+        let mut work_left = CROSS_CHECK_WORK_PER_START.max(spent);
+        if findings.is_proved() || findings.limit.is_some() {
+            for engine in [Engine::Linear, Engine::Exhaustive, Engine::Bfs] {
+                self.follow(engine, terms, &mut findings, &mut work_left, checker)?;
+            }
         }
-        self.minimise_runs(&mut check, question, checker)?;
+        let question = terms.question;
+        self.minimise_runs(&mut findings, question, checker)?;
         // Any number of starts may come after the deadline, so they get no work at all.
-        if check.began_in_time && check.answer.outcome.stop().is_some() {
-            check.raise_bound(question, counting_bound(&self.engines.puzzle, question.start, question.target))?;
+        if began_in_time && !findings.is_proved() {
+            findings.raise_bound(question, counting_bound(&self.engines.puzzle, question.start, question.target))?;
         }
-        let mut answer = check.answer;
         // An answer whose list was cut short is not the whole answer.
-        if let Some(EngineStatus::Stopped(stop)) = self.lister().map(|lister| answer.statuses[lister as usize])
-            && let Some(cost) = answer.outcome.cost()
+        if let Some(EngineStatus::Stopped(stop)) = self.lister().map(|lister| findings.statuses[lister as usize])
+            && let Some(cost) = findings.outcome.cost()
         {
-            answer.outcome = Outcome::stopped(stop, answer.outcome.best().cloned(), cost);
+            findings.outcome = Outcome::stopped(stop, findings.outcome.best().cloned(), cost);
+            findings.limit = stop.limit().or(findings.limit);
         }
-        Ok(answer)
+        Ok(findings)
     }
 
-    /// Empty unless the strategy leaves the choice open.
     fn contenders(&self) -> &'static [Contender] {
+        let favourite = self.engines.favourite();
         match self.request.strategy {
             // The lister runs to its end in any case, so the favourite needs no rival if it is the lister.
-            Strategy::Auto if self.lister() == Some(self.engines.favourite()) => &[],
-            Strategy::Auto => self.engines.contenders(),
-            Strategy::All | Strategy::Only(_) => &[],
+            Strategy::Auto if self.lister() != Some(favourite) => self.engines.contenders(),
+            Strategy::Auto | Strategy::All => alone(favourite),
+            Strategy::Only(engine) => alone(engine),
         }
     }
 
     pub fn leader(&self) -> Engine {
-        match (self.request.strategy, self.contenders()) {
-            (Strategy::Only(engine), _) | (Strategy::Auto | Strategy::All, &[(engine, _), ..]) => engine,
-            (Strategy::Auto | Strategy::All, []) => self.engines.favourite(),
-        }
+        self.contenders()[0].0
     }
 
     fn lister(&self) -> Option<Engine> {
         self.request.listed.map(|_| self.engines.lister())
     }
 
-    /// Whether the first turn on a start depends on those before it. BFS's table grows as they come.
+    /// Whether the first turn on a start must wait for those before it. BFS's table grows as they
+    /// come, and statistics are kept for one start at a time.
     pub fn opens_in_order(&self) -> bool {
         let may_change = self.request.strategy == Strategy::Auto && self.engines.may_change_contenders();
-        may_change || self.leader() == Engine::Bfs
+        may_change || self.leader() == Engine::Bfs || self.budget.keeps_stats()
     }
 
     /// The statuses of the other engines, if none of them will run on any later start.
@@ -135,58 +122,6 @@ impl Route<'_> {
         Some(statuses)
     }
 
-    fn run(&self, engine: Engine, question: Question, budget: &Budget) -> Result<Report, Error> {
-        let listed = self.request.listed.filter(|_| self.lister() == Some(engine));
-        self.engines.run(engine, question, listed, budget)
-    }
-
-    fn take_turn(&self, engine: Engine, question: Question, work: u64) -> Result<Report, Error> {
-        let turn = self.budget.allowing(work);
-        let report = self.run(engine, question, &turn)?;
-        if engine == Engine::Linear {
-            self.engines.linear_work.fetch_add(turn.spent(), Relaxed);
-        }
-        Ok(report)
-    }
-
-    /// Gives the contenders ever longer turns, until one has the answer or a limit stops them all.
-    /// One that runs out of memory leaves the field to the others.
-    fn compete(&self, check: &mut CrossCheck, question: Question, checker: &mut Checker) -> Result<(), Error> {
-        let contenders = self.contenders();
-        if contenders.len() < 2 {
-            return Ok(());
-        }
-        let mut work = FIRST_TURN;
-        let mut waiting = &contenders[1..];
-        loop {
-            for &(engine, share) in waiting {
-                if !matches!(check.answer.outcome.stop(), Some(Stop::Work | Stop::Memory)) {
-                    return Ok(());
-                }
-                if !check.may_go_on(engine) {
-                    continue;
-                }
-                let has_rival = contenders.iter().any(|&(other, _)| other != engine && check.may_go_on(other));
-                let report = if has_rival {
-                    self.take_turn(engine, question, work.saturating_mul(share))?
-                } else {
-                    self.run(engine, question, self.budget)?
-                };
-                check.add(question, checker, engine, report)?;
-                if !has_rival {
-                    return Ok(());
-                }
-            }
-            let is_out_of_patience =
-                self.request.patience == Patience::Brief && work >= BRIEF_WORK && check.answer.outcome.best().is_some();
-            if is_out_of_patience || !contenders.iter().any(|&(engine, _)| check.may_go_on(engine)) {
-                return Ok(());
-            }
-            work = work.saturating_mul(GROWTH);
-            waiting = contenders;
-        }
-    }
-
     fn role(&self, engine: Engine) -> Role {
         if self.engines.obstacle(engine).is_some() {
             return Role::Skipped(Skip::NotApplicable);
@@ -202,53 +137,60 @@ impl Route<'_> {
         }
     }
 
-    /// Lets an engine solve the start from scratch, unless it has had its say.
+    /// Lets an engine solve the start from scratch, unless it has had its say. A cross-check draws on
+    /// `work_left`, which is for this start, and on the engine's allowance, which is for all starts.
     fn follow(
         &self,
         engine: Engine,
-        check: &mut CrossCheck,
-        question: Question,
+        terms: &Terms,
+        findings: &mut Findings,
+        work_left: &mut u64,
         checker: &mut Checker,
     ) -> Result<(), Error> {
-        let is_proved = check.answer.outcome.stop().is_none();
-        let has_run = !matches!(check.answer.statuses[engine as usize], EngineStatus::Skipped(_));
-        if !check.may_go_on(engine) || (has_run && !is_proved) {
-            return Ok(());
-        }
+        let may_run = match findings.statuses[engine as usize] {
+            EngineStatus::Skipped(_) => true,
+            EngineStatus::Stopped(stop) => stop.limit().is_none() && findings.is_proved(),
+            EngineStatus::Agreed => false,
+        };
         match self.role(engine) {
-            Role::Skipped(reason) => check.skip(engine, reason),
-            Role::Full => check.add(question, checker, engine, self.run(engine, question, self.budget)?)?,
-            Role::CrossCheck if !is_proved => check.skip(engine, Skip::NothingToCheck),
+            _ if !may_run => {}
+            Role::Skipped(reason) => findings.skip(engine, reason),
+            Role::Full => {
+                let (report, _) = terms.run(engine, UNLIMITED)?;
+                // As in a race, an engine that gives up with work to spare has a table that is full.
+                let limit = report.0.stop().map(|stop| stop.limit().unwrap_or(Limit::Memory));
+                findings.limit = limit.or(findings.limit);
+                findings.add(terms.question, checker, engine, report)?;
+            }
+            Role::CrossCheck if !findings.is_proved() => findings.skip(engine, Skip::NothingToCheck),
             Role::CrossCheck => {
                 let allowance = &self.allowances[engine as usize];
-                let left = allowance.load(Relaxed);
-                let mut spent = FEE_PER_START;
-                match self.engines.cross_check_work(engine, check.answer.outcome.cost()) {
+                let mut left = allowance.load(Relaxed);
+                match self.engines.cross_check_work(engine, findings.outcome.cost(), self.budget) {
                     Some(work) => {
-                        let budget = self.budget.allowing(work.min(left));
-                        check.add(question, checker, engine, self.run(engine, question, &budget)?)?;
-                        spent += budget.spent();
+                        let (report, spent) = terms.run(engine, work.min(left).min(*work_left))?;
+                        findings.add(terms.question, checker, engine, report)?;
+                        left = left.saturating_sub(spent);
+                        *work_left = work_left.saturating_sub(spent);
                     }
-                    None => check.skip(engine, Skip::TooMuchWork),
+                    None => findings.skip(engine, Skip::TooMuchWork),
                 }
-                allowance.store(left.saturating_sub(spent), Relaxed);
+                allowance.store(left.saturating_sub(CROSS_CHECK_FEE), Relaxed);
+                // From here on starts are solved side by side, and nothing else could free its table.
+                if self.skipped_followers().is_some() {
+                    self.engines.drop_bfs();
+                }
             }
         }
         Ok(())
     }
 
-    fn minimise_runs(&self, check: &mut CrossCheck, question: Question, checker: &mut Checker) -> Result<(), Error> {
+    fn minimise_runs(&self, findings: &mut Findings, question: Question, checker: &mut Checker) -> Result<(), Error> {
         let minimiser = if self.request.wants_fewest_runs { self.engines.run_minimiser() } else { None };
-        let Some(minimiser) = minimiser else { return Ok(()) };
-        let Answer { outcome, solutions, .. } = &mut check.answer;
-        match outcome {
-            Outcome::Solved(solution) => *solution = minimiser.fewest_runs(question.start, solution, self.budget),
-            Outcome::Unsolvable(_) | Outcome::Stopped(_) => return Ok(()),
-        }
-        // Each of these stands for its net counts, so it may only be reordered.
-        for solution in solutions.iter_mut().take(MOST_LISTED_TO_JOIN) {
-            *solution = minimiser.reordered(question.start, solution, self.budget);
-        }
-        question.replay(checker, check.leader, &check.answer.outcome, &check.answer.solutions)
+        let (Some(minimiser), Outcome::Solved(solution)) = (minimiser, &mut findings.outcome) else { return Ok(()) };
+        let minimise =
+            || self.budget.measure("fewest-runs", || minimiser.fewest_runs(question.start, solution, self.budget));
+        *solution = self.budget.measure(findings.leader.name(), minimise);
+        question.replay(checker, findings.leader, &findings.outcome, &findings.solutions)
     }
 }

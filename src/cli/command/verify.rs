@@ -1,12 +1,12 @@
 //! `verify`: replays somebody's presses.
 
 use std::io::Write;
-use std::time::{Duration, Instant};
 
 use anyhow::bail;
+use clocksolve::unstable::costs_only;
 use clocksolve::unstable::render::verification::{Given, Verification};
 use clocksolve::unstable::render::{json, words};
-use clocksolve::{Move, Puzzle, Solver};
+use clocksolve::{Move, Puzzle};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
@@ -14,9 +14,6 @@ use crate::cli::exit::Exit;
 use crate::cli::input::parse_option;
 use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
-
-/// The least cost is only a remark here, so it must not hold the verdict up for ever.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 /// Replay somebody's presses, and say whether they reach the target
 #[derive(clap::Args)]
@@ -54,18 +51,21 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let challenge = args.starts.one(&titled)?;
     let verification = Verification::new(puzzle, &challenge, &moves, given)?;
 
-    let mut limits = context.limits.clone();
-    if !context.has_time_limit {
-        limits = limits.deadline(Instant::now() + PATIENCE);
-    }
-    let mut solver = Solver::new(puzzle).strategy(args.engine.strategy()).limits(&limits);
-    let answer = watching(&limits, "Solving", || solver.solve(&challenge.start, &challenge.target))?;
+    let mut solver = costs_only(context.solver(puzzle, args.engine.strategy()));
+    let outcome = watching(&context.limits, "Solving", || {
+        // The least cost is only a remark here, so it may hold the verdict up only if it was given time.
+        if context.has_time_limit {
+            Ok(solver.solve(&challenge.start, &challenge.target)?.outcome().clone())
+        } else {
+            solver.solve_briefly(&challenge.start, &challenge.target, &|_| true)
+        }
+    })?;
     if args.format.is_json() {
-        print(json::line(&verification.json(answer.outcome())))?;
+        print(json::line(&verification.json(&outcome)))?;
     } else {
         let mut out = stdout();
         writeln!(out, "{}\n", words::heading(&titled))?;
-        verification.write(&mut out, answer.outcome())?;
+        verification.write(&mut out, &outcome)?;
         out.flush()?;
     }
     Ok(if verification.reaches_target { Exit::Done } else { Exit::No })

@@ -11,7 +11,7 @@ use crate::budget::{Budget, Stop};
 use crate::model::Outcome;
 use crate::problem::Problem;
 pub(crate) use census::Census;
-pub(crate) use commuting::SLOWDOWN;
+pub(crate) use commuting::{LAYER_WORK, SLOWDOWN};
 pub(crate) use ordered::DeadEnds;
 
 /// A search without its type of node.

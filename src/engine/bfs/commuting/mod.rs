@@ -18,6 +18,7 @@ pub(super) use census::list;
 pub(crate) use graph::SLOWDOWN;
 use search::Search;
 pub(super) use shape::Shape;
+pub(crate) use sweep::LAYER_WORK;
 
 pub(super) fn search(problem: &Commuting, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
     let shape = Shape::new(problem, true);

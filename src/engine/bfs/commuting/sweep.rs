@@ -15,6 +15,9 @@ use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::engine::bfs::words::Words;
 use crate::model::Move;
 
+/// The work of a depth apart from its nodes, which is nearly all of it where the graph is deep and narrow.
+pub(crate) const LAYER_WORK: usize = 40;
+
 const ROOT: u32 = 1;
 const FIRST_EDGE: u32 = 2;
 /// Where an edge can be repeated more often, too few nodes have used it up to be worth finding.
@@ -56,6 +59,7 @@ impl<W: Words> Sweep<W> {
     pub fn advance(&mut self, space: &Space<W>, meter: &mut Meter) -> Result<(), Stop> {
         let (mut next, mut reached) = (std::mem::take(&mut self.spare), Vec::new());
         next.clear();
+        meter.tick(LAYER_WORK + self.ends.len())?;
         // The root has no last edge, so it comes before the nodes of any edge.
         let mut earlier = if self.depth == 0 { self.frontier.len() } else { 0 };
         for (index, edge) in self.edges(space).iter().enumerate() {

@@ -1,10 +1,11 @@
-//! Replays each engine's outcome, and holds it against the others.
+//! Replays each engine's outcome, and checks it against the others.
 
 use super::answer::{Answer, Engine, EngineStatus, Skip};
-use crate::budget::Stop;
+use crate::budget::Limit;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::engine::Report;
 use crate::model::{Outcome, Solution, Target};
+use crate::stats::Stats;
 use crate::verify::Checker;
 
 /// One start and its target.
@@ -16,12 +17,16 @@ pub(super) struct Question<'a> {
 
 pub(super) const NOT_CHOSEN: [EngineStatus; 3] = [EngineStatus::Skipped(Skip::NotChosen); 3];
 
-/// The answer so far, and the engine that it came from.
-pub(super) struct CrossCheck {
-    pub answer: Answer,
+/// What the engines have found out about one start so far.
+pub(super) struct Findings {
+    /// While it is unproved, its reason only tells how the last turn ended.
+    pub outcome: Outcome,
+    /// The engine that the outcome came from.
     pub leader: Engine,
-    /// Whether the start was begun before the deadline, and before any interrupt.
-    pub began_in_time: bool,
+    pub statuses: [EngineStatus; 3],
+    pub solutions: Vec<Solution>,
+    /// What ended the search, if it ended unproved.
+    pub limit: Option<Limit>,
 }
 
 fn status_of(outcome: &Outcome) -> EngineStatus {
@@ -65,37 +70,58 @@ impl Question<'_> {
     }
 }
 
-impl CrossCheck {
+impl Findings {
     #[inline]
     pub fn new(
         question: Question,
         checker: &mut Checker,
         leader: Engine,
         (outcome, solutions): Report,
-        began_in_time: bool,
     ) -> Result<Self, Error> {
         question.replay(checker, leader, &outcome, &solutions)?;
         let mut statuses = NOT_CHOSEN;
         statuses[leader as usize] = status_of(&outcome);
-        Ok(CrossCheck { answer: Answer { outcome, statuses, solutions }, leader, began_in_time })
+        Ok(Findings { outcome, leader, statuses, solutions, limit: None })
+    }
+
+    pub fn is_proved(&self) -> bool {
+        self.outcome.stop().is_none()
+    }
+
+    pub fn lacks_memory(&self) -> bool {
+        !self.is_proved() && self.limit == Some(Limit::Memory)
     }
 
     pub fn skip(&mut self, engine: Engine, reason: Skip) {
-        self.answer.statuses[engine as usize] = EngineStatus::Skipped(reason);
+        self.statuses[engine as usize] = EngineStatus::Skipped(reason);
     }
 
-    /// Whether an engine has neither ended nor met a limit, other than the end of a turn.
-    pub fn may_go_on(&self, engine: Engine) -> bool {
-        match self.answer.statuses[engine as usize] {
-            EngineStatus::Skipped(_) => true,
-            EngineStatus::Stopped(stop) => stop == Stop::Work,
-            EngineStatus::Agreed => false,
+    /// The limit that stopped an engine's last run, if any did.
+    pub fn limit_of(&self, engine: Engine) -> Option<Limit> {
+        match self.statuses[engine as usize] {
+            EngineStatus::Stopped(stop) => stop.limit(),
+            EngineStatus::Agreed | EngineStatus::Skipped(_) => None,
         }
+    }
+
+    /// The only way to an answer that is stopped. Its reason comes from a [`Limit`], never from an engine.
+    #[inline]
+    pub fn into_answer(self, question: Question, stats: Vec<Stats>) -> Result<Answer, Error> {
+        let outcome = match (&self.outcome, self.limit) {
+            (Outcome::Solved(_) | Outcome::Unsolvable(_), _) => self.outcome,
+            (Outcome::Stopped(unproved), Some(limit)) => {
+                Outcome::stopped(limit.stop(), self.outcome.best().cloned(), unproved.lower_bound())
+            }
+            (Outcome::Stopped(_), None) => {
+                return Err(question.bug("no limit explains a missing answer", &[(self.leader, &self.outcome)]));
+            }
+        };
+        Ok(Answer { outcome, statuses: self.statuses, solutions: self.solutions, stats })
     }
 
     /// Gives an unproved answer a lower bound from elsewhere, if that is higher.
     pub fn raise_bound(&mut self, question: Question, bound: u64) -> Result<(), Error> {
-        let outcome = &self.answer.outcome;
+        let outcome = &self.outcome;
         let (lowest, highest) = claim(outcome);
         if bound > highest {
             return Err(
@@ -103,7 +129,7 @@ impl CrossCheck {
             );
         }
         if let Some(stop) = outcome.stop().filter(|_| bound > lowest) {
-            self.answer.outcome = Outcome::stopped(stop, outcome.best().cloned(), bound);
+            self.outcome = Outcome::stopped(stop, outcome.best().cloned(), bound);
         }
         Ok(())
     }
@@ -118,25 +144,23 @@ impl CrossCheck {
         (outcome, listed): Report,
     ) -> Result<(), Error> {
         question.replay(checker, engine, &outcome, &listed)?;
-        let (our_lowest, our_highest) = claim(&self.answer.outcome);
+        let (our_lowest, our_highest) = claim(&self.outcome);
         let (their_lowest, their_highest) = claim(&outcome);
         if our_lowest.max(their_lowest) > our_highest.min(their_highest) {
-            return Err(
-                question.bug("the engines disagree", &[(self.leader, &self.answer.outcome), (engine, &outcome)])
-            );
+            return Err(question.bug("the engines disagree", &[(self.leader, &self.outcome), (engine, &outcome)]));
         }
-        self.answer.statuses[engine as usize] = status_of(&outcome);
+        self.statuses[engine as usize] = status_of(&outcome);
         if !listed.is_empty() {
-            self.answer.solutions = listed;
+            self.solutions = listed;
         }
-        match (&self.answer.outcome, outcome) {
+        match (&self.outcome, outcome) {
             (Outcome::Stopped(_), theirs @ (Outcome::Solved(_) | Outcome::Unsolvable(_)))
             | (Outcome::Unsolvable(None), theirs @ Outcome::Unsolvable(Some(_))) => {
-                self.answer.outcome = theirs;
+                self.outcome = theirs;
                 self.leader = engine;
             }
             (Outcome::Stopped(ours), Outcome::Stopped(theirs)) => {
-                self.answer.outcome = Outcome::Stopped(theirs.joined_with(ours));
+                self.outcome = Outcome::Stopped(theirs.joined_with(ours));
             }
             (Outcome::Solved(_) | Outcome::Unsolvable(_), _) => {}
         }
@@ -147,6 +171,7 @@ impl CrossCheck {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::budget::Stop;
     use crate::model::{Puzzle, SwitchBuilder};
 
     /// Two lit lamps, a switch for each and one for both: the least cost is 1.
@@ -156,9 +181,8 @@ mod tests {
             switches.into_iter().fold(Puzzle::builder([2, 2]), |puzzle, switch| puzzle.switch(switch)).build()?;
         let target = &Target::new([0, 0]);
         let (question, mut checker) = (Question { start: &[1, 1], target }, Checker::new(&puzzle, target));
-        let mut check =
-            CrossCheck::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()), true)?;
-        check.add(question, &mut checker, Engine::Bfs, (second, Vec::new()))
+        let mut findings = Findings::new(question, &mut checker, Engine::Linear, (solved(1, [0, 0, 1]), Vec::new()))?;
+        findings.add(question, &mut checker, Engine::Bfs, (second, Vec::new()))
     }
 
     fn solved(cost: u64, counts: [i64; 3]) -> Outcome {
