@@ -12,6 +12,7 @@ pub(crate) const OPTIONAL_METHODS: &[&str] = &[
     "information-sets",
     "local-search",
     "open-clocks",
+    "pattern-databases",
     "supports",
     "trellis",
     "walsh",

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::board::{self, Layer};
 use super::explanation::Reasoning;
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
-use super::{Challenge, json, shown_solution, words};
+use super::{Challenge, json, shown_solution, stats, words};
 use crate::diagnostic::Error;
 use crate::diagnostic::escaped;
 use crate::explain::is_off_target;
@@ -60,6 +60,9 @@ pub fn write(
     };
     writeln!(out, "{style}{verdict}{style:#}{rest}")?;
     writeln!(out, "{FAINT}{}{FAINT:#}", engines(answer))?;
+    if !answer.stats().is_empty() {
+        stats::write(out, puzzle, answer.stats())?;
+    }
     Ok(())
 }
 

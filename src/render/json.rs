@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Serialize, Serializer};
 
 use super::explanation::Reasoning;
-use super::shown_solution;
+use super::{shown_solution, stats};
 use crate::diagnostic::{replace_unfit, steers_terminal};
 use crate::model::{Order, Outcome, Puzzle, Solution};
 use crate::solve::EngineStatus;
@@ -112,6 +112,8 @@ pub struct Answer<'a> {
     certificate: Option<Option<Certificate<'a>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<&'a Reasoning>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    stats: Vec<stats::Json>,
 }
 
 impl<'a> Answer<'a> {
@@ -140,6 +142,7 @@ impl<'a> Answer<'a> {
             reasons: (!reasons.is_empty()).then_some(Pairs(reasons)),
             certificate,
             explanation: None,
+            stats: stats::Json::list(answer.stats()),
         }
     }
 }

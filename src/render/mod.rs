@@ -16,6 +16,7 @@ pub mod levels;
 pub mod lp;
 pub mod page;
 pub mod picture;
+mod stats;
 pub mod style;
 mod subject;
 pub mod verification;

@@ -2,6 +2,7 @@
 
 mod allowances;
 mod drawn;
+mod stats;
 
 use clocksolve::{Answer, Outcome, PuzzleFile, Solver};
 

@@ -116,6 +116,7 @@ impl Search {
             }
             // The rest costs at least this, so the component must stay that far below the ceiling.
             let elsewhere = self.lower_bound - component.lower_bound;
+            budget.visit(1);
             let step_work = 1 + component.step(self.ceiling - elsewhere, budget)?;
             self.lower_bound = elsewhere + component.lower_bound;
             parts.queue.pop_front();

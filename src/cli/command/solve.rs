@@ -15,6 +15,7 @@ use crate::cli::progress::watching;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   clocksolve solve --explain
+  clocksolve solve --stats
   clocksolve solve lights-out --size 6x8 --start 1
   clocksolve solve lights-out --start 1 --solutions all
   clocksolve solve lock.toml --case \"level 3\" --steps")]
@@ -32,6 +33,12 @@ pub struct Args {
     /// List the first N cheapest solutions, or all
     #[arg(long, value_name = "N|all", value_parser = solution_count)]
     solutions: Option<usize>,
+    /// Show the states, work, time and memory of each engine and method that ran
+    #[arg(long)]
+    stats: bool,
+    /// Switch off methods that --stats names, to see what they are worth
+    #[arg(long, value_name = "METHODS", value_delimiter = ',')]
+    without: Vec<String>,
     #[command(flatten)]
     engine: EngineArg,
     #[command(flatten)]
@@ -47,6 +54,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let titled = args.puzzle.load_for(&args.starts.target)?;
     let puzzle = titled.file.puzzle();
     let mut solver = context.solver(puzzle, args.engine.strategy()).list_solutions(args.solutions.unwrap_or(0));
+    solver = solver.keep_stats(args.stats);
+    for method in &args.without {
+        solver = solver.without_method(method)?;
+    }
     let mut exit = Exit::Done;
     for (index, challenge) in args.starts.chosen(&titled)?.iter().enumerate() {
         let answer = watching(&context.limits, "Solving", || solver.solve(&challenge.start, &challenge.target))?;

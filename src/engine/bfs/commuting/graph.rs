@@ -92,6 +92,7 @@ impl<'a, W: Words> StateGraph<'a, W> {
 
     fn links(&self, from: u32) -> Result<Vec<Link>, Stop> {
         self.check_stop()?;
+        self.budget.visit(1);
         self.budget.spend((SLOWDOWN * self.edges.len() * self.space.shape.packing.words) as u64)?;
         let Met { nodes, ids, memory } = &mut *self.met.borrow_mut();
         let follow = |edge: &Edge<W>| Some((self.space.follow(&nodes[from as usize], edge)?, edge.cost));

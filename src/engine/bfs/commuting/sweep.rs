@@ -86,6 +86,7 @@ impl<W: Words> Sweep<W> {
                 from = std::mem::replace(end, next.len());
             }
         }
+        meter.visit(next.len());
         self.seen += next.len();
         self.spare = std::mem::replace(&mut self.frontier, next);
         self.depth += 1;

@@ -114,7 +114,7 @@ impl<N: Node> Behind<N> {
             Reach::Sweep(_, sweep) if sweep.cost().is_none() => Ok((0, News::Nodes(&[]))),
             Reach::Sweep(backwards, sweep) => Ok((sweep.advance(backwards, budget)?, News::Nodes(&sweep.lowered))),
             Reach::Flood(flood) => {
-                let work = flood.advance()?;
+                let work = flood.advance(budget)?;
                 Ok((work, if flood.is_between_layers() { News::WholeLayer } else { News::Nodes(&[]) }))
             }
         }

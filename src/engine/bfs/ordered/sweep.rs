@@ -129,6 +129,7 @@ impl<N: Node> Sweep<N> {
             self.expand_in_tasks(way, nodes, task_size, budget)?
         };
         self.node_work = (work / count as u64).max(1);
+        budget.visit(count as u64);
         self.finish(count, work);
         Ok(work)
     }

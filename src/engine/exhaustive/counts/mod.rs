@@ -230,6 +230,7 @@ impl CountSearch {
                     fields.add(&mut node.words, delta.word, if next > 0 { delta.forwards } else { delta.backwards });
                 }
             }
+            meter.visit(1);
             tally.nodes += 1;
             meter.tick(1)?;
             is_alive = levels[node.counts.len() - 1].closed.iter().all(|&(word, mask)| node.words[word] & mask == 0);

@@ -123,10 +123,11 @@ impl SequenceSearch {
 
     fn build_databases(&self, start: &[u32], tree: &mut Tree, kept: &mut Kept, budget: &Budget) -> Result<(), Stop> {
         kept.work_at_build = kept.work;
-        if kept.work.saturating_mul(BYTES_PER_WORK) > budget.memory_left() {
+        if !budget.allows("pattern-databases") || kept.work.saturating_mul(BYTES_PER_WORK) > budget.memory_left() {
             return Ok(());
         }
-        let estimator = match Estimator::build(&self.problem, &self.rules, start, kept.work, budget) {
+        let build = || Estimator::build(&self.problem, &self.rules, start, kept.work, budget);
+        let estimator = match budget.measure("pattern-databases", build) {
             Ok(estimator) => estimator,
             // The search can go on without them.
             Err(Stop::Work | Stop::Memory) => return Ok(()),

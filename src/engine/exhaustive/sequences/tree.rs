@@ -97,6 +97,7 @@ impl Tree {
             self.round.chunks(TASK_SIZE).zip(&mut batches).try_for_each(expand)?;
         }
 
+        budget.visit(self.round.len() as u64);
         self.retire_round(staying);
         let mut work = 1;
         for batch in &batches[..task_count] {

@@ -144,7 +144,7 @@ impl Flood {
     }
 
     /// Makes some more blocks of the next layer, and returns the work that it took.
-    pub fn advance(&mut self) -> Result<u64, Stop> {
+    pub fn advance(&mut self, budget: &Budget) -> Result<u64, Stop> {
         let block_words = self.ranks.block_words;
         let blocks = self.blocks_done..self.ranks.blocks.min(self.blocks_done + ROUND_WORDS / block_words);
         let words = blocks.start * block_words..blocks.end * block_words;
@@ -161,6 +161,11 @@ impl Flood {
             if tasks.len() > 1 { tasks.into_par_iter().map(run).sum() } else { tasks.into_iter().map(run).sum() };
         let work = (8 + operations / OPERATIONS_PER_UNIT) as u64;
         self.work += work;
+        if budget.keeps_stats() {
+            let words = self.next.words.cells::<u64>().chunks(block_words).zip(&self.next.is_occupied);
+            let new = words.take(blocks.end).skip(blocks.start).filter(|(_, is_occupied)| **is_occupied);
+            budget.visit(new.flat_map(|(block, _)| block).map(|word| u64::from(word.count_ones())).sum());
+        }
         self.record(blocks)?;
         Ok(work)
     }
