@@ -105,6 +105,8 @@ pub struct Answer<'a> {
     sequence: Option<Option<Vec<Move<'a>>>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     solutions: Option<Vec<&'a [i64]>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    sequences: Option<Vec<Vec<Move<'a>>>>,
     engines: Pairs<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     reasons: Option<Pairs<String>>,
@@ -124,9 +126,10 @@ impl<'a> Answer<'a> {
             Outcome::Unsolvable(proof) => (None, Some(proof.as_ref().map(Certificate::from))),
             Outcome::Stopped(unproved) => (Some(unproved.lower_bound()), None),
         };
-        let sequence = match puzzle.order() {
-            Order::Irrelevant => None,
-            Order::Matters => Some(best.map(|best| sequence(puzzle, best))),
+        let sequences = || answer.solutions().iter().map(|solution| sequence(puzzle, solution)).collect();
+        let (sequence, sequences) = match puzzle.order() {
+            Order::Irrelevant => (None, None),
+            Order::Matters => (Some(best.map(|best| sequence(puzzle, best))), lists_solutions.then(sequences)),
         };
         let others = answer.engines().filter(|(_, status)| *status != EngineStatus::Agreed);
         let reasons: Vec<_> = others.map(|(engine, status)| (engine.name(), status.to_string())).collect();
@@ -138,6 +141,7 @@ impl<'a> Answer<'a> {
             lower_bound,
             sequence,
             solutions: lists_solutions.then(|| answer.solutions().iter().map(Solution::presses).collect()),
+            sequences,
             engines: Pairs(answer.engines().map(|(engine, status)| (engine.name(), status_name(status))).collect()),
             reasons: (!reasons.is_empty()).then_some(Pairs(reasons)),
             certificate,

@@ -111,3 +111,34 @@ fn every_command_that_takes_a_puzzle_can_reshape_it() {
         run(&format!("solve lights-out --start 1 --size {size}")).complains_of("6x8");
     }
 }
+
+/// A number sends the hand that far round a ring, and each place is visited once. Plain search finds six routes.
+const RING: &str = "clocks = ['hand', 'p0', 'p1', 'p2', 'p3', 'p4', 'p5', 'p6']
+modulus = [8, 2, 2, 2, 2, 2, 2, 2]
+target = '? 1 1 1 1 1 1 1'
+case = [{ start = '7 0 0 0 0 0 0 0', unique = true }]
+switch = [
+  { if = { hand = [2, 4, 7], p0 = 0 }, set = { hand = 0, p0 = 1 } },
+  { if = { hand = [4, 6, 7], p1 = 0 }, set = { hand = 1, p1 = 1 } },
+  { if = { hand = [3, 7], p2 = 0 }, set = { hand = 2, p2 = 1 } },
+  { if = { hand = [0, 7], p3 = 0 }, set = { hand = 3, p3 = 1 } },
+  { if = { hand = [0, 1, 2, 3, 5, 6, 7], p4 = 0 }, set = { hand = 4, p4 = 1 } },
+  { if = { hand = [1, 7], p5 = 0 }, set = { hand = 5, p5 = 1 } },
+  { if = { hand = [5, 7], p6 = 0 }, set = { hand = 6, p6 = 1 } },
+]";
+
+#[test]
+fn routes_with_the_same_counts_are_listed_and_are_not_unique() {
+    let answer = run_with(RING, "solve - --solutions all --format json").exits(0).object();
+    assert_eq!(answer["solutions"], json!(vec![[1; 7]; 6]));
+    let sequences = answer["sequences"].as_array().unwrap();
+    assert_eq!(std::collections::BTreeSet::from_iter(sequences.iter().map(ToString::to_string)).len(), 6);
+    assert_eq!(answer["sequence"], sequences[0]);
+
+    let names = |index: usize| {
+        let moves = sequences[index].as_array().unwrap();
+        moves.iter().map(|step| step["switch"].as_str().unwrap()).collect::<Vec<_>>().join(", ")
+    };
+    let report = run_with(RING, "check - --format json").exits(1).stdout;
+    assert!(["not-unique", &names(0), &names(1)].iter().all(|part| report.contains(part)), "{report}");
+}

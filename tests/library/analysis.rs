@@ -6,10 +6,10 @@ use clocksolve::{Analysis, Count, Effort, Limits};
 
 use crate::oracle::{Spec, all_lists, seeded};
 
-/// The least cost of every solvable start, and whether it has just one cheapest solution.
-pub fn solvable_starts(spec: &Spec) -> BTreeMap<Vec<u32>, (u64, bool)> {
+/// The least cost of every solvable start.
+pub fn solvable_starts(spec: &Spec) -> BTreeMap<Vec<u32>, u64> {
     let states = all_lists(spec.moduli.iter().map(|&modulus| 0..modulus)).into_iter();
-    states.filter_map(|start| spec.cheapest(&start).map(|(cost, lists)| (start, (cost, lists.len() == 1)))).collect()
+    states.filter_map(|start| spec.cheapest(&start).map(|(cost, _)| (start, cost))).collect()
 }
 
 pub fn quiet_patterns(spec: &Spec) -> BTreeSet<Vec<i64>> {
@@ -41,16 +41,16 @@ fn every_figure_matches_brute_force_under_every_rule() {
             if round % 3 == 0 { Spec::random(true, 60, &mut random) } else { Spec::random(false, 300, &mut random) };
         let analysis = Analysis::new(&spec.puzzle(), &spec.target(), Effort::Quick, &Limits::default()).unwrap();
         let (starts, states) = (solvable_starts(&spec), u64::from(spec.moduli.iter().product::<u32>()));
-        let worst = starts.values().map(|least| least.0).max().unwrap();
+        let worst = starts.values().copied().max().unwrap();
         let mut histogram = vec![0; worst as usize + 1];
-        starts.values().for_each(|least| histogram[least.0 as usize] += 1);
+        starts.values().for_each(|&least| histogram[least as usize] += 1);
 
         let number = |count: &Count| count.to_u64().unwrap();
         assert_eq!(number(analysis.states()), states);
         assert_eq!(analysis.solvable_states().map(number), Some(starts.len() as u64), "{spec:?}");
         assert_eq!(analysis.always_solvable(), Some(starts.len() as u64 == states), "{spec:?}");
         assert_eq!(analysis.worst_case(), Some(worst), "{spec:?}");
-        assert_eq!(starts[analysis.hardest_start().unwrap().positions()].0, worst, "{spec:?}");
+        assert_eq!(starts[analysis.hardest_start().unwrap().positions()], worst, "{spec:?}");
         let found = analysis.histogram().map(|counts| counts.iter().map(number).collect::<Vec<_>>());
         assert_eq!(found, (worst < 1000).then_some(histogram), "{spec:?}");
         if spec.blocks {

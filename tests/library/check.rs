@@ -41,7 +41,7 @@ fn assertions_pass_just_when_brute_force_says_they_hold() {
     for round in 0..150 {
         let spec = Spec::random(round % 3 == 0, 70, &mut random);
         let (starts, text) = (solvable_starts(&spec), as_toml(&spec));
-        let worst = starts.values().map(|least| least.0).max().unwrap();
+        let worst = starts.values().copied().max().unwrap();
         let start = spec.any_state(&mut random);
         let (least, case) = (starts.get(&start), format!("[[case]]\nstart = {start:?}"));
         let mut claims = vec![
@@ -50,9 +50,9 @@ fn assertions_pass_just_when_brute_force_says_they_hold() {
             (format!("[require]\nworst_case = {}", worst.saturating_sub(1)), worst == 0),
             (case.clone(), least.is_some()),
             (format!("{case}\nexpect = 'unsolvable'"), least.is_none()),
-            (format!("{case}\nexpect = 2"), least.is_some_and(|least| least.0 == 2)),
-            (format!("{case}\nexpect = {{ min = 1, max = 3 }}"), least.is_some_and(|least| (1..=3).contains(&least.0))),
-            (format!("{case}\nunique = true"), least.is_some_and(|least| least.1)),
+            (format!("{case}\nexpect = 2"), least == Some(&2)),
+            (format!("{case}\nexpect = {{ min = 1, max = 3 }}"), least.is_some_and(|least| (1..=3).contains(least))),
+            (format!("{case}\nunique = true"), spec.is_unique(&start)),
         ];
         claims.extend(
             (!spec.blocks).then(|| ("[require]\nunique_solution = true".into(), quiet_patterns(&spec).len() == 1)),

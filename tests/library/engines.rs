@@ -6,7 +6,7 @@ use clocksolve::{
 use rand::RngExt;
 
 use super::{bundled, codes, on_threads, solve_by};
-use crate::oracle::{Spec, Switch, one_of, seeded};
+use crate::oracle::{Spec, Switch, lists_first_counts, one_of, seeded};
 
 /// The conditions that the manual states for a certificate.
 pub fn assert_proves(certificate: &Certificate, spec: &Spec, start: &[u32]) {
@@ -55,9 +55,8 @@ fn hold_to_oracle(blocks: bool, engines: &[Engine], rounds: usize, size: usize) 
             }
             let most = one_of(&[1, 2, 3, usize::MAX], &mut random);
             let answer = Solver::new(&puzzle).list_solutions(most).solve(&state, &target).unwrap();
-            let listed: Vec<_> = answer.solutions().iter().map(|solution| solution.presses().to_vec()).collect();
-            let lists: Vec<_> = expected.iter().flat_map(|(_, lists)| lists).take(most).cloned().collect();
-            assert_eq!(listed, lists, "{spec:?} from {start:?}");
+            let lists = expected.as_ref().map_or(&[][..], |(_, lists)| lists);
+            assert!(lists_first_counts(answer.solutions(), most, lists, blocks), "{answer:?}: {spec:?} from {start:?}");
             *(if expected.is_some() { &mut solved } else { &mut unsolvable }) += 1;
         }
     }

@@ -27,9 +27,10 @@ fn asking_for_too_many_levels_gives_each_that_exists_once() {
         let mut made: Vec<_> =
             levels.found().iter().map(|level| (level.start().positions().to_vec(), level.cost().unwrap())).collect();
         made.sort();
-        let fitting =
-            solvable_starts(&spec).into_iter().filter(|(_, least)| costs.contains(&least.0) && (least.1 || !is_unique));
-        assert_eq!(made, fitting.map(|(start, least)| (start, least.0)).collect::<Vec<_>>(), "{spec:?}");
+        let fitting = solvable_starts(&spec)
+            .into_iter()
+            .filter(|(start, least)| costs.contains(least) && (!is_unique || spec.is_unique(start)));
+        assert_eq!(made, fitting.collect::<Vec<_>>(), "{spec:?}");
     }
 }
 

@@ -5,7 +5,7 @@ pub mod games;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clocksolve::{Overflow, Puzzle, SwitchBuilder, Target, Turn};
+use clocksolve::{Overflow, Puzzle, Solution, SwitchBuilder, Target, Turn};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 pub use rand_pcg::Pcg64 as Random;
@@ -170,6 +170,36 @@ impl Spec {
         by_cost.pop_first()
     }
 
+    /// Whether a start has exactly one cheapest solution.
+    pub fn is_unique(&self, start: &[u32]) -> bool {
+        let has_one_list = self.cheapest(start).is_some_and(|(_, lists)| lists.len() == 1);
+        has_one_list && (!self.blocks || self.blocking_game().solutions(start, usize::MAX).unwrap().len() == 1)
+    }
+
+    fn blocking_game(&self) -> games::Game {
+        let switch = |switch: &Switch| games::Switch {
+            own: games::Part { steps: switch.steps.iter().copied().enumerate().collect(), ..Default::default() },
+            also: Vec::new(),
+            turn: match switch.turn {
+                Turn::Forward => games::Turning::Forward,
+                Turn::Both => games::Turning::Both,
+                _ => games::Turning::Any,
+            },
+            cost: switch.cost,
+            cap: switch.cap,
+        };
+        let pattern = |wanted: &Vec<Option<u32>>| {
+            wanted.iter().enumerate().filter_map(|(clock, &position)| Some((clock, vec![position?]))).collect()
+        };
+        games::Game {
+            moduli: self.moduli.clone(),
+            ends: vec![games::Ends::Block; self.moduli.len()],
+            switches: self.switches.iter().map(switch).collect(),
+            avoid: Vec::new(),
+            targets: self.wanted.as_ref().map(|wanted| vec![pattern(wanted)]),
+        }
+    }
+
     /// Plays every legal sequence on clocks that block, cheapest first, and lists the cost and net
     /// counts at each goal. Counts are kept only up to a `most` cost, since they have no end.
     fn play(&self, start: &[u32], most: Option<u64>) -> Vec<(u64, Vec<i64>)> {
@@ -206,6 +236,16 @@ impl Spec {
         }
         goals
     }
+}
+
+/// Whether `listed` has the counts of the first `most` solutions, given all cheapest `lists` of counts
+/// in order. Where order matters, several solutions may share their counts.
+pub fn lists_first_counts(listed: &[Solution], most: usize, lists: &[Vec<i64>], order_matters: bool) -> bool {
+    let mut counts: Vec<_> = listed.iter().map(|solution| solution.presses().to_vec()).collect();
+    if order_matters {
+        counts.dedup();
+    }
+    if listed.len() == most { lists.starts_with(&counts) } else { listed.len() < most && counts == lists }
 }
 
 /// Every way to take one item from each range, in lexicographic order.

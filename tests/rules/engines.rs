@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::{SEARCHES, parse, proved};
 use crate::oracle::games::{Game, Kind, Turning};
-use crate::oracle::{Random, one_of, seeded};
+use crate::oracle::{Random, lists_first_counts, one_of, seeded};
 
 const ALL_ENGINES: [Engine; 3] = [Engine::Bfs, Engine::Exhaustive, Engine::Linear];
 
@@ -35,8 +35,8 @@ fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u3
             }
             let most = one_of(&[1, 2, 3, usize::MAX], &mut random);
             let answer = Solver::new(file.puzzle()).list_solutions(most).solve(&state, file.target()).unwrap();
-            let listed: Vec<_> = answer.solutions().iter().map(|solution| solution.presses().to_vec()).collect();
-            assert_eq!(listed, lists[..most.min(lists.len())], "from {start:?} on\n{text}");
+            let is_listed = lists_first_counts(answer.solutions(), most, &lists, game.order_matters());
+            assert!(is_listed, "{answer:?} from {start:?} on\n{text}");
             *(if least.is_some() { &mut solved } else { &mut unsolvable }) += 1;
         }
     }

@@ -5,6 +5,7 @@ mod census;
 mod engines;
 mod published;
 mod scale;
+mod solutions;
 
 use clocksolve::{Engine, Outcome, PuzzleFile, Solver, State, Strategy};
 

@@ -50,28 +50,8 @@ impl RunMinimiser {
         Some(RunMinimiser { parts: subgames.into_iter().map(Subproblem::new).collect(), places })
     }
 
-    /// A sequence that costs what `cheapest` does.
+    /// A sequence that costs what `cheapest` does. It plays the parts one after another.
     pub fn fewest_runs(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
-        self.improve_parts(start, cheapest, budget, |part, row, moves, budget| {
-            let moves = part.reorder(row, moves, budget);
-            // What the work doesn't reach stays as it is.
-            part.search_exactly(row, &moves, budget).ok().flatten().unwrap_or(moves)
-        })
-    }
-
-    /// The same presses in a better order.
-    pub fn reordered(&self, start: &[u32], cheapest: &Solution, budget: &Budget) -> Solution {
-        self.improve_parts(start, cheapest, budget, Subproblem::reorder)
-    }
-
-    /// Plays the parts one after another, each as `improve` has it.
-    fn improve_parts(
-        &self,
-        start: &[u32],
-        cheapest: &Solution,
-        budget: &Budget,
-        improve: impl Fn(&Subproblem, &[u32], Vec<Move>, &Budget) -> Vec<Move>,
-    ) -> Solution {
         let mut by_part: Vec<Vec<Move>> = vec![Vec::new(); self.parts.len()];
         for step in cheapest.moves() {
             // A switch that touches no clock is in no cheapest solution.
@@ -84,7 +64,10 @@ impl RunMinimiser {
             let subgame = &part.subgame;
             let mut moves = Move::runs(&moves);
             if moves.len() > 1 {
-                moves = improve(part, &subgame.first_row(start), moves, &budget);
+                let row = subgame.first_row(start);
+                moves = part.reorder(&row, moves, &budget);
+                // What the work doesn't reach stays as it is.
+                moves = part.search_exactly(&row, &moves, &budget).ok().flatten().unwrap_or(moves);
             }
             sequence.extend(moves.into_iter().map(|step| subgame.lift(step)));
         }

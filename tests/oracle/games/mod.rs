@@ -2,11 +2,13 @@
 //! here at all: it gets a puzzle as the text of a file.
 
 mod draw;
+mod solutions;
 mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
 pub use draw::Kind;
+pub use solutions::Sequence;
 
 /// Some clocks, each with the positions that it may show.
 pub type Pattern = BTreeMap<usize, Vec<u32>>;
