@@ -21,6 +21,7 @@ use rustc_hash::FxHashSet;
 use super::echelon::{Combination, Echelon};
 use super::propagate::Columns;
 use super::{Interval, Program, Row};
+use crate::budget::Budget;
 
 /// A cut's coefficients grow with the square of the modulus.
 const LARGEST_MODULUS: i64 = 1 << 12;
@@ -55,6 +56,7 @@ pub(super) fn separate(
     values: &[f64],
     shuffle: u64,
     work: &mut u64,
+    budget: &Budget,
 ) -> Vec<Row> {
     let mut cuts = Vec::new();
     let is_nearer_high = |(interval, value): (&Interval, &f64)| 2.0 * value > (interval.low + interval.high) as f64;
@@ -63,6 +65,9 @@ pub(super) fn separate(
     origins.dedup();
     for &modulus in moduli {
         for is_from_high in &origins {
+            if budget.check().is_err() {
+                return Vec::new();
+            }
             let mut separator = Separator::new(program, modulus, bounds, values, is_from_high);
             if shuffle > 0 {
                 let mut random = Pcg64::seed_from_u64(shuffle);

@@ -4,6 +4,7 @@ use super::presolve::in_lowest_terms;
 use super::propagate::Columns;
 use super::relaxation::Relaxation;
 use super::{Interval, Program, Row, cuts};
+use crate::budget::Budget;
 
 /// Cutting ends when so many rounds together gained next to nothing.
 const PATIENCE: usize = 6;
@@ -30,7 +31,14 @@ impl Cutting {
     }
 
     /// The cuts for the next round, given the relaxation's optimum. There are none if it is time to branch.
-    pub fn next_cuts(&mut self, program: &Program, bounds: &[Interval], values: &[f64], work: &mut u64) -> Vec<Row> {
+    pub fn next_cuts(
+        &mut self,
+        program: &Program,
+        bounds: &[Interval],
+        values: &[f64],
+        work: &mut u64,
+        budget: &Budget,
+    ) -> Vec<Row> {
         let cost = program.relaxed_cost(values);
         self.costs.push(cost);
         let earlier = self.costs.iter().nth_back(PATIENCE);
@@ -39,7 +47,7 @@ impl Cutting {
         }
         // Another order of elimination finds other cuts.
         let mut attempts =
-            (0..ATTEMPTS).map(|shuffle| cuts::separate(program, &self.moduli, bounds, values, shuffle, work));
+            (0..ATTEMPTS).map(|shuffle| cuts::separate(program, &self.moduli, bounds, values, shuffle, work, budget));
         attempts.find(|cuts| !cuts.is_empty()).unwrap_or_default()
     }
 
@@ -52,6 +60,7 @@ impl Cutting {
         bounds: &[Interval],
         (mut relaxation, values): (Relaxation, &[f64]),
         work: &mut u64,
+        budget: &Budget,
     ) -> Option<Relaxation> {
         if !relaxation.has_room_for(cuts.len()) || relaxation.is_stale(bounds) {
             let mut earlier = program.rows.split_off(self.first_cut);
@@ -67,7 +76,7 @@ impl Cutting {
             // The cuts before it may have done its job.
             if excess(&cut, &values) < -1e-4 {
                 program.rows.push(cut);
-                relaxation = relaxation.with_cut(program.rows.last()?, bounds, work)?;
+                relaxation = relaxation.with_cut(program.rows.last()?, bounds, work, budget)?;
                 values = relaxation.values(bounds);
             }
         }

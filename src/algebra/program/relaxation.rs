@@ -6,6 +6,7 @@ use microlp::{ComparisonOp, Constraint, OptimizationDirection, Problem, Solution
 
 use super::{Interval, Program, Row, span};
 use crate::budget::Budget;
+use crate::platform::threads;
 
 /// How much dearer than the dearest variable it is to pass a bound that was added later.
 const PENALTY: f64 = 1e4;
@@ -16,6 +17,8 @@ const ITERATIONS_PER_CUT: u64 = 8;
 /// Costs are made slightly unequal, since the simplex method wanders among ties. That lowers a bound
 /// by at most this.
 const MOST_JITTER: f64 = 0.05;
+/// A relaxation below this size is solved in a moment, which a thread of its own would only prolong.
+const LARGE: usize = 1 << 13;
 /// A value counts as within a bound, or as whole, if no row would notice more than this.
 pub(super) const TOLERANCE: f64 = 1e-6;
 
@@ -56,6 +59,7 @@ impl Relaxation {
         work: &mut u64,
         budget: &Budget,
     ) -> Option<Self> {
+        budget.check().ok()?;
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut variables = Vec::with_capacity(bounds.len());
         let spread = bounds.iter().zip(&program.costs).map(|(range, &cost)| (range.width() as f64 * cost as f64).abs());
@@ -101,7 +105,7 @@ impl Relaxation {
         options.presolve = false;
         options.time_limit = budget.time_left();
         *work += solving_work(size, 0);
-        let solution = problem.solve_with(options).ok()?.into_solution().ok()?;
+        let solution = simplex(size, budget, move || problem.solve_with(options).ok()?.into_solution().ok())?;
         let first_iterations = solution.stats().lp_iterations;
         *work += solving_work(size, first_iterations);
         let room = 16 + constraints.len() / 2;
@@ -119,7 +123,7 @@ impl Relaxation {
 
     /// Adds those of `bounds` that the optimum passes, one at a time and from a warm start.
     /// `None` if that fails, or if starting afresh would be quicker.
-    pub fn follow(mut self, bounds: &[Interval], weights: &[f64], work: &mut u64) -> Option<Self> {
+    pub fn follow(mut self, bounds: &[Interval], weights: &[f64], work: &mut u64, budget: &Budget) -> Option<Self> {
         if self.is_stale(bounds) {
             return None;
         }
@@ -128,7 +132,7 @@ impl Relaxation {
             self.bounds_left = self.bounds_left.checked_sub(1)?;
             let give = if let ComparisonOp::Le = comparison { -1.0 } else { 1.0 };
             let terms = vec![(variable, 1.0), (self.excess, give)];
-            self = self.with_constraint(terms, comparison, side, work)?.0;
+            self = self.with_constraint(terms, comparison, side, work, budget)?.0;
         }
         Some(self)
     }
@@ -145,11 +149,11 @@ impl Relaxation {
     }
 
     /// Adds the program's last row, of which only the lower side counts.
-    pub fn with_cut(mut self, cut: &Row, bounds: &[Interval], work: &mut u64) -> Option<Self> {
+    pub fn with_cut(mut self, cut: &Row, bounds: &[Interval], work: &mut u64, budget: &Budget) -> Option<Self> {
         let (terms, fixed) = open_terms(cut, &self.variables, bounds);
         self.cuts_left -= 1;
         let (mut relaxation, constraint) =
-            self.with_constraint(terms, ComparisonOp::Ge, (cut.low - fixed) as f64, work)?;
+            self.with_constraint(terms, ComparisonOp::Ge, (cut.low - fixed) as f64, work, budget)?;
         relaxation.constraints.push(Some(constraint));
         Some(relaxation)
     }
@@ -160,10 +164,13 @@ impl Relaxation {
         comparison: ComparisonOp,
         side: f64,
         work: &mut u64,
+        budget: &Budget,
     ) -> Option<(Self, Constraint)> {
         let iterations = self.solution.stats().lp_iterations;
         self.size += 4 + terms.len();
-        let (outcome, constraint) = self.solution.add_constraint(terms, comparison, side).ok()?;
+        let solution = self.solution;
+        let add = move || solution.add_constraint(terms, comparison, side).ok();
+        let (outcome, constraint) = simplex(self.size, budget, add)?;
         self.solution = outcome.into_solution().ok()?;
         *work += solving_work(self.size, self.solution.stats().lp_iterations - iterations);
         Some((self, constraint))
@@ -209,6 +216,19 @@ impl Relaxation {
     pub fn bytes(&self) -> usize {
         4096 + 96 * self.size
     }
+}
+
+/// Makes a call to microlp, unless a limit cuts in.
+///
+/// microlp can't be interrupted, and looks at its deadline only every 1,000 iterations. Solving in
+/// slices of time would make its path depend on the machine's speed. So a long call is left behind.
+fn simplex<T: Send + 'static>(
+    size: usize,
+    budget: &Budget,
+    call: impl FnOnce() -> Option<T> + Send + 'static,
+) -> Option<T> {
+    budget.check().ok()?;
+    if size < LARGE { call() } else { threads::run_while(|| budget.check().is_ok(), call)? }
 }
 
 /// A row's terms in the relaxation's variables, and the sum of those that it has as fixed.

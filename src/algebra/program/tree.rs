@@ -146,12 +146,12 @@ impl Tree {
         }
         // The ceiling may have come down since the node was solved.
         self.tighten(&mut node.bounds, &mut node.least_cost, &relaxation.multipliers())?;
-        let cuts = cutting.next_cuts(&self.program, &node.bounds, values, &mut self.spent);
+        let cuts = cutting.next_cuts(&self.program, &node.bounds, values, &mut self.spent, budget);
         if cuts.is_empty() {
             return Some(node);
         }
         let solved = (Relaxation::clone(relaxation), &values[..]);
-        let warm = cutting.add(cuts, &mut self.program, &node.bounds, solved, &mut self.spent);
+        let warm = cutting.add(cuts, &mut self.program, &node.bounds, solved, &mut self.spent, budget);
         self.cutting = Some(cutting);
         self.columns = Columns::new(&self.program);
         self.diving = self.evaluate(node.bounds, node.least_cost, warm, budget).map(|node| (node, dive_left));
@@ -252,7 +252,8 @@ impl Tree {
             return None;
         }
 
-        let mut relaxation = warm.and_then(|warm| warm.follow(&bounds, &self.branching.weights, &mut self.spent));
+        let mut relaxation =
+            warm.and_then(|warm| warm.follow(&bounds, &self.branching.weights, &mut self.spent, budget));
         if let Some(strained) = relaxation.take_if(|relaxation| relaxation.is_strained()) {
             let multipliers = strained.multipliers();
             self.tighten(&mut bounds, &mut least_cost, &multipliers)?;
