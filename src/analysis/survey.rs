@@ -17,7 +17,8 @@ pub(super) const DEFAULT_BASIS_WORK: u64 = 1 << 26;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Effort {
-    /// Leave out what doesn't fit a fixed budget of work. It covers at least 2^20 solvable states.
+    /// Leave out what doesn't fit a fixed budget of work. It covers at least 2^20 solvable states
+    /// of up to 128 bits, and fewer in proportion where they are wider.
     #[default]
     Quick,
     /// Go on until everything is known or a limit is reached.

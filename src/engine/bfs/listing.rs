@@ -12,7 +12,7 @@ use crate::budget::{Budget, Reservation, Stop};
 pub(crate) struct Extent {
     /// Dearer nodes may be left out.
     pub most_cost: u64,
-    /// It gives up past this many.
+    /// It gives up past this many, or past fewer where they are wide.
     pub most_nodes: usize,
 }
 

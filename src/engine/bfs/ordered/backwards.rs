@@ -205,7 +205,7 @@ impl Way for Backwards {
                     self.resolve(undo, &undo.doubts, &node, reached, task_meter)?;
                 }
             }
-            task_meter.count(4 + 2 * nodes.len(), 0)?;
+            task_meter.count(4 + nodes.len() * (2 + self.game.layout.words / 4), 0)?;
         }
         Ok(())
     }

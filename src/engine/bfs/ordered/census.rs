@@ -31,6 +31,7 @@ const SMALL_BIT_SET: usize = 1 << 22;
 
 pub(crate) fn list(problem: &Arc<Ordered>, extent: Extent, budget: &Budget) -> Result<Listing, Stop> {
     let forwards = Forwards::new(problem, budget)?;
+    let extent = Extent { most_nodes: forwards.game.layout.as_many_as(extent.most_nodes), ..extent };
     with_words!(u64, forwards.game.layout.words, Packed => CensusTaker::<Packed>::new(&forwards, extent, budget).take())
 }
 
@@ -91,16 +92,22 @@ impl<'a, N: Node> CensusTaker<'a, N> {
     fn sweep(&mut self, backwards: &Backwards, goals: Vec<N>) -> Result<(), Stop> {
         let mut sweep = Sweep::new(backwards, goals, self.budget)?;
         let mut meter = self.budget.meter();
+        let mut entered = 0;
         while let Some(cost) = sweep.cost() {
-            if !self.enter_and_go_on(sweep.frontier(), cost, sweep.settled().len(), &mut meter)? {
+            let is_new_layer = entered < sweep.settled().len();
+            if is_new_layer && !self.enter_and_go_on(sweep.frontier(), cost, &mut meter)? {
                 break;
             }
-            sweep.advance_in_order(backwards, self.budget)?;
+            entered = sweep.settled().len();
+            meter.tick(sweep.advance(backwards, self.budget)? as usize)?;
+            // One layer can be hundreds of times as large as all before it, so this can't wait for its end.
+            if sweep.seen() > self.extent.most_nodes {
+                return Err(Stop::Work);
+            }
         }
         Ok(())
     }
 
-    /// The same order of nodes as [`CensusTaker::sweep`]: press by press, over the whole layer.
     fn sweep_with_bit_set(&mut self, backwards: &Backwards, mut layer: Vec<N>, ranks: &Ranks) -> Result<(), Stop> {
         let game = &self.forwards.game;
         let node_bytes = game.node_bytes::<N>();
@@ -117,7 +124,7 @@ impl<'a, N: Node> CensusTaker<'a, N> {
         layer.retain(&mut is_new);
         let (mut cost, mut seen_count) = (0, layer.len());
         let (mut next, mut reached) = (Vec::new(), Vec::new());
-        while !layer.is_empty() && self.enter_and_go_on(&layer, cost, seen_count, &mut meter)? {
+        while !layer.is_empty() && self.enter_and_go_on(&layer, cost, &mut meter)? {
             for press in 0..game.presses.len() {
                 for nodes in layer.chunks(512) {
                     let mut task_meter = TaskMeter::new(node_bytes, self.budget);
@@ -125,6 +132,9 @@ impl<'a, N: Node> CensusTaker<'a, N> {
                     meter.tick(1 + task_meter.work() as usize)?;
                     memory.cover(node_bytes * (layer.capacity() + 2 * (next.len() + reached.len())))?;
                     next.extend(reached.drain(..).filter(&mut is_new));
+                    if seen_count + next.len() > self.extent.most_nodes {
+                        return Err(Stop::Work);
+                    }
                 }
             }
             layer.clear();
@@ -136,14 +146,11 @@ impl<'a, N: Node> CensusTaker<'a, N> {
     }
 
     /// Enters a layer, and tells whether dearer ones are wanted.
-    fn enter_and_go_on(&mut self, layer: &[N], cost: u64, seen_count: usize, meter: &mut Meter) -> Result<bool, Stop> {
+    fn enter_and_go_on(&mut self, layer: &[N], cost: u64, meter: &mut Meter) -> Result<bool, Stop> {
         let game = &self.forwards.game;
         meter.tick(layer.len() * game.layout.sizes.len().div_ceil(4) + game.presses.len())?;
-        self.enter_layer(layer.iter(), cost)?;
-        if (cost + 1).saturating_mul(game.unit) > self.extent.most_cost {
-            return Ok(false);
-        }
-        if seen_count > self.extent.most_nodes { Err(Stop::Work) } else { Ok(true) }
+        layer.iter().try_for_each(|node| self.enter(node, cost))?;
+        Ok((cost + 1).saturating_mul(game.unit) <= self.extent.most_cost)
     }
 
     /// For rules whose predecessors can't be listed.
@@ -161,27 +168,10 @@ impl<'a, N: Node> CensusTaker<'a, N> {
         let solvable = costs.into_iter().filter(|&(index, _)| index != reversed.finish);
         let mut solvable: Vec<(u128, usize)> = solvable.map(|(index, cost)| (cost, index.index())).collect();
         solvable.sort_unstable();
-        for layer in solvable.chunk_by(|a, b| a.0 == b.0) {
-            let cost = u64::try_from(layer[0].0).unwrap_or(u64::MAX);
-            self.enter_layer(layer.iter().map(|&(_, index)| &nodes[index]), cost)?;
+        for (cost, index) in solvable {
+            self.enter(&nodes[index], u64::try_from(cost).unwrap_or(u64::MAX))?;
         }
         Ok(())
-    }
-
-    /// With equal prices the nodes keep their order. Otherwise they go by their words in the listing.
-    fn enter_layer<'n>(&mut self, mut nodes: impl Iterator<Item = &'n N>, cost: u64) -> Result<(), Stop> {
-        let game = &self.forwards.game;
-        if game.dearest() == 1 {
-            return nodes.try_for_each(|node| self.enter(node, cost));
-        }
-        let mut nodes: Vec<&N> = nodes.collect();
-        let _memory = self.budget.reserve(nodes.len() * (64 + 4 * self.listing.packing.words))?;
-        nodes.sort_by_cached_key(|node| self.repacked(node));
-        nodes.into_iter().try_for_each(|node| self.enter(node, cost))
-    }
-
-    fn repacked(&self, node: &N) -> Box<[u32]> {
-        self.listing.packing.pack(self.forwards.game.layout.unpack(node).enumerate())
     }
 
     fn enter(&mut self, node: &N, cost: u64) -> Result<(), Stop> {
@@ -192,6 +182,7 @@ impl<'a, N: Node> CensusTaker<'a, N> {
                 return Ok(());
             }
         }
-        self.listing.enter(&self.repacked(node), cost.saturating_mul(game.unit))
+        let repacked: Box<[u32]> = self.listing.packing.pack(game.layout.unpack(node).enumerate());
+        self.listing.enter(&repacked, cost.saturating_mul(game.unit))
     }
 }

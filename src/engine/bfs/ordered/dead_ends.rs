@@ -35,7 +35,7 @@ pub(crate) struct DeadEnd {
 }
 
 impl DeadEnds {
-    /// Starts that `avoid` forbids are left out. It gives up past `most_nodes`, with [`Stop::Work`].
+    /// Starts that `avoid` forbids are left out. It gives up past `most_nodes` narrow nodes, with [`Stop::Work`].
     pub fn find(problem: &Arc<Ordered>, starts: &[&[u32]], most_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
         let forwards = Forwards::new(problem, budget)?;
         with_words!(u64, forwards.game.layout.words, Packed => find::<Packed>(&forwards, starts, most_nodes, budget))
@@ -49,7 +49,7 @@ fn find<N: Node>(forwards: &Forwards, starts: &[&[u32]], most_nodes: usize, budg
     let mut sweep = Sweep::new(forwards, roots.cloned().collect(), budget)?;
     let mut meter = budget.meter();
     while sweep.cost().is_some() {
-        if sweep.settled().len() > most_nodes.min(i32::MAX as usize) {
+        if sweep.seen() > game.layout.as_many_as(most_nodes.min(i32::MAX as usize)) {
             return Err(Stop::Work);
         }
         meter.tick(sweep.advance(forwards, budget)? as usize)?;

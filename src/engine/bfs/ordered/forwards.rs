@@ -106,6 +106,8 @@ impl Way for Forwards {
         let before = reached.len();
         reached.extend(nodes.iter().filter_map(|node| self.press(press, node)));
         let made = reached.len() - before;
-        task_meter.count(4 + 2 * nodes.len() + made * self.presses[press].1.length(), made)
+        // A press copies a node before it finds that a clock blocks.
+        let tries = nodes.len() * (2 + self.game.layout.words / 4);
+        task_meter.count(4 + tries + made * self.presses[press].1.length(), made)
     }
 }

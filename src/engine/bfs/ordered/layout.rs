@@ -68,6 +68,11 @@ impl Layout {
         self.fields.iter().map(|field| field.get(node.as_ref()))
     }
 
+    /// How many of these nodes take about the memory and the work of so many narrow ones, of up to two words.
+    pub fn as_many_as(&self, narrow_nodes: usize) -> usize {
+        narrow_nodes / (self.words - 1).max(1)
+    }
+
     /// The number of ways to fill the fields.
     pub fn node_count(&self) -> f64 {
         self.sizes.iter().map(|&size| f64::from(size)).product()

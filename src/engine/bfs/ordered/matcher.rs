@@ -1,5 +1,6 @@
 //! Conditions, compiled to masks on packed nodes.
 
+use std::collections::BTreeMap;
 use std::hash::Hasher;
 
 use rustc_hash::{FxHashMap, FxHasher};
@@ -107,6 +108,20 @@ pub(super) struct Index {
 }
 
 impl Index {
+    /// One for each long list of patterns that fix the same bits, and one for all the others. So a few
+    /// wide patterns don't spoil the key of many codes.
+    fn several(cubes: Vec<Cube>, words: usize) -> Vec<Self> {
+        let mut by_bits: BTreeMap<Vec<u64>, Vec<Cube>> = BTreeMap::new();
+        for cube in cubes {
+            by_bits.entry(cube.fixed(words).0).or_default().push(cube);
+        }
+        let (mut lists, short): (Vec<_>, Vec<_>) = by_bits.into_values().partition(|list| list.len() > FEW_PATTERNS);
+        if !short.is_empty() {
+            lists.push(short.into_iter().flatten().collect());
+        }
+        lists.into_iter().map(|list| Index::new(list, words)).collect()
+    }
+
     fn new(cubes: Vec<Cube>, words: usize) -> Self {
         let mut index = Index { shared: vec![u64::MAX; words], cubes: FxHashMap::default() };
         for cube in &cubes {
@@ -139,7 +154,7 @@ impl Index {
 pub(super) enum Matcher {
     Bits(Bits),
     Cubes(Vec<Cube>),
-    Index(Index),
+    Indexes(Vec<Index>),
 }
 
 impl Matcher {
@@ -154,7 +169,7 @@ impl Matcher {
         match &cubes[..] {
             [cube] if cube.rest.is_empty() && cube.choices.is_empty() => Matcher::Bits(cube.first),
             few if few.len() <= FEW_PATTERNS => Matcher::Cubes(cubes),
-            _ => Matcher::Index(Index::new(cubes, layout.words)),
+            _ => Matcher::Indexes(Index::several(cubes, layout.words)),
         }
     }
 
@@ -168,7 +183,7 @@ impl Matcher {
         match self {
             Matcher::Bits(bits) => bits.holds(node),
             Matcher::Cubes(cubes) => cubes.iter().any(|cube| cube.holds(node)),
-            Matcher::Index(index) => index.holds(node),
+            Matcher::Indexes(indexes) => indexes.iter().any(|index| index.holds(node)),
         }
     }
 }

@@ -110,6 +110,11 @@ impl<N: Node> Sweep<N> {
         &self.settled
     }
 
+    /// How many nodes are in the table.
+    pub fn seen(&self) -> usize {
+        self.table.shards.iter().map(|shard| shard.filled).sum()
+    }
+
     /// An estimate of the work to finish the last layer.
     pub fn layer_work(&self) -> u64 {
         self.node_work.saturating_mul(self.frontier().len() as u64)
@@ -124,42 +129,21 @@ impl<N: Node> Sweep<N> {
         let task_size = TASK_WORK.div_ceil(self.node_work) as usize;
         let nodes = self.expanded..self.expanded + count;
         let work = if count <= task_size {
-            self.expand_alone(way, nodes, 0..way.game().presses.len(), budget)?
+            self.expand_alone(way, nodes, budget)?
         } else {
             self.expand_in_tasks(way, nodes, task_size, budget)?
         };
         self.node_work = (work / count as u64).max(1);
         budget.visit(count as u64);
-        self.finish(count, work);
+        self.work += work;
+        self.expanded += count;
+        self.open_layer();
         Ok(work)
     }
 
-    /// Expands all the frontier press by press, which gives the nodes the order of a census.
-    pub fn advance_in_order(&mut self, way: &impl Way, budget: &Budget) -> Result<(), Stop> {
-        let mut meter = budget.meter();
-        for press in 0..way.game().presses.len() {
-            let work = self.expand_alone(way, self.expanded..self.settled.len(), press..press + 1, budget)?;
-            meter.tick(1 + work as usize)?;
-        }
-        self.finish(self.frontier().len(), 0);
-        Ok(())
-    }
-
-    fn finish(&mut self, expanded: usize, work: u64) {
-        self.work += work;
-        self.expanded += expanded;
-        self.open_layer();
-    }
-
-    fn expand_alone(
-        &mut self,
-        way: &impl Way,
-        nodes: Range<usize>,
-        presses: Range<usize>,
-        budget: &Budget,
-    ) -> Result<u64, Stop> {
+    fn expand_alone(&mut self, way: &impl Way, nodes: Range<usize>, budget: &Budget) -> Result<u64, Stop> {
         let mut scratch = std::mem::take(&mut self.scratch);
-        let work = self.generate(way, &self.settled[nodes], presses, &mut scratch, budget)?;
+        let work = self.generate(way, &self.settled[nodes], &mut scratch, budget)?;
         self.lowered.clear();
         self.table.lower_all(&scratch.found, &mut self.lowered)?;
         self.scratch = scratch;
@@ -175,7 +159,7 @@ impl<N: Node> Sweep<N> {
         budget: &Budget,
     ) -> Result<u64, Stop> {
         let generate = |scratch: &mut Scratch<N>, nodes: &[N]| {
-            let work = self.generate(way, nodes, 0..way.game().presses.len(), scratch, budget)?;
+            let work = self.generate(way, nodes, scratch, budget)?;
             let room = scratch.found.len() / SHARDS * 5 / 4;
             let mut by_shard: [Priced<N>; SHARDS] = std::array::from_fn(|_| Vec::with_capacity(room));
             for entry in scratch.found.drain(..) {
@@ -199,13 +183,12 @@ impl<N: Node> Sweep<N> {
         Ok(tasks.iter().map(|task| task.1).sum())
     }
 
-    /// Leaves in `scratch.found` where `presses` lead from `nodes` of the last layer, and returns the
+    /// Leaves in `scratch.found` where the presses lead from `nodes` of the last layer, and returns the
     /// work of that and of filing them.
     fn generate(
         &self,
         way: &impl Way,
         nodes: &[N],
-        presses: Range<usize>,
         Scratch { reached, found }: &mut Scratch<N>,
         budget: &Budget,
     ) -> Result<u64, Stop> {
@@ -213,6 +196,7 @@ impl<N: Node> Sweep<N> {
         let mut task_meter = TaskMeter::new(self.node_bytes, budget);
         reached.clear();
         found.clear();
+        let presses = 0..way.game().presses.len();
         let tests = (presses.len() * nodes.len() / 4) as u64;
         for press in presses {
             // In a deep and narrow graph, most presses apply to no node of a layer.

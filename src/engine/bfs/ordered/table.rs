@@ -50,7 +50,7 @@ fn find(cells: &[u64], slots: usize, words: &[u64]) -> usize {
 pub(super) struct Shard {
     pages: Pages,
     slots: usize,
-    filled: usize,
+    pub filled: usize,
     memory: Reservation,
 }
 

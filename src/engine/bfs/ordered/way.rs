@@ -9,6 +9,8 @@ use crate::budget::{Budget, Reservation, Stop};
 
 /// How many simple operations on a node make a unit of work.
 const OPERATIONS_PER_UNIT: usize = 6;
+/// What each word after the first adds to the operations of copying, hashing and filing a node.
+const OPERATIONS_PER_WORD: usize = 12;
 
 /// Counts the work and the scratch memory of one task in a round.
 ///
@@ -37,7 +39,7 @@ impl<'a> TaskMeter<'a> {
     /// Notes that `operations` were made, and `nodes` were set aside.
     #[inline]
     pub fn count(&mut self, operations: usize, nodes: usize) -> Result<(), Stop> {
-        self.operations += (operations + nodes * self.node_bytes / 4) as u64;
+        self.operations += (operations + nodes * (2 + OPERATIONS_PER_WORD * (self.node_bytes / 8 - 1))) as u64;
         self.nodes += nodes;
         if self.operations < self.next_check { Ok(()) } else { self.check() }
     }

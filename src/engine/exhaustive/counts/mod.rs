@@ -232,8 +232,9 @@ impl CountSearch {
             }
             meter.visit(1);
             tally.nodes += 1;
-            meter.tick(1)?;
-            is_alive = levels[node.counts.len() - 1].closed.iter().all(|&(word, mask)| node.words[word] & mask == 0);
+            let level = &levels[node.counts.len() - 1];
+            meter.tick(1 + level.deltas.len() / 4)?;
+            is_alive = level.closed.iter().all(|&(word, mask)| node.words[word] & mask == 0);
         }
     }
 

@@ -8,7 +8,7 @@ use super::tree::Tree;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Turn;
 
-/// The work of looking a state up, and of entering a new one.
+/// The work of looking a state up, and of entering a new one of one word.
 pub(super) const LOOKUP_WORK: usize = 6;
 const ENTRY_WORK: usize = 10;
 /// A task looks at the limits whenever it has found this many more words.
@@ -102,7 +102,7 @@ impl Expander<'_> {
             if tree.cost_of(state, child.tag).is_some_and(|known| known <= child.cost) {
                 continue;
             }
-            *work += ENTRY_WORK + self.estimator.work();
+            *work += ENTRY_WORK + 2 * (width - 1) + self.estimator.work();
             let Some(rest) = self.rest(state, scratch) else { continue };
             children[kept] = Child { bound: child.cost.saturating_add(rest), ..child };
             for word in 0..width {
