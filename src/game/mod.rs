@@ -2,12 +2,14 @@
 //! the linear engine, and the search for the fewest runs. The two searches and the replay each
 //! have a reading of the rules of their own.
 
+mod patterns;
 mod subgames;
 mod table;
 
 use crate::budget::{Meter, Stop};
 use crate::model::{Condition, Effect, Move, Overflow, Part, Turn};
 use crate::problem::{Action, Finish, Ordered};
+use patterns::PatternIndex;
 pub(crate) use subgames::Subgame;
 pub(crate) use table::{RowTable, path_to};
 
@@ -17,6 +19,8 @@ pub(crate) struct Game {
     /// For each capped switch, the place in a row that counts its presses.
     counters: Vec<Option<usize>>,
     width: usize,
+    avoided: PatternIndex,
+    targets: PatternIndex,
 }
 
 impl Game {
@@ -29,7 +33,12 @@ impl Game {
             counters.push(has_counter.then_some(width));
             width += usize::from(has_counter);
         }
-        Game { problem, counters, width }
+        let Condition::AnyOf(avoided) = &problem.avoid;
+        let targets = match &problem.finish {
+            Finish::Matching(patterns) => &patterns[..],
+            Finish::Same => &[],
+        };
+        Game { avoided: PatternIndex::new(avoided), targets: PatternIndex::new(targets), problem, counters, width }
     }
 
     pub fn width(&self) -> usize {
@@ -51,7 +60,7 @@ impl Game {
 
     pub fn is_solved(&self, row: &[u32]) -> bool {
         match &self.problem.finish {
-            Finish::Matching(patterns) => patterns.iter().any(|pattern| pattern.matches(row)),
+            Finish::Matching(patterns) => self.targets.matches(patterns, row),
             Finish::Same => row[..self.problem.moduli.len()].iter().all(|&position| position == row[0]),
         }
     }
@@ -93,7 +102,8 @@ impl Game {
         } else {
             self.apply_parts(action, before, after, direction)
         };
-        fits && !self.problem.avoid.holds(after)
+        let Condition::AnyOf(avoided) = &self.problem.avoid;
+        fits && !self.avoided.matches(avoided, after)
     }
 
     fn apply_parts(&self, action: &Action, before: &[u32], after: &mut [u32], direction: i64) -> bool {

@@ -6,6 +6,7 @@ mod engines;
 mod published;
 mod scale;
 mod solutions;
+mod wide;
 
 use clocksolve::{Engine, Outcome, PuzzleFile, Solver, State, Strategy};
 

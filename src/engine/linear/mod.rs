@@ -18,7 +18,7 @@ use crate::budget::{Budget, Stop};
 use crate::problem::Problem;
 pub(crate) use commuting::LinearSystem;
 pub(crate) use lookup::Lookup;
-pub(crate) use ordered::has_unique_counts;
+pub(crate) use ordered::ForcedCounts;
 use ordered::{NetCounts, Targets};
 pub(crate) use system::{Block, Equations, Quiet};
 

@@ -37,6 +37,10 @@ pub(super) fn search(
     // A node is a row of the game, and then the presses still due of each kind.
     let width = game.width();
     let node_work = (width + kinds.len()) / NUMBERS_PER_UNIT;
+    // Each kind needs a layer, and each layer tries the kinds that are left. Even a beam of one may not get through.
+    if (kinds.len() as u64).pow(2).saturating_mul(node_work as u64) / 2 > budget.work_left() {
+        return Ok(None);
+    }
     let mut nodes = RowTable::new(width + kinds.len(), 48, budget);
     let mut came_from: Vec<Option<(usize, Move)>> = vec![None];
     let mut layer = vec![nodes.insert(&[row, &due].concat())?.0];

@@ -9,7 +9,7 @@ mod join;
 use std::sync::OnceLock;
 
 use crate::budget::{Budget, Stop};
-use crate::engine::linear::has_unique_counts;
+use crate::engine::linear::ForcedCounts;
 use crate::game::Subgame;
 use crate::model::{Move, Overflow, Solution, Turn};
 use crate::problem::{Action, Ordered, Problem};
@@ -115,7 +115,8 @@ impl Subproblem {
         }
         let game = &self.subgame.game;
         let search = |estimate, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &estimate, turn));
-        if self.only_adds_steps && *self.has_unique_counts.get_or_init(|| has_unique_counts(&game.problem, budget)) {
+        let are_forced = || ForcedCounts::new(&game.problem, budget).is_some();
+        if self.only_adds_steps && *self.has_unique_counts.get_or_init(are_forced) {
             return search(Estimate::UniqueCounts, if self.is_small_lock { WORK } else { BRIEF_WORK });
         }
         match search(Estimate::Distances(Distances::new(game)), BRIEF_WORK) {

@@ -3,14 +3,13 @@
 //! A clock that blocks never passes its end, so its equation holds over the integers, and therefore
 //! modulo any number. It may thus be taken for a wrapping clock of any modulus.
 
-use super::blocks;
-use super::targets::wrapping_puzzle;
+use super::targets::{blocks, wrapping_puzzle};
 use crate::budget::Budget;
 use crate::engine::linear::Equations;
 use crate::model::Certificate;
 use crate::problem::{Aim, Commuting, Finish, Ordered};
 
-const LARGE_PRIME: u32 = 65_521;
+pub(super) const LARGE_PRIME: u32 = 65_521;
 /// The smallest come first, since their sums are the easiest to check by hand. Then come all small
 /// prime powers together. A fault that no fractions of presses would mend shows modulo nearly any
 /// prime, so one large one stands for those.
@@ -26,7 +25,7 @@ const MODULI: [u32; 8] = [
 ];
 
 /// The positions that each of the target's patterns fixes. `None` for `"same"`.
-fn fixed_positions(problem: &Ordered) -> Option<Vec<Vec<Option<u32>>>> {
+pub(super) fn fixed_positions(problem: &Ordered) -> Option<Vec<Vec<Option<u32>>>> {
     let patterns = match &problem.finish {
         Finish::Matching(patterns) => patterns,
         Finish::Same => return None,
@@ -89,18 +88,4 @@ pub(super) fn find(problem: &Ordered, start: &[u32], budget: &Budget) -> Option<
         }
     }
     None
-}
-
-/// Whether it is known that all sequences from one state to the target have the same net counts.
-/// They do if the steps on the blocking clocks that the target fixes are linearly independent, and
-/// independence modulo a prime implies that.
-pub(crate) fn has_unique_counts(problem: &Ordered, budget: &Budget) -> bool {
-    let Some([wanted]) = fixed_positions(problem).and_then(|all| <[_; 1]>::try_from(all).ok()) else { return false };
-    let counted =
-        wanted.iter().zip(&problem.overflows).map(|(wanted, &overflow)| wanted.and(blocks(overflow).then_some(0)));
-    let aim = Aim::Positions(counted.collect());
-    let Some(puzzle) = wrapping_puzzle(problem, problem.moduli.iter().map(|_| LARGE_PRIME)) else { return false };
-    let equations = Equations::new(&Commuting::new(&puzzle, aim), &budget.without_allowance());
-    equations
-        .is_ok_and(|equations| equations.image_orders().filter(|&order| order > 1).count() == problem.switches.len())
 }

@@ -11,7 +11,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::has_unique_counts;
+use super::forced;
 use super::relaxation::Relaxation;
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::{Game, RowTable, path_to};
@@ -66,7 +66,7 @@ impl<'a> Search<'a> {
             relaxation,
             budget,
             meter: budget.meter(),
-            has_unique_counts: has_unique_counts(&game.problem, budget),
+            has_unique_counts: relaxation.forced(game, budget).is_some(),
             rows: RowTable::new(game.width(), bytes_per_node, budget),
             nodes: Vec::new(),
             open: BinaryHeap::new(),
@@ -168,7 +168,7 @@ impl<'a> Search<'a> {
             game.for_each_run(row, switch, &mut scratch, |step, next| {
                 if self.has_unique_counts {
                     let child = self.child(entry.node, step);
-                    match price_of_counts(game, next, &child.counts) {
+                    match forced::price(game, next, &child.counts) {
                         Some(rest) => {
                             let bound = entry.bound.max(child.paid.saturating_add(rest));
                             self.enter(next, child, bound)?;
@@ -183,17 +183,4 @@ impl<'a> Search<'a> {
         }
         Ok(())
     }
-}
-
-/// The least that net counts cost, if the switches' directions and caps allow them from `row`.
-fn price_of_counts(game: &Game, row: &[u32], counts: &[i64]) -> Option<u64> {
-    let mut total: u64 = 0;
-    for (switch, (&count, action)) in counts.iter().zip(&game.problem.switches).enumerate() {
-        let is_over_cap = game.presses_left(row, switch).is_some_and(|left| count.unsigned_abs() > left);
-        if is_over_cap || (count < 0 && action.turn == Turn::Forward) {
-            return None;
-        }
-        total = total.saturating_add(game.price(Move::new(switch, count)));
-    }
-    Some(total)
 }

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use num_integer::Integer;
 
-use super::blocks;
+use super::targets::blocks;
 use crate::algebra::program::{Program, Search};
 use crate::budget::{Budget, Stop};
 use crate::game::Game;
@@ -262,7 +262,7 @@ fn period(problem: &Ordered, action: &Action) -> Option<i64> {
 }
 
 /// The most presses in a row that a switch's blocking clocks allow.
-fn longest_run(problem: &Ordered, action: &Action) -> i64 {
+pub(super) fn longest_run(problem: &Ordered, action: &Action) -> i64 {
     let blocking = action.steps.iter().filter(|step| blocks(problem.overflows[step.clock as usize]));
     blocking.map(|step| i64::from(problem.moduli[step.clock as usize] - 1) / step.step.abs()).min().unwrap_or(i64::MAX)
 }

@@ -5,6 +5,7 @@
 //! that is a cheapest solution. Independent parts are solved apart.
 
 mod certificate;
+mod forced;
 mod greedy;
 mod guided;
 mod integer;
@@ -15,24 +16,15 @@ use std::sync::Arc;
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::game::{Game, Subgame};
-use crate::model::{Move, Outcome, Overflow, Solution};
+use crate::model::{Move, Outcome, Solution};
 use crate::problem::Ordered;
-pub(crate) use certificate::has_unique_counts;
+pub(crate) use forced::ForcedCounts;
 use relaxation::Relaxation;
 pub(crate) use targets::Targets;
 
 /// What the cheapest net counts may take before a certificate is looked for. An integer program
 /// can take very long to see a simple matter of parity.
 const WORK_BEFORE_CERTIFICATE: u64 = 1 << 17;
-
-/// Whether a clock's equation holds over the integers, and not just modulo its modulus.
-fn blocks(overflow: Overflow) -> bool {
-    match overflow {
-        Overflow::Wrap => false,
-        // A problem with a clamp is stateful, so it never comes here.
-        Overflow::Block | Overflow::Clamp => true,
-    }
-}
 
 pub(crate) struct NetCounts {
     problem: Arc<Ordered>,

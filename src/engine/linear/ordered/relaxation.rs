@@ -1,5 +1,8 @@
 //! The cheapest net counts from a state, by whichever method suits the part.
 
+use std::sync::OnceLock;
+
+use super::forced::ForcedCounts;
 use super::integer;
 use super::targets::Targets;
 use crate::budget::Budget;
@@ -12,14 +15,15 @@ const MOST_TARGETS: u64 = 1 << 12;
 pub(super) enum Relaxation {
     /// Every clock wraps, so the methods for commuting presses apply.
     Modular(Targets),
-    Integer,
+    /// An integer program, unless the counts turn out to be forced.
+    Integer(OnceLock<Option<Box<ForcedCounts>>>),
 }
 
 impl Relaxation {
     pub fn new(game: &Game) -> Self {
         Targets::new(&game.problem)
             .filter(|targets| targets.count() <= MOST_TARGETS)
-            .map_or(Relaxation::Integer, Relaxation::Modular)
+            .map_or(Relaxation::Integer(OnceLock::new()), Relaxation::Modular)
     }
 
     /// No sequence from `row` costs less than the counts in this outcome, or exists if it has none.
@@ -29,7 +33,21 @@ impl Relaxation {
         }
         match self {
             Relaxation::Modular(targets) => targets.solve(&row[..game.problem.moduli.len()], None, budget).0,
-            Relaxation::Integer => integer::cheapest(game, row, budget),
+            Relaxation::Integer(_) => {
+                // A program settles a lone switch sooner than equations are set up.
+                let forced = if game.problem.switches.len() > 1 { self.forced(game, budget) } else { None };
+                let outcome = forced.and_then(|forced| forced.solve(game, row, budget));
+                outcome.unwrap_or_else(|| integer::cheapest(game, row, budget))
+            }
         }
+    }
+
+    pub fn forced(&self, game: &Game, budget: &Budget) -> Option<&ForcedCounts> {
+        let Relaxation::Integer(forced) = self else { return None };
+        // Elimination uses threads, so no other task may be made to wait for it.
+        if forced.get().is_none() {
+            let _ = forced.set(ForcedCounts::new(&game.problem, budget).map(Box::new));
+        }
+        forced.get()?.as_deref()
     }
 }

@@ -3,11 +3,10 @@
 
 use std::sync::OnceLock;
 
-use super::blocks;
 use crate::budget::{Budget, Stop};
 use crate::engine::Report;
 use crate::engine::linear::LinearSystem;
-use crate::model::{Outcome, Pattern, Puzzle, Solution, SwitchBuilder, Term};
+use crate::model::{Outcome, Overflow, Pattern, Puzzle, Solution, SwitchBuilder, Term};
 use crate::problem::{Aim, Commuting, Finish, Ordered};
 
 pub(crate) struct Targets {
@@ -15,6 +14,15 @@ pub(crate) struct Targets {
     systems: Vec<(Commuting, OnceLock<LinearSystem>)>,
     /// The terms of each pattern that exclude something, and its system. `"same"` has no terms.
     patterns: Vec<(Vec<Term>, usize)>,
+}
+
+/// Whether a clock's equation holds over the integers, and not just modulo its modulus.
+pub(super) fn blocks(overflow: Overflow) -> bool {
+    match overflow {
+        Overflow::Wrap => false,
+        // A problem with a clamp is stateful, so it never comes here.
+        Overflow::Block | Overflow::Clamp => true,
+    }
 }
 
 /// The same steps, turns, prices and caps on wrapping clocks of the given moduli, with no other
