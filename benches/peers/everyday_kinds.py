@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from itertools import combinations
 from random import Random
 
-from everyday_puzzle import CROSS, Puzzle, Switch, stamps
+from everyday_puzzle import Puzzle, Switch
 
 Kind = Callable[[Random], Puzzle]
 
@@ -46,13 +46,25 @@ def runs(count: int, lengths: Iterable[int], ring: bool = False) -> list[Switch]
     return [turning(clock % count for clock in range(first, first + length)) for first, length in sorted(places)]
 
 
+def stamps(rows: int, columns: int, shape: list[tuple[int, int]], cut: bool = False) -> list[Switch]:
+    """A switch for each place of a shape on a board. With `cut`, it may hang over the edge."""
+    switches = []
+    for row in range(rows):
+        for column in range(columns):
+            cells = [(row + down, column + right) for down, right in shape]
+            inside = [r * columns + c for r, c in cells if 0 <= r < rows and 0 <= c < columns]
+            if cut or len(inside) == len(shape):
+                switches.append(Switch(dict.fromkeys(inside, 1)))
+    return switches
+
+
 def bars(rows: int, columns: int, length: int) -> list[Switch]:
     across, down = [(0, at) for at in range(length)], [(at, 0) for at in range(length)]
     return stamps(rows, columns, across) + stamps(rows, columns, down)
 
 
 def crosses(size: int) -> list[Switch]:
-    return stamps(size, size, CROSS, cut=True)
+    return stamps(size, size, [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)], cut=True)
 
 
 def singles(count: int, cost: int) -> list[Switch]:

@@ -3,9 +3,7 @@
 import json
 import math
 import time
-import tomllib
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import highspy
@@ -52,45 +50,17 @@ class Puzzle:
         return "".join(f"{key} = {json.dumps(value, separators=(', ', ' = '))}\n" for key, value in self.keys().items())
 
 
-def read(path: Path) -> Puzzle:
-    """The first case of a file that has no faces or names, and whose wiring is a list, a matrix or a plain grid."""
-    keys = tomllib.loads(path.read_text())
-    keys |= keys.get("case", [{}])[0]
-    switches = [Switch(dict.fromkeys(clocks, 1)) for clocks in keys.get("switches", [])]
-    switches += [Switch({at: step for at, step in enumerate(row) if step}) for row in keys.get("matrix", [])]
-    for table in keys.get("switch", []):
-        step = table.get("step", 1)
-        steps = step if isinstance(step, list) else [step] * len(table["clocks"])
-        switches.append(
-            Switch(dict(zip(table["clocks"], steps, strict=True)), table.get("cost", 1), table.get("max_presses"))
-        )
-    if "grid" in keys:
-        switches += stamps(keys["grid"]["rows"], keys["grid"]["columns"], CROSS, cut=True)
-    count = keys.get("clocks", 1 + max(clock for switch in switches for clock in switch.steps))
-
-    def each(value: int | str | list[int]) -> list[Any]:
-        if isinstance(value, str):
-            return [None if word == "?" else int(word) for word in (value.split() if " " in value else value)]
-        return value if isinstance(value, list) else [value] * count
-
-    target = None if keys.get("target") == "same" else each(keys.get("target", 0))
-    blocks = keys.get("overflow") == "block"
-    return Puzzle(each(keys["modulus"]), switches, each(keys["start"]), target, keys.get("turn", "forward"), blocks)
-
-
-CROSS = [(0, 0), (0, 1), (1, 0), (0, -1), (-1, 0)]
-
-
-def stamps(rows: int, columns: int, shape: list[tuple[int, int]], cut: bool = False) -> list[Switch]:
-    """A switch for each place of a shape on a board. With `cut`, it may hang over the edge."""
-    switches = []
-    for row in range(rows):
-        for column in range(columns):
-            cells = [(row + down, column + right) for down, right in shape]
-            inside = [r * columns + c for r, c in cells if 0 <= r < rows and 0 <= c < columns]
-            if cut or len(inside) == len(shape):
-                switches.append(Switch(dict.fromkeys(inside, 1)))
-    return switches
+def read(file: Any) -> Puzzle:
+    """The first level of an export. Its presses must only add steps, under one `turn` and one `overflow`."""
+    clocks, switches, level = file["clocks"], file["switches"], file["levels"][0]
+    return Puzzle(
+        moduli=[clock["modulus"] for clock in clocks],
+        switches=[Switch(dict(zip(one["clocks"], one["steps"])), one["cost"], one["max_presses"]) for one in switches],
+        start=level["start"],
+        target=None if level["target"] == "same" else level["target"],
+        turn=switches[0]["turn"],
+        blocks=clocks[0]["overflow"] == "block",
+    )
 
 
 @dataclass

@@ -1,11 +1,10 @@
 """Seeded inputs. A puzzle is a matrix with one row per switch, and its target is all zeros."""
 
 import random
-import tomllib
 from dataclasses import dataclass
 from pathlib import Path
 
-PUZZLES = Path(__file__).parents[2] / "puzzles"
+from harness import export
 
 # Clocks, switches and modulus.
 HARD_SIZES = [
@@ -34,22 +33,15 @@ def solvable_start(matrix: list[list[int]], modulus: int, rng: random.Random) ->
 
 
 def matrix_of(file: dict) -> list[list[int]]:
-    """The wiring of a puzzle file that lists its switches by clock number."""
-    clocks = file["clocks"] if isinstance(file["clocks"], int) else len(file["clocks"])
-    matrix = []
-    for switch in file.get("switch") or [{"clocks": listed} for listed in file["switches"]]:
-        steps = dict(zip(switch["clocks"], switch.get("step", [1] * clocks)))
-        matrix.append([steps.get(clock, 0) for clock in range(clocks)])
-    return matrix
+    steps = [dict(zip(switch["clocks"], switch["steps"])) for switch in file["switches"]]
+    return [[own.get(clock, 0) for clock in range(len(file["clocks"]))] for own in steps]
 
 
-def cases_of(path: Path) -> list[Instance]:
-    file = tomllib.loads(path.read_text())
-    turn = file.get("turn", "forward")
-    return [
-        Instance(f"{path.stem}, {case['name']}", file["modulus"], matrix_of(file), case["start"], turn)
-        for case in file["case"]
-    ]
+def levels_of(binary: str, path: Path) -> list[Instance]:
+    file = export(binary, path)
+    modulus, turn = file["clocks"][0]["modulus"], file["switches"][0]["turn"]
+    starts = {f"{path.stem}, {level['name']}": level["start"] for level in file["levels"]}
+    return [Instance(name, modulus, matrix_of(file), start, turn) for name, start in starts.items()]
 
 
 def random_wiring(clocks: int, switches: int, modulus: int, seed: int) -> Instance:
@@ -61,8 +53,8 @@ def random_wiring(clocks: int, switches: int, modulus: int, seed: int) -> Instan
     return Instance(name, modulus, matrix, solvable_start(matrix, modulus, rng))
 
 
-def rubiks_clock(seed: int) -> Instance:
-    matrix = matrix_of(tomllib.loads((PUZZLES / "rubiks-clock.toml").read_text()))
+def rubiks_clock(binary: str, seed: int) -> Instance:
+    matrix = matrix_of(export(binary, "rubiks-clock"))
     start = solvable_start(matrix, 12, random.Random(seed))
     return Instance(f"Rubik's Clock, random state {seed}", 12, matrix, start, "any")
 
@@ -84,10 +76,10 @@ def lit_board_toml(side: int, modulus: int) -> str:
     return f"modulus = {modulus}\nstart = 1\n[grid]\nrows = {side}\ncolumns = {side}\n"
 
 
-def judge_input(count: int, seed: int) -> str:
+def judge_input(binary: str, count: int, seed: int) -> str:
     """CLOCKSYNC states. Every second one is random, and so nearly always unsolvable."""
     rng = random.Random(seed)
-    matrix = matrix_of(tomllib.loads((PUZZLES / "clocksync.toml").read_text()))
+    matrix = matrix_of(export(binary, "clocksync"))
     pools = [
         [solvable_start(matrix, 4, rng) for _ in range(min(count, 50_000))],
         [[rng.randrange(4) for _ in range(16)] for _ in range(min(count, 50_000))],

@@ -4,47 +4,31 @@
 HiGHS comes from `pip install highspy`.
 """
 
-import argparse
 import json
-import resource
-import statistics
-import subprocess
 import tempfile
-import time
 from pathlib import Path
 from random import Random
 
 from everyday_kinds import counter_machine
 from everyday_puzzle import highs
+from harness import duration, measure, options_parser, print_row, speed_up
 
 MACHINES = 200
 LEVELS = 10_000
-RUNS = 7
 HIGHS_LIMIT = 10.0
 BOARD = "modulus = 2\n[grid]\nrows = 5\ncolumns = 5\n"
 
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("binary")
-parser.add_argument("--seed", type=int, default=1)
+parser = options_parser(__doc__)
 parser.add_argument("--cpu", action="store_true", help="time clocksolve's one thread by CPU, for a busy machine")
 options = parser.parse_args()
 
 
-def now() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return children.ru_utime + children.ru_stime if options.cpu else time.perf_counter()
-
-
 def run(arguments: list[str], given: str = "") -> tuple[float, str]:
-    """The time of the whole process, which must succeed, and its output."""
-    command = [options.binary, *arguments, *(["--threads", "1"] if options.cpu else [])]
-    began = now()
-    ended = subprocess.run(command, input=given, capture_output=True, text=True, check=True)
-    return now() - began, ended.stdout
+    return measure([options.binary, *arguments, *(["--threads", "1"] if options.cpu else [])], given, options.cpu)
 
 
-def print_row(job: str, ours: float, peer: str, theirs: float) -> None:
-    print(f"| {job} | {1000 * ours:.0f} ms | {peer} | {1000 * theirs:.0f} ms | {theirs / ours:.3g}× |", flush=True)
+def report(job: str, ours: float, peer: str, theirs: float) -> None:
+    print_row(job, duration(ours), peer, duration(theirs), speed_up(theirs / ours))
 
 
 def compare_machines() -> None:
@@ -52,10 +36,9 @@ def compare_machines() -> None:
     machines = [counter_machine(random) for _ in range(MACHINES)]
     lines = "".join(json.dumps(machine.keys()) + "\n" for machine in machines)
     results = [highs(machine, HIGHS_LIMIT) for machine in machines]
-    runs = [run(["batch", "--puzzles"], lines) for _ in range(RUNS)]
-    assert [int(cost) for cost in runs[0][1].split()] == [result.cost for result in results], "the costs differ"
-    ours = statistics.median(seconds for seconds, _ in runs)
-    print_row(f"`batch --puzzles`, {MACHINES} counter machines", ours, "HiGHS", sum(one.seconds for one in results))
+    ours, costs = run(["batch", "--puzzles"], lines)
+    assert [int(cost) for cost in costs.split()] == [result.cost for result in results], "the costs differ"
+    report(f"`batch --puzzles`, {MACHINES} counter machines", ours, "HiGHS", sum(one.seconds for one in results))
 
 
 def compare_levels(folder: Path) -> None:
@@ -73,10 +56,10 @@ def compare_levels(folder: Path) -> None:
     for kind, text in [("csv", "name,start,expect\n" + "".join(rows)), ("json", json.dumps(levels, indent=1))]:
         data = folder / f"levels.{kind}"
         data.write_text(text)
-        commands = [["check", str(board), "--levels", str(data)], ["check", str(cases)]]
-        times = [[run(command)[0] for command in commands] for _ in range(RUNS)]
-        ours, theirs = (statistics.median(column) for column in zip(*times, strict=True))
-        print_row(f"`check --levels`, {LEVELS:,} levels in {kind.upper()}", ours, "the same cases in TOML", theirs)
+        ours, our_report = run(["check", str(board), "--levels", str(data)])
+        theirs, their_report = run(["check", str(cases)])
+        assert all(f"{LEVELS} of {LEVELS} cases passed" in printed for printed in (our_report, their_report))
+        report(f"`check --levels`, {LEVELS:,} levels in {kind.upper()}", ours, "the same cases in TOML", theirs)
 
 
 def main() -> None:

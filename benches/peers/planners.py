@@ -4,7 +4,6 @@ Needs `pip install --no-deps up-fast-downward up-symk`. Each time is that of who
 translation to SAS+ is not charged to the planners.
 """
 
-import argparse
 import importlib.util
 import json
 import re
@@ -16,6 +15,7 @@ from pathlib import Path
 from random import Random
 
 import planners_puzzles
+from harness import duration, export, measure, options_parser, print_row, speed_up
 from planners_rules import Puzzle, UnsupportedError
 from planners_sas import Task, translate
 
@@ -31,7 +31,7 @@ class Run:
     answer: str | None
 
     def __str__(self) -> str:
-        return f"{self.seconds:.3f} s" if self.answer else "–"
+        return duration(self.seconds) if self.answer else "–"
 
 
 @dataclass
@@ -77,48 +77,42 @@ PLANNERS = [
 ]
 
 
-def solve(binary: str, file: Path, case: str, limit: float) -> Run:
-    """The median of three runs."""
-    command = [binary, "solve", str(file), "--case", case, "--format", "json", "--time-limit", f"{round(limit)}s"]
-    times = []
-    for _ in range(3):
-        began = time.perf_counter()
-        printed = subprocess.run(command, check=False, capture_output=True, text=True).stdout
-        times.append(time.perf_counter() - began)
+def solve(binary: str, file: Path, level: str, limit: float) -> Run:
+    command = [binary, "solve", str(file), "--format", "json", "--time-limit", f"{round(limit)}s"]
+    # An export calls the top-level start "start".
+    seconds, printed = measure(command if level == "start" else [*command, "--case", level])
     result = json.loads(printed)
-    return Run(sorted(times)[1], {"solved": str(result.get("cost")), UNSOLVABLE: UNSOLVABLE}.get(result["status"]))
+    return Run(seconds, {"solved": str(result.get("cost")), UNSOLVABLE: UNSOLVABLE}.get(result["status"]))
 
 
 def compare(name: str, text: str, binary: str, folder: Path, limit: float) -> None:
     file = folder / "puzzle.toml"
     file.write_text(text)
-    puzzle = Puzzle(text)
-    for case, start in puzzle.starts.items():
-        task = translate(puzzle, start)
+    exported = export(binary, file)
+    for level in exported["levels"]:
+        case = level["name"]
+        task = translate(Puzzle(exported, level))
         ours = solve(binary, file, case, limit)
         theirs = [planner.run(task, folder, limit) for planner in PLANNERS]
         answers = {run.answer for run in [ours, *theirs] if run.answer}
         if len(answers) > 1:
             raise SystemExit(f"the answers to {name}, {case} differ: {[ours, *theirs]}")
         finished = [run.seconds for run in theirs if run.answer]
-        ratio = f"{'' if finished else 'over '}{min(finished, default=limit) / ours.seconds:.1f}×"
-        title = name if len(puzzle.starts) == 1 else f"{name}, {case}"
-        cells = [title, min(answers, default="?"), ours, *theirs, ratio if ours.answer else "–"]
-        print("|", " | ".join(map(str, cells)), "|", flush=True)
+        ratio = speed_up(min(finished, default=limit) / ours.seconds, bool(finished))
+        title = name if len(exported["levels"]) == 1 else f"{name}, {case}"
+        print_row(title, min(answers, default="?"), ours, *theirs, ratio if ours.answer else "–")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("binary")
+    parser = options_parser(__doc__)
     parser.add_argument("--files", type=Path, nargs="+", default=[], help="solve these files' cases instead")
     parser.add_argument("--small", action="store_true", help="only check that all agree on small puzzles")
-    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--limit", type=float, default=60, help="seconds for each run")
     options = parser.parse_args()
 
     draw = planners_puzzles.small if options.small else planners_puzzles.large
     puzzles = {path.stem: path.read_text() for path in options.files} or draw(Random(options.seed))
-    print("| Puzzle | Answer | clocksolve |", " | ".join(planner.name for planner in PLANNERS), "| Lead |")
+    print_row("Puzzle", "Answer", "clocksolve", *(planner.name for planner in PLANNERS), "Lead")
     print("|---|" + "--:|" * (len(PLANNERS) + 3))
     with tempfile.TemporaryDirectory() as folder:
         for name, text in puzzles.items():

@@ -75,14 +75,14 @@ class Task:
     has_conditional_effects: bool
 
 
-def translate(puzzle: Puzzle, start: list[int]) -> Task:
+def translate(puzzle: Puzzle) -> Task:
     all_operators = [
         operator
         for switch in puzzle.switches
         for direction in switch.directions
         for operator in operators(puzzle, switch, direction)
     ]
-    sizes = list(puzzle.moduli)
+    sizes, start = puzzle.moduli, puzzle.start
     goals = [goal for pattern in puzzle.targets for goal in states(pattern)]
     goal = goals[0]
     if len(goals) > 1:
