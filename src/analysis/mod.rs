@@ -38,6 +38,8 @@ pub struct Analysis {
     states: Count,
     solvable_states: Option<Count>,
     always_solvable: Option<bool>,
+    rank: Option<usize>,
+    nullity: Option<usize>,
     quiet_patterns: Option<Count>,
     quiet_basis: Option<Vec<Vec<i64>>>,
     invariants: Option<Vec<Certificate>>,
@@ -63,6 +65,17 @@ impl Analysis {
     /// Whether every start can.
     pub fn always_solvable(&self) -> Option<bool> {
         self.always_solvable
+    }
+
+    /// The rank of the switches' steps on the clocks that the target fixes, or for `"same"` on their
+    /// differences. `None` unless all clocks have one prime modulus and the order of presses is irrelevant.
+    pub fn rank(&self) -> Option<usize> {
+        self.rank
+    }
+
+    /// The dimension of the null space: the number of switches less the [`Analysis::rank`].
+    pub fn nullity(&self) -> Option<usize> {
+        self.nullity
     }
 
     /// The number of quiet patterns, the empty one included. `None` where the order of presses matters.
@@ -122,6 +135,8 @@ impl Analysis {
             states: Count(product(puzzle.moduli().iter().copied())),
             solvable_states: None,
             always_solvable: None,
+            rank: None,
+            nullity: None,
             quiet_patterns: None,
             quiet_basis: None,
             invariants: None,
@@ -164,6 +179,8 @@ impl Analysis {
     }
 
     fn add_structure(&mut self, puzzle: &Puzzle, structure: Structure, effort: Effort) {
+        self.rank = structure.rank;
+        self.nullity = structure.rank.map(|rank| puzzle.rules().len() - rank);
         self.quiet_patterns = Some(Count(structure.quiet_patterns));
         self.quiet_basis = self.unless_stopped(structure.quiet_basis, effort);
         self.invariants = self.unless_stopped(structure.invariants, effort);

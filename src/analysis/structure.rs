@@ -7,13 +7,16 @@ use rustc_hash::FxHashSet;
 
 use super::count::product;
 use super::survey::{DEFAULT_BASIS_WORK, Survey, effect_count, goal_count};
+use crate::algebra::prime_powers;
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::{Equations, Quiet};
 use crate::model::{Certificate, Goal, Pattern, PositionSet, Puzzle, Target};
-use crate::problem::Problem;
+use crate::problem::{Aim, Problem};
 
 /// Caps are left aside in all of it.
 pub(super) struct Structure {
+    /// `None` unless the modulus is one prime.
+    pub rank: Option<usize>,
     pub quiet_patterns: BigUint,
     pub quiet_basis: Result<Vec<Vec<i64>>, Stop>,
     pub invariants: Result<Vec<Certificate>, Stop>,
@@ -35,6 +38,7 @@ impl Survey<'_> {
         let effects = effect_count(equations);
         let all_counts = product(self.puzzle.rules().iter().map(|rule| rule.period));
         Structure {
+            rank: rank(equations),
             quiet_patterns: all_counts / &effects,
             quiet_basis: self.whole_quiet_basis(),
             invariants: self.effort.within(DEFAULT_BASIS_WORK, self.budget, |budget| equations.invariants(budget)),
@@ -69,6 +73,19 @@ impl Survey<'_> {
         structure.solvable = structure.solvable.and_then(|per_coset| Ok(per_coset * cosets?));
         self.starts_of_choice.set(structure.solvable.as_ref().ok().and_then(BigUint::to_f64));
         Ok(Some(structure))
+    }
+}
+
+fn rank(equations: &Equations) -> Option<usize> {
+    let (&modulus, others) = equations.problem.moduli().split_first()?;
+    if others.iter().any(|&other| other != modulus) || prime_powers(modulus)[0].prime != modulus {
+        return None;
+    }
+    let pivots = equations.image_orders().filter(|&order| order > 1).count();
+    match equations.problem.aim() {
+        Aim::Positions(_) => Some(pivots),
+        // The equations have one more unknown, the common face.
+        Aim::Same => Some(pivots - 1),
     }
 }
 

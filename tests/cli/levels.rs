@@ -9,6 +9,7 @@ fn analyze_writes_counts_as_strings_and_the_undetermined_as_null() {
     let found = run_with("modulus = 4\nmatrix = [[2], [2]]", "analyze - --format json").exits(0).object();
     let expected = json!({
         "schema": 1, "states": "4", "solvable_states": "2", "quiet_patterns": "2", "always_solvable": false, "parts": 1,
+        "rank": null, "nullity": null,
         "worst_case": 1, "hardest_start": "2", "histogram": ["1", "1"], "quiet_basis": [[1, 1]],
         "invariants": [{ "modulus": 2, "weights": [1] }], "reversible": true, "dead_ends": [],
     });

@@ -59,6 +59,11 @@ fn every_figure_matches_brute_force_under_every_rule() {
         }
         let quiet = Vec::from_iter(quiet_patterns(&spec));
         assert_eq!(analysis.quiet_patterns().map(number), Some(quiet.len() as u64), "{spec:?}");
+        let modulus = spec.moduli[0];
+        let is_one_prime = [2, 3, 5].contains(&modulus) && spec.moduli.iter().all(|&other| other == modulus);
+        let turning = spec.switches.iter().filter(|switch| spec.period(switch) > 1).count();
+        let rank = is_one_prime.then(|| turning - quiet.len().ilog(modulus as usize) as usize);
+        assert_eq!((analysis.rank(), analysis.nullity()), (rank, rank.map(|rank| spec.switches.len() - rank)));
         assert_eq!(span(&spec, analysis.quiet_basis().unwrap()), span(&spec, &quiet), "{spec:?}");
 
         // Without caps, a start is solvable just when it keeps every invariant.

@@ -70,6 +70,7 @@ fn square_boards_have_the_published_nullities() {
     for (side, nullity) in (1..).zip(nullities) {
         let analysis = analyse(&lit_board(side, 2), Effort::Quick);
         assert_eq!(small(analysis.quiet_patterns()), 1 << nullity, "{side}×{side}");
+        assert_eq!((analysis.rank(), analysis.nullity()), (Some(side * side - nullity), Some(nullity)));
         assert_eq!((analysis.quiet_basis().unwrap().len(), analysis.invariants().unwrap().len()), (nullity, nullity));
     }
 }

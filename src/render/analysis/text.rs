@@ -11,7 +11,7 @@ use crate::render::style::STRONG;
 use crate::render::words;
 
 /// With the heading and the table of facts, that makes 60 lines.
-const LINES_FOR_SECTIONS: usize = 50;
+const LINES_FOR_SECTIONS: usize = 48;
 /// The most quiet patterns or invariants that are shown, and the most lines that either may take.
 const MOST_SHOWN: usize = 8;
 const MOST_LINES_FOR_BASIS: usize = 20;
@@ -49,15 +49,20 @@ fn write_facts(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
         Some(0) => Some("none: no start is solvable".into()),
         Some(_) | None => analysis.worst_case().map(|cost| cost.to_string()),
     };
-    let facts = [
+    let mut facts = vec![
         ("States", Some(number(states))),
         ("Solvable states", solvable),
         ("Always solvable", always_solvable),
         ("Quiet patterns", quiet_patterns),
+    ];
+    if let Some((rank, nullity)) = analysis.rank().zip(analysis.nullity()) {
+        facts.extend([("Rank", Some(rank.to_string())), ("Nullity", Some(nullity.to_string()))]);
+    }
+    facts.extend([
         ("Independent parts", Some(analysis.parts().to_string())),
         ("Worst case", worst_case),
         ("Dead ends", dead_ends::summary(findings)),
-    ];
+    ]);
     for (name, fact) in facts {
         writeln!(out, "{name:18} {STRONG}{}{STRONG:#}", fact.as_deref().unwrap_or("not determined"))?;
     }
