@@ -4,10 +4,14 @@
 //! unknown in the fewest equations (Markowitz's rule) eats such a system from its fringes inwards,
 //! with little fill wherever it has small separators. It stops when what is left is so full that
 //! dense rows would be faster.
+//!
+//! Markowitz, "The Elimination Form of the Inverse and Its Application to Linear Programming",
+//! Management Science 3(3), 1957.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use super::ring::Ring;
 use super::system::{Pivot, System, Term};
 use crate::budget::{Budget, Reservation, Stop};
 
@@ -116,7 +120,7 @@ impl ActiveMatrix {
 
     fn apply(&mut self, system: &System, operation: RowOperation, merged: &mut Vec<Term>) {
         let target = operation.target as usize;
-        let ring = super::Ring { modulus: system.moduli[target], ..system.ring };
+        let ring = Ring { modulus: system.moduli[target], ..system.ring };
         let mut kept = &self.rows[target][..];
         merged.clear();
         for &Term { unknown, coefficient } in &self.rows[operation.source as usize] {

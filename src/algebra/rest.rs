@@ -12,7 +12,7 @@ use super::system::{System, Term};
 use crate::budget::{Budget, Stop};
 
 /// The most 256-bit vectors in all slots together, unless that leaves a slot fewer than four.
-const MOST_VECTORS: usize = 1 << 20;
+const MAX_VECTORS: usize = 1 << 20;
 /// The place of an unknown that no leftover equation depends on.
 const NOWHERE: u32 = u32::MAX;
 
@@ -94,7 +94,7 @@ pub(super) fn dense_rest<C: Cell>(system: &System, chase: &Chase, budget: &Budge
         return Ok(rest);
     }
     let places = Places::new(system, chase);
-    let vectors = (MOST_VECTORS / places.slot_count.max(1)).max(4);
+    let vectors = (MAX_VECTORS / places.slot_count.max(1)).max(4);
     let width = (vectors * C::PER_VECTOR).min(rest.width);
     let slots = Matrix::<C>::zeros(places.slot_count, width * C::ENTRIES, budget)?;
     let mut strip = Strip { system, places: &places, first_symbol: 0, slots };

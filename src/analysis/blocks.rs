@@ -6,10 +6,9 @@
 use num_bigint::BigUint;
 use num_traits::{One, Zero};
 
-use super::costs::Costs;
 use super::count::product;
 use super::start::start_solved_by;
-use super::survey::{Survey, goal_count};
+use super::survey::{Costs, Survey, goal_count};
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::Block;
 use crate::model::Rule;

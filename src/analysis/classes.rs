@@ -16,7 +16,7 @@ use crate::engine::linear::Block;
 use crate::model::Rule;
 
 const FORBIDDEN: u64 = u64::MAX;
-const MOST_PATTERNS: f64 = 4096.0;
+const MAX_PATTERNS: f64 = 4096.0;
 
 /// One way to share out counts within a class.
 struct Mix {
@@ -29,7 +29,7 @@ struct Mix {
 
 /// About the work of [`costs`]. Infinite if there are too many quiet patterns to list.
 pub(super) fn work(block: &Block) -> f64 {
-    if block.group.size() > MOST_PATTERNS {
+    if block.group.size() > MAX_PATTERNS {
         return f64::INFINITY;
     }
     // A mix is a multiset of residues, so their number is a binomial coefficient.

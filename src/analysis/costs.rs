@@ -9,9 +9,9 @@ use num_traits::{ToPrimitive, Zero};
 
 use super::blocks::BlockCosts;
 use super::count::product;
-use super::survey::{Effort, Survey};
+use super::survey::{Costs, Effort, Survey};
 use super::{classes, covering};
-use crate::budget::{Budget, Limits, Reservation, Stop};
+use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::Error;
 use crate::engine::bfs::{Bfs, Census};
 use crate::engine::linear::Block;
@@ -25,21 +25,9 @@ const DEFAULT_GRAPH_WORK: u64 = 1 << 29;
 const DEFAULT_CLASS_WORK: f64 = (1 << 25) as f64;
 const DEFAULT_PROGRAM_WORK: u64 = 5 << 24;
 /// This much work on classes takes days, so more is not begun at any effort.
-const MOST_CLASS_WORK: f64 = (1_u64 << 46) as f64;
+const MAX_CLASS_WORK: f64 = (1_u64 << 46) as f64;
 /// Up to this much work, a block's classes are gone through sooner than its program is set up.
 const SMALL_BLOCK_WORK: f64 = (1 << 16) as f64;
-
-/// The least costs of all starts.
-pub(crate) struct Costs {
-    /// If it is zero, as when `avoid` forbids the target, `worst` is 0 and `hardest` any state.
-    pub solvable: BigUint,
-    pub worst: u64,
-    pub hardest: State,
-    /// A start that caps or the rules make unsolvable, or any other that came to light.
-    pub unsolvable: Option<State>,
-    /// `Stop::Work` if it is longer than was asked for.
-    pub histogram: Result<Vec<BigUint>, Stop>,
-}
 
 impl Survey<'_> {
     /// The least costs, with a histogram if it has at most `longest_histogram` entries.
@@ -48,7 +36,7 @@ impl Survey<'_> {
         let class_work = self.class_work();
         let most_class_work = match self.effort {
             Effort::Quick => DEFAULT_CLASS_WORK,
-            Effort::Full => census_work.clamp(DEFAULT_CLASS_WORK, MOST_CLASS_WORK),
+            Effort::Full => census_work.clamp(DEFAULT_CLASS_WORK, MAX_CLASS_WORK),
         };
         let by_classes = class_work <= most_class_work;
         let counting_work = if by_classes {
@@ -110,7 +98,7 @@ impl Survey<'_> {
         let needs_program = |block: &&Block| covering::applies(block) && classes::work(block) > SMALL_BLOCK_WORK;
         let (by_program, by_classes): (Vec<&Block>, Vec<&Block>) = quiet.blocks.iter().partition(needs_program);
         let class_work: f64 = by_classes.iter().copied().map(classes::work).sum();
-        if by_program.is_empty() || class_work > MOST_CLASS_WORK.min(budget.work_left() as f64) {
+        if by_program.is_empty() || class_work > MAX_CLASS_WORK.min(budget.work_left() as f64) {
             return Err(Stop::Work);
         }
         let mut blocks: Vec<(&Block, BlockCosts)> = Vec::new();
@@ -202,15 +190,6 @@ impl Survey<'_> {
             None => State::new(vec![0; moduli.len()]),
         };
         Ok(Costs { solvable, worst, hardest, unsolvable: census.missing_start(), histogram })
-    }
-
-    /// Claims the memory for a histogram of `total` starts, unless it is too long to be wanted.
-    pub(super) fn reserve_histogram(&self, worst: u64, longest: u64, total: &BigUint) -> Result<Reservation, Stop> {
-        if worst >= longest {
-            return Err(Stop::Work);
-        }
-        let bytes = (worst + 1) as f64 * (256 + total.bits()) as f64;
-        self.needing(bytes, || self.budget.reserve(bytes as usize))
     }
 }
 

@@ -17,7 +17,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Certificate, Puzzle, Rule, State, Target};
 use crate::problem::Problem;
 use crate::wiring::Parts;
-pub(crate) use costs::{Costs, confirm_worst_case};
+pub(crate) use costs::confirm_worst_case;
 pub use count::Count;
 pub(crate) use count::product;
 pub use dead_ends::{DeadEnd, DeadEnds, Reach};
@@ -25,12 +25,12 @@ pub(crate) use start::start_solved_by;
 use structure::Structure;
 pub(crate) use structure::quiet_basis;
 pub use survey::Effort;
-pub(crate) use survey::Survey;
+pub(crate) use survey::{Costs, Survey};
 
 /// A longer histogram takes [`Effort::Full`].
 const LONGEST_HISTOGRAM: u64 = 1000;
 /// Working out a longer number and its digits takes many seconds, and can't be interrupted.
-const MOST_BITS_OF_STATES: f64 = (1 << 23) as f64;
+const MAX_BITS_OF_STATES: f64 = (1 << 23) as f64;
 
 /// What is known about all starts of a puzzle. `None` means not determined, unless it says otherwise.
 #[derive(Clone, Debug)]
@@ -127,7 +127,7 @@ impl Analysis {
     pub fn new(puzzle: &Puzzle, target: &Target, effort: Effort, limits: &Limits) -> Result<Self, Error> {
         puzzle.check_target(target)?;
         let bits_of_states: f64 = puzzle.moduli().iter().map(|&modulus| f64::from(modulus).log2()).sum();
-        if bits_of_states > MOST_BITS_OF_STATES {
+        if bits_of_states > MAX_BITS_OF_STATES {
             let message = "the number of states has too many digits to analyse: over 2.5 million";
             return Err(Diagnostic::error("limit", message).into());
         }

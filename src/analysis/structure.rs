@@ -1,5 +1,5 @@
-//! What algebra says about all starts, where presses commute: quiet patterns, invariants, and how
-//! many starts are solvable.
+//! What algebra says about all starts, where presses commute: quiet patterns (the null space of the
+//! wiring), invariants (its left null space), and how many starts are solvable.
 
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;

@@ -5,9 +5,9 @@ use std::cell::{Cell, OnceCell};
 use num_bigint::BigUint;
 
 use super::count::product;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Reservation, Stop};
 use crate::engine::linear::{Equations, Quiet};
-use crate::model::{Puzzle, Target};
+use crate::model::{Puzzle, State, Target};
 use crate::problem::{Aim, Commuting, Problem};
 
 /// The default budget for listing quiet patterns, and for listing invariants.
@@ -35,6 +35,18 @@ impl Effort {
     }
 }
 
+/// The least costs of all starts.
+pub(crate) struct Costs {
+    /// If it is zero, as when `avoid` forbids the target, `worst` is 0 and `hardest` any state.
+    pub solvable: BigUint,
+    pub worst: u64,
+    pub hardest: State,
+    /// A start that caps or the rules make unsolvable, or any other that came to light.
+    pub unsolvable: Option<State>,
+    /// `Stop::Work` if it is longer than was asked for.
+    pub histogram: Result<Vec<BigUint>, Stop>,
+}
+
 pub(crate) struct Survey<'a> {
     pub(super) puzzle: &'a Puzzle,
     pub(super) target: &'a Target,
@@ -44,7 +56,7 @@ pub(crate) struct Survey<'a> {
     /// Only a [`Problem::Commuting`] has them.
     pub equations: Option<Equations>,
     quiet: OnceCell<Result<Quiet, Stop>>,
-    /// The starts that reach a choice of targets, caps aside, once algebra has counted them.
+    /// The starts that reach a choice of targets, ignoring caps, once algebra has counted them.
     pub(super) starts_of_choice: Cell<Option<f64>>,
     /// How many more bytes the steps that ran out of memory would have done with, where that is known.
     pub(super) shortfall: Cell<Option<f64>>,
@@ -78,6 +90,15 @@ impl<'a> Survey<'a> {
             self.shortfall.set(Some(self.shortfall.get().map_or(missing, |earlier| earlier.max(missing))));
         }
         result
+    }
+
+    /// Claims the memory for a histogram of `total` starts, unless it is too long to be wanted.
+    pub(super) fn reserve_histogram(&self, worst: u64, longest: u64, total: &BigUint) -> Result<Reservation, Stop> {
+        if worst >= longest {
+            return Err(Stop::Work);
+        }
+        let bytes = (worst + 1) as f64 * (256 + total.bits()) as f64;
+        self.needing(bytes, || self.budget.reserve(bytes as usize))
     }
 
     /// The quiet patterns, if there are equations.

@@ -1,6 +1,6 @@
 //! Independent parts of a game. Their costs add up, and so do their runs.
 
-use super::Game;
+use super::play::Game;
 use crate::model::{Condition, Effect, Move, Part, Pattern, Term};
 use crate::problem::{Action, Finish, Ordered, Step};
 use crate::wiring::Parts;

@@ -7,6 +7,9 @@ use rustc_hash::FxBuildHasher;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Move;
 
+/// Copying so many numbers counts as one more press. Otherwise the time and the memory of a fixed
+/// amount of work would grow with the width of a row.
+pub(crate) const NUMBERS_PER_UNIT: usize = 64;
 const FREE: u32 = u32::MAX;
 
 pub(crate) struct RowTable {

@@ -101,7 +101,7 @@ impl Engines {
                 fits(tree.min(near * problem.rules().len() as f64), CROSS_CHECK_SEARCH)
             }
             // Such answers come by the thousand and take microseconds, which a search would dwarf.
-            (Problem::Additive(problem), Bfs | Exhaustive) if problem.never_blocks() => {
+            (Problem::Additive(_), Bfs | Exhaustive) if self.never_blocks => {
                 fits(nodes.min(near) * size.moves, TINY_GRAPH)
             }
             (Problem::Choice(problem) | Problem::Additive(problem), Bfs) => {

@@ -22,6 +22,9 @@ pub(super) struct Engines {
     pub puzzle: Puzzle,
     pub target: Target,
     pub problem: Problem,
+    /// Whether order matters by the rules, though no press is ever in the way of another.
+    pub never_blocks: bool,
+    linear_obstacle: Option<&'static str>,
     /// The work that the linear engine has spent in its turns, on all starts so far.
     pub linear_work: AtomicU64,
     linear: OnceLock<Result<Option<Linear>, Stop>>,
@@ -43,6 +46,8 @@ impl Engines {
         Ok(Engines {
             puzzle: puzzle.clone(),
             target: target.clone(),
+            never_blocks: matches!(&problem, Problem::Additive(ordered) if ordered.never_blocks()),
+            linear_obstacle: Linear::obstacle(&problem),
             problem,
             linear_work: AtomicU64::new(0),
             linear: OnceLock::new(),
@@ -76,7 +81,7 @@ impl Engines {
     /// The key of the puzzle's file that rules an engine out.
     pub fn obstacle(&self, engine: Engine) -> Option<&'static str> {
         match engine {
-            Engine::Linear => Linear::obstacle(&self.problem),
+            Engine::Linear => self.linear_obstacle,
             Engine::Exhaustive | Engine::Bfs => None,
         }
     }

@@ -3,12 +3,15 @@
 //! Why they are right: for any multipliers `y`, the cost `c·x` equals `y·(A x) + (c − y A)·x`. Each
 //! row's sum and each variable lies between two known numbers, so each term has a known least
 //! value. Good multipliers, such as the relaxation's duals, make the bound tight, but any will do.
-//! So they are rounded to binary fractions, and nothing about them is trusted (Neumaier and Shcherbina).
+//! So they are rounded to binary fractions, and nothing about them is trusted.
+//!
+//! Neumaier and Shcherbina, "Safe Bounds in Linear and Mixed-Integer Linear Programming", Mathematical
+//! Programming 99, 2004.
 
-use super::{Interval, Program};
+use super::model::{Interval, Program};
 
 /// The most binary places that multipliers keep.
-const MOST_PLACES: i32 = 60;
+const MAX_PLACES: i32 = 60;
 
 /// Every point within some bounds costs at least `least`, plus each variable's slope times its
 /// distance from its cheapest end. All of it is scaled by 2^`places`.
@@ -91,5 +94,5 @@ fn places_that_fit(program: &Program, bounds: &[Interval], multipliers: &[f64]) 
         let terms = row.terms.iter().map(|&(variable, coefficient)| (coefficient as f64).abs() * reach(variable));
         magnitude += multiplier.abs() * terms.sum::<f64>();
     }
-    (120.0 - magnitude.log2()).clamp(0.0, MOST_PLACES.into()) as u32
+    (120.0 - magnitude.log2()).clamp(0.0, MAX_PLACES.into()) as u32
 }

@@ -1,7 +1,9 @@
 //! Choosing the variable to branch on, by pseudocosts: what branching on it has gained before.
+//!
+//! Achterberg, Koch and Martin, "Branching Rules Revisited", Operations Research Letters 33(1), 2005.
 
+use super::model::{Interval, Program};
 use super::relaxation::TOLERANCE;
-use super::{Interval, Program};
 
 /// Gains below this count as this, so that a product of two still tells which is larger.
 const LEAST_GAIN: f64 = 1e-6;

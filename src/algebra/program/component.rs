@@ -1,8 +1,8 @@
 //! One connected program, searched in its own variables and over a lattice basis by turns.
 
 use super::lattice::{self, Lattice, Rewritten};
+use super::model::{Estimate, Point, Program};
 use super::tree::Tree;
-use super::{Estimate, Point, Program};
 use crate::budget::{Budget, Stop};
 
 /// With up to so many more variables than equations, the lattice has few dimensions, and leads.

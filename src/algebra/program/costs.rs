@@ -6,8 +6,8 @@
 
 use num_integer::Integer;
 
-use super::Program;
 use super::echelon::{Combination, Echelon};
+use super::model::Program;
 
 /// Every point costs `residue` plus a multiple of `step`.
 #[derive(Clone, Copy)]

@@ -9,6 +9,8 @@
 //! The optimum breaks such a cut if it hardly uses the variables that are in it. So the equations are
 //! combined by Gaussian elimination, on the variables that it uses most first. Floats only choose
 //! among cuts; each is derived in integers.
+//!
+//! Gomory, "An Algorithm for the Mixed Integer Problem", RAND report RM-2597, 1960.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -19,18 +21,18 @@ use rand_pcg::Pcg64;
 use rustc_hash::FxHashSet;
 
 use super::echelon::{Combination, Echelon};
+use super::model::{Interval, Program, Row, span, sum};
 use super::propagate::Columns;
-use super::{Interval, Program, Row};
 use crate::budget::Budget;
 
 /// A cut's coefficients grow with the square of the modulus.
 const LARGEST_MODULUS: i64 = 1 << 12;
 /// How many moduli are tried, the commonest first.
-const MOST_MODULI: usize = 6;
+const MAX_MODULI: usize = 6;
 /// A cut must be broken by this share of its right-hand side.
 const LEAST_VIOLATION: f64 = 0.02;
 /// Up to so many multiples of a congruence are tried.
-const MOST_MULTIPLES: u32 = 30;
+const MAX_MULTIPLES: u32 = 30;
 
 /// The moduli of a program's congruences: those of variables that count laps in a single equation.
 pub(super) fn moduli(program: &Program, columns: &Columns) -> Vec<u32> {
@@ -43,7 +45,7 @@ pub(super) fn moduli(program: &Program, columns: &Columns) -> Vec<u32> {
     }
     let mut moduli: Vec<u32> = counts.keys().copied().collect();
     moduli.sort_by_key(|modulus| Reverse(counts[modulus]));
-    moduli.truncate(MOST_MODULI);
+    moduli.truncate(MAX_MODULI);
     moduli
 }
 
@@ -140,7 +142,7 @@ impl<'a> Separator<'a> {
             let mut terms: Vec<_> =
                 self.terms(row).filter_map(|(variable, residue)| Some((column_of[variable]?, residue))).collect();
             terms.sort_unstable();
-            let residue = (row.low - super::sum(&row.terms, &origins)).rem_euclid(self.modulus.into()) as u32;
+            let residue = (row.low - sum(&row.terms, &origins)).rem_euclid(self.modulus.into()) as u32;
             equations.push(Combination { terms, rows: vec![(index, 1)], residue });
         }
         let mut work_of_cuts = 0;
@@ -164,7 +166,7 @@ impl<'a> Separator<'a> {
         let mut best = None;
         let mut least_sum = 1.0 - LEAST_VIOLATION;
         // Opposite multiples give the same cut.
-        for multiple in 1..=MOST_MULTIPLES.min(modulus / 2) {
+        for multiple in 1..=MAX_MULTIPLES.min(modulus / 2) {
             let residue = combination.residue * multiple % modulus;
             if residue == 0 {
                 continue;
@@ -215,7 +217,7 @@ impl<'a> Separator<'a> {
             }
             low += i128::from(*weight) * i128::from(self.origin(*variable));
         }
-        let high = super::span(&terms, self.bounds).1;
+        let high = span(&terms, self.bounds).1;
         (Row { terms, low, high }, f64::sqrt(squares))
     }
 }

@@ -1,9 +1,10 @@
 //! Rounds of cuts at the root of a tree, for as long as they raise the bound.
 
+use super::cuts;
+use super::model::{Interval, Program, Row};
 use super::presolve::in_lowest_terms;
 use super::propagate::Columns;
 use super::relaxation::Relaxation;
-use super::{Interval, Program, Row, cuts};
 use crate::budget::Budget;
 
 /// Cutting ends when so many rounds together gained next to nothing.

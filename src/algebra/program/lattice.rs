@@ -1,16 +1,19 @@
-//! A program rewritten over a reduced basis of its equations' solutions, after Aardal, Hurkens and Lenstra.
+//! A program rewritten over a reduced basis of its equations' solutions.
 //!
 //! The whole solutions of the equations are one of them plus whole multiples of a few vectors.
 //! Those multiples become the variables, and the old bounds become rows. No branch then lands
 //! between solutions, however far apart they lie, and divisibility needs no search at all.
+//!
+//! Aardal, Hurkens and Lenstra, "Solving a System of Linear Diophantine Equations with Lower and Upper
+//! Bounds on the Variables", Mathematics of Operations Research 25(3), 2000.
 
 use num_integer::Integer;
 
 use super::lll::{self, Vector, subtract_multiple};
-use super::{Interval, Point, Program, Row, span, sum};
+use super::model::{Interval, Point, Program, Row, span, sum};
 
 /// The basis is dense, and reducing it takes about the fourth power of this.
-const MOST_VARIABLES: usize = 160;
+const MAX_VARIABLES: usize = 160;
 /// A basis with larger entries is reduced before the next equation makes them larger still.
 const SMALL_ENTRY: u64 = 1 << 8;
 /// No number in the rewritten program may be larger, so that its sums fit.
@@ -32,7 +35,7 @@ pub(super) enum Rewritten {
 /// About the work of [`rewrite`], if it applies.
 pub(super) fn foreseen_work(program: &Program) -> Option<u64> {
     let count = program.costs.len() as u64;
-    let applies = program.costs.len() <= MOST_VARIABLES && program.rows.iter().any(Row::is_equation);
+    let applies = program.costs.len() <= MAX_VARIABLES && program.rows.iter().any(Row::is_equation);
     applies.then(|| count.pow(3) + count.pow(4) / 64)
 }
 
@@ -41,7 +44,7 @@ pub(super) fn rewrite(program: &Program, work: &mut u64) -> Option<Rewritten> {
     let count = program.costs.len();
     let unit = |index: usize| (0..count).map(|other| i64::from(other == index)).collect();
     let mut lattice = Lattice { origin: vec![0; count], basis: (0..count).map(unit).collect() };
-    // Cheap points lie in a simplex, which is the shorter along a variable the dearer that is.
+    // Cheap points lie in a simplex, which is the shorter along a variable the costlier that is.
     let weights: Vec<f64> = program.costs.iter().map(|&cost| (cost as f64).abs().max(1.0)).collect();
     for row in program.rows.iter().filter(|row| row.is_equation()) {
         *work += (count * lattice.basis.len() / 4) as u64;

@@ -1,12 +1,15 @@
-//! Lattice basis reduction, after Lenstra, Lenstra and Lovász.
+//! Lattice basis reduction (LLL).
 //!
 //! Floats choose the steps, but each step is an exact swap or subtraction of whole vectors. So the
 //! lattice stays the same, however poor the floats. Every function gives `None` on overflow.
+//!
+//! Lenstra, Lenstra and Lovász, "Factoring Polynomials with Rational Coefficients", Mathematische
+//! Annalen 261, 1982.
 
 /// Neighbours are swapped if that shortens the earlier one's orthogonal part to this share, squared.
 const LOVASZ: f64 = 0.9;
 /// Rounding errors could keep a size reduction going for ever.
-const MOST_PASSES: usize = 8;
+const MAX_PASSES: usize = 8;
 
 pub(super) type Vector = Vec<i64>;
 
@@ -53,7 +56,7 @@ impl Orthogonal<'_> {
 
     /// Subtracts the nearest multiples of `basis`, which this is the orthogonalisation of.
     pub fn shorten(&self, vector: &mut [i64], basis: &[Vector]) -> Option<()> {
-        for _ in 0..MOST_PASSES {
+        for _ in 0..MAX_PASSES {
             let mut weighted = self.weighted(vector);
             let mut largest = 0;
             for (other, (orthogonal, length)) in basis.iter().zip(&self.vectors).rev() {

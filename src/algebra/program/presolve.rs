@@ -3,8 +3,8 @@
 use num_integer::Integer;
 use petgraph::unionfind::UnionFind;
 
+use super::model::{Interval, Program, Row, span};
 use super::propagate::Columns;
-use super::{Interval, Program, Row, span};
 
 /// What is left of a program. Its least cost is `settled_cost` plus that of each component.
 pub(super) struct Presolved {

@@ -4,11 +4,11 @@ use std::collections::VecDeque;
 
 use num_integer::Integer;
 
-use super::{Interval, Program, Row, span};
+use super::model::{Interval, Program, Row, span};
 
 /// Two rows can narrow a wide variable in turns, one value at a time. So propagation ends after
 /// this many visits to each row, on average.
-const MOST_VISITS: usize = 6;
+const MAX_VISITS: usize = 6;
 
 /// The rows that each variable stands in.
 pub(super) struct Columns(Vec<Vec<usize>>);
@@ -32,7 +32,7 @@ impl Columns {
     pub fn propagate(&self, program: &Program, bounds: &mut [Interval]) -> bool {
         let mut waiting: VecDeque<usize> = (0..program.rows.len()).collect();
         let mut is_waiting = vec![true; program.rows.len()];
-        for _ in 0..MOST_VISITS * program.rows.len() {
+        for _ in 0..MAX_VISITS * program.rows.len() {
             let Some(index) = waiting.pop_front() else { break };
             is_waiting[index] = false;
             let row = &program.rows[index];

@@ -4,11 +4,11 @@ use std::f64::consts::GOLDEN_RATIO;
 
 use microlp::{ComparisonOp, Constraint, OptimizationDirection, Problem, Solution, SolveOptions, Variable};
 
-use super::{Interval, Program, Row, span};
+use super::model::{Interval, Program, Row, span};
 use crate::budget::Budget;
 use crate::platform::threads;
 
-/// How much dearer than the dearest variable it is to pass a bound that was added later.
+/// How much costlier than the most expensive variable it is to pass a bound that was added later.
 const PENALTY: f64 = 1e4;
 /// Setting up a solve takes about as long as so many of its iterations.
 const SETTING_UP: u64 = 24;
@@ -16,7 +16,7 @@ const SETTING_UP: u64 = 24;
 const ITERATIONS_PER_CUT: u64 = 8;
 /// Costs are made slightly unequal, since the simplex method wanders among ties. That lowers a bound
 /// by at most this.
-const MOST_JITTER: f64 = 0.05;
+const MAX_JITTER: f64 = 0.05;
 /// A relaxation below this size is solved in a moment, which a thread of its own would only prolong.
 const LARGE: usize = 1 << 13;
 /// A value counts as within a bound, or as whole, if no row would notice more than this.
@@ -63,7 +63,7 @@ impl Relaxation {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let mut variables = Vec::with_capacity(bounds.len());
         let spread = bounds.iter().zip(&program.costs).map(|(range, &cost)| (range.width() as f64 * cost as f64).abs());
-        let jitter = MOST_JITTER / spread.sum::<f64>().max(1e3);
+        let jitter = MAX_JITTER / spread.sum::<f64>().max(1e3);
         for (index, (interval, &cost)) in bounds.iter().zip(&program.costs).enumerate() {
             let cost = match objective {
                 Objective::Cost => cost as f64 * (1.0 - jitter * ((index * index) as f64 * GOLDEN_RATIO).fract()),

@@ -3,12 +3,12 @@
 use std::collections::VecDeque;
 
 use super::component::Component;
+use super::model::{Estimate, Point, Program};
 use super::presolve::presolve;
-use super::{Estimate, Point, Program};
 use crate::budget::{Budget, Stop};
 
 /// Its steps are the same however they are cut into turns, and it stays on one thread.
-pub(crate) struct Search {
+pub(crate) struct ProgramSearch {
     program: Program,
     /// Only points that cost less are wanted. It is never above the best point's cost.
     ceiling: i128,
@@ -29,10 +29,19 @@ struct Parts {
     queue: VecDeque<usize>,
 }
 
-impl Search {
+impl Program {
+    /// A cheapest point, or `None` if there is no point at all.
+    pub fn minimise(&self, budget: &Budget) -> Result<Option<Point>, Stop> {
+        let mut search = ProgramSearch::new(self.clone());
+        search.run(budget)?;
+        Ok(search.best().cloned())
+    }
+}
+
+impl ProgramSearch {
     pub fn new(program: Program) -> Self {
         let lower_bound = program.cost_of(&program.cheapest_corner(&program.bounds));
-        Search { ceiling: program.cost_limit(), best: None, lower_bound, parts: None, spent: 0, program }
+        ProgramSearch { ceiling: program.cost_limit(), best: None, lower_bound, parts: None, spent: 0, program }
     }
 
     /// From here on, looks only for points that cost less than `ceiling`.

@@ -2,8 +2,10 @@ use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64;
 
 use super::lattice::{Rewritten, rewrite};
+use super::model::sum;
 use super::tree::Tree;
 use super::*;
+use crate::budget::Budget;
 use crate::budget::Limits;
 
 fn unlimited() -> Budget {
@@ -117,7 +119,7 @@ fn a_ceiling_hides_just_the_points_that_reach_it() {
         let program = small_program(&mut random);
         let Some(cost) = least_by_trying_all(&program) else { continue };
         for (ceiling, expected) in [(cost, None), (cost + 1, Some(cost))] {
-            let mut search = Search::new(program.clone());
+            let mut search = ProgramSearch::new(program.clone());
             search.lower_ceiling(ceiling);
             search.run(&unlimited()).unwrap();
             assert_eq!((search.best().map(|point| point.cost), search.lower_bound()), (expected, cost));
@@ -150,7 +152,7 @@ fn a_search_in_short_turns_keeps_true_bounds_and_ends_on_the_same_point() {
     let mut stop_count = 0;
     for _ in 0..30 {
         let (program, expected) = change_making(&mut random);
-        let mut search = Search::new(program.clone());
+        let mut search = ProgramSearch::new(program.clone());
         while search.run(&unlimited().allowing(5000)).is_err() {
             stop_count += 1;
             assert!(expected.is_none_or(|cost| search.lower_bound() <= cost));

@@ -1,4 +1,7 @@
 //! Branch and bound: best bound first, with a dive now and then to find points early.
+//!
+//! Land and Doig, "An Automatic Method of Solving Discrete Programming Problems", Econometrica 28(3),
+//! 1960.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -7,15 +10,15 @@ use super::bound::Bound;
 use super::branching::{Branching, Split};
 use super::costs::PossibleCosts;
 use super::cutting::Cutting;
+use super::model::{Estimate, Interval, Point, Program};
 use super::propagate::Columns;
 use super::relaxation::{Objective, Relaxation, foreseen_work};
-use super::{Estimate, Interval, Point, Program};
 use crate::budget::{Budget, Reservation, Stop};
 
 /// Waiting nodes keep their relaxations, for a warm start, until those take so much memory.
-const MOST_WARM_BYTES: usize = 32 << 20;
+const MAX_WARM_BYTES: usize = 32 << 20;
 /// How many variables without a history are tried out at one node (strong branching).
-const MOST_TRIALS: usize = 4;
+const MAX_TRIALS: usize = 4;
 /// In a program larger than this, trials take longer than they save.
 const LARGE: usize = 1500;
 /// Dives get one in so many nodes.
@@ -169,7 +172,7 @@ impl Tree {
     }
 
     fn postpone(&mut self, mut node: Node) {
-        if node.warm_bytes() > 0 && self.warm_bytes > MOST_WARM_BYTES {
+        if node.warm_bytes() > 0 && self.warm_bytes > MAX_WARM_BYTES {
             node.relaxed = Relaxed::Unknown;
         }
         self.warm_bytes += node.warm_bytes();
@@ -191,7 +194,7 @@ impl Tree {
         }
         let mut best_score = 0.0;
         let mut best_children = Vec::new();
-        let most_trials = if self.program.size() > LARGE { 1 } else { MOST_TRIALS };
+        let most_trials = if self.program.size() > LARGE { 1 } else { MAX_TRIALS };
         for split in self.branching.candidates(&node.bounds, values, most_trials) {
             let (gains, children) = self.try_split(node, &split, budget);
             self.branching.record(&split, gains);

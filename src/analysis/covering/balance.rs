@@ -7,7 +7,8 @@
 
 use num_integer::Integer;
 
-use super::{Class, Hardest, spectrum};
+use super::class::{Class, Hardest};
+use super::spectrum;
 use crate::budget::{Budget, Meter, Reservation, Stop};
 
 /// What the presses among the classes of one signature can cost.

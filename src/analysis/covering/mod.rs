@@ -2,7 +2,7 @@
 //! code that the quiet patterns form.
 //!
 //! Some presses are a cheapest solution just when no quiet pattern makes them cheaper, that is, when
-//! they hold at most half of each pattern's cost. The worst case is the dearest such set. Switches of
+//! they hold at most half of each pattern's cost. The worst case is the most expensive such set. Switches of
 //! one class are interchangeable, so one variable says how many of them are pressed, and the size of
 //! the program depends on the number of quiet patterns alone.
 //!
@@ -11,6 +11,7 @@
 //! class, so it is blind to what many odd classes lose by rounding. The search in [`balance`] is not.
 
 mod balance;
+mod class;
 mod spectrum;
 
 use num_bigint::BigUint;
@@ -20,11 +21,12 @@ use super::blocks::BlockCosts;
 use crate::algebra::program::Program;
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::Block;
+use class::{Class, Hardest};
 
 /// With more, the program has too many rows to be solved in any reasonable time.
-const MOST_GENERATORS: usize = 6;
+const MAX_GENERATORS: usize = 6;
 /// It leaves room in 64 bits to add up a few balances.
-const MOST_TOTAL_PRICE: u128 = 1 << 60;
+const MAX_TOTAL_PRICE: u128 = 1 << 60;
 /// The work of the first round of turns, and how it grows from one to the next.
 const FIRST_TURN: u64 = 1 << 20;
 const GROWTH: u64 = 8;
@@ -33,36 +35,9 @@ const RELAXATION_SHARE: u64 = 32;
 
 type Method = fn(&[Class], usize, &Budget) -> Result<Hardest, Stop>;
 
-/// Switches that every quiet pattern presses alike, and that have one price.
-struct Class {
-    /// Within the block.
-    columns: Vec<usize>,
-    price: i64,
-    /// Bit `g` says whether generator `g` presses them.
-    signature: usize,
-}
-
-impl Class {
-    fn total_price(&self) -> i64 {
-        self.price * self.columns.len() as i64
-    }
-
-    /// Whether the sum of the generators whose bits are set in `pattern` presses it.
-    fn is_in(&self, pattern: usize) -> bool {
-        (self.signature & pattern).count_ones() % 2 == 1
-    }
-}
-
-/// A hardest start, by one of its solutions.
-struct Hardest {
-    /// How many switches of each class are pressed.
-    counts: Vec<i64>,
-    least_cost: u64,
-}
-
 pub(super) fn applies(block: &Block) -> bool {
-    block.group.generators.len() <= MOST_GENERATORS
-        && block.rules.iter().map(|rule| u128::from(rule.cost)).sum::<u128>() <= MOST_TOTAL_PRICE
+    block.group.generators.len() <= MAX_GENERATORS
+        && block.rules.iter().map(|rule| u128::from(rule.cost)).sum::<u128>() <= MAX_TOTAL_PRICE
         && block.rules.iter().all(|rule| rule.period == 2 && !rule.is_capped())
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// It may leave out starts dearer than `most_cost`, and gives up past `most_nodes`.
+    /// It may leave out starts costlier than `most_cost`, and gives up past `most_nodes`.
     pub fn take(problem: &Problem, most_cost: u64, most_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
         let extent = Extent { most_cost, most_nodes };
         let (mut listing, moduli, shape) = match problem {

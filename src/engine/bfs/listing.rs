@@ -10,7 +10,7 @@ use crate::budget::{Budget, Reservation, Stop};
 /// How far a census goes.
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
-    /// Dearer nodes may be left out.
+    /// Costlier nodes may be left out.
     pub most_cost: u64,
     /// It gives up past this many, or past fewer where they are wide.
     pub most_nodes: usize,

@@ -10,9 +10,9 @@ use crate::problem::Problem;
 use counts::CountSearch;
 use sequences::{Counting, SequenceSearch};
 
-pub(crate) struct Exhaustive(Search);
+pub(crate) struct Exhaustive(SearchOver);
 
-enum Search {
+enum SearchOver {
     Counts(CountSearch),
     Sequences(Box<SequenceSearch>),
 }
@@ -22,10 +22,10 @@ impl Exhaustive {
     pub fn new(problem: &Problem, budget: &Budget) -> Result<Self, Stop> {
         let sequences = |problem, counts| SequenceSearch::new(problem, counts, budget).map(Box::new);
         Ok(Exhaustive(match problem {
-            Problem::Commuting(problem) => Search::Counts(CountSearch::new(problem, budget)?),
-            Problem::Choice(problem) => Search::Sequences(sequences(problem, Counting::Reduced)?),
+            Problem::Commuting(problem) => SearchOver::Counts(CountSearch::new(problem, budget)?),
+            Problem::Choice(problem) => SearchOver::Sequences(sequences(problem, Counting::Reduced)?),
             Problem::Additive(problem) | Problem::Stateful(problem) => {
-                Search::Sequences(sequences(problem, Counting::AsPressed)?)
+                SearchOver::Sequences(sequences(problem, Counting::AsPressed)?)
             }
         }))
     }
@@ -33,8 +33,8 @@ impl Exhaustive {
     /// An upper bound on the work for one start, where the search is over counts.
     pub fn most_work(&self) -> Option<f64> {
         match &self.0 {
-            Search::Counts(search) => Some(search.most_work()),
-            Search::Sequences(_) => None,
+            SearchOver::Counts(search) => Some(search.most_work()),
+            SearchOver::Sequences(_) => None,
         }
     }
 
@@ -42,8 +42,8 @@ impl Exhaustive {
     /// the same start.
     pub fn solve(&self, start: &[u32], listed: Option<usize>, budget: &Budget) -> Report {
         match &self.0 {
-            Search::Counts(search) => (search.solve(start, budget), Vec::new()),
-            Search::Sequences(search) => search.solve(start, listed, budget),
+            SearchOver::Counts(search) => (search.solve(start, budget), Vec::new()),
+            SearchOver::Sequences(search) => search.solve(start, listed, budget),
         }
     }
 }

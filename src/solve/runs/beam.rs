@@ -5,9 +5,8 @@
 
 use std::collections::BTreeMap;
 
-use super::NUMBERS_PER_UNIT;
 use crate::budget::{Budget, Stop};
-use crate::game::{Game, RowTable, path_to};
+use crate::game::{Game, NUMBERS_PER_UNIT, RowTable, path_to};
 use crate::model::{Move, Turn};
 
 /// Of longer runs only the longest that is allowed is tried.

@@ -6,10 +6,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::NUMBERS_PER_UNIT;
-use super::estimate::Estimate;
+use super::heuristic::Heuristic;
 use crate::budget::{Budget, Stop};
-use crate::game::{Game, RowTable, path_to};
+use crate::game::{Game, NUMBERS_PER_UNIT, RowTable, path_to};
 use crate::model::{Move, Solution, Turn};
 
 /// A cost and a number of runs, compared in that order.
@@ -25,15 +24,15 @@ pub(super) fn search(
     game: &Game,
     start: &[u32],
     moves: &[Move],
-    estimate: &Estimate,
+    heuristic: &Heuristic,
     budget: &Budget,
 ) -> Result<Option<Vec<Move>>, Stop> {
     let ceiling: Length = (game.total_price(moves), moves.len());
     let switch_count = game.problem.switches.len();
     // The counts still due at each node, one after another, where they are unique.
-    let mut due = match estimate {
-        Estimate::UniqueCounts => Solution::from_sequence(ceiling.0, switch_count, moves).presses,
-        Estimate::Distances(_) | Estimate::Table(_) => Vec::new(),
+    let mut due = match heuristic {
+        Heuristic::ForcedCounts => Solution::from_sequence(ceiling.0, switch_count, moves).presses,
+        Heuristic::Distances(_) | Heuristic::Table(_) => Vec::new(),
     };
     let due_width = due.len();
 
@@ -60,19 +59,19 @@ pub(super) fn search(
             game.for_each_run(&row, switch, &mut scratch, |run, next| {
                 meter.tick(1)?;
                 let length = add(length, (game.price(run), 1));
-                let rest = match estimate {
-                    Estimate::UniqueCounts => {
+                let rest = match heuristic {
+                    Heuristic::ForcedCounts => {
                         let before = counts_length(switch, counts[switch]);
                         let others = (whole.0 - before.0, whole.1 - before.1);
                         add(others, counts_length(switch, counts[switch] - run.times))
                     }
                     _ if game.is_solved(next) => (0, 0),
-                    Estimate::Distances(distances) => (distances.least_cost(next), 1),
-                    Estimate::Table(table) => (table.least_cost(next), 1),
+                    Heuristic::Distances(distances) => (distances.least_cost(next), 1),
+                    Heuristic::Table(table) => (table.least_cost(next), 1),
                 };
                 let bound = add(length, rest);
                 if bound >= ceiling {
-                    // A run that is too dear can't be the beginning of one that isn't.
+                    // A run that is too expensive can't be the beginning of one that isn't.
                     return Ok(is_flat || bound.0 == ceiling.0);
                 }
                 meter.tick((game.width() + 2 * due_width) / NUMBERS_PER_UNIT)?;

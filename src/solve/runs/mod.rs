@@ -2,8 +2,8 @@
 //! B ×2". It works on whichever engine's answer, and ends after a fixed amount of work.
 
 mod beam;
-mod estimate;
 mod exact;
+mod heuristic;
 mod join;
 
 use std::sync::OnceLock;
@@ -13,7 +13,7 @@ use crate::engine::linear::ForcedCounts;
 use crate::game::Subgame;
 use crate::model::{Move, Overflow, Solution, Turn};
 use crate::problem::{Action, Ordered, Problem};
-use estimate::{CostTable, Distances, Estimate};
+use heuristic::{CostTable, Distances, Heuristic};
 
 /// A lock with at most so many states is searched to the end. Seven plates of seven positions fit.
 const SMALL_LOCK: f64 = (1 << 20) as f64;
@@ -23,9 +23,6 @@ const WORK: u64 = 1 << 26;
 const BEAM_WORK: u64 = 1 << 19;
 /// The work of the other methods on any other part.
 const BRIEF_WORK: u64 = 1 << 17;
-/// Copying so many numbers counts as one more press. Otherwise the time and the memory of a fixed
-/// amount of work would grow with the width of a row.
-const NUMBERS_PER_UNIT: usize = 64;
 
 pub(super) struct RunMinimiser {
     parts: Vec<Subproblem>,
@@ -81,7 +78,7 @@ struct Subproblem {
     only_adds_steps: bool,
     is_small_lock: bool,
     is_worth_searching: bool,
-    has_unique_counts: OnceLock<bool>,
+    has_forced_counts: OnceLock<bool>,
 }
 
 impl Subproblem {
@@ -93,7 +90,7 @@ impl Subproblem {
         // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
         let is_large_counter = problem.never_blocks() && most_rows > BRIEF_WORK as f64;
         let is_worth_searching = !is_large_counter && !has_fixed_runs(problem);
-        Subproblem { subgame, only_adds_steps, is_small_lock, is_worth_searching, has_unique_counts: OnceLock::new() }
+        Subproblem { subgame, only_adds_steps, is_small_lock, is_worth_searching, has_forced_counts: OnceLock::new() }
     }
 
     fn reorder(&self, row: &[u32], mut moves: Vec<Move>, budget: &Budget) -> Vec<Move> {
@@ -114,15 +111,15 @@ impl Subproblem {
             return Ok(None);
         }
         let game = &self.subgame.game;
-        let search = |estimate, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &estimate, turn));
+        let search = |heuristic, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &heuristic, turn));
         let are_forced = || ForcedCounts::new(&game.problem, budget).is_some();
-        if self.only_adds_steps && *self.has_unique_counts.get_or_init(are_forced) {
-            return search(Estimate::UniqueCounts, if self.is_small_lock { WORK } else { BRIEF_WORK });
+        if self.only_adds_steps && *self.has_forced_counts.get_or_init(are_forced) {
+            return search(Heuristic::ForcedCounts, if self.is_small_lock { WORK } else { BRIEF_WORK });
         }
-        match search(Estimate::Distances(Distances::new(game)), BRIEF_WORK) {
+        match search(Heuristic::Distances(Distances::new(game)), BRIEF_WORK) {
             Err(Stop::Work) if self.is_small_lock && !budget.is_spent() => {
                 budget.spend(game.most_rows() as u64 * 16)?;
-                search(Estimate::Table(CostTable::new(game, game.total_price(moves), budget)?), WORK)
+                search(Heuristic::Table(CostTable::new(game, game.total_price(moves), budget)?), WORK)
             }
             ended => ended,
         }

@@ -66,7 +66,7 @@ fn switch_by_switch<W: Words>(
                 cost += edge.cost;
                 meter.tick(space.shape.packing.words)?;
                 let Some(next) = space.follow(&node, edge).filter(|_| cost <= most_cost) else { break };
-                // A node that was no dearer before this switch makes its own, cheaper run from here.
+                // A node that was no costlier before this switch makes its own, cheaper run from here.
                 if before.get(&next).is_some_and(|&earlier| earlier <= cost) && rule.turn != Turn::Any {
                     break;
                 }

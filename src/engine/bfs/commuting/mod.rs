@@ -16,11 +16,11 @@ use crate::budget::{Budget, Stop};
 use crate::problem::Commuting;
 pub(super) use census::list;
 pub(crate) use graph::SLOWDOWN;
-use search::Search;
+use search::CommutingSearch;
 pub(super) use shape::Shape;
 pub(crate) use sweep::LAYER_WORK;
 
 pub(super) fn search(problem: &Commuting, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
     let shape = Shape::new(problem, true);
-    with_words!(u32, shape.packing.words, Node => Ok(Box::new(Search::<Node>::new(problem, shape, budget)?)))
+    with_words!(u32, shape.packing.words, Node => Ok(Box::new(CommutingSearch::<Node>::new(problem, shape, budget)?)))
 }

@@ -1,4 +1,6 @@
-//! The shortest path from one start after another.
+//! The shortest path from one start after another, by bidirectional search.
+//!
+//! Pohl, "Bi-directional Search", Machine Intelligence 6, 1971.
 
 use super::graph::{Costs, StateGraph};
 use super::shape::Shape;
@@ -10,7 +12,7 @@ use crate::engine::bfs::words::Words;
 use crate::model::{Move, Outcome, Solution};
 use crate::problem::Commuting;
 
-pub(super) struct Search<W> {
+pub(super) struct CommutingSearch<W> {
     problem: Commuting,
     space: Space<W>,
     /// Grown from the goal and shared by all starts.
@@ -24,7 +26,7 @@ pub(super) struct Search<W> {
 
 type Path = Result<Option<Vec<Move>>, Stop>;
 
-impl<W: Words> Solve for Search<W> {
+impl<W: Words> Solve for CommutingSearch<W> {
     fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome {
         let from = self.space.shape.node(start);
         self.lower_bound = 0;
@@ -42,10 +44,10 @@ impl<W: Words> Solve for Search<W> {
     }
 }
 
-impl<W: Words> Search<W> {
+impl<W: Words> CommutingSearch<W> {
     pub fn new(problem: &Commuting, shape: Shape, budget: &Budget) -> Result<Self, Stop> {
         let space = Space::new(problem, shape, budget)?;
-        Ok(Search {
+        Ok(CommutingSearch {
             problem: problem.clone(),
             space,
             around_goal: None,

@@ -17,7 +17,7 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Overflow, Pattern, PositionSet, Term};
 
 /// A case that leaves more fields in doubt has too many predecessors to list.
-const MOST_DOUBTS: usize = 64;
+const MAX_DOUBTS: usize = 64;
 
 /// A field whose earlier value can't be told from the later node.
 enum Doubt {
@@ -127,7 +127,7 @@ impl Backwards {
                 memory.grow(100 * size)?;
                 undos.extend(Undo::new(case, &forwards.game.layout));
             }
-            if undos.iter().any(|undo| undo.doubts.len() > MOST_DOUBTS) {
+            if undos.iter().any(|undo| undo.doubts.len() > MAX_DOUBTS) {
                 return Ok(None);
             }
             presses.push(undos);

@@ -17,8 +17,8 @@ use crate::budget::{Budget, Stop};
 const HEAD_START: u64 = 1 << 11;
 /// The work of listing one goal.
 const GOAL_WORK: u64 = 16;
-/// With dearer prices a sum could saturate, and costs would no longer lead the way to a goal.
-const DEAREST_PRICE: u64 = 1 << 30;
+/// With costlier prices a sum could saturate, and costs would no longer lead the way to a goal.
+const MAX_PRICE: u64 = 1 << 30;
 /// A flood's layers take about equally long, while those ahead grow. So it gets more of the work.
 const FLOOD_SHARE: u64 = 6;
 
@@ -52,7 +52,7 @@ pub(super) struct Behind<N> {
 impl<N: Node> Behind<N> {
     pub fn new(forwards: &Forwards, stock: Stock, budget: &Budget) -> Self {
         let game = &forwards.game;
-        let retry_at = if game.dearest() <= DEAREST_PRICE { HEAD_START } else { u64::MAX };
+        let retry_at = if game.highest_price() <= MAX_PRICE { HEAD_START } else { u64::MAX };
         let flood_work = dense::layer_work(game, budget);
         Behind { stock, credit: 0, reach: Reach::Goals { retry_at }, cheapest: game.cheapest(), flood_work }
     }

@@ -6,7 +6,7 @@ use crate::budget::{Meter, Stop};
 use crate::model::{Condition, Pattern, PositionSet, Term};
 
 /// Each independent `also` doubles the cases. A press may gain this many before it is given up.
-const MOST_CASES: usize = 1024;
+const MAX_CASES: usize = 1024;
 
 pub(super) struct Case {
     /// The states before the press.
@@ -39,7 +39,7 @@ struct Pieces {
 impl Splitter<'_> {
     fn cases(&self, press: &Press, meter: &mut Meter) -> Result<Option<Vec<Case>>, Stop> {
         let guards = self.game.condition(press).map_or(vec![Pattern::default()], |Condition::AnyOf(any)| any.clone());
-        let most_cases = guards.len() + MOST_CASES;
+        let most_cases = guards.len() + MAX_CASES;
         let guards = guards.into_iter().filter(|guard| self.stock.may_match(guard));
         let mut cases: Vec<Case> = guards.map(|guard| Case { guard, effect: Effect::default() }).collect();
         for stage in &press.stages {
@@ -80,7 +80,7 @@ impl Splitter<'_> {
                     if self.stock.may_match(&failing) {
                         pieces.outside.push(failing);
                     }
-                    if pieces.inside.len() + pieces.outside.len() > MOST_CASES {
+                    if pieces.inside.len() + pieces.outside.len() > MAX_CASES {
                         return Ok(None);
                     }
                     region = narrowed(&region, std::slice::from_ref(term));

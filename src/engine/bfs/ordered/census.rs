@@ -69,7 +69,7 @@ impl<'a, N: Node> CensusTaker<'a, N> {
             None => None,
         };
         // Only prices and runs need the costs of the nodes seen.
-        let needs_costs = game.dearest() > 1 || game.presses.iter().any(|press| press.is_repeatable);
+        let needs_costs = game.highest_price() > 1 || game.presses.iter().any(|press| press.is_repeatable);
         let ranks = Ranks::new(&game.layout).filter(|ranks| {
             !needs_costs && ranks.words() <= SMALL_BIT_SET && 16 * ranks.words() as u64 <= self.budget.memory_left()
         });
@@ -145,7 +145,7 @@ impl<'a, N: Node> CensusTaker<'a, N> {
         Ok(())
     }
 
-    /// Enters a layer, and tells whether dearer ones are wanted.
+    /// Enters a layer, and tells whether costlier ones are wanted.
     fn enter_and_go_on(&mut self, layer: &[N], cost: u64, meter: &mut Meter) -> Result<bool, Stop> {
         let game = &self.forwards.game;
         meter.tick(layer.len() * game.layout.sizes.len().div_ceil(4) + game.presses.len())?;

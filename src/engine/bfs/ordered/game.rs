@@ -244,7 +244,7 @@ impl Game {
         self.presses.iter().map(|press| press.cost).min().unwrap_or(1)
     }
 
-    pub fn dearest(&self) -> u64 {
+    pub fn highest_price(&self) -> u64 {
         self.presses.iter().map(|press| press.cost).max().unwrap_or(1)
     }
 

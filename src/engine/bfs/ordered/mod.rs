@@ -33,11 +33,11 @@ pub(super) use census::list;
 pub(crate) use dead_ends::DeadEnds;
 use forwards::Forwards;
 use layout::Layout;
-use search::Search;
+use search::OrderedSearch;
 
 pub(super) fn search(problem: &Arc<Ordered>, budget: &Budget) -> Result<Box<dyn Solve>, Stop> {
     let forwards = Forwards::new(problem, budget)?;
-    with_words!(u64, forwards.game.layout.words, Packed => Ok(Box::new(Search::<Packed>::new(forwards))))
+    with_words!(u64, forwards.game.layout.words, Packed => Ok(Box::new(OrderedSearch::<Packed>::new(forwards))))
 }
 
 /// An upper bound on the nodes that one node can reach, and the words in a node.

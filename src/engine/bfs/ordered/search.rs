@@ -1,9 +1,11 @@
-//! The cheapest path from one start after another, searched from both ends.
+//! The cheapest path from one start after another, by bidirectional search.
 //!
 //! Take the first node of a cheapest path that the half ahead has not expanded. That half knows its
 //! least cost, which is at least that of the frontier. If the half behind knew the rest, the two
-//! would have met there, since each new cost is held against the other half. So until they have met
+//! would have met there, since each new cost is checked against the other half. So until they have met
 //! on such a path, it costs at least the frontier ahead plus the floor behind.
+//!
+//! Pohl, "Bi-directional Search", Machine Intelligence 6, 1971.
 
 use super::behind::{Behind, News};
 use super::forwards::Forwards;
@@ -21,7 +23,7 @@ const LOOKUPS_PER_TASK: usize = 1 << 12;
 /// The work of finding a node in a bit set.
 const RANKING_WORK: u64 = 2;
 
-pub(super) struct Search<N> {
+pub(super) struct OrderedSearch<N> {
     forwards: Forwards,
     orbits: Orbits,
     behind: Option<Behind<N>>,
@@ -38,7 +40,7 @@ struct Attempt<N> {
     lower_bound: u64,
 }
 
-impl<N: Node> Solve for Search<N> {
+impl<N: Node> Solve for OrderedSearch<N> {
     fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome {
         let forwards = &self.forwards;
         let root: N = forwards.game.opening(start);
@@ -70,9 +72,9 @@ impl<N: Node> Solve for Search<N> {
     }
 }
 
-impl<N: Node> Search<N> {
+impl<N: Node> OrderedSearch<N> {
     pub fn new(forwards: Forwards) -> Self {
-        Search { orbits: Orbits::new(&forwards.game), forwards, behind: None, paused: None }
+        OrderedSearch { orbits: Orbits::new(&forwards.game), forwards, behind: None, paused: None }
     }
 }
 

@@ -2,6 +2,8 @@
 //!
 //! A layer is expanded in rounds, between which the search can pause. A large round is cut into
 //! tasks for the threads, by its size alone, so the order of the nodes doesn't depend on them.
+//!
+//! Dijkstra, "A Note on Two Problems in Connexion with Graphs", Numerische Mathematik 1, 1959.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
@@ -14,16 +16,16 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Move;
 use crate::platform::threads::prelude::*;
 
-/// Costs stop rising here. No solution that dear can be reported anyway.
-const DEAREST: u64 = 1 << 63;
+/// Costs stop rising here. No solution that expensive can be reported anyway.
+const MAX_COST: u64 = 1 << 63;
 /// The work of a task, and of the longest round that isn't shared.
 const TASK_WORK: u64 = 1 << 15;
-const MOST_TASKS: u64 = 64;
+const MAX_TASKS: u64 = 64;
 /// The work of filing one node.
 const FILING_WORK: u64 = 5;
 
 fn add(cost: u64, price: u64) -> u64 {
-    cost.saturating_add(price).min(DEAREST)
+    cost.saturating_add(price).min(MAX_COST)
 }
 
 /// Nodes, each with a cost.
@@ -73,7 +75,7 @@ impl<N: Node> Sweep<N> {
             layers: Vec::new(),
             expanded: 0,
             waiting: BTreeMap::new(),
-            has_equal_prices: game.dearest() == 1,
+            has_equal_prices: game.highest_price() == 1,
             lowered: Vec::new(),
             work: FILING_WORK * roots.len() as u64,
             node_work: 1 + FILING_WORK * (game.presses.len() * game.layout.words) as u64,
@@ -124,7 +126,7 @@ impl<N: Node> Sweep<N> {
     /// sweep is as it was. After any other stop it is of no further use.
     pub fn advance(&mut self, way: &impl Way, budget: &Budget) -> Result<u64, Stop> {
         // Rounds grow with the search, so that little is done in vain once the ends have met.
-        let round_work = (self.work / 4).clamp(TASK_WORK / 32, MOST_TASKS * TASK_WORK);
+        let round_work = (self.work / 4).clamp(TASK_WORK / 32, MAX_TASKS * TASK_WORK);
         let count = self.frontier().len().min(round_work.div_ceil(self.node_work) as usize);
         let task_size = TASK_WORK.div_ceil(self.node_work) as usize;
         let nodes = self.expanded..self.expanded + count;
@@ -210,7 +212,7 @@ impl<N: Node> Sweep<N> {
         Ok(24 + tests + task_meter.work() + FILING_WORK * found.len() as u64)
     }
 
-    /// A run from a node of some cost can end at any node that is no dearer, which makes the rest of
+    /// A run from a node of some cost can end at any node that is no costlier, which makes the rest of
     /// that run itself. So a dial is walked along once for a layer, and not once for each node.
     fn is_within(&self, cost: u64, node: &N) -> bool {
         self.table.get(node).is_some_and(|own| own <= cost)
@@ -258,8 +260,8 @@ impl<N: Node> Sweep<N> {
     /// A node in the earliest layer from which a move leads to `node` at its cost. A root has none.
     fn parent(&self, forwards: &Forwards, node: &N, budget: &Budget) -> Result<Option<(usize, &N)>, Stop> {
         let Some(wanted) = self.table.get(node).filter(|&cost| cost > 0) else { return Ok(None) };
-        let dearest = forwards.game.dearest();
-        let first = self.layers.partition_point(|layer| add(layer.0, dearest) < wanted);
+        let highest_price = forwards.game.highest_price();
+        let first = self.layers.partition_point(|layer| add(layer.0, highest_price) < wanted);
         let mut reached = Vec::new();
         for (index, &(cost, begin)) in self.layers.iter().enumerate().skip(first) {
             let end = self.layers.get(index + 1).map_or(self.settled.len(), |next| next.1);

@@ -4,6 +4,9 @@
 //! enough to try each switch's written counts. A branch ends when a clock that no undecided switch
 //! turns is wrong, or when its cost reaches the ceiling: the best cost so far, or the bound of the
 //! pass. Costs only grow along a branch, so neither cut loses a cheaper solution.
+//!
+//! The passes are iterative deepening: Korf, "Depth-First Iterative-Deepening: An Optimal Admissible
+//! Tree Search", Artificial Intelligence 27(1), 1985.
 
 mod fields;
 mod plan;
@@ -81,7 +84,7 @@ impl CountSearch {
     }
 
     /// Raises the bound pass by pass, so that a cheap solution is found without first wading
-    /// through dear ones.
+    /// through expensive ones.
     pub fn solve(&self, start: &[u32], budget: &Budget) -> Outcome {
         let mut ceiling = if self.most_work() <= SMALL_TREE { u64::MAX } else { 1 };
         let (mut lower_bound, mut stride, mut last_nodes) = (0, 0_u64, 0);

@@ -1,10 +1,9 @@
 //! Finds the sequences that are one move longer than some of the tree's. It only reads the tree, so
 //! many tasks can do so at once.
 
-use super::estimate::Estimator;
+use super::heuristic::Heuristic;
 use super::rules::{Rules, Walk};
-use super::states::tag;
-use super::tree::Tree;
+use super::states::{States, tag};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Turn;
 
@@ -13,6 +12,28 @@ pub(super) const LOOKUP_WORK: usize = 6;
 const ENTRY_WORK: usize = 10;
 /// A task looks at the limits whenever it has found this many more words.
 const WORDS_PER_CHECK: usize = 1 << 13;
+
+/// The cheapest known sequence to a state.
+#[derive(Clone, Copy)]
+pub(super) struct Entry {
+    pub cost: u64,
+    pub parent: u32,
+    pub is_expanded: bool,
+}
+
+/// What the tree knows so far.
+#[derive(Clone, Copy)]
+pub(super) struct Table<'a> {
+    pub states: &'a States,
+    pub entries: &'a [Entry],
+}
+
+impl Table<'_> {
+    #[inline(always)]
+    fn cost_of(self, state: &[u64], tag: u32) -> Option<u64> {
+        self.states.find(state, tag).map(|number| self.entries[number as usize].cost)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Child {
@@ -44,7 +65,7 @@ impl Successors {
 #[derive(Clone, Copy)]
 pub(super) struct Expander<'a> {
     pub rules: &'a Rules,
-    pub estimator: &'a Estimator,
+    pub heuristic: &'a Heuristic,
 }
 
 impl Expander<'_> {
@@ -54,12 +75,12 @@ impl Expander<'_> {
         if self.rules.is_goal(state) {
             return Some(0);
         }
-        Some(self.estimator.estimate(state, scratch)?.max(self.rules.cheapest_price))
+        Some(self.heuristic.estimate(state, scratch)?.max(self.rules.cheapest_price))
     }
 
     /// Fills `batch` with the children of `parents` that are cheaper than the table's. It charges
     /// nothing, so that it ends alike on any thread, but stops if it alone outgrows the limits.
-    pub fn expand(self, tree: &Tree, parents: &[u32], batch: &mut Successors, budget: &Budget) -> Result<(), Stop> {
+    pub fn expand(self, table: Table, parents: &[u32], batch: &mut Successors, budget: &Budget) -> Result<(), Stop> {
         let Successors { children, words, work, walk, memory, .. } = batch;
         children.clear();
         words.clear();
@@ -67,11 +88,11 @@ impl Expander<'_> {
         let child_work = rules.press_work + LOOKUP_WORK;
         let mut next_check = WORDS_PER_CHECK;
         for &parent in parents {
-            let paid = tree.entries[parent as usize].cost;
-            rules.for_each_move(tree.states.get(parent), walk, |played, state| {
+            let paid = table.entries[parent as usize].cost;
+            rules.for_each_move(table.states.get(parent), walk, |played, state| {
                 let (switch, tag) = (&rules.switches[played.switch], tag(state));
-                // A state that is no dearer than the parent makes the rest of this run itself.
-                if switch.turn == Turn::Any && tree.cost_of(state, tag).is_some_and(|known| known <= paid) {
+                // A state that is no costlier than the parent makes the rest of this run itself.
+                if switch.turn == Turn::Any && table.cost_of(state, tag).is_some_and(|known| known <= paid) {
                     return Ok(false);
                 }
                 children.push(Child { cost: paid.saturating_add(switch.cost), bound: 0, parent, tag });
@@ -88,21 +109,21 @@ impl Expander<'_> {
             })?;
         }
         *work = 4 + parents.len() * rules.state_work + children.len() * child_work;
-        self.keep_news(tree, batch);
+        self.keep_news(table, batch);
         Ok(())
     }
 
     /// Keeps the children that are news and may reach a goal, and gives them their bounds.
-    fn keep_news(self, tree: &Tree, Successors { children, words, work, scratch, .. }: &mut Successors) {
+    fn keep_news(self, table: Table, Successors { children, words, work, scratch, .. }: &mut Successors) {
         let width = self.rules.places.width();
-        tree.states.prefetch(children.iter().map(|child| child.tag));
+        table.states.prefetch(children.iter().map(|child| child.tag));
         let mut kept = 0;
         for index in 0..children.len() {
             let (child, state) = (children[index], &words[index * width..][..width]);
-            if tree.cost_of(state, child.tag).is_some_and(|known| known <= child.cost) {
+            if table.cost_of(state, child.tag).is_some_and(|known| known <= child.cost) {
                 continue;
             }
-            *work += ENTRY_WORK + 2 * (width - 1) + self.estimator.work();
+            *work += ENTRY_WORK + 2 * (width - 1) + self.heuristic.work();
             let Some(rest) = self.rest(state, scratch) else { continue };
             children[kept] = Child { bound: child.cost.saturating_add(rest), ..child };
             for word in 0..width {

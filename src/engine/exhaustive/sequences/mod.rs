@@ -1,15 +1,15 @@
 //! Search over sequences of moves, under any rule.
 //!
 //! The future of a sequence depends only on the clocks and on the presses used of each capped
-//! switch. So a sequence is dropped when a table shows a way to the same state that is no dearer.
+//! switch. So a sequence is dropped when a table shows a way to the same state that is no costlier.
 //! There are finitely many states, so the search ends, and can prove a start unsolvable.
 //!
 //! The search begins blind. Whenever its work has grown some times over, it spends as much again on
 //! larger pattern databases, which then serve later starts too.
 
-mod estimate;
 mod expansion;
 mod filter;
+mod heuristic;
 mod listing;
 mod places;
 mod retrace;
@@ -23,8 +23,8 @@ use crate::budget::{Budget, Stop};
 use crate::engine::Report;
 use crate::model::Outcome;
 use crate::problem::Ordered;
-use estimate::Estimator;
 use expansion::Expander;
+use heuristic::Heuristic;
 pub(super) use listing::Counting;
 use rules::Rules;
 use tree::Tree;
@@ -48,7 +48,7 @@ pub(super) struct SequenceSearch {
 struct Kept {
     /// The search that an allowance cut short.
     paused: Option<Tree>,
-    estimator: Estimator,
+    heuristic: Heuristic,
     /// The work of all searches so far, and what it was at the last build.
     work: u64,
     work_at_build: u64,
@@ -110,7 +110,7 @@ impl SequenceSearch {
                 self.build_databases(start, tree, kept, budget)?;
                 continue;
             }
-            let work = match tree.grow(Expander { rules: &self.rules, estimator: &kept.estimator }, budget) {
+            let work = match tree.grow(Expander { rules: &self.rules, heuristic: &kept.heuristic }, budget) {
                 // A round that outgrew the allowance has used it up.
                 Err(Stop::Work) => return budget.spend(budget.work_left()).and(Err(Stop::Work)),
                 round => round?,
@@ -126,19 +126,19 @@ impl SequenceSearch {
         if !budget.allows("pattern-databases") || kept.work.saturating_mul(BYTES_PER_WORK) > budget.memory_left() {
             return Ok(());
         }
-        let build = || Estimator::build(&self.problem, &self.rules, start, kept.work, budget);
-        let estimator = match budget.measure("pattern-databases", build) {
-            Ok(estimator) => estimator,
+        let build = || Heuristic::build(&self.problem, &self.rules, start, kept.work, budget);
+        let heuristic = match budget.measure("pattern-databases", build) {
+            Ok(heuristic) => heuristic,
             // The search can go on without them.
             Err(Stop::Work | Stop::Memory) => return Ok(()),
             Err(stop @ (Stop::Time | Stop::Interrupted)) => return Err(stop),
         };
         // Databases that see only a small part of the cost slow the search more than they guide it.
         let at_start =
-            |estimator: &Estimator| estimator.estimate(tree.states.get(0), &mut Vec::new()).unwrap_or(u64::MAX);
-        if at_start(&estimator) >= at_start(&kept.estimator).max(tree.lower_bound() / 3).max(1) {
-            tree.reconsider(Expander { rules: &self.rules, estimator: &estimator }, budget)?;
-            kept.estimator = estimator;
+            |heuristic: &Heuristic| heuristic.estimate(tree.states.get(0), &mut Vec::new()).unwrap_or(u64::MAX);
+        if at_start(&heuristic) >= at_start(&kept.heuristic).max(tree.lower_bound() / 3).max(1) {
+            tree.reconsider(Expander { rules: &self.rules, heuristic: &heuristic }, budget)?;
+            kept.heuristic = heuristic;
         }
         Ok(())
     }

@@ -296,7 +296,8 @@ impl Rules {
     }
 
     /// Presses a switch again and again, until a press is illegal or the states come round. A clamp
-    /// can make them come round to another than the first, which Brent's method notices.
+    /// can make them come round to another than the first, which Brent's method notices ("An Improved Monte
+    /// Carlo Factorization Algorithm", BIT 20, 1980).
     fn run(
         &self,
         index: usize,

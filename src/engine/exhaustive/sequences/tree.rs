@@ -1,12 +1,15 @@
 //! The sequences from one start, followed under a rising bound. This is A*.
 //!
-//! A sequence waits under the least that it can cost in the end: its cost so far plus an estimate of
-//! the rest. No move lowers that sum, so a state is first expanded at its least cost. Under one bound
-//! the latest sequences go first, which makes the search depth-first there.
+//! A sequence waits under the least that it can cost in the end: its cost so far plus the heuristic.
+//! That is consistent: no move lowers the sum, so a state is first expanded at its least cost. Under
+//! one bound the latest sequences go first, which makes the search depth-first there.
+//!
+//! Hart, Nilsson and Raphael, "A Formal Basis for the Heuristic Determination of Minimum Cost Paths",
+//! IEEE Transactions on Systems Science and Cybernetics 4(2), 1968.
 
 use std::collections::BTreeMap;
 
-use super::expansion::{Expander, Successors};
+use super::expansion::{Entry, Expander, Successors, Table};
 use super::rules::Rules;
 use super::states::{States, tag};
 use crate::budget::{Budget, Stop};
@@ -15,14 +18,6 @@ use crate::platform::threads::prelude::*;
 /// How many states one task expands.
 const TASK_SIZE: usize = 128;
 const LARGEST_ROUND: usize = 32 * TASK_SIZE;
-
-/// The cheapest known sequence to a state.
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub cost: u64,
-    pub parent: u32,
-    pub is_expanded: bool,
-}
 
 pub(super) struct Tree {
     pub states: States,
@@ -51,11 +46,6 @@ impl Tree {
             round: Vec::new(),
             batches: Vec::new(),
         })
-    }
-
-    #[inline(always)]
-    pub fn cost_of(&self, state: &[u64], tag: u32) -> Option<u64> {
-        self.states.find(state, tag).map(|number| self.entries[number as usize].cost)
     }
 
     pub fn best_cost(&self) -> Option<u64> {
@@ -90,7 +80,8 @@ impl Tree {
         let task_count = self.round.len().div_ceil(TASK_SIZE);
         let mut batches = std::mem::take(&mut self.batches);
         batches.resize_with(batches.len().max(task_count), || Successors::new(expander.rules, budget));
-        let expand = |(parents, batch)| expander.expand(self, parents, batch, budget);
+        let table = Table { states: &self.states, entries: &self.entries };
+        let expand = |(parents, batch)| expander.expand(table, parents, batch, budget);
         if task_count > 1 {
             self.round.par_chunks(TASK_SIZE).zip(&mut batches).try_for_each(expand)?;
         } else {
@@ -139,8 +130,8 @@ impl Tree {
         Ok(())
     }
 
-    /// Files the waiting sequences under the bounds of a new estimator. The expanded states have
-    /// their least costs whichever estimator led to them.
+    /// Files the waiting sequences under the bounds of a new heuristic. The expanded states have
+    /// their least costs whichever heuristic led to them.
     pub fn reconsider(&mut self, expander: Expander, budget: &Budget) -> Result<(), Stop> {
         let mut waiting: BTreeMap<u64, Vec<u32>> = BTreeMap::new();
         for numbers in self.waiting.values().flat_map(|numbers| numbers.chunks(16 * LARGEST_ROUND)) {

@@ -5,7 +5,7 @@
 //! implies that, and the counts are then congruent to the one solution modulo that prime.
 
 use super::certificate::{LARGE_PRIME, fixed_positions};
-use super::integer::longest_run;
+use super::integer::{longest_run, totals};
 use super::targets::{blocks, wrapping_puzzle};
 use crate::budget::Budget;
 use crate::engine::linear::Equations;
@@ -51,12 +51,7 @@ impl ForcedCounts {
         let counts: Vec<i64> =
             residues.iter().map(|&residue| (residue as i64 + prime / 2) % prime - prime / 2).collect();
 
-        let mut totals: Vec<i128> = start.iter().map(|&position| position.into()).collect();
-        for (action, &count) in problem.switches.iter().zip(&counts) {
-            for step in &action.steps {
-                totals[step.clock as usize] += i128::from(count) * i128::from(step.step);
-            }
-        }
+        let totals = totals(problem, row, &counts);
         if self.wanted.iter().zip(&totals).any(|(wanted, &total)| wanted.is_some_and(|at| total != at.into())) {
             return None;
         }
@@ -65,7 +60,6 @@ impl ForcedCounts {
     }
 }
 
-/// `totals` are the clocks' positions before they wrap.
 fn ends_on_target(game: &Game, totals: &[i128]) -> bool {
     let position = |(clock, total): (usize, &i128)| {
         let wrapped = total.rem_euclid(game.problem.moduli[clock].into());

@@ -14,7 +14,7 @@ use crate::model::{Condition, Move};
 const RETRIES: usize = 400;
 const RETRY_WORK: u64 = 1 << 22;
 /// A sequence of more runs is left to searches that count their memory.
-const MOST_RUNS: usize = 1 << 24;
+const MAX_RUNS: usize = 1 << 24;
 
 /// The presses of `counts` in an order that is allowed, if it finds one.
 pub(super) fn order(game: &Game, row: &[u32], counts: &[i64], budget: &Budget) -> Option<Vec<Move>> {
@@ -61,7 +61,7 @@ fn attempt(game: &Game, row: &[u32], mut due: Vec<Move>, meter: &mut Meter) -> R
                 awake.extend(std::mem::take(&mut waiting[clock]));
             }
         }
-        if moves.len() > MOST_RUNS {
+        if moves.len() > MAX_RUNS {
             return Ok(None);
         }
         if run.times != 0 && problem.avoid == Condition::NEVER {

@@ -1,4 +1,4 @@
-//! A* over the states, with the cheapest net counts as its estimate.
+//! A* over the states, with the cheapest net counts as its admissible heuristic.
 //!
 //! A node carries its counts. A move that they call for leaves the rest as the counts of the next
 //! node, at no work. Those moves are tried first, one at a time and depth first, so where the bound
@@ -45,28 +45,28 @@ struct Entry {
     next_switch: usize,
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct GuidedSearch<'a> {
     game: &'a Game,
     relaxation: &'a Relaxation,
     budget: &'a Budget,
     meter: Meter<'a>,
     /// If so, a node's counts are always its parent's less the move.
-    has_unique_counts: bool,
+    has_forced_counts: bool,
     rows: RowTable,
     nodes: Vec<Node>,
     open: BinaryHeap<Reverse<Entry>>,
     pub lower_bound: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> GuidedSearch<'a> {
     pub fn new(game: &'a Game, relaxation: &'a Relaxation, budget: &'a Budget) -> Self {
         let bytes_per_node = size_of::<Node>() + 2 * size_of::<Entry>() + 8 * game.problem.switches.len();
-        Search {
+        GuidedSearch {
             game,
             relaxation,
             budget,
             meter: budget.meter(),
-            has_unique_counts: relaxation.forced(game, budget).is_some(),
+            has_forced_counts: relaxation.forced(game, budget).is_some(),
             rows: RowTable::new(game.width(), bytes_per_node, budget),
             nodes: Vec::new(),
             open: BinaryHeap::new(),
@@ -100,7 +100,7 @@ impl<'a> Search<'a> {
         Ok(None)
     }
 
-    /// Notes a way to `row`, unless one that is no dearer is known.
+    /// Notes a way to `row`, unless one that is no costlier is known.
     fn enter(&mut self, row: &[u32], node: Node, bound: u64) -> Result<(), Stop> {
         self.meter.tick(16 + row.len() + node.counts.len())?;
         let task = if node.counts.is_empty() { Task::Estimate } else { Task::Follow };
@@ -166,7 +166,7 @@ impl<'a> Search<'a> {
         let mut scratch = Vec::new();
         for (switch, action) in game.problem.switches.iter().enumerate() {
             game.for_each_run(row, switch, &mut scratch, |step, next| {
-                if self.has_unique_counts {
+                if self.has_forced_counts {
                     let child = self.child(entry.node, step);
                     match forced::price(game, next, &child.counts) {
                         Some(rest) => {

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 use num_integer::Integer;
 
 use super::targets::blocks;
-use crate::algebra::program::{Program, Search};
+use crate::algebra::program::{Program, ProgramSearch};
 use crate::budget::{Budget, Stop};
 use crate::game::Game;
 use crate::model::{Move, Outcome, PositionSet, Solution, Term, Turn};
@@ -48,13 +48,19 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
     Outcome::exhausted(best)
 }
 
-fn end_of(problem: &Ordered, row: &[u32], counts: &Solution) -> Vec<u32> {
+/// Where net counts take each clock, before it wraps.
+pub(super) fn totals(problem: &Ordered, row: &[u32], counts: &[i64]) -> Vec<i128> {
     let mut totals: Vec<i128> = row[..problem.moduli.len()].iter().map(|&position| position.into()).collect();
-    for (action, &count) in problem.switches.iter().zip(counts.presses()) {
+    for (action, &count) in problem.switches.iter().zip(counts) {
         for step in &action.steps {
             totals[step.clock as usize] += i128::from(count) * i128::from(step.step);
         }
     }
+    totals
+}
+
+fn end_of(problem: &Ordered, row: &[u32], counts: &Solution) -> Vec<u32> {
+    let totals = totals(problem, row, counts.presses());
     totals.iter().zip(&problem.moduli).map(|(total, &modulus)| total.rem_euclid(modulus.into()) as u32).collect()
 }
 
@@ -105,7 +111,7 @@ impl<'a> Formulation<'a> {
         let mut size = (4 * span).min(WIDEST_BOX);
         loop {
             let (program, variables) = self.program(size);
-            let mut search = Search::new(program);
+            let mut search = ProgramSearch::new(program);
             if let Some(ceiling) = ceiling {
                 search.lower_ceiling(ceiling.into());
             }

@@ -121,7 +121,7 @@ fn order(game: &Game, relaxation: &Relaxation, row: &[u32], bound: Outcome, budg
     if greedy.as_ref().is_some_and(|greedy| greedy.cost() == counts.cost()) {
         return Outcome::exhausted(greedy);
     }
-    let mut search = guided::Search::new(game, relaxation, budget);
+    let mut search = guided::GuidedSearch::new(game, relaxation, budget);
     match search.run(row, &counts) {
         Ok(moves) => Outcome::exhausted(moves.map(sequence)),
         Err(stop) => Outcome::stopped(stop, greedy, search.lower_bound.max(counts.cost())),

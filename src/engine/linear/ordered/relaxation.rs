@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::model::{Outcome, Solution};
 
 /// With more targets than this, one integer program over ranges beats a system for each.
-const MOST_TARGETS: u64 = 1 << 12;
+const MAX_TARGETS: u64 = 1 << 12;
 
 pub(super) enum Relaxation {
     /// Every clock wraps, so the methods for commuting presses apply.
@@ -22,7 +22,7 @@ pub(super) enum Relaxation {
 impl Relaxation {
     pub fn new(game: &Game) -> Self {
         Targets::new(&game.problem)
-            .filter(|targets| targets.count() <= MOST_TARGETS)
+            .filter(|targets| targets.count() <= MAX_TARGETS)
             .map_or(Relaxation::Integer(OnceLock::new()), Relaxation::Modular)
     }
 

@@ -22,8 +22,8 @@ use crate::problem::Finish;
 use pull::Pull;
 pub(super) use ranks::Ranks;
 
-/// A layer is kept for as long as the dearest move, so that must be short.
-const DEAREST_PRICE: u64 = 16;
+/// A layer is kept for as long as the most expensive move, so that must be short.
+const MAX_PRICE: u64 = 16;
 const OPERATIONS_PER_UNIT: usize = 8;
 const TASK_WORDS: usize = 1 << 13;
 const ROUND_WORDS: usize = 32 * TASK_WORDS;
@@ -33,7 +33,7 @@ pub(super) fn layer_work(game: &Game, budget: &Budget) -> Option<u64> {
     let mut sources =
         game.presses.iter().flat_map(|press| &press.stages).flat_map(|stage| stage.effect.sources.values());
     let stays_in_place = sources.all(|source| matches!(source, Source::Value(_)));
-    if !stays_in_place || game.dearest() > DEAREST_PRICE || game.presses.iter().any(|press| press.is_repeatable) {
+    if !stays_in_place || game.highest_price() > MAX_PRICE || game.presses.iter().any(|press| press.is_repeatable) {
         return None;
     }
     let ranks = Ranks::new(&game.layout)?;
@@ -48,7 +48,7 @@ pub(super) fn layer_work(game: &Game, budget: &Budget) -> Option<u64> {
     let presses = game.presses.len() as u64;
     let set_up = (presses + patterns) * (ranks.block_words as u64 + blocks + 64) / 4;
     // The layers, the closed nodes, and the planes of costs up to 255.
-    let bytes = 8 * words * (game.dearest() + 10);
+    let bytes = 8 * words * (game.highest_price() + 10);
     (bytes <= budget.memory_left()).then_some(set_up + (presses + 4) * (words / 8 + 4 * blocks))
 }
 
@@ -73,7 +73,7 @@ pub(super) struct Flood {
     next: Layer,
     cost: u64,
     blocks_done: usize,
-    /// The cost of the dearest layer that had a node.
+    /// The cost of the most expensive layer that had a node.
     last_occupied: u64,
     pub work: u64,
     memory: Reservation,
@@ -93,7 +93,7 @@ impl Flood {
             }
         }
         let mut layers = VecDeque::new();
-        for _ in 0..game.dearest() {
+        for _ in 0..game.highest_price() {
             layers.push_back(Layer::new(&ranks, &mut memory)?);
         }
         let (mut closed, mut next) = (bit_set(&ranks, &mut memory)?, Layer::new(&ranks, &mut memory)?);

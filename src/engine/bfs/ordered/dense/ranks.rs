@@ -8,7 +8,7 @@ use crate::engine::bfs::ordered::layout::{Field, Layout, Node};
 /// A block of this many words stays in the nearest cache.
 const LARGEST_BLOCK: usize = 2048;
 /// So many words are 2 GiB.
-const MOST_WORDS: usize = 1 << 28;
+const MAX_WORDS: usize = 1 << 28;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Scale {
@@ -62,7 +62,7 @@ impl Ranks {
             ranks.digits.push(Digit { scale, stride: *extent, size });
             *extent = extent.checked_mul(size as usize)?;
         }
-        if ranks.blocks.checked_mul(ranks.block_words)? > MOST_WORDS {
+        if ranks.blocks.checked_mul(ranks.block_words)? > MAX_WORDS {
             return None;
         }
         for (digit, &field) in ranks.digits.iter().zip(&layout.fields) {

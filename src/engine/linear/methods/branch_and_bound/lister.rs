@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::model::{Model, best_cost, offer};
-use crate::algebra::program::Search;
+use crate::algebra::program::ProgramSearch;
 use crate::budget::Stop;
 use crate::engine::linear::portfolio::Incumbent;
 
@@ -82,7 +82,7 @@ impl Lister<'_> {
         for (presses, range) in self.model.presses.iter().zip(first.iter().map(|&count| count..=count).chain([next])) {
             program.row(presses.iter().copied(), range);
         }
-        let mut search = Search::new(program);
+        let mut search = ProgramSearch::new(program);
         search.lower_ceiling(i128::from(cost) + 1);
         if !search.run_until(self.work_left, self.incumbent.budget)? {
             self.work_left = 0;

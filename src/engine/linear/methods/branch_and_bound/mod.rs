@@ -4,7 +4,7 @@ pub(super) mod lister;
 pub(super) mod model;
 mod rounding;
 
-use crate::algebra::program::Search;
+use crate::algebra::program::ProgramSearch;
 use crate::budget::Stop;
 use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Task;
@@ -21,7 +21,7 @@ struct Begun {
     /// How far each clock has to be turned.
     wanted: Vec<u32>,
     model: Model,
-    search: Search,
+    search: ProgramSearch,
     /// The work that the search has been granted.
     granted: u64,
 }
@@ -74,7 +74,7 @@ impl Begun {
     fn new(task: Task) -> Self {
         let wanted = task.congruences().effect(task.offset);
         let model = Model::new(task.congruences(), &wanted);
-        Begun { search: Search::new(model.program.clone()), wanted, model, granted: 0 }
+        Begun { search: ProgramSearch::new(model.program.clone()), wanted, model, granted: 0 }
     }
 
     /// Searches until `work` is spent, with a pause for rounding whenever its work has grown by a

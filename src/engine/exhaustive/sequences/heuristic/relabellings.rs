@@ -2,19 +2,18 @@
 
 use std::collections::BTreeMap;
 
-use super::MOST_DATABASES;
-use super::abstraction::{Abstraction, Charge, uncapped};
+use super::abstraction::{Abstraction, Charge, MAX_DATABASES, uncapped};
 use crate::model::{Condition, Pattern, PositionSet, Term};
 use crate::problem::{Finish, Ordered};
 
-const MOST_FACES: u32 = 1024;
+const MAX_FACES: u32 = 1024;
 
 /// Games that each tell one group of faces apart, with about `most_states` states in all. `None` if
 /// presses do more than move faces.
 pub(super) fn choose(problem: &Ordered, start: &[u32], most_states: f64) -> Option<Vec<Abstraction>> {
     let game = uncapped(problem);
     let modulus = game.moduli[0];
-    if !game.only_cycles() || modulus > MOST_FACES || game.moduli.iter().any(|&other| other != modulus) {
+    if !game.only_cycles() || modulus > MAX_FACES || game.moduli.iter().any(|&other| other != modulus) {
         return None;
     }
     let plain = plain_faces(&game, start);
@@ -24,7 +23,7 @@ pub(super) fn choose(problem: &Ordered, start: &[u32], most_states: f64) -> Opti
     };
     // With all but one of the plain faces told apart, the game would be the real one.
     let groups = (1..plain.len().saturating_sub(1))
-        .map(|length| plain.chunks(length).take(MOST_DATABASES).collect::<Vec<_>>())
+        .map(|length| plain.chunks(length).take(MAX_DATABASES).collect::<Vec<_>>())
         .take_while(|groups| groups.iter().map(|group| size(group)).sum::<f64>() <= most_states)
         .last();
     Some(groups.unwrap_or_default().into_iter().map(|group| relabel(&game, &plain, group)).collect())

@@ -1,8 +1,12 @@
-//! Lower bounds on the cost that is left, from pattern databases.
+//! An admissible heuristic: lower bounds on the cost that is left, from pattern databases.
 //!
 //! A database holds the least costs of a smaller game, in which some clocks are forgotten or some
 //! faces look alike. Every sequence of the real game is one of that game too, so its costs are lower
 //! bounds. Each move is also charged to just one of the databases. Costs counted in that way add up.
+//!
+//! Culberson and Schaeffer, "Pattern Databases", Computational Intelligence 14(3), 1998. Felner, Korf
+//! and Hanan, "Additive Pattern Database Heuristics", Journal of Artificial Intelligence Research 22,
+//! 2004.
 
 mod abstraction;
 mod database;
@@ -13,25 +17,23 @@ use super::rules::Rules;
 use crate::budget::{Budget, Stop};
 use crate::platform::threads::prelude::*;
 use crate::problem::Ordered;
-use database::Database;
+use database::PatternDatabase;
 
-/// Every database is consulted for every new state, so there are only so many.
-const MOST_DATABASES: usize = 8;
 /// With more clocks, the few that databases could cover tell next to nothing.
-const MOST_CLOCKS: usize = 512;
+const MAX_CLOCKS: usize = 512;
 
 /// The default knows nothing.
 #[derive(Default)]
-pub(super) struct Estimator {
-    databases: Vec<Database>,
+pub(super) struct Heuristic {
+    databases: Vec<PatternDatabase>,
 }
 
-impl Estimator {
+impl Heuristic {
     /// The largest databases for `start` that take about `work` to build, if there are any. It
     /// charges `budget` for them, and fails with [`Stop::Work`] if they turn out to take much more.
     pub fn build(problem: &Ordered, rules: &Rules, start: &[u32], work: u64, budget: &Budget) -> Result<Self, Stop> {
-        if start.len() > MOST_CLOCKS {
-            return Ok(Estimator::default());
+        if start.len() > MAX_CLOCKS {
+            return Ok(Heuristic::default());
         }
         let most_states = work as f64 / database::work_per_state(rules, start) as f64;
         let abstractions = relabellings::choose(problem, start, most_states)
@@ -39,13 +41,13 @@ impl Estimator {
         // Each has an allowance of its own, so threads can't change which of them get done.
         let builds = abstractions.into_par_iter().map(|abstraction| {
             let own = budget.allowing(2 * work);
-            (Database::build(abstraction, start, &own), own.spent())
+            (PatternDatabase::build(abstraction, start, &own), own.spent())
         });
         let (databases, spent): (Vec<_>, Vec<u64>) = builds.unzip();
         let databases = databases.into_iter().collect::<Result<_, Stop>>();
         // The databases are worth keeping even if this ends a turn. The search's next round notices.
         match budget.spend(spent.iter().sum()) {
-            Ok(()) | Err(Stop::Work) => Ok(Estimator { databases: databases? }),
+            Ok(()) | Err(Stop::Work) => Ok(Heuristic { databases: databases? }),
             Err(stop) => Err(stop),
         }
     }

@@ -53,7 +53,7 @@ impl Lens {
     }
 }
 
-pub(super) struct Database {
+pub(super) struct PatternDatabase {
     lens: Lens,
     states: States,
     costs: Vec<Costs>,
@@ -68,7 +68,7 @@ struct Edge {
     is_charged: bool,
 }
 
-impl Database {
+impl PatternDatabase {
     pub fn build(abstraction: Abstraction, start: &[u32], budget: &Budget) -> Result<Self, Stop> {
         let Abstraction { game, clocks, labels, charge } = abstraction;
         let rules = Rules::new(&game, budget)?;
@@ -86,7 +86,7 @@ impl Database {
         let whole = graph.least_costs(&goals, |edge| edge.price, &mut meter)?;
         let charged = graph.least_costs(&goals, |edge| if edge.is_charged { edge.price } else { 0 }, &mut meter)?;
         let costs = whole.into_iter().zip(charged).map(|(whole, charged)| Costs { whole, charged }).collect();
-        Ok(Database { lens, states, costs })
+        Ok(PatternDatabase { lens, states, costs })
     }
 
     /// `None` if no goal can be reached. A state that the database's start doesn't reach costs 0. No

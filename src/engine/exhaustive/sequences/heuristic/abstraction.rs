@@ -2,6 +2,9 @@
 
 use crate::problem::Ordered;
 
+/// Every database is consulted for every new state, so there are only so many.
+pub(super) const MAX_DATABASES: usize = 8;
+
 /// Which moves a database pays for. No move is paid for by two databases.
 pub(super) enum Charge {
     /// Those of some switches, by their index in the smaller game.

@@ -1,4 +1,4 @@
-//! Lower bounds on the cost from a row to the target.
+//! Admissible heuristics: lower bounds on the cost from a row to the target.
 
 use std::sync::Arc;
 
@@ -8,9 +8,9 @@ use crate::game::Game;
 use crate::model::{Overflow, Turn};
 use crate::problem::{Finish, Problem};
 
-pub(super) enum Estimate {
+pub(super) enum Heuristic {
     /// All sequences have the same net counts, so those still due bound both cost and runs.
-    UniqueCounts,
+    ForcedCounts,
     Distances(Distances),
     Table(CostTable),
 }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeSet;
 
-use super::MOST_DATABASES;
-use super::abstraction::{Abstraction, Charge, uncapped};
+use super::abstraction::{Abstraction, Charge, MAX_DATABASES, uncapped};
 use crate::model::{Condition, Effect, Part, Pattern, PositionSet, Term};
 use crate::problem::{Action, Finish, Ordered};
 
 /// `"same"` becomes a pattern for each face, if there are no more than this.
-const MOST_FACES: u32 = 256;
+const MAX_FACES: u32 = 256;
 
 type Clocks = BTreeSet<u32>;
 
@@ -40,7 +39,7 @@ fn finish_as_patterns(problem: &Ordered) -> Option<Vec<Pattern>> {
     };
     match &problem.finish {
         Finish::Matching(patterns) => Some(patterns.clone()),
-        Finish::Same if problem.moduli[0] > MOST_FACES => None,
+        Finish::Same if problem.moduli[0] > MAX_FACES => None,
         Finish::Same => Some((0..problem.moduli[0]).map(all_at).collect()),
     }
 }
@@ -84,7 +83,7 @@ fn group(named: &Clocks, needs: &[Clocks], fits: impl Fn(&Clocks) -> bool) -> Ve
             _ => {}
         }
     }
-    groups.truncate(MOST_DATABASES);
+    groups.truncate(MAX_DATABASES);
     groups
 }
 
