@@ -3,6 +3,7 @@
 mod assembler;
 mod buffer;
 mod columns;
+mod cost_lines;
 mod heading;
 mod objects;
 mod output;
@@ -16,11 +17,12 @@ use std::io::{Read, Write};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::Notation;
 use crate::model::{Puzzle, Target};
-use crate::solve::{Answer, Form, Rendered, Solver, costs_only};
+use crate::solve::{Answer, Collected, Renderer, Solver, costs_only};
 use crate::text::as_utf8;
 use assembler::Assembler;
 use buffer::LineBuffer;
 use columns::Columns;
+use cost_lines::COST_LINES;
 use output::Output;
 pub use puzzles::PuzzleBatch;
 use reader::StateReader;
@@ -85,10 +87,16 @@ impl<'a> Batch<'a> {
         output: impl Write,
         render: impl Fn(&Answer, &mut Vec<u8>) + Sync,
     ) -> Result<(), Error> {
-        self.stream(solver, input, output, Form::Whole(&render))
+        self.stream(solver, input, output, Renderer { answer: &render, costs: None })
     }
 
-    fn stream(mut self, solver: &mut Solver, input: impl Read, output: impl Write, form: Form) -> Result<(), Error> {
+    fn stream(
+        mut self,
+        solver: &mut Solver,
+        input: impl Read,
+        output: impl Write,
+        renderer: Renderer,
+    ) -> Result<(), Error> {
         solver.prepare(self.target)?;
         let puzzle = solver.puzzle();
         let notation = Notation::new(&puzzle.clocks);
@@ -102,8 +110,8 @@ impl<'a> Batch<'a> {
                 && let Some(independent) = solver.independent(self.target, lines.len() / clock_count)
                 && independent.is_direct()
             {
-                let parts = reader.read_on_all_threads(&mut lines, |starts| independent.solve(starts, form));
-                output.write(Rendered::join(parts))?;
+                let parts = reader.read_on_all_threads(&mut lines, |starts| independent.solve(starts, renderer));
+                output.write(Collected::join(parts))?;
             }
             let ended = reader.read(lines, &mut self.on_note);
             let (starts, targets) = reader.take_states();
@@ -112,11 +120,11 @@ impl<'a> Batch<'a> {
                 let target = same[0].as_ref().unwrap_or(self.target);
                 let (starts, later) = rest.split_at(same.len() * clock_count);
                 solver.prepare(target)?;
-                output.write_in_blocks(starts, clock_count, |starts| solver.solve_many(starts, target, form))?;
+                output.write_in_blocks(starts, clock_count, |starts| solver.solve_many(starts, target, renderer))?;
                 rest = later;
             }
             solver.prepare(self.target)?;
-            output.write_in_blocks(rest, clock_count, |starts| solver.solve_many(starts, self.target, form))?;
+            output.write_in_blocks(rest, clock_count, |starts| solver.solve_many(starts, self.target, renderer))?;
             ended?;
         }
         reader.finish()?;
@@ -127,7 +135,7 @@ impl<'a> Batch<'a> {
 /// As [`Batch::run`], with a line for each answer: its cost, `-1` if it is unsolvable, or `?` if it
 /// was stopped.
 pub fn write_costs(batch: Batch, solver: Solver, input: impl Read, output: impl Write) -> Result<(), Error> {
-    batch.stream(&mut costs_only(solver), input, output, Form::Cost)
+    batch.stream(&mut costs_only(solver), input, output, COST_LINES)
 }
 
 /// Whether a count line would be taken for a state or a row, unless [`Batch::count_line`] is set.

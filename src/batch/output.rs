@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::budget::{Budget, Stop};
 use crate::diagnostic::Error;
 use crate::platform::{Instant, threads};
-use crate::solve::Rendered;
+use crate::solve::Collected;
 
 /// Questions are solved in blocks, which grow while they take less than this. So slow answers come
 /// out as they are found, and quick ones share the cost of waking threads.
@@ -27,10 +27,10 @@ impl<W: Write> Output<W> {
     }
 
     /// Fails with whatever ends the run: the answers' own error, the writer's, or an interrupt.
-    pub fn write(&mut self, rendered: Rendered) -> Result<(), Error> {
-        let written = self.writer.write_all(&rendered.text).and_then(|()| self.writer.flush());
-        self.first_stop = self.first_stop.or(rendered.stop);
-        if let Some(error) = rendered.error {
+    pub fn write(&mut self, collected: Collected) -> Result<(), Error> {
+        let written = self.writer.write_all(&collected.text).and_then(|()| self.writer.flush());
+        self.first_stop = self.first_stop.or(collected.stop);
+        if let Some(error) = collected.error {
             return Err(error);
         }
         written?;
@@ -45,7 +45,7 @@ impl<W: Write> Output<W> {
         &mut self,
         mut questions: &[T],
         length: usize,
-        mut solve: impl FnMut(&[T]) -> Rendered,
+        mut solve: impl FnMut(&[T]) -> Collected,
     ) -> Result<(), Error> {
         while !questions.is_empty() {
             let count = self.block.min(questions.len() / length);

@@ -3,6 +3,7 @@
 use std::io::{Read, Write};
 
 use super::buffer::LineBuffer;
+use super::cost_lines::COST_LINES;
 use super::objects::{Object, Objects};
 use super::output::Output;
 use crate::budget::{Budget, Limits};
@@ -10,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::Puzzle;
 use crate::platform::threads::{self, prelude::*};
-use crate::solve::{Answer, Form, Rendered, Solver, Strategy, costs_only};
+use crate::solve::{Answer, Collected, Renderer, Solver, Strategy, costs_only};
 use crate::text::as_utf8;
 
 /// The work that each search may spend on checking one puzzle. It is the same for each, so
@@ -57,13 +58,13 @@ impl PuzzleBatch<'_> {
                     1 => block.iter().map(solve).collect(),
                     _ => block.par_iter().map(solve).collect(),
                 });
-                let mut whole = Rendered::default();
-                for (rendered, warnings) in solved {
+                let mut whole = Collected::default();
+                for (collected, warnings) in solved {
                     for warning in warnings.into_iter().take(warnings_left) {
                         on_warning(warning);
                         warnings_left -= 1;
                     }
-                    if whole.append(rendered).is_break() {
+                    if whole.append(collected).is_break() {
                         break;
                     }
                 }
@@ -76,8 +77,8 @@ impl PuzzleBatch<'_> {
     }
 
     /// A puzzle's answer, and its warnings if it `is_linted`.
-    fn solve(&self, object: &Object, is_linted: bool) -> (Rendered, Vec<Diagnostic>) {
-        let mut rendered = Rendered::default();
+    fn solve(&self, object: &Object, is_linted: bool) -> (Collected, Vec<Diagnostic>) {
+        let mut collected = Collected::default();
         let mut warnings = Vec::new();
         let ended = PuzzleFile::parse_json(&object.text).and_then(|file| {
             if is_linted {
@@ -85,17 +86,20 @@ impl PuzzleBatch<'_> {
             }
             let answer = self.answer(&file)?;
             match self.render {
-                Some(render) => rendered.add(&answer, Form::Whole(&|answer, text| render(file.puzzle(), answer, text))),
-                None => rendered.add(&answer, Form::Cost),
+                Some(render) => {
+                    let render = |answer: &Answer, text: &mut Vec<u8>| render(file.puzzle(), answer, text);
+                    collected.add(&answer, Renderer { answer: &render, costs: None });
+                }
+                None => collected.add(&answer, COST_LINES),
             }
             Ok(())
         });
-        rendered.error = ended.err().map(|error| match error {
+        collected.error = ended.err().map(|error| match error {
             Error::Invalid(faults) => Error::Invalid(faults.into_iter().map(|fault| object.locate(fault)).collect()),
             Error::Bug(details) => Error::Bug(format!("line {}: {details}", object.line)),
             other @ (Error::Stopped(_) | Error::Io(_)) => other,
         });
-        (rendered, warnings)
+        (collected, warnings)
     }
 
     fn answer(&self, file: &PuzzleFile) -> Result<Answer, Error> {

@@ -1,8 +1,8 @@
 //! The linear engine's way through many starts of a small wiring: a group at a time.
 
 use super::answer::{Answer, Engine, EngineStatus};
+use super::collected::{Collected, Renderer};
 use super::findings::Question;
-use super::rendered::{Form, Rendered};
 use super::route::Route;
 use crate::diagnostic::Error;
 use crate::engine::linear::Lookup;
@@ -31,8 +31,8 @@ impl<'a> GroupSolver<'a> {
         Some(GroupSolver { route, lookup, checker, answers })
     }
 
-    /// Replays each answer and adds it to `rendered`, in order.
-    pub fn solve(&self, starts: &[u32], form: Form, rendered: &mut Rendered) -> Result<(), Error> {
+    /// Replays each answer and adds it to `collected`, in order.
+    pub fn solve(&self, starts: &[u32], renderer: Renderer, collected: &mut Collected) -> Result<(), Error> {
         let (puzzle, target) = (&self.route.engines.puzzle, &self.route.engines.target);
         let clock_count = puzzle.clocks.count();
         let solvable = self.lookup.invariants.len();
@@ -46,15 +46,18 @@ impl<'a> GroupSolver<'a> {
             let passes = group_checker.check(group, claims);
             let lanes = 0..group.len() / clock_count;
             let is_solvable = |lane: usize| usize::from(claims.broken[lane]) == solvable;
-            if matches!(form, Form::Cost) && passes[lanes.clone()] == [true; GROUP][lanes.clone()] {
-                rendered.add_costs(lanes.map(|lane| (is_solvable(lane), claims.costs[lane])));
+            if let Some(append_costs) = renderer.costs
+                && passes[lanes.clone()] == [true; GROUP][lanes.clone()]
+            {
+                let are_solvable: [bool; GROUP] = std::array::from_fn(is_solvable);
+                append_costs(&are_solvable[lanes], &claims.costs, &mut collected.text);
                 continue;
             }
             for (lane, start) in lanes.zip(group.chunks_exact(clock_count)) {
                 // Which of several solutions is shown must not depend on whether starts come in groups.
-                let shows_tie = found.is_tied[lane] && matches!(form, Form::Whole(_));
+                let shows_tie = found.is_tied[lane] && renderer.costs.is_none();
                 if is_solvable(lane) && (shows_tie || claims.costs[lane] == GroupClaims::OVER_CAPS) {
-                    rendered.add(&self.route.answer(Question { start, target }, &mut checker)?, form);
+                    collected.add(&self.route.answer(Question { start, target }, &mut checker)?, renderer);
                     continue;
                 }
                 let answer = if is_solvable(lane) {
@@ -67,7 +70,7 @@ impl<'a> GroupSolver<'a> {
                     // The full replay has the last word, and says what is wrong.
                     Question { start, target }.replay(&mut checker, Engine::Linear, &answer.outcome, &[])?;
                 }
-                rendered.add(answer, form);
+                collected.add(answer, renderer);
             }
         }
         Ok(())

@@ -1,9 +1,9 @@
 //! Solves a block of starts on all threads, with the same answers as one by one.
 
+use super::collected::{Collected, Renderer};
 use super::findings::Question;
 use super::groups::GroupSolver;
 use super::race::Standing;
-use super::rendered::{Form, Rendered};
 use super::route::Route;
 use super::{Answer, Engine, Solver};
 use crate::budget::Stop;
@@ -27,33 +27,33 @@ impl Independent<'_> {
         self.groups.is_some()
     }
 
-    pub fn solve(&self, starts: &[u32], form: Form) -> Rendered {
+    pub fn solve(&self, starts: &[u32], renderer: Renderer) -> Collected {
         let Some(groups) = self.groups.as_ref().filter(|_| self.route.budget.check().is_ok()) else {
-            return answer_each(self.route, starts, self.target, form);
+            return answer_each(self.route, starts, self.target, renderer);
         };
-        let mut rendered = Rendered::default();
-        rendered.error = groups.solve(starts, form, &mut rendered).err();
-        rendered
+        let mut collected = Collected::default();
+        collected.error = groups.solve(starts, renderer, &mut collected).err();
+        collected
     }
 }
 
-fn answer_each(route: Route, starts: &[u32], target: &Target, form: Form) -> Rendered {
+fn answer_each(route: Route, starts: &[u32], target: &Target, renderer: Renderer) -> Collected {
     let puzzle = &route.engines.puzzle;
     let mut checker = Checker::new(puzzle, target);
     let starts = starts.chunks_exact(puzzle.clocks.count());
-    render_each(starts.map(|start| route.answer(Question { start, target }, &mut checker)), form)
+    render_each(starts.map(|start| route.answer(Question { start, target }, &mut checker)), renderer)
 }
 
 /// Up to the first error.
-fn render_each(answers: impl Iterator<Item = Result<Answer, Error>>, form: Form) -> Rendered {
-    let mut rendered = Rendered::default();
+fn render_each(answers: impl Iterator<Item = Result<Answer, Error>>, renderer: Renderer) -> Collected {
+    let mut collected = Collected::default();
     for answer in answers {
         match answer {
-            Ok(answer) => rendered.add(&answer, form),
-            Err(error) => return Rendered { error: Some(error), ..rendered },
+            Ok(answer) => collected.add(&answer, renderer),
+            Err(error) => return Collected { error: Some(error), ..collected },
         }
     }
-    rendered
+    collected
 }
 
 impl Solver<'_> {
@@ -79,7 +79,7 @@ impl Solver<'_> {
     }
 
     /// The answers in order, for the target last prepared. `starts` are valid states, one after another.
-    pub(crate) fn solve_many(&mut self, starts: &[u32], target: &Target, form: Form) -> Rendered {
+    pub(crate) fn solve_many(&mut self, starts: &[u32], target: &Target, renderer: Renderer) -> Collected {
         let clock_count = self.puzzle.clocks.count();
         let mut checker = Checker::new(self.puzzle, target);
         let mut opened = Vec::new();
@@ -91,10 +91,11 @@ impl Solver<'_> {
             let task_count = if threads::count() == 1 { 1 } else { count.min(8 * threads::count()) };
             let tasks = |task_count| starts.par_chunks(count.div_ceil(task_count) * clock_count);
             if let Some(independent) = self.independent(target, count) {
-                let solve_all = |task_count| tasks(task_count).map(|starts| independent.solve(starts, form)).collect();
-                let rendered = Rendered::join(self.budget.sharing_memory(task_count, solve_all));
-                if rendered.stop != Some(Stop::Memory) {
-                    return rendered;
+                let solve_all =
+                    |task_count| tasks(task_count).map(|starts| independent.solve(starts, renderer)).collect();
+                let collected = Collected::join(self.budget.sharing_memory(task_count, solve_all));
+                if collected.stop != Some(Stop::Memory) {
+                    return collected;
                 }
             } else {
                 let open_all =
@@ -117,7 +118,7 @@ impl Solver<'_> {
             }
             self.answer(question, &mut checker)
         };
-        render_each(starts.chunks_exact(clock_count).map(answer), form)
+        render_each(starts.chunks_exact(clock_count).map(answer), renderer)
     }
 
     fn open_each(&self, starts: &[u32], target: &Target) -> Vec<Result<Standing, Error>> {

@@ -1,6 +1,7 @@
 //! Picks the engines, cross-checks them, and replays every answer.
 
 mod answer;
+mod collected;
 mod contenders;
 mod counting;
 mod engines;
@@ -9,7 +10,6 @@ mod findings;
 mod groups;
 mod many;
 mod race;
-mod rendered;
 mod route;
 mod runs;
 
@@ -21,12 +21,12 @@ use crate::model::{Outcome, Puzzle, State, Target};
 use crate::tuning::{CROSS_CHECK_WORK, OPTIONAL_METHODS};
 use crate::verify::Checker;
 pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
+pub(crate) use collected::{Collected, Renderer};
 pub use counting::counting_bound;
 use engines::Engines;
 pub(crate) use estimate::Size;
 use findings::{Findings, Question};
 use race::Terms;
-pub(crate) use rendered::{Form, Rendered};
 use route::{Request, Route};
 
 /// How many shapes of target stay prepared.
