@@ -68,6 +68,9 @@ pub fn open(path: &Path) -> Result<Box<dyn Read>> {
     if path == STDIN {
         return Ok(Box::new(Awaited(std::io::stdin())));
     }
+    if path.is_dir() {
+        bail!("{} is a folder; name one file in it", path.display());
+    }
     let file = awaiting(|| File::open(path)).with_context(|| format!("can't open {}", path.display()))?;
     Ok(Box::new(Awaited(file)))
 }

@@ -58,6 +58,7 @@ pub struct LevelSummary {
     pub(super) made: usize,
     pub(super) stopped: Option<Stop>,
     pub(super) shortfalls: Vec<Shortfall>,
+    pub(super) abandoned: Vec<LevelKind>,
 }
 
 impl LevelSummary {
@@ -74,6 +75,11 @@ impl LevelSummary {
     /// The first few kinds of level of which too few exist.
     pub fn shortfalls(&self) -> &[Shortfall] {
         &self.shortfalls
+    }
+
+    /// The first few kinds of level that were too rare to find, if they exist at all.
+    pub fn abandoned(&self) -> &[LevelKind] {
+        &self.abandoned
     }
 }
 

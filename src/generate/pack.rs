@@ -112,7 +112,12 @@ impl Pack<'_> {
                 self.summary.shortfalls.push(Shortfall { kind, found, wanted, ruled_out });
             }
             Ok(_) => {}
-            Err(Error::Stopped(Stop::Work)) => self.summary.stopped = Some(Stop::Work),
+            Err(Error::Stopped(Stop::Work)) => {
+                self.summary.stopped = Some(Stop::Work);
+                if self.summary.abandoned.len() < MAX_SHORTFALLS {
+                    self.summary.abandoned.push(kind);
+                }
+            }
             Err(error) => return Err(error),
         }
         Ok(())

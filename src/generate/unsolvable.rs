@@ -23,6 +23,9 @@ use crate::verify::forbidding_pattern;
 
 /// How many states in a row may turn out solvable before the search among all of them gives up.
 const PATIENCE: usize = 1 << 16;
+/// How much work those states may take, where there are too many to try them all. It is about half a second.
+/// One long search is never cut short, since that is what it takes to prove a start unsolvable.
+const WORK_PATIENCE: u64 = 1 << 25;
 
 struct UnsolvableSearch<'a, 'f> {
     puzzle: &'a Puzzle,
@@ -37,6 +40,9 @@ struct UnsolvableSearch<'a, 'f> {
     tried: FxHashSet<State>,
     /// The states looked at since the last level was found.
     failures: usize,
+    /// The solver's work at that time.
+    work_before_failures: u64,
+    work_patience: u64,
     ruled_out: RuledOut,
     memory: Reservation,
 }
@@ -62,6 +68,7 @@ pub(super) fn find(
     if is_always_solvable {
         return Ok(RuledOut::default());
     }
+    let state_count = puzzle.moduli().iter().fold(1_usize, |count, &modulus| count.saturating_mul(modulus as usize));
     let mut search = UnsolvableSearch {
         puzzle,
         target,
@@ -73,6 +80,8 @@ pub(super) fn find(
         wanted: request.unsolvable,
         tried: FxHashSet::default(),
         failures: 0,
+        work_before_failures: 0,
+        work_patience: if state_count <= PATIENCE { u64::MAX } else { WORK_PATIENCE },
         ruled_out: RuledOut::default(),
         memory: budget.empty_reservation(),
     };
@@ -95,6 +104,11 @@ impl UnsolvableSearch<'_, '_> {
         self.found.len() == self.wanted
     }
 
+    fn renew_patience(&mut self) {
+        self.failures = 0;
+        self.work_before_failures = self.solver.work();
+    }
+
     fn near_solvable_starts(&mut self, costs: Option<RangeInclusive<u64>>, which: Neighbours) -> Result<(), Error> {
         if self.is_done() {
             return Ok(());
@@ -106,7 +120,7 @@ impl UnsolvableSearch<'_, '_> {
             Neighbours::OnePlayable => 10 * SEARCH_PATIENCE,
             Neighbours::All => PATIENCE,
         };
-        self.failures = 0;
+        self.renew_patience();
         let mut sink = |solvable: &State, _| {
             self.try_neighbours(solvable, which, patience)?;
             let is_over = self.is_done() || self.failures >= patience;
@@ -142,7 +156,7 @@ impl UnsolvableSearch<'_, '_> {
     fn among_all_states(&mut self) -> Result<(), Error> {
         let moduli = self.puzzle.moduli();
         let mut positions = vec![0; moduli.len()];
-        self.failures = 0;
+        self.renew_patience();
         while !self.is_done() {
             self.failures += 1;
             if self.failures > PATIENCE {
@@ -158,6 +172,9 @@ impl UnsolvableSearch<'_, '_> {
 
     /// Returns whether the state became a level.
     fn try_state(&mut self, positions: &[u32]) -> Result<bool, Error> {
+        if self.solver.work() - self.work_before_failures > self.work_patience {
+            return Err(Stop::Work.into());
+        }
         let state = State::new(positions.iter().copied());
         if !self.tried.insert(state.clone()) {
             return Ok(false);
@@ -171,7 +188,7 @@ impl UnsolvableSearch<'_, '_> {
             return Ok(false);
         }
         self.found.push(state);
-        self.failures = 0;
+        self.renew_patience();
         Ok(true)
     }
 

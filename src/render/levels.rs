@@ -39,6 +39,7 @@ pub fn target_in_full(puzzle: &Puzzle, target: &Target, typed: &str) -> String {
 pub fn notes(request: &LevelRequest, summary: &LevelSummary) -> Vec<String> {
     let wanted = request.count;
     let mut notes: Vec<String> = summary.shortfalls().iter().map(|shortfall| explain(request, shortfall)).collect();
+    notes.extend(summary.abandoned().iter().map(|&kind| giving_up(kind)));
     if let Some(stop) = summary.stopped() {
         let made = counted(summary.made(), "such level");
         notes.push(format!("stopped after {made} of {wanted}: {stop}; more may exist"));
@@ -46,6 +47,15 @@ pub fn notes(request: &LevelRequest, summary: &LevelSummary) -> Vec<String> {
         notes.push(format!("made {} of {}", summary.made(), counted(wanted, "level")));
     }
     notes
+}
+
+fn giving_up(kind: LevelKind) -> String {
+    let sought = match kind {
+        LevelKind::Solvable => "solvable levels".into(),
+        LevelKind::OfCost(cost) => format!("levels of cost {cost}"),
+        LevelKind::Unsolvable => "unsolvable levels".into(),
+    };
+    format!("gave up on {sought}: a long run of tries found none, and the puzzle has too many states to try them all")
 }
 
 fn explain(request: &LevelRequest, shortfall: &Shortfall) -> String {

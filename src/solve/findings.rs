@@ -27,6 +27,8 @@ pub(super) struct Findings {
     pub solutions: Vec<Solution>,
     /// What ended the search, if it ended unproved.
     pub limit: Option<Limit>,
+    /// What the race took, as far as that count is repeatable.
+    pub work: u64,
 }
 
 fn status_of(outcome: &Outcome) -> EngineStatus {
@@ -81,7 +83,7 @@ impl Findings {
         question.replay(checker, leader, &outcome, &solutions)?;
         let mut statuses = NOT_CHOSEN;
         statuses[leader as usize] = status_of(&outcome);
-        Ok(Findings { outcome, leader, statuses, solutions, limit: None })
+        Ok(Findings { outcome, leader, statuses, solutions, limit: None, work: 0 })
     }
 
     pub fn is_proved(&self) -> bool {

@@ -43,6 +43,8 @@ pub struct Solver<'a> {
     prepared: Vec<Engines>,
     /// Whether the engines may hold anything from earlier starts.
     has_history: bool,
+    /// The [`Findings::work`] of all starts that were solved one at a time.
+    work: u64,
     /// What is left for cross-checks, by engine.
     allowances: [AtomicU64; 3],
 }
@@ -68,6 +70,7 @@ impl<'a> Solver<'a> {
             budget: Budget::new(&Limits::default()),
             prepared: Vec::new(),
             has_history: false,
+            work: 0,
             allowances: [CROSS_CHECK_WORK; 3].map(AtomicU64::new),
         }
     }
@@ -130,6 +133,10 @@ impl<'a> Solver<'a> {
         self.puzzle
     }
 
+    pub(crate) fn work(&self) -> u64 {
+        self.work
+    }
+
     pub(crate) fn budget(&self) -> &Budget {
         &self.budget
     }
@@ -187,6 +194,7 @@ impl<'a> Solver<'a> {
             let route = self.route();
             let terms = Terms { is_enough, ..route.terms(question) };
             let findings = route.conclude(&terms, terms.open(checker)?, checker)?;
+            self.work = self.work.saturating_add(findings.work);
             if !findings.lacks_memory() {
                 return Ok(findings);
             }

@@ -59,6 +59,7 @@ impl<'a> Route<'a> {
     pub fn conclude(&self, terms: &Terms, mut standing: Standing, checker: &mut Checker) -> Result<Findings, Error> {
         terms.finish(&mut standing, checker)?;
         let Standing { mut findings, spent, began_in_time, .. } = standing;
+        findings.work = spent;
         let mut work_left = CROSS_CHECK_WORK_PER_START.max(spent);
         if findings.is_proved() || findings.limit.is_some() {
             for engine in [Engine::Linear, Engine::Exhaustive, Engine::Bfs] {

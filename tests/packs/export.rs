@@ -99,4 +99,5 @@ fn a_command_that_takes_one_puzzle_suggests_a_file_of_a_folder() {
         folder.run(&format!("{command} pack")).exits(2).says("name one file in it, such as pack").says("b.toml");
         folder.run(&format!("{command} empty")).exits(2).says("a folder with no .toml file");
     }
+    folder.run("batch --input pack").exits(2).says("name one file in it");
 }

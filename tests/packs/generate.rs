@@ -72,6 +72,13 @@ fn the_judges_input_holds_the_unsolvable_levels_among_the_others() {
     folder.run("generate --count 3 --unsolvable 5").exits(2).says("more than the count of 3");
 }
 
+/// Eight of its 24 blocks are always alike. Each start takes a search to show that it is solvable.
+#[test]
+fn a_search_for_unsolvable_levels_ends_with_a_reason_where_each_try_is_expensive() {
+    let levels = Folder::with(&[]).run("generate rotation-game --count 3 --unsolvable 2").exits(3);
+    assert_eq!(levels.says("gave up on unsolvable levels").stdout.lines().count(), 1);
+}
+
 #[test]
 fn appending_twice_gives_new_levels() {
     let folder = Folder::with(&[]);
