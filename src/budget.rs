@@ -1,7 +1,6 @@
 //! Limits on time, memory and work, and the view that a caller has of a run in progress.
 
 use std::fmt;
-use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -101,6 +100,14 @@ impl Limits {
         self
     }
 
+    /// Has `listener` called with the best cost and the lower bound whenever a search reports them. It
+    /// serves where no other thread can look at a [`Watch`]. Only the first listener counts.
+    #[must_use]
+    pub fn on_progress(self, listener: impl Fn(Option<u64>, u64) + Send + Sync + 'static) -> Self {
+        self.watch.0.listener.get_or_init(|| Listener(Box::new(listener)));
+        self
+    }
+
     /// A handle through which another thread can follow or interrupt work under these limits.
     pub fn watch(&self) -> Watch {
         self.watch.clone()
@@ -111,17 +118,7 @@ impl Limits {
     }
 }
 
-/// Has `listener` called with the best cost and the lower bound whenever a search reports them. It
-/// serves where no other thread can look at a [`Watch`]. Only the first listener counts.
-pub fn on_progress(
-    limits: &Limits,
-    listener: impl Fn(Option<u64>, u64) + Send + Sync + RefUnwindSafe + UnwindSafe + 'static,
-) {
-    limits.watch.0.listener.get_or_init(|| Listener(Box::new(listener)));
-}
-
-/// The bounds keep [`Limits`] fit to be used across a caught panic.
-struct Listener(Box<dyn Fn(Option<u64>, u64) + Send + Sync + RefUnwindSafe + UnwindSafe>);
+struct Listener(Box<dyn Fn(Option<u64>, u64) + Send + Sync>);
 
 impl fmt::Debug for Listener {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -57,11 +57,43 @@
 //! # Ok::<(), clocksolve::Error>(())
 //! ```
 //!
-//! [`PuzzleFile::check`] holds a file to its assertions, [`LevelRequest`] makes levels, [`Batch`]
-//! streams states from text, and [`Replay`] plays somebody's moves.
+//! # Rules that depend on the state
+//!
+//! A switch may have a [`Condition`], and [`Effect`]s beyond its steps. [`Switch`] reads them back.
+//!
+//! ```
+//! use clocksolve::{Effect, Pattern, Puzzle, Solver, State, SwitchBuilder, Target};
+//!
+//! // A gap, 0, and two tiles in a row. A tile slides left into the gap.
+//! let slide = |gap: usize| {
+//!     let swap = Effect::Cycle(vec![gap, gap + 1]);
+//!     SwitchBuilder::new([]).only_if(Pattern::showing([(gap, 0)])).effects([swap])
+//! };
+//! let puzzle = Puzzle::builder([3, 3, 3]).switch(slide(0)).switch(slide(1)).build()?;
+//! assert_eq!(puzzle.switch(1).unwrap().effects(), [Effect::Cycle(vec![1, 2])]);
+//!
+//! let answer = Solver::new(&puzzle).solve(&State::new([0, 1, 2]), &Target::new([1, 2, 0]))?;
+//! assert_eq!(answer.outcome().cost(), Some(2));
+//! # Ok::<(), clocksolve::Error>(())
+//! ```
+//!
+//! # The commands
+//!
+//! The command-line tool and the browser app use nothing but this API.
+//!
+//! | Command | Asks | And prints with `render::` |
+//! |---|---|---|
+//! | `solve` | [`Solver`] | `answer`, `json`, `explanation` |
+//! | `batch` | [`Batch`], [`PuzzleBatch`] | `json` |
+//! | `check` | [`PuzzleFile::check`], [`Check`], [`LevelData`] | `check`, `diagnostic` |
+//! | `analyze` | [`Analysis`], [`DeadEnds`] | `analysis` |
+//! | `generate` | [`LevelRequest`] | `levels`, `cases` |
+//! | `verify` | [`Replay`] | `verification` |
+//! | `export` | [`Puzzle::wiring_dot`], [`Puzzle::states_dot`] | `picture`, `page`, `lp` |
 //!
 //! The library never prints, and uses the current rayon thread pool. Turn off the default `cli`
-//! feature to leave out all that only the command-line tool needs.
+//! feature to leave out all that only the command-line tool needs. The features `render` and
+//! `catalogue` then bring back those two modules.
 
 #![cfg_attr(not(feature = "render"), allow(dead_code, reason = "parts of the model serve the renderers alone"))]
 
@@ -74,7 +106,7 @@ mod analysis;
 mod batch;
 mod budget;
 #[cfg(feature = "catalogue")]
-mod catalogue;
+pub mod catalogue;
 mod check;
 mod diagnostic;
 mod engine;
@@ -87,7 +119,7 @@ mod model;
 mod platform;
 mod problem;
 #[cfg(feature = "render")]
-mod render;
+pub mod render;
 mod schedule;
 mod solve;
 mod stats;
@@ -97,12 +129,14 @@ mod tuning;
 mod verify;
 mod wiring;
 
-pub use analysis::{Analysis, Count, Effort};
-pub use batch::Batch;
+pub use analysis::{Analysis, Count, DeadEnd, DeadEnds, Effort, Reach};
+pub use batch::{Batch, PuzzleBatch};
 pub use budget::{Limits, Stop, Watch};
-pub use check::{CaseReport, Report, Verdict};
+pub use check::{CaseReport, Check, DataFormat, FieldNames, LevelData, Report, Verdict};
 pub use diagnostic::{Diagnostic, Error, Severity};
-pub use file::{Case, PuzzleFile};
+#[cfg(feature = "render")]
+pub use file::schema;
+pub use file::{Case, Challenge, PuzzleFile, ReadOptions};
 pub use generate::{Level, LevelKind, LevelRequest, LevelSummary, Levels, RuledOut, Shortfall};
 pub use model::{
     Certificate, Clock, Condition, Effect, Move, Outcome, Overflow, Part, Pattern, Puzzle, PuzzleBuilder, Solution,
@@ -110,30 +144,5 @@ pub use model::{
 };
 pub use solve::{Answer, Engine, EngineStatus, Skip, Solver, Strategy};
 pub use stats::Stats;
+pub use text::as_utf8;
 pub use verify::Replay;
-
-/// What the project's own front ends need. It is outside the API that is kept, and may change in
-/// any release.
-#[doc(hidden)]
-pub mod unstable {
-    pub use crate::analysis::{DeadEnd, DeadEnds, Reach, enough_memory};
-    pub use crate::batch::{PuzzleBatch, reads_as_faces, write_costs};
-    pub use crate::budget::on_progress;
-    pub use crate::check::{Check, DataFormat, FieldNames, LevelData, corrected};
-    #[cfg(feature = "render")]
-    pub use crate::file::schema;
-    pub use crate::file::{Options, parse};
-    pub use crate::model::with_presses_spent;
-    pub use crate::solve::{costs_only, counting_bound};
-    pub use crate::text::as_utf8;
-
-    #[cfg(feature = "catalogue")]
-    pub mod catalogue {
-        pub use crate::catalogue::*;
-    }
-
-    #[cfg(feature = "render")]
-    pub mod render {
-        pub use crate::render::*;
-    }
-}

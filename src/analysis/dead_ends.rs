@@ -6,7 +6,7 @@ use super::survey::{Effort, Survey};
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::Error;
 use crate::engine::bfs;
-use crate::model::{Condition, Effect, Order, Overflow, Puzzle, Solution, State, Target, Turn, with_presses_spent};
+use crate::model::{Condition, Effect, Order, Overflow, Puzzle, Solution, State, Target, Turn};
 use crate::problem::{Action, Ordered};
 use crate::solve::{Solver, costs_only};
 use crate::verify::Replay;
@@ -18,7 +18,7 @@ const DEFAULT_WORK: u64 = 1 << 27;
 const WORK_PER_START: u64 = 1 << 18;
 
 /// Where a player can get stuck.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub enum DeadEnds {
     /// Every press can be undone, so a start that is solvable stays so.
     Reversible,
@@ -29,7 +29,8 @@ pub enum DeadEnds {
 }
 
 /// What can be reached from somewhere. Play goes on past the target.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Reach {
     /// The number of states, the starts among them.
     pub states: u64,
@@ -40,7 +41,8 @@ pub struct Reach {
 }
 
 /// A dead end and the way into it, which has been replayed.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct DeadEnd {
     /// Where the way begins.
     pub start: State,
@@ -204,7 +206,7 @@ impl Finder<'_> {
     fn confirm(&self, dead_end: &DeadEnd, target: &Target) -> Result<(), Error> {
         let moves = dead_end.way.moves();
         let spent: Vec<(usize, u64)> = moves.iter().map(|step| (step.switch, step.times.unsigned_abs())).collect();
-        let puzzle = with_presses_spent(self.puzzle, &spent);
+        let puzzle = self.puzzle.with_presses_spent(&spent);
         let mut solver = costs_only(Solver::new(&puzzle).limits(self.limits));
         solver.set_cross_check_work(WORK_PER_START);
         match solver.solve_briefly(&dead_end.state, target, &|_| true)?.best() {

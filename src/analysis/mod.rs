@@ -119,6 +119,12 @@ impl Analysis {
         self.stopped
     }
 
+    /// About the memory limit, in bytes, under which the steps that ran out of memory would have
+    /// finished, if that is known. It may be infinite.
+    pub fn enough_memory(&self) -> Option<f64> {
+        self.enough_memory
+    }
+
     /// Analyses `puzzle` for one target.
     ///
     /// # Errors
@@ -207,10 +213,4 @@ impl Analysis {
         self.always_solvable = Some(solvable == self.states);
         self.solvable_states = Some(solvable);
     }
-}
-
-/// About the memory limit, in bytes, under which the steps that ran out of memory would have
-/// finished, if that is known. It may be infinite.
-pub fn enough_memory(analysis: &Analysis) -> Option<f64> {
-    analysis.enough_memory
 }

@@ -90,6 +90,20 @@ impl<'a> Batch<'a> {
         self.stream(solver, input, output, Renderer { answer: &render, costs: None })
     }
 
+    /// The same, with a line for each answer: its cost, `-1` if it is unsolvable, or `?` if it was stopped.
+    ///
+    /// # Errors
+    /// As for [`Batch::run`].
+    pub fn write_costs(self, solver: Solver, input: impl Read, output: impl Write) -> Result<(), Error> {
+        self.stream(&mut costs_only(solver), input, output, COST_LINES)
+    }
+
+    /// Whether this count of states would be taken for a state or a row, unless [`Batch::count_line`] is set.
+    pub fn is_ambiguous_count(puzzle: &Puzzle, count: usize) -> bool {
+        let notation = Notation::new(&puzzle.clocks);
+        Assembler::new(&notation).check_line(&notation.spell_out(notation.separate(&count.to_string()))).is_ok()
+    }
+
     fn stream(
         mut self,
         solver: &mut Solver,
@@ -130,16 +144,4 @@ impl<'a> Batch<'a> {
         reader.finish()?;
         output.finish()
     }
-}
-
-/// As [`Batch::run`], with a line for each answer: its cost, `-1` if it is unsolvable, or `?` if it
-/// was stopped.
-pub fn write_costs(batch: Batch, solver: Solver, input: impl Read, output: impl Write) -> Result<(), Error> {
-    batch.stream(&mut costs_only(solver), input, output, COST_LINES)
-}
-
-/// Whether a count line would be taken for a state or a row, unless [`Batch::count_line`] is set.
-pub fn reads_as_faces(puzzle: &Puzzle, count: usize) -> bool {
-    let notation = Notation::new(&puzzle.clocks);
-    Assembler::new(&notation).check_line(&notation.spell_out(notation.separate(&count.to_string()))).is_ok()
 }

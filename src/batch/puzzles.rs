@@ -20,20 +20,28 @@ const CROSS_CHECK_WORK: u64 = 1 << 12;
 /// One slip in the program that wrote the puzzles would be reported on each of them.
 const MOST_WARNINGS: usize = 5;
 
-/// Appends the text of a puzzle's answer. It runs on any thread.
 type Render<'a> = &'a (dyn Fn(&Puzzle, &Answer, &mut Vec<u8>) + Sync);
 
-/// Solves the `start` of each puzzle.
+/// Solves a stream of whole puzzles, each a JSON object with the keys of a file and a `start`.
+#[must_use]
 pub struct PuzzleBatch<'a> {
-    /// Which engines run.
-    pub strategy: Strategy,
-    /// For the whole stream.
-    pub limits: &'a Limits,
-    /// Without it, costs are written as by [`write_costs`](super::write_costs).
-    pub render: Option<Render<'a>>,
+    strategy: Strategy,
+    limits: &'a Limits,
+    render: Option<Render<'a>>,
 }
 
-impl PuzzleBatch<'_> {
+impl<'a> PuzzleBatch<'a> {
+    /// A batch that writes costs, as [`Batch::write_costs`](crate::Batch::write_costs) does. `limits` are for
+    /// the whole stream.
+    pub fn new(strategy: Strategy, limits: &'a Limits) -> Self {
+        PuzzleBatch { strategy, limits, render: None }
+    }
+
+    /// Writes what `render` appends for each answer instead. It runs on any thread.
+    pub fn render(self, render: &'a (dyn Fn(&Puzzle, &Answer, &mut Vec<u8>) + Sync)) -> Self {
+        PuzzleBatch { render: Some(render), ..self }
+    }
+
     /// Reads `input` to its end. `on_warning` receives the first few lints.
     ///
     /// # Errors

@@ -19,7 +19,7 @@ use crate::solve::{Solver, Strategy};
 use data::Levels;
 pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
-pub use report::{CaseReport, Report, Verdict, corrected};
+pub use report::{CaseReport, Report, Verdict};
 
 const MAX_NOTES: usize = 100;
 /// About what a case and a diagnostic take, in the report and in what is printed of it.
@@ -36,12 +36,13 @@ impl PuzzleFile {
     /// the report itself would pass the memory limit, or [`Error::Bug`]. An assertion that fails is
     /// no error.
     pub fn check(&self, strategy: Strategy, limits: &Limits) -> Result<Report, Error> {
-        Check { strategy, limits, corrects: false, denies_warnings: false }.whole_file(self)
+        Check::new(strategy, limits).whole_file(self)
     }
 }
 
-/// Every option of `check`.
+/// [`PuzzleFile::check`] with more options, and for [`LevelData`] too.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct Check<'a> {
     /// Which engines run.
     pub strategy: Strategy,
@@ -53,7 +54,12 @@ pub struct Check<'a> {
     pub denies_warnings: bool,
 }
 
-impl Check<'_> {
+impl<'a> Check<'a> {
+    /// A check that corrects nothing, and in which a warning doesn't fail.
+    pub fn new(strategy: Strategy, limits: &'a Limits) -> Self {
+        Check { strategy, limits, corrects: false, denies_warnings: false }
+    }
+
     /// As [`PuzzleFile::check`].
     pub fn whole_file(&self, file: &PuzzleFile) -> Result<Report, Error> {
         self.file_with(file, file.cases())

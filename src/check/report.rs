@@ -45,20 +45,20 @@ pub struct Report {
     pub(super) skipped: usize,
 }
 
-/// `text`, which `report` is about, with its corrections made; `None` if there are none.
-pub fn corrected(report: &Report, text: &str) -> Option<String> {
-    let mut mended = String::with_capacity(text.len());
-    let mut copied = 0;
-    for Correction { span, cost } in &report.corrections {
-        mended += text.get(copied..span.start)?;
-        mended += &cost.to_string();
-        copied = span.end;
-    }
-    mended += text.get(copied..)?;
-    (!report.corrections.is_empty()).then_some(mended)
-}
-
 impl Report {
+    /// `text`, which this is about, with the corrections of [`Check::corrects`](crate::Check::corrects) made; `None` if there are none.
+    pub fn corrected(&self, text: &str) -> Option<String> {
+        let mut mended = String::with_capacity(text.len());
+        let mut copied = 0;
+        for Correction { span, cost } in &self.corrections {
+            mended += text.get(copied..span.start)?;
+            mended += &cost.to_string();
+            copied = span.end;
+        }
+        mended += text.get(copied..)?;
+        (!self.corrections.is_empty()).then_some(mended)
+    }
+
     pub(super) fn empty() -> Self {
         Report { diagnostics: Vec::new(), cases: Vec::new(), corrections: Vec::new(), skipped: 0 }
     }

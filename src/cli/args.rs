@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
-use clocksolve::unstable::render::words::escaped;
-use clocksolve::unstable::render::{Challenge, Titled};
-use clocksolve::unstable::{Options, parse};
+use clocksolve::Challenge;
+use clocksolve::ReadOptions;
 use clocksolve::{Case, Engine, Puzzle, PuzzleFile, Strategy, Target};
 
 use super::input::{STDIN, Source, parse_option};
@@ -23,22 +22,18 @@ pub struct PuzzleArg {
 
 impl PuzzleArg {
     /// Reads the puzzle. With a `--target`, the file's own needn't fit a new size or modulus.
-    pub fn load_for(&self, target: &TargetArg) -> Result<Titled> {
+    pub fn load_for(&self, target: &TargetArg) -> Result<PuzzleFile> {
         self.parse(&self.puzzle, &Source::find(&self.puzzle)?, target)
     }
 
     /// The puzzle that `source` describes. It was read from `path`.
-    pub fn parse(&self, path: &Path, source: &Source, target: &TargetArg) -> Result<Titled> {
-        let options = Options { has_target: target.target.is_some(), ..self.reading.options() };
+    pub fn parse(&self, path: &Path, source: &Source, target: &TargetArg) -> Result<PuzzleFile> {
+        let mut options = self.reading.options(path);
+        options.has_target = target.target.is_some();
         let located = |error| Located::wrap(error, &source.origin, Some(source.text.clone()));
-        let file = parse(&source.text, &options).map_err(located)?;
+        let file = PuzzleFile::parse_with(&source.text, &options).map_err(located)?;
         messages::warn_of_slips(&file, &source.origin, &source.text);
-        let title = match (file.name(), path.file_stem()) {
-            (Some(name), _) => name.into(),
-            (None, Some(stem)) if path != STDIN => escaped(&stem.to_string_lossy()),
-            (None, _) => "puzzle".into(),
-        };
-        Ok(Titled { file, title })
+        Ok(file)
     }
 }
 
@@ -65,13 +60,15 @@ fn board_size(text: &str) -> Result<(usize, usize), &'static str> {
 }
 
 impl ReadingArgs {
-    pub fn parse(&self, text: &str) -> Result<PuzzleFile, clocksolve::Error> {
-        parse(text, &self.options())
-    }
-
-    fn options(&self) -> Options {
-        let ReadingArgs { size, modulus, ref faces, memory_limit } = *self;
-        Options { size, modulus, faces: faces.clone(), has_target: false, memory: Some(memory_limit) }
+    /// For the file at `path`.
+    pub fn options(&self, path: &Path) -> ReadOptions {
+        let mut options = ReadOptions::default();
+        options.stem = path.file_stem().filter(|_| path != STDIN).map(|stem| stem.to_string_lossy().into());
+        options.size = self.size;
+        options.modulus = self.modulus;
+        options.faces = self.faces.clone();
+        options.memory = Some(self.memory_limit);
+        options
     }
 }
 
@@ -108,8 +105,8 @@ pub struct StartArgs {
 
 impl StartArgs {
     /// `--start`, else `--case`, else the file's start, else every case. Never empty.
-    pub fn chosen(&self, titled: &Titled) -> Result<Vec<Challenge>> {
-        let mut challenges = self.all(titled)?;
+    pub fn chosen(&self, file: &PuzzleFile) -> Result<Vec<Challenge>> {
+        let mut challenges = self.all(file)?;
         if challenges[0].name.is_none() {
             challenges.truncate(1);
         }
@@ -117,10 +114,10 @@ impl StartArgs {
     }
 
     /// The same, but with the cases after the file's start too.
-    pub fn all(&self, titled: &Titled) -> Result<Vec<Challenge>> {
-        let challenges = self.all_or_none(&titled.file)?;
+    pub fn all(&self, file: &PuzzleFile) -> Result<Vec<Challenge>> {
+        let challenges = self.all_or_none(file)?;
         if challenges.is_empty() {
-            bail!("{} has no `start` and no [[case]] to work on; give a state with --start", titled.title);
+            bail!("{} has no `start` and no [[case]] to work on; give a state with --start", file.title());
         }
         Ok(challenges)
     }
@@ -128,18 +125,14 @@ impl StartArgs {
     /// The same, but a file may have nothing to work on.
     pub fn all_or_none(&self, file: &PuzzleFile) -> Result<Vec<Challenge>> {
         let case = self.case.as_ref().map(|name| file.case(name)).transpose()?;
-        let mut challenges = Vec::new();
-        match (&self.start, case) {
+        let mut challenges = match (&self.start, case) {
             (Some(text), _) => {
                 let start = parse_option("--start", text, |text| file.puzzle().parse_state(text))?;
-                challenges.push(Challenge::new(start, case.map_or(file.target(), Case::target).clone()));
+                vec![Challenge::new(start, case.map_or(file.target(), Case::target).clone())]
             }
-            (None, Some(case)) => challenges.push(Challenge::of_case(case)),
-            (None, None) => {
-                challenges.extend(file.start().map(|start| Challenge::new(start.clone(), file.target().clone())));
-                challenges.extend(file.cases().iter().map(Challenge::of_case));
-            }
-        }
+            (None, Some(case)) => vec![case.into()],
+            (None, None) => file.challenges(),
+        };
         if let Some(target) = self.target.parse(file.puzzle())? {
             challenges.iter_mut().for_each(|challenge| challenge.target = target.clone());
         }
@@ -147,10 +140,10 @@ impl StartArgs {
     }
 
     /// For commands that work on one start.
-    pub fn one(&self, titled: &Titled) -> Result<Challenge> {
-        let mut challenges = self.chosen(titled)?;
+    pub fn one(&self, file: &PuzzleFile) -> Result<Challenge> {
+        let mut challenges = self.chosen(file)?;
         if let [Challenge { name: Some(first), .. }, _, ..] = &challenges[..] {
-            let (title, count) = (&titled.title, challenges.len());
+            let (title, count) = (file.title(), challenges.len());
             bail!("{title} has {count} cases; choose one, as in --case {first:?}, or give --start");
         }
         Ok(challenges.remove(0))

@@ -2,7 +2,6 @@
 
 use std::io::ErrorKind;
 
-use clocksolve::unstable::render::OutcomeKind;
 use clocksolve::{Error, Outcome};
 
 use super::interrupt;
@@ -32,10 +31,10 @@ impl Exit {
     }
 
     pub fn of(outcome: &Outcome) -> Self {
-        match outcome.into() {
-            OutcomeKind::Solved => Exit::Done,
-            OutcomeKind::Unsolvable => Exit::No,
-            OutcomeKind::Stopped(_) => Exit::Stopped,
+        match outcome {
+            Outcome::Solved(_) => Exit::Done,
+            Outcome::Unsolvable(_) => Exit::No,
+            Outcome::Stopped(_) => Exit::Stopped,
         }
     }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use anyhow::{Context as _, Result, bail};
 use clocksolve::PuzzleFile;
-use clocksolve::unstable::{as_utf8, catalogue};
+use clocksolve::{as_utf8, catalogue};
 
 use super::folder;
 use super::interrupt::{Awaited, awaiting};

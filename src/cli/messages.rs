@@ -2,14 +2,16 @@
 
 use std::io::Write;
 
-use clocksolve::unstable::render::diagnostic::render;
-use clocksolve::unstable::render::style::{BAD, STRONG};
-use clocksolve::unstable::render::words::{defused, escaped};
+use anstyle::{AnsiColor, Style};
+use clocksolve::render::diagnostic::render;
+use clocksolve::render::words::{defused, escaped};
 use clocksolve::{Diagnostic, Error, PuzzleFile};
 
 use super::interrupt::awaiting;
 
 const MOST_WARNINGS: usize = 5;
+const STRONG: Style = Style::new().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
 
 /// Diagnostics, with the input that they are about.
 #[derive(Debug, thiserror::Error)]

@@ -14,7 +14,7 @@ mod rewrite;
 mod save;
 
 use clap::{CommandFactory, FromArgMatches};
-use clocksolve::unstable::render::words::escaped;
+use clocksolve::render::words::escaped;
 
 use command::Cli;
 use context::Context;

@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 
-use clocksolve::unstable::render::words::{defused, fit_for_terminal};
+use clocksolve::render::words::{defused, fit_for_terminal};
 
 use super::interrupt::Awaited;
 

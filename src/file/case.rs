@@ -58,7 +58,8 @@ impl Case {
         &self.name
     }
 
-    pub(crate) fn description(&self) -> Option<&str> {
+    /// Its `description`.
+    pub fn description(&self) -> Option<&str> {
         self.description.as_deref()
     }
 

@@ -7,7 +7,7 @@ use super::field::{Field, spot};
 use super::grid::Grid;
 use super::lines::Lines;
 use super::notation::Notation;
-use super::options::Options;
+use super::options::ReadOptions;
 use super::puzzle_file::PuzzleFile;
 use super::reader::Reader;
 use super::scope::Scope;
@@ -16,7 +16,7 @@ use super::{case, clocks, keys, wiring};
 use crate::diagnostic::Diagnostic;
 use crate::model::{Order, Puzzle, Target, name_fault};
 
-pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFile> {
+pub(super) fn puzzle_file(reader: &Reader, options: &ReadOptions) -> Option<PuzzleFile> {
     check_format(reader)?;
     let mut file: File = reader.read(Field::new(reader.document.root()))?;
     reader.optional(file.format);
@@ -66,6 +66,7 @@ pub(super) fn puzzle_file(reader: &Reader, options: &Options) -> Option<PuzzleFi
     let declaration = spot(file.clocks).or(spot(file.grid)).or(spot(file.matrix))?;
     Some(PuzzleFile {
         name,
+        stem: options.stem.clone(),
         description,
         puzzle: Puzzle::new(clocks, switches),
         target,

@@ -5,6 +5,7 @@
 //! the model of them, with one module for each kind of key.
 
 mod case;
+mod challenge;
 mod clocks;
 mod declare;
 mod decode;
@@ -38,12 +39,13 @@ mod written;
 use crate::diagnostic::{Diagnostic, Error};
 pub use case::Case;
 pub(crate) use case::MOST_POSITIONS;
+pub use challenge::Challenge;
 use document::Document;
 pub(crate) use lines::Lines;
 use memory::Allowance;
 pub(crate) use names::matching;
 pub(crate) use notation::{Notation, Word, Written, whole_number};
-pub use options::Options;
+pub use options::ReadOptions;
 pub use puzzle_file::PuzzleFile;
 use reader::Reader;
 #[cfg(feature = "render")]
@@ -58,23 +60,26 @@ impl PuzzleFile {
     /// # Errors
     /// [`Error::Invalid`], with each independent fault and its place in `text`.
     pub fn parse(text: &str) -> Result<Self, Error> {
-        parse(text, &Options::default())
+        PuzzleFile::parse_with(text, &ReadOptions::default())
+    }
+
+    /// The same, with changes for one run.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] too if `options` don't fit the file.
+    pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Self, Error> {
+        read(text, options, |memory| Document::from_toml(text, memory))
     }
 
     /// Reads one JSON object with the keys of a puzzle file.
     pub(crate) fn parse_json(text: &str) -> Result<Self, Error> {
-        read(text, &Options::default(), |_| Document::from_json(text).map_err(|fault| vec![fault]))
+        read(text, &ReadOptions::default(), |_| Document::from_json(text).map_err(|fault| vec![fault]))
     }
-}
-
-/// As [`PuzzleFile::parse`], with changes for one run.
-pub fn parse(text: &str, options: &Options) -> Result<PuzzleFile, Error> {
-    read(text, options, |memory| Document::from_toml(text, memory))
 }
 
 fn read<'s>(
     text: &'s str,
-    options: &Options,
+    options: &ReadOptions,
     document: impl FnOnce(&Allowance) -> Result<Document<'s>, Vec<Diagnostic>>,
 ) -> Result<PuzzleFile, Error> {
     if text.len() > PuzzleFile::MAX_BYTES {

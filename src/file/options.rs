@@ -5,14 +5,19 @@ use super::shape::{File, OneOrList};
 use crate::diagnostic::{Diagnostic, counted};
 use crate::model::{Clocks, FaceList, is_separator};
 
-/// How a puzzle file is read.
+/// How [`PuzzleFile::parse_with`](crate::PuzzleFile::parse_with) reads a file. Begin with the default.
+///
+/// A new size or modulus sets the file's start, cases and requirements aside.
 #[derive(Clone, Debug, Default)]
-pub struct Options {
+#[non_exhaustive]
+pub struct ReadOptions {
+    /// The file's name without its folder and extension. It stands in for a missing `name`.
+    pub stem: Option<String>,
     /// Rows and columns for a rectangular `[grid]`.
     pub size: Option<(usize, usize)>,
     /// A modulus for a puzzle that has just one, and no `faces`.
     pub modulus: Option<u32>,
-    /// Names for the positions of every clock, parted like a state.
+    /// Names for the positions of every clock, separated as in a state.
     pub faces: Option<String>,
     /// Whether the caller has a target of its own, so that the file's needn't fit a new size or modulus.
     pub has_target: bool,
@@ -24,7 +29,7 @@ fn bad_option(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error("conflict", message)
 }
 
-impl Options {
+impl ReadOptions {
     pub(super) fn reshapes(&self) -> bool {
         self.size.is_some() || self.modulus.is_some()
     }

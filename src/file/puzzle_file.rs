@@ -3,16 +3,18 @@
 use std::ops::Range;
 
 use super::case::{Case, Requirements};
+use super::challenge::Challenge;
 use super::lines::Lines;
 use super::names;
 use super::wiring::SwitchSpans;
-use crate::diagnostic::{Diagnostic, Error, quoted};
+use crate::diagnostic::{Diagnostic, Error, escaped, quoted};
 use crate::model::{Puzzle, State, Target};
 
 /// A puzzle file: the puzzle, with its target, levels and requirements.
 #[derive(Clone, Debug)]
 pub struct PuzzleFile {
     pub(super) name: Option<String>,
+    pub(super) stem: Option<String>,
     pub(super) description: Option<String>,
     pub(super) puzzle: Puzzle,
     pub(super) target: Target,
@@ -35,6 +37,15 @@ impl PuzzleFile {
     /// The `name` key.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
+    }
+
+    /// What outputs call the puzzle: its name, or else [its file's stem](crate::ReadOptions::stem).
+    pub fn title(&self) -> String {
+        escaped(self.name().unwrap_or(self.stem()))
+    }
+
+    pub(crate) fn stem(&self) -> &str {
+        self.stem.as_deref().unwrap_or("puzzle")
     }
 
     /// The `description` key.
@@ -60,6 +71,12 @@ impl PuzzleFile {
     /// The `[[case]]` tables, in order.
     pub fn cases(&self) -> &[Case] {
         &self.cases
+    }
+
+    /// The top-level `start`, if there is one, and then the cases.
+    pub fn challenges(&self) -> Vec<Challenge> {
+        let start = self.start().map(|start| Challenge::new(start.clone(), self.target.clone()));
+        start.into_iter().chain(self.cases.iter().map(Challenge::from)).collect()
     }
 
     /// The case with this name, in any letter case where that is unambiguous.

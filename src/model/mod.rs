@@ -26,7 +26,7 @@ pub use overflow::Overflow;
 pub(crate) use overflow::{Order, Overflows};
 pub use pattern::Pattern;
 pub(crate) use pattern::{PositionSet, Term};
-pub use puzzle::{Puzzle, with_presses_spent};
+pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;
 pub use rule::Turn;
 pub(crate) use state::Goal;

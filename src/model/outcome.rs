@@ -4,7 +4,6 @@ use crate::budget::Stop;
 
 /// How the search for a cheapest solution ended.
 #[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Outcome {
     /// A solution, proved cheapest.
     Solved(Solution),

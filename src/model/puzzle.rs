@@ -27,10 +27,16 @@ impl Puzzle {
         Puzzle { order: switches.order(), clocks: Arc::new(clocks), switches: Arc::new(switches) }
     }
 
-    /// What happens at the ends of the clocks. Where they differ, the rule of the first that
-    /// doesn't wrap.
-    pub fn overflow(&self) -> Overflow {
-        self.switches.overflows.first_with_order().unwrap_or(Overflow::Wrap)
+    /// The puzzle that is left once each of some switches has been pressed so many times: their caps are lower.
+    #[must_use]
+    pub fn with_presses_spent(&self, spent: &[(usize, u64)]) -> Puzzle {
+        let mut switches = Switches::clone(&self.switches);
+        for &(switch, presses) in spent {
+            if let Some(Rule { has_cap: true, cap, .. }) = switches.rules.get_mut(switch) {
+                *cap = cap.saturating_sub(presses);
+            }
+        }
+        Puzzle { switches: Arc::new(switches), ..self.clone() }
     }
 
     #[inline]
@@ -144,15 +150,4 @@ impl Puzzle {
             )),
         }
     }
-}
-
-/// The puzzle that is left once each of some switches has been pressed so many times: their caps are lower.
-pub fn with_presses_spent(puzzle: &Puzzle, spent: &[(usize, u64)]) -> Puzzle {
-    let mut switches = Switches::clone(&puzzle.switches);
-    for &(switch, presses) in spent {
-        if let Some(Rule { has_cap: true, cap, .. }) = switches.rules.get_mut(switch) {
-            *cap = cap.saturating_sub(presses);
-        }
-    }
-    Puzzle { switches: Arc::new(switches), ..puzzle.clone() }
 }

@@ -7,7 +7,8 @@ use unicode_width::UnicodeWidthStr;
 use super::board::{self, Layer};
 use super::explanation::Reasoning;
 use super::style::{BAD, FAINT, GOOD, PRESSED, STRONG, UNSETTLED};
-use super::{Challenge, json, shown_solution, stats, words};
+use super::{json, stats, words};
+use crate::Challenge;
 use crate::diagnostic::Error;
 use crate::diagnostic::escaped;
 use crate::explain::is_off_target;
@@ -25,9 +26,11 @@ pub struct Extras<'a> {
     pub steps: bool,
     /// How many solutions were asked for.
     pub solutions: Option<usize>,
+    /// Why the answer is right.
     pub reasoning: Option<&'a Reasoning>,
 }
 
+/// Writes the boards, the moves, the verdict and the engines that agreed.
 pub fn write(
     out: &mut impl Write,
     puzzle: &Puzzle,
@@ -35,7 +38,7 @@ pub fn write(
     answer: &Answer,
     extras: Extras,
 ) -> Result<(), Error> {
-    let solution = shown_solution(answer);
+    let solution = answer.solution();
     writeln!(out)?;
     write_case(out, challenge)?;
     write_boards(out, puzzle, challenge, solution, extras.reasoning.is_some())?;

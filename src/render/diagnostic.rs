@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, Severity, escaped, replace_unfit, steers_ter
 /// A longer line is not shown, only its number.
 const LONGEST_LINE: usize = 1 << 14;
 
-pub fn severity_name(severity: Severity) -> &'static str {
+pub(super) fn severity_name(severity: Severity) -> &'static str {
     match severity {
         Severity::Error => "error",
         Severity::Warning => "warning",

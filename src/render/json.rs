@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Serialize, Serializer};
 
 use super::explanation::Reasoning;
-use super::{shown_solution, stats};
+use super::stats;
 use crate::diagnostic::{replace_unfit, steers_terminal};
 use crate::model::{Order, Outcome, Puzzle, Solution};
 use crate::solve::EngineStatus;
@@ -35,13 +35,14 @@ pub(super) fn escaped(json: &str) -> String {
     replace_unfit(json, steers_terminal, |code| format!("\\u{code:04x}")).replace("##[", "##\\u005b")
 }
 
+/// An object as one line.
 pub fn line(fields: &impl Serialize) -> Vec<u8> {
     let mut text = Vec::new();
     append(fields, &mut text);
     text
 }
 
-pub fn outcome_name(outcome: &Outcome) -> &'static str {
+pub(super) fn outcome_name(outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Solved(_) => "solved",
         Outcome::Unsolvable(_) => "unsolvable",
@@ -49,7 +50,7 @@ pub fn outcome_name(outcome: &Outcome) -> &'static str {
     }
 }
 
-pub fn status_name(status: EngineStatus) -> &'static str {
+pub(super) fn status_name(status: EngineStatus) -> &'static str {
     match status {
         EngineStatus::Agreed => "agreed",
         EngineStatus::Stopped(_) => "stopped",
@@ -67,20 +68,20 @@ impl<T: Serialize> Serialize for Pairs<T> {
 }
 
 #[derive(Serialize)]
-pub struct Move<'a> {
+pub(super) struct Move<'a> {
     switch: Cow<'a, str>,
     times: i64,
 }
 
 /// A solution's moves, in an order that works.
-pub fn sequence<'a>(puzzle: &'a Puzzle, solution: &Solution) -> Vec<Move<'a>> {
+pub(super) fn sequence<'a>(puzzle: &'a Puzzle, solution: &Solution) -> Vec<Move<'a>> {
     let named =
         |step: crate::Move| Move { switch: puzzle.switches.name(&puzzle.clocks, step.switch), times: step.times };
     solution.moves().into_iter().map(named).collect()
 }
 
 #[derive(Serialize)]
-pub struct Certificate<'a> {
+pub(super) struct Certificate<'a> {
     modulus: u32,
     weights: &'a [u32],
 }
@@ -91,7 +92,8 @@ impl<'a> From<&'a crate::Certificate> for Certificate<'a> {
     }
 }
 
-/// A field of two `Option`s is left out where it doesn't apply, and null where it has no value.
+/// The fields of `solve`.
+// A field of two `Option`s is left out where it doesn't apply, and null where it has no value.
 #[derive(Serialize)]
 pub struct Answer<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -112,6 +114,7 @@ pub struct Answer<'a> {
     reasons: Option<Pairs<String>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     certificate: Option<Option<Certificate<'a>>>,
+    /// With `--explain`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub explanation: Option<&'a Reasoning>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -119,8 +122,9 @@ pub struct Answer<'a> {
 }
 
 impl<'a> Answer<'a> {
+    /// `case` is the name of the case, if the start is one.
     pub fn new(puzzle: &'a Puzzle, answer: &'a crate::Answer, case: Option<&'a str>, lists_solutions: bool) -> Self {
-        let best = shown_solution(answer);
+        let best = answer.solution();
         let (lower_bound, certificate) = match answer.outcome() {
             Outcome::Solved(_) => (None, None),
             Outcome::Unsolvable(proof) => (None, Some(proof.as_ref().map(Certificate::from))),
@@ -149,12 +153,4 @@ impl<'a> Answer<'a> {
             stats: stats::Json::list(answer.stats()),
         }
     }
-}
-
-#[derive(Serialize)]
-pub struct Bundled<'a> {
-    pub name: &'a str,
-    pub description: &'a str,
-    pub clocks: usize,
-    pub switches: usize,
 }

@@ -6,6 +6,7 @@ use crate::generate::{Level, LevelKind, LevelRequest, LevelSummary, Shortfall};
 use crate::render::words::counted;
 use crate::{Puzzle, Target};
 
+/// The fields of `generate`.
 #[derive(Serialize)]
 pub struct Json<'a> {
     start: String,
@@ -19,6 +20,7 @@ pub struct Json<'a> {
 }
 
 impl<'a> Json<'a> {
+    /// `target` is the level's, as text, if it isn't the puzzle's.
     pub fn new(puzzle: &Puzzle, request: &LevelRequest, level: &Level, target: Option<&'a str>) -> Self {
         let solvable = (request.unsolvable > 0).then_some(level.is_solvable());
         Json { start: puzzle.format_state(level.start()), target, cost: level.cost(), solvable }

@@ -1,8 +1,7 @@
-//! Every form of output, for the command line and the browser alike. One file or folder per format.
+//! Every form of output of the command line, for any front end: one module for each subject or format.
 //!
-//! Text for terminals holds ANSI styles, which a front end strips where it has no use for them.
-
-#![allow(missing_docs, reason = "these items serve the project's own front ends, and are no part of the API")]
+//! Text for terminals holds ANSI styles, which a front end strips where it has no use for them. What is
+//! [`Serialize`](serde::Serialize) has the fields that the manual lists, and [`json::line`] writes it.
 
 pub mod analysis;
 pub mod answer;
@@ -17,10 +16,6 @@ pub mod lp;
 pub mod page;
 pub mod picture;
 mod stats;
-pub mod style;
-mod subject;
+mod style;
 pub mod verification;
 pub mod words;
-
-use subject::shown_solution;
-pub use subject::{Challenge, OutcomeKind, Titled};

@@ -1,7 +1,7 @@
 //! The styles of text on a terminal. None carries meaning that the words don't.
 
 use anstyle::AnsiColor;
-pub use anstyle::Style;
+pub(super) use anstyle::Style;
 
 pub const PLAIN: Style = Style::new();
 pub const STRONG: Style = Style::new().bold();

@@ -4,9 +4,9 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::Challenge;
 use super::board::{self, Layer};
 use super::style::{BAD, GOOD};
+use crate::Challenge;
 use crate::budget::Stop;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Outcome, Puzzle, State};
@@ -17,6 +17,7 @@ use crate::verify::{Replay, forbidden_start};
 pub enum Given {
     /// One move for each switch.
     AsCounts,
+    /// Moves in order.
     AsSequence,
 }
 
@@ -27,6 +28,7 @@ pub struct Verification<'a> {
     state: State,
     cost: u64,
     refusal: Option<String>,
+    /// Whether all were legal, and end on the target.
     pub reaches_target: bool,
 }
 
@@ -42,6 +44,8 @@ struct Json<'a> {
 }
 
 impl<'a> Verification<'a> {
+    /// Replays `moves` from the start of `challenge`.
+    ///
     /// # Errors
     /// [`Error::Invalid`] if the presses are too many to replay, or to add up.
     pub fn new(puzzle: &'a Puzzle, challenge: &'a Challenge, moves: &[Move], given: Given) -> Result<Self, Error> {

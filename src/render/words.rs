@@ -3,14 +3,14 @@
 use std::borrow::Borrow;
 
 use super::style::STRONG;
-use super::{Challenge, Titled};
 pub use crate::diagnostic::{counted, escaped};
 use crate::diagnostic::{replace_unfit, spelt_out, steers_terminal};
 use crate::model::{Move, Outcome, Puzzle, Solution, Turn};
 use crate::verify::why_unsolvable;
+use crate::{Challenge, PuzzleFile};
 
 /// `a, b and c`, with the conjunction given.
-pub fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
+pub(super) fn series(items: &[impl Borrow<str>], conjunction: &str) -> String {
     match items {
         [] | [_] => items.concat(),
         [others @ .., last] => format!("{} {conjunction} {}", others.join(", "), last.borrow()),
@@ -42,16 +42,17 @@ fn past_styles(mut line: &str) -> &str {
     line
 }
 
-pub fn heading(titled: &Titled) -> String {
-    let puzzle = titled.file.puzzle();
+/// The first line of a command's text: the puzzle's title and size.
+pub fn heading(file: &PuzzleFile) -> String {
+    let puzzle = file.puzzle();
     let clocks = counted(puzzle.clocks().len(), "clock");
     let switches = counted(puzzle.switches().len(), "switch");
     let edges = if puzzle.clocks.board.as_ref().is_some_and(|board| board.wraps) { "; the edges join up" } else { "" };
-    format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}{edges}", titled.title)
+    format!("{STRONG}{}{STRONG:#}: {clocks}, {switches}{edges}", file.title())
 }
 
 /// A name that is only a number needs saying what it numbers.
-pub fn switch_label(puzzle: &Puzzle, switch: usize) -> String {
+pub(super) fn switch_label(puzzle: &Puzzle, switch: usize) -> String {
     let name = puzzle.switch(switch).map(|switch| switch.name()).unwrap_or_default();
     if name.bytes().all(|byte| byte.is_ascii_digit()) { format!("switch {name}") } else { name.into() }
 }
@@ -61,7 +62,7 @@ fn is_one_move(puzzle: &Puzzle, step: Move) -> bool {
 }
 
 /// `×2`, `×2 backwards`, or for a switch that turns by any amount `by +2`.
-pub fn amount(puzzle: &Puzzle, step: Move) -> String {
+pub(super) fn amount(puzzle: &Puzzle, step: Move) -> String {
     match step.times {
         times if is_one_move(puzzle, step) => format!("by {times:+}"),
         times @ 0.. => format!("×{times}"),
@@ -70,12 +71,12 @@ pub fn amount(puzzle: &Puzzle, step: Move) -> String {
 }
 
 /// A move with its switch: `switch 3 ×2`.
-pub fn describe(puzzle: &Puzzle, step: Move) -> String {
+pub(super) fn describe(puzzle: &Puzzle, step: Move) -> String {
     format!("{} {}", switch_label(puzzle, step.switch), amount(puzzle, step))
 }
 
 /// XML has no way to write these two characters.
-pub fn fit_for_xml(text: &str) -> String {
+pub(super) fn fit_for_xml(text: &str) -> String {
     fit_for_html(&text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
 }
 
@@ -86,7 +87,7 @@ pub fn fit_for_html(text: &str) -> String {
 }
 
 /// `9 presses`, or `cost 14 in 9 presses` where that differs.
-pub fn total(puzzle: &Puzzle, solution: &Solution) -> String {
+pub(super) fn total(puzzle: &Puzzle, solution: &Solution) -> String {
     let moves = solution.moves();
     let count: u64 =
         moves.iter().map(|&step| if is_one_move(puzzle, step) { 1 } else { step.times.unsigned_abs() }).sum();

@@ -99,6 +99,11 @@ impl Answer {
         &self.outcome
     }
 
+    /// The solution to show: the first that was listed, or else the best known.
+    pub fn solution(&self) -> Option<&Solution> {
+        self.solutions.first().or(self.outcome.best())
+    }
+
     pub(crate) fn into_outcome(self) -> Outcome {
         self.outcome
     }

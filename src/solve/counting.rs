@@ -8,7 +8,8 @@
 //! cells, it comes to at least a fifth of the cells that are wrong. Rules that forbid presses only
 //! take solutions away.
 
-use crate::model::{Goal, Overflow, Pattern, Puzzle, Rule, Target, Term, Turn, Wire};
+use crate::diagnostic::Error;
+use crate::model::{Goal, Overflow, Pattern, Puzzle, Rule, State, Target, Term, Turn, Wire};
 
 /// Each round shares out what the earlier ones left over.
 const ROUNDS: usize = 3;
@@ -23,8 +24,20 @@ struct Choice {
     bound: u64,
 }
 
+impl Puzzle {
+    /// A cost that no solution from `start` to `target` is below, found without a search.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`] if either doesn't fit the puzzle.
+    pub fn lower_bound(&self, start: &State, target: &Target) -> Result<u64, Error> {
+        self.check_state(start)?;
+        self.check_target(target)?;
+        Ok(counting_bound(self, start.positions(), target))
+    }
+}
+
 /// No solution costs less. The start and the target must be of this puzzle.
-pub fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) -> u64 {
+pub(super) fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) -> u64 {
     let reaches = reaches(puzzle);
     let bound_for = |moves: Vec<Option<u32>>| {
         let is_out_of_reach = moves.contains(&None);

@@ -22,7 +22,6 @@ use crate::tuning::{CROSS_CHECK_WORK, OPTIONAL_METHODS};
 use crate::verify::Checker;
 pub use answer::{Answer, Engine, EngineStatus, Skip, Strategy};
 pub(crate) use collected::{Collected, Renderer};
-pub use counting::counting_bound;
 use engines::Engines;
 pub(crate) use estimate::Size;
 use findings::{Findings, Question};
@@ -56,7 +55,7 @@ impl std::fmt::Debug for Solver<'_> {
 }
 
 /// Spares `solver` the search for the fewest runs, where nobody will read its sequences.
-pub fn costs_only(mut solver: Solver) -> Solver {
+pub(crate) fn costs_only(mut solver: Solver) -> Solver {
     solver.request.wants_fewest_runs = false;
     solver
 }

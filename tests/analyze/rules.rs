@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clocksolve::unstable::{DeadEnds, Reach};
 use clocksolve::{Count, Effort, Limits, PuzzleFile, State};
+use clocksolve::{DeadEnds, Reach};
 
 use super::{analyse, board, parse};
 use crate::oracle::games::{Game, Kind, Position};

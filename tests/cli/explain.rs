@@ -1,7 +1,7 @@
 //! `solve --explain`. Its steps are replayed against the puzzle, and held to a search by brute force.
 
-use clocksolve::unstable::render::Challenge;
-use clocksolve::unstable::render::explanation::Reasoning;
+use clocksolve::Challenge;
+use clocksolve::render::explanation::Reasoning;
 use clocksolve::{PuzzleFile, Solver};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};

@@ -1,6 +1,6 @@
 //! Cases from level data.
 
-use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData};
+use clocksolve::{Check, DataFormat, FieldNames, LevelData};
 use clocksolve::{Error, Limits, PuzzleFile, Strategy};
 
 use super::{parse, spots};
@@ -19,12 +19,11 @@ fn no_rules(_: &PuzzleFile) -> Vec<u8> {
 }
 
 fn least_cost(data: &str) -> Result<Option<u64>, Error> {
-    let files = [("puzzle".into(), parse(PUZZLE))];
-    let fields = FieldNames { expect: Some(String::new()), ..FieldNames::default() };
+    let files = [parse(PUZZLE)];
+    let mut fields = FieldNames::default();
+    fields.expect = Some(String::new());
     let levels = LevelData::parse(&files, data, DataFormat::Json, fields, &no_rules)?;
-    let report =
-        Check { strategy: Strategy::Auto, limits: &Limits::default(), corrects: false, denies_warnings: false }
-            .levels(&levels)?;
+    let report = Check::new(Strategy::Auto, &Limits::default()).levels(&levels)?;
     Ok(report.cases()[0].outcome().cost())
 }
 
@@ -49,7 +48,7 @@ fn an_exported_target_of_another_puzzle_is_refused() {
 
 #[test]
 fn a_byte_order_mark_may_begin_any_line_of_a_table() {
-    let files = [("puzzle".into(), parse(PUZZLE))];
+    let files = [parse(PUZZLE)];
     for line_end in ["\n", "\r\n", "\r"] {
         let table = "expect,start\n1,0 3\n".replace('\n', &format!("{line_end}\u{feff}"));
         LevelData::parse(&files, &table, DataFormat::Csv, FieldNames::default(), &no_rules).unwrap();

@@ -44,7 +44,7 @@ tiles.x = { stencil = ['#'], if = '??', also = [], cost = 1, max_presses = 1 }
 const GRAPH: &str = "clocks = ['a', 'b']\nfaces = [0, 1]\ntarget = 1\nswitches = { up = [0] }\ngraph.edges = [[0, 1]]";
 
 fn validator() -> Validator {
-    jsonschema::validator_for(&serde_json::from_str(&clocksolve::unstable::schema()).unwrap()).unwrap()
+    jsonschema::validator_for(&serde_json::from_str(&clocksolve::schema()).unwrap()).unwrap()
 }
 
 /// The path of every value, as a JSON pointer.

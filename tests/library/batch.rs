@@ -3,7 +3,6 @@
 use std::io::Read;
 use std::time::{Duration, Instant};
 
-use clocksolve::unstable::write_costs;
 use clocksolve::{Answer, Batch, Engine, Error, Limits, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
 use rand::RngExt;
 
@@ -255,7 +254,7 @@ fn a_batch_of_costs_matches_brute_force() {
         let cost = |start: &Vec<u32>| spec.cheapest(start).map_or("-1\n".into(), |(cost, _)| format!("{cost}\n"));
         let mut output = Vec::new();
         let solver = Solver::new(&puzzle).strategy(Strategy::Only(Engine::Linear));
-        write_costs(Batch::new(&target), solver, input.repeat(3).as_bytes(), &mut output).unwrap();
+        Batch::new(&target).write_costs(solver, input.repeat(3).as_bytes(), &mut output).unwrap();
         assert_eq!(
             String::from_utf8(output).unwrap(),
             starts.iter().map(cost).collect::<String>().repeat(3),
@@ -273,7 +272,7 @@ fn costs_of_every_length_are_written_in_full() {
         states().map(|(turned, stuck)| format!("{}\n", if stuck == 0 { 9 * turned } else { -1 })).collect();
     let mut output = Vec::new();
     let solver = Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear));
-    write_costs(Batch::new(file.target()), solver, input.as_bytes(), &mut output).unwrap();
+    Batch::new(file.target()).write_costs(solver, input.as_bytes(), &mut output).unwrap();
     assert!(output == expected.as_bytes());
 }
 
@@ -284,7 +283,7 @@ fn starts_after_the_deadline_take_no_time() {
     let began = Instant::now();
     let solver = Solver::new(file.puzzle()).limits(&Limits::default().deadline(began));
     let mut output = Vec::new();
-    let ended = write_costs(Batch::new(file.target()), solver, "1 2\n".repeat(1000).as_bytes(), &mut output);
+    let ended = Batch::new(file.target()).write_costs(solver, "1 2\n".repeat(1000).as_bytes(), &mut output);
     assert!(matches!(ended, Err(Error::Stopped(_))));
     assert_eq!(output, b"?\n".repeat(1000));
     assert!(began.elapsed() < Duration::from_secs(20));

@@ -125,12 +125,11 @@ fn damaged_states_moves_and_batches_never_panic() {
     for file in NAMES.iter().map(|name| bundled(name)) {
         let puzzle = file.puzzle();
         let state = puzzle.format_state(file.start().unwrap());
-        let mut solver =
-            Solver::new(puzzle).strategy(Strategy::Only(if puzzle.overflow() == clocksolve::Overflow::Wrap {
-                Engine::Linear
-            } else {
-                Engine::Bfs
-            }));
+        let mut solver = Solver::new(puzzle).strategy(Strategy::Only(if !puzzle.order_matters() {
+            Engine::Linear
+        } else {
+            Engine::Bfs
+        }));
         for round in 0..600 {
             let text = mutate(&if round % 2 == 0 { state.clone() } else { state.replace(' ', "") }, &mut random);
             expect_sound(puzzle.parse_state(&text), &text);

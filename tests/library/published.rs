@@ -13,7 +13,7 @@ fn small(count: Option<&Count>) -> u64 {
 }
 
 fn assert_each_engine_gives(file: &PuzzleFile, cost: u64) {
-    let wraps = file.puzzle().overflow() == clocksolve::Overflow::Wrap;
+    let wraps = !file.puzzle().order_matters();
     for engine in [Engine::Exhaustive, Engine::Bfs].into_iter().chain(wraps.then_some(Engine::Linear)) {
         assert_eq!(solve_by(engine, file.puzzle(), file.start().unwrap(), file.target()).cost(), Some(cost));
     }

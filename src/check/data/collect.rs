@@ -37,7 +37,7 @@ pub(in crate::check) struct Levels<'a> {
 }
 
 pub(super) struct Collector<'a, 'n> {
-    pub files: &'a [(String, PuzzleFile)],
+    pub files: &'a [PuzzleFile],
     pub notations: &'n [Notation<'n>],
     /// What fails or deserves a note, in data that is otherwise valid.
     pub findings: Vec<Diagnostic>,
@@ -52,9 +52,8 @@ pub(super) struct Collector<'a, 'n> {
 }
 
 impl<'a, 'n> Collector<'a, 'n> {
-    pub fn new(files: &'a [(String, PuzzleFile)], notations: &'n [Notation<'n>]) -> Self {
-        let no_levels =
-            |(_, file): &'a (String, PuzzleFile)| Levels { file, cases: Vec::new(), begins_with_start: false };
+    pub fn new(files: &'a [PuzzleFile], notations: &'n [Notation<'n>]) -> Self {
+        let no_levels = |file| Levels { file, cases: Vec::new(), begins_with_start: false };
         Collector {
             files,
             notations,
@@ -118,8 +117,8 @@ impl<'a, 'n> Collector<'a, 'n> {
     pub fn files_called(&self, name: &str) -> Vec<usize> {
         let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
         let stem = file_name.strip_suffix(".toml").unwrap_or(file_name);
-        let by_stem = |stem| matching(self.files.iter().map(|(stem, _)| &**stem), stem);
-        let by_name = matching(self.files.iter().map(|(_, file)| file.name().unwrap_or_default()), name);
+        let by_stem = |stem| matching(self.files.iter().map(PuzzleFile::stem), stem);
+        let by_name = matching(self.files.iter().map(|file| file.name().unwrap_or_default()), name);
         [by_stem(name), by_name, by_stem(stem)].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
     }
 
@@ -135,7 +134,7 @@ impl<'a, 'n> Collector<'a, 'n> {
                 return Ok(None);
             }
             [] => {
-                let stems: Vec<&str> = self.files.iter().map(|(stem, _)| &**stem).collect();
+                let stems: Vec<&str> = self.files.iter().map(PuzzleFile::stem).collect();
                 bad_input(format!("no puzzle is called {}", quoted(text))).suggest(text, &stems)
             }
             _ => bad_input(format!("several puzzles are called {}", quoted(text))),
@@ -156,7 +155,7 @@ impl<'a, 'n> Collector<'a, 'n> {
         if self.findings.is_empty() && self.puzzles.iter().all(|levels| levels.cases.is_empty()) {
             let fault = match self.skipped.first_key_value() {
                 Some((name, (_, span))) => {
-                    let (stem, name) = (quoted(&self.files[0].0), quoted(name));
+                    let (stem, name) = (quoted(self.files[0].stem()), quoted(name));
                     bad_input(format!("no level is for the puzzle {stem}; this one is for {name}"))
                         .advise("if this field doesn't name puzzles, give --puzzle-field ''")
                         .at(span.clone())
@@ -167,11 +166,11 @@ impl<'a, 'n> Collector<'a, 'n> {
         }
         for (name, (count, span)) in self.skipped.iter().take(MOST_FAULTS) {
             let message = format!("skipped {} of the puzzle {}", counted(count, "level"), quoted(name));
-            let (stem, file) = &self.files[0];
+            let file = &self.files[0];
             // Names that differ in a digit are numbered, not misspelt.
             let is_slip =
                 |own: &&str| is_misspelt(name, own) && name.matches(char::is_numeric).eq(own.matches(char::is_numeric));
-            let finding = match [stem, file.name().unwrap_or(stem)].into_iter().find(is_slip) {
+            let finding = match [file.stem(), &file.title()].into_iter().find(is_slip) {
                 Some(own) => {
                     Diagnostic::warning("other-puzzle", message).advise(format!("did you mean {}?", quoted(own)))
                 }

@@ -7,6 +7,7 @@ const MAX_LISTED: usize = 50;
 /// The names of the fields that hold each part of a level. `None` is the usual name, and an empty
 /// name says that there is no such field.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct FieldNames {
     /// Usually `start`.
     pub start: Option<String>,

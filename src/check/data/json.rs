@@ -66,9 +66,9 @@ fn exported_levels<'t>(
     let levels = export.field("levels")?.and_then(items).unwrap_or_default();
     let name = export.get("name").and_then(|name| cell(text, name)).unwrap_or(Cell { text: String::new(), span: 0..0 });
     let stale = |problem| Diagnostic::error("stale-export", problem).advise("export it again").at(name.span.clone());
-    let index = if let ([(stem, file)], true) = (collector.files, is_alone) {
+    let index = if let ([file], true) = (collector.files, is_alone) {
         if collector.files_called(&name.text).is_empty() {
-            let title = quoted(file.name().unwrap_or(stem));
+            let title = quoted(&file.title());
             collector.findings.push(stale(format!("this is an export of {}, not of {title}", quoted(&name.text))));
         }
         Some(0)
@@ -76,7 +76,8 @@ fn exported_levels<'t>(
         collector.find_puzzle(&name, levels.len())?
     };
     let Some(index) = index else { return Ok(Vec::new()) };
-    let (stem, file) = &collector.files[index];
+    let file = &collector.files[index];
+    let stem = file.stem();
     let differences = export::differences(export, &export_now(file));
     if differences.is_empty() {
         return Ok(levels.into_iter().map(|level| (level, Some(index))).collect());

@@ -17,6 +17,7 @@ pub use fields::FieldNames;
 
 /// How level data is written.
 #[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
 pub enum DataFormat {
     /// A table with a header.
     Csv,
@@ -35,13 +36,14 @@ pub struct LevelData<'a> {
 }
 
 impl<'a> LevelData<'a> {
-    /// Reads `text` as levels of some puzzles, each given with its file's stem. If `text` is an export,
+    /// Reads `text` as levels of some puzzles, which it names by their
+    /// [stems](crate::ReadOptions::stem) or names. If `text` is an export,
     /// it is compared with the JSON that `export` gives for each puzzle now.
     ///
     /// # Errors
     /// [`Error::Invalid`], with the first few faults and their places in `text`.
     pub fn parse(
-        files: &'a [(String, PuzzleFile)],
+        files: &'a [PuzzleFile],
         text: &str,
         format: DataFormat,
         mut fields: FieldNames,
@@ -50,7 +52,7 @@ impl<'a> LevelData<'a> {
         if files.len() > 1 {
             fields.puzzle.get_or_insert_with(|| "puzzle".into());
         }
-        let notations: Vec<_> = files.iter().map(|(_, file)| Notation::new(&file.puzzle().clocks)).collect();
+        let notations: Vec<_> = files.iter().map(|file| Notation::new(&file.puzzle().clocks)).collect();
         let mut collector = Collector::new(files, &notations);
         let ended = match format {
             DataFormat::Csv => table::read(text, &fields, &notations, &mut collector),

@@ -3,9 +3,9 @@
 use std::io::Write;
 
 use bytesize::ByteSize;
-use clocksolve::unstable::render::analysis::{self, Findings};
-use clocksolve::unstable::render::{json, words};
-use clocksolve::unstable::{DeadEnds, enough_memory};
+use clocksolve::DeadEnds;
+use clocksolve::render::analysis::{self, Findings};
+use clocksolve::render::{json, words};
 use clocksolve::{Analysis, Effort, Stop};
 
 use crate::cli::args::{FormatArg, PuzzleArg, StartArgs};
@@ -40,12 +40,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load_for(&args.starts.target)?;
-    let puzzle = titled.file.puzzle();
-    let starts = args.starts.all_or_none(&titled.file)?;
+    let file = args.puzzle.load_for(&args.starts.target)?;
+    let puzzle = file.puzzle();
+    let starts = args.starts.all_or_none(&file)?;
     let target = match (&args.starts.case, starts.first()) {
         (Some(_), Some(chosen)) => chosen.target.clone(),
-        _ => args.starts.target.or(puzzle, titled.file.target())?,
+        _ => args.starts.target.or(puzzle, file.target())?,
     };
     let effort = if args.full { Effort::Full } else { Effort::Quick };
     let limits = &context.limits;
@@ -59,12 +59,12 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         print(json::line(&analysis::json::Report::new(&findings)))?;
     } else {
         let mut out = stdout();
-        writeln!(out, "{}\n", words::heading(&titled))?;
+        writeln!(out, "{}\n", words::heading(&file))?;
         analysis::text::write(&mut out, &findings)?;
         out.flush()?;
     }
     let Some(stop) = found.stopped() else { return Ok(Exit::Done) };
-    match enough_memory(&found).filter(|_| stop == Stop::Memory) {
+    match found.enough_memory().filter(|_| stop == Stop::Memory) {
         Some(bytes) => messages::note(&format!("stopped: {stop}; {}", memory_advice(bytes))),
         None => messages::note(&format!("stopped: {stop}")),
     }

@@ -4,8 +4,8 @@ use std::io::{IsTerminal, Read};
 use std::path::PathBuf;
 
 use anyhow::bail;
-use clocksolve::unstable::render::json;
-use clocksolve::unstable::{PuzzleBatch, write_costs};
+use clocksolve::PuzzleBatch;
+use clocksolve::render::json;
 use clocksolve::{Answer, Batch, Puzzle};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, TargetArg};
@@ -49,15 +49,18 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let strategy = args.engine.strategy();
     let is_json = args.format.is_json();
     let ended = if args.puzzles {
-        let batch = PuzzleBatch { strategy, limits: &context.limits, render: is_json.then_some(&append_json) };
+        let mut batch = PuzzleBatch::new(strategy, &context.limits);
+        if is_json {
+            batch = batch.render(&append_json);
+        }
         args.with_input(context, |input| batch.run(input, raw_stdout(), on_warning))?
     } else {
         if args.input == *STDIN && args.puzzle.puzzle == *STDIN {
             bail!("the puzzle and the states can't both come from standard input; name the states with --input");
         }
-        let titled = args.puzzle.load_for(&args.target)?;
-        let puzzle = titled.file.puzzle();
-        let target = args.target.or(puzzle, titled.file.target())?;
+        let file = args.puzzle.load_for(&args.target)?;
+        let puzzle = file.puzzle();
+        let target = args.target.or(puzzle, file.target())?;
         let batch = Batch::new(&target)
             .count_line(args.count_line)
             .override_targets(args.target.target.is_some())
@@ -65,7 +68,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         let mut solver = context.solver(puzzle, strategy);
         args.with_input(context, |input| match is_json {
             true => batch.run(&mut solver, input, raw_stdout(), |answer, text| append_json(puzzle, answer, text)),
-            false => write_costs(batch, solver, input, raw_stdout()),
+            false => batch.write_costs(solver, input, raw_stdout()),
         })?
     };
     ended.map_err(|error| Located::wrap(error, &origin, None))?;

@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, bail};
 use clap::ValueEnum;
-use clocksolve::unstable::catalogue;
-use clocksolve::unstable::render::{Challenge, OutcomeKind, Titled, json, lp, page, picture};
-use clocksolve::{Error, Outcome, Puzzle, Stop};
+use clocksolve::Challenge;
+use clocksolve::catalogue;
+use clocksolve::render::{json, lp, page, picture};
+use clocksolve::{Error, Outcome, Puzzle, PuzzleFile, Stop};
 use same_file::Handle;
 
 use crate::cli::args::{EngineArg, PuzzleArg, StartArgs};
@@ -68,7 +69,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     }
     let mut export = Export { args, context, output, stop: None };
     let text = match args.to {
-        Kind::WiringDot => export.one_puzzle()?.file.puzzle().wiring_dot(),
+        Kind::WiringDot => export.one_puzzle()?.puzzle().wiring_dot(),
         Kind::StatesDot => export.states_dot()?,
         Kind::Svg => export.svg()?,
         Kind::Html => export.html()?,
@@ -116,9 +117,9 @@ struct Export<'a> {
 
 impl Export<'_> {
     fn states_dot(&mut self) -> anyhow::Result<String> {
-        let titled = self.one_puzzle()?;
-        let puzzle = titled.file.puzzle();
-        let level = self.args.starts.one(&titled)?;
+        let file = self.one_puzzle()?;
+        let puzzle = file.puzzle();
+        let level = self.args.starts.one(&file)?;
         // A graph that is too big is refused before a long search for its path.
         puzzle.states_dot(&level.start, &level.target, None)?;
         let (level, outcome) = &self.solve(puzzle, vec![level])?[0];
@@ -126,10 +127,10 @@ impl Export<'_> {
     }
 
     fn svg(&mut self) -> anyhow::Result<String> {
-        let titled = self.one_puzzle()?;
-        picture::check_size(titled.file.puzzle())?;
-        let levels = self.solve(titled.file.puzzle(), self.args.starts.chosen(&titled)?)?;
-        Ok(picture::svg(&titled, &levels))
+        let file = self.one_puzzle()?;
+        picture::check_size(file.puzzle())?;
+        let levels = self.solve(file.puzzle(), self.args.starts.chosen(&file)?)?;
+        Ok(picture::svg(&file, &levels))
     }
 
     fn html(&mut self) -> anyhow::Result<String> {
@@ -137,37 +138,37 @@ impl Export<'_> {
         let path = &self.args.puzzle.puzzle;
         let title = match path.canonicalize() {
             Ok(folder) if self.is_folder() => folder.file_name().unwrap_or("pack".as_ref()).to_string_lossy().into(),
-            _ => puzzles[0].title.clone(),
+            _ => puzzles[0].title(),
         };
         let mut pack = Vec::new();
-        for titled in puzzles {
-            picture::check_size(titled.file.puzzle())?;
+        for file in puzzles {
+            picture::check_size(file.puzzle())?;
             // A board with nothing to play would be left out without a word, so it is an error.
-            let levels = self.solve(titled.file.puzzle(), self.args.starts.all(&titled)?)?;
-            pack.push((titled, levels));
+            let levels = self.solve(file.puzzle(), self.args.starts.all(&file)?)?;
+            pack.push((file, levels));
         }
         Ok(page::html(&title, &pack))
     }
 
     fn json(&mut self) -> anyhow::Result<String> {
         let mut lines = Vec::new();
-        for titled in self.puzzles()? {
-            let levels = self.solve(titled.file.puzzle(), self.args.starts.all_or_none(&titled.file)?)?;
-            json::append(&page::Game::new(&titled, &levels), &mut lines);
+        for file in self.puzzles()? {
+            let levels = self.solve(file.puzzle(), self.args.starts.all_or_none(&file)?)?;
+            json::append(&page::Game::new(&file, &levels), &mut lines);
         }
         Ok(String::from_utf8(lines)?)
     }
 
     fn lp(&self) -> anyhow::Result<String> {
-        let titled = self.one_puzzle()?;
-        let model = lp::export(&titled, &self.args.starts.one(&titled)?)?;
+        let file = self.one_puzzle()?;
+        let model = lp::export(&file, &self.args.starts.one(&file)?)?;
         if let Some(warning) = &model.warning {
             messages::print(warning, None, None);
         }
         Ok(model.text)
     }
 
-    fn one_puzzle(&self) -> anyhow::Result<Titled> {
+    fn one_puzzle(&self) -> anyhow::Result<PuzzleFile> {
         let path = &self.args.puzzle.puzzle;
         if self.is_folder() {
             folder::refuse(path).context("only --to html and --to json take a folder")?;
@@ -177,7 +178,7 @@ impl Export<'_> {
     }
 
     /// Never empty.
-    fn puzzles(&self) -> anyhow::Result<Vec<Titled>> {
+    fn puzzles(&self) -> anyhow::Result<Vec<PuzzleFile>> {
         if !self.is_folder() {
             return Ok(vec![self.one_puzzle()?]);
         }
@@ -216,9 +217,8 @@ impl Export<'_> {
         let mut solver = self.context.solver(puzzle, self.args.engine.strategy());
         let solve_one = |level: Challenge| {
             let outcome = solver.solve(&level.start, &level.target)?.outcome().clone();
-            match OutcomeKind::from(&outcome) {
-                OutcomeKind::Solved | OutcomeKind::Unsolvable => {}
-                OutcomeKind::Stopped(stop) => self.stop = Some(stop),
+            if let Outcome::Stopped(unproved) = &outcome {
+                self.stop = Some(unproved.reason());
             }
             Ok((level, Some(outcome)))
         };

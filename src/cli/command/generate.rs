@@ -6,10 +6,10 @@ use std::path::Path;
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::render::cases::CaseWriter;
-use clocksolve::unstable::render::words::counted;
-use clocksolve::unstable::render::{json, levels};
-use clocksolve::unstable::{catalogue, reads_as_faces};
+use clocksolve::render::cases::CaseWriter;
+use clocksolve::render::words::counted;
+use clocksolve::render::{json, levels};
+use clocksolve::{Batch, catalogue};
 use clocksolve::{Level, LevelRequest, LevelSummary, Puzzle, PuzzleFile, Target};
 
 use crate::cli::args::{PuzzleArg, TargetArg};
@@ -108,7 +108,7 @@ impl Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let path = &args.puzzle.puzzle;
     let source = if args.append { own_file(path)? } else { Source::find(path)? };
-    let file = &args.puzzle.parse(path, &source, &args.target)?.file;
+    let file = &args.puzzle.parse(path, &source, &args.target)?;
     let puzzle = file.puzzle();
     let target = args.target.or(puzzle, file.target())?;
     let request = args.request(file, &target);
@@ -137,7 +137,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         return Ok(exit);
     }
     let text = CaseWriter::new(file, &request, typed_target).append(&source.text, levels.found())?;
-    if let Err(error) = args.puzzle.reading.parse(&text) {
+    if let Err(error) = PuzzleFile::parse_with(&text, &args.puzzle.reading.options(path)) {
         bail!("{} is left as it was, since it couldn't be read with these levels: {error}", source.origin);
     }
     rewrite(path, &source, &text)?;
@@ -205,7 +205,7 @@ impl Printer<'_> {
     fn finish(self, count: usize) -> io::Result<()> {
         if self.format == Format::Judge {
             print(format!("{count}\n{}", self.held_back))?;
-            if reads_as_faces(self.puzzle, count) {
+            if Batch::is_ambiguous_count(self.puzzle, count) {
                 messages::note("this count looks like faces of the puzzle, so read it with `batch --count-line`");
             }
         }

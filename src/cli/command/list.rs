@@ -1,8 +1,9 @@
 //! `list`: the bundled puzzles.
 
 use clocksolve::PuzzleFile;
-use clocksolve::unstable::catalogue;
-use clocksolve::unstable::render::json;
+use clocksolve::catalogue;
+use clocksolve::render::json;
+use serde_json::json;
 
 use crate::cli::args::FormatArg;
 use crate::cli::exit::Exit;
@@ -26,7 +27,9 @@ pub fn run(args: &Args) -> anyhow::Result<Exit> {
         if args.format.is_json() {
             let clocks = file.puzzle().clocks().len();
             let switches = file.puzzle().switches().len();
-            print(json::line(&json::Bundled { name, description, clocks, switches }))?;
+            print(json::line(
+                &json!({ "name": name, "description": description, "clocks": clocks, "switches": switches }),
+            ))?;
         } else {
             print(format!("{name:width$}  {description}\n"))?;
         }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::Context as _;
-use clocksolve::unstable::catalogue;
+use clocksolve::catalogue;
 
 use crate::cli::exit::Exit;
 use crate::cli::output::print;

@@ -10,6 +10,6 @@ use crate::cli::output::print;
 pub struct Args {}
 
 pub fn run() -> anyhow::Result<Exit> {
-    print(clocksolve::unstable::schema())?;
+    print(clocksolve::schema())?;
     Ok(Exit::Done)
 }

@@ -2,8 +2,8 @@
 
 use std::io::Write;
 
-use clocksolve::unstable::render::explanation::Reasoning;
-use clocksolve::unstable::render::{answer, json, words};
+use clocksolve::render::explanation::Reasoning;
+use clocksolve::render::{answer, json, words};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
@@ -51,15 +51,15 @@ fn solution_count(text: &str) -> Result<usize, &'static str> {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load_for(&args.starts.target)?;
-    let puzzle = titled.file.puzzle();
+    let file = args.puzzle.load_for(&args.starts.target)?;
+    let puzzle = file.puzzle();
     let mut solver = context.solver(puzzle, args.engine.strategy()).list_solutions(args.solutions.unwrap_or(0));
     solver = solver.keep_stats(args.stats);
     for method in &args.without {
         solver = solver.without_method(method)?;
     }
     let mut exit = Exit::Done;
-    for (index, challenge) in args.starts.chosen(&titled)?.iter().enumerate() {
+    for (index, challenge) in args.starts.chosen(&file)?.iter().enumerate() {
         let answer = watching(&context.limits, "Solving", || solver.solve(&challenge.start, &challenge.target))?;
         let reasoning = args.explain.then(|| Reasoning::new(puzzle, challenge, &answer)).transpose()?;
         if args.format.is_json() {
@@ -69,7 +69,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         } else {
             let mut out = stdout();
             if index == 0 {
-                writeln!(out, "{}", words::heading(&titled))?;
+                writeln!(out, "{}", words::heading(&file))?;
             }
             let extras = answer::Extras { steps: args.steps, solutions: args.solutions, reasoning: reasoning.as_ref() };
             answer::write(&mut out, puzzle, challenge, &answer, extras)?;

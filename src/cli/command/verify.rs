@@ -3,9 +3,8 @@
 use std::io::Write;
 
 use anyhow::bail;
-use clocksolve::unstable::costs_only;
-use clocksolve::unstable::render::verification::{Given, Verification};
-use clocksolve::unstable::render::{json, words};
+use clocksolve::render::verification::{Given, Verification};
+use clocksolve::render::{json, words};
 use clocksolve::{Move, Puzzle};
 
 use crate::cli::args::{EngineArg, FormatArg, PuzzleArg, StartArgs};
@@ -39,8 +38,8 @@ pub struct Args {
 }
 
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
-    let titled = args.puzzle.load_for(&args.starts.target)?;
-    let puzzle = titled.file.puzzle();
+    let file = args.puzzle.load_for(&args.starts.target)?;
+    let puzzle = file.puzzle();
     let (moves, given) = match (&args.counts, &args.sequence) {
         (Some(counts), _) => (parse_counts(puzzle, counts)?, Given::AsCounts),
         (None, sequence) => {
@@ -48,7 +47,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             (parse_option("--sequence", text, |text| puzzle.parse_moves(text))?, Given::AsSequence)
         }
     };
-    let challenge = args.starts.one(&titled)?;
+    let challenge = args.starts.one(&file)?;
     let verification = Verification::new(puzzle, &challenge, &moves, given)?;
 
     let mut solver = costs_only(context.solver(puzzle, args.engine.strategy()));
@@ -64,7 +63,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         print(json::line(&verification.json(&outcome)))?;
     } else {
         let mut out = stdout();
-        writeln!(out, "{}\n", words::heading(&titled))?;
+        writeln!(out, "{}\n", words::heading(&file))?;
         verification.write(&mut out, &outcome)?;
         out.flush()?;
     }

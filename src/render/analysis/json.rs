@@ -3,12 +3,13 @@
 use serde::Serialize;
 
 use super::Findings;
+use crate::Challenge;
 use crate::analysis::{self as found, Count, Reach};
 use crate::budget::Stop;
 use crate::model::Puzzle;
-use crate::render::Challenge;
 use crate::render::json::{Certificate, Move, sequence};
 
+/// The fields of `analyze`, but for those on dead ends.
 #[derive(Serialize)]
 pub struct Analysis<'a> {
     states: String,
@@ -26,6 +27,7 @@ pub struct Analysis<'a> {
 }
 
 impl<'a> Analysis<'a> {
+    /// Of an analysis of `puzzle`.
     pub fn new(puzzle: &Puzzle, analysis: &'a crate::Analysis) -> Self {
         Analysis {
             states: analysis.states().to_string(),
@@ -54,6 +56,7 @@ pub struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
+    /// All the fields of `analyze`.
     pub fn new(findings: &Findings<'a>) -> Self {
         let Findings { puzzle, analysis, starts, .. } = *findings;
         let (reversible, dead_ends) = match findings.dead_ends {

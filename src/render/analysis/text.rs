@@ -18,6 +18,7 @@ const MOST_LINES_FOR_BASIS: usize = 20;
 /// More than a line has room for.
 const MOST_MOVES_SHOWN: usize = 40;
 
+/// Writes all but the heading.
 pub fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
     write_facts(out, findings)?;
     let Findings { puzzle, analysis, .. } = findings;

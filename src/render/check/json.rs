@@ -15,6 +15,7 @@ struct Case<'a> {
     cost: Option<u64>,
 }
 
+/// The fields of `check`.
 #[derive(Serialize)]
 pub struct Check<'a> {
     file: &'a str,
@@ -25,6 +26,7 @@ pub struct Check<'a> {
 }
 
 impl<'a> Check<'a> {
+    /// For one file.
     pub fn new(checked: &'a Checked) -> Self {
         let cases = checked.cases().iter().map(|case| Case {
             name: case.name(),

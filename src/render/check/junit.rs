@@ -8,6 +8,7 @@ use super::{Checked, Status};
 use crate::render::words;
 use crate::{Diagnostic, Error, Verdict};
 
+/// The XML for a whole run.
 pub fn report(all: &[Checked]) -> Result<String, Error> {
     let mut report = Report::new("clocksolve check");
     let mut names = TestNames::default();

@@ -12,9 +12,11 @@ use crate::{CaseReport, Diagnostic, Error, Report, Severity, Stop, Verdict};
 /// How a file fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Status {
+    /// Everything was proved.
     Passed,
     /// A limit ended the work.
     Undecided,
+    /// An assertion is false, or a warning was denied.
     Failed,
     /// It couldn't be read, or written.
     Invalid,
@@ -22,16 +24,21 @@ pub enum Status {
     Bug,
 }
 
+/// The result of checking one file, or of failing to read it.
 pub struct Checked {
+    /// What to call it.
     pub file: String,
+    /// How it fared.
     pub status: Status,
+    /// In the order of the file.
     pub findings: Vec<Diagnostic>,
     /// `None` if the file never got as far as its assertions.
-    pub report: Option<Report>,
+    report: Option<Report>,
     denies_warnings: bool,
 }
 
 impl Checked {
+    /// From what [`Check`](crate::Check) returned.
     pub fn new(file: &str, result: Result<Report, Error>, denies_warnings: bool) -> Self {
         let report = match result {
             Ok(report) => report,
@@ -49,6 +56,7 @@ impl Checked {
         Checked { file: file.into(), status, findings, report: Some(report), denies_warnings }
     }
 
+    /// For a file whose reading or checking ended in an error.
     pub fn of_error(file: &str, error: Error) -> Self {
         match error {
             Error::Invalid(faults) => Checked::broken(file, Status::Invalid, faults),

@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use super::style::STRONG;
 use super::words::{counted, switch_label};
-use super::{Challenge, shown_solution};
+use crate::Challenge;
 use crate::diagnostic::Error;
 use crate::explain::{Conclusion, Deduction, Explanation, Reason, Setting, Working};
 use crate::model::{Goal, Puzzle, State};
@@ -24,31 +24,37 @@ const MOST_ITEMS: usize = 30;
 
 /// Plain text, and perhaps a numbered list after it.
 #[derive(Serialize)]
+#[non_exhaustive]
 pub struct Paragraph {
+    /// One or more sentences.
     pub text: String,
+    /// The list, without its numbers.
     pub items: Vec<String>,
 }
 
 /// Why an answer is right.
 #[derive(Serialize)]
 pub struct Reasoning {
+    /// The reasoning as text.
     pub paragraphs: Vec<Paragraph>,
     steps: Vec<json::Step>,
 }
 
 impl Reasoning {
+    /// Works out why `answer` is right for `challenge`.
+    ///
     /// # Errors
     /// [`Error::Bug`] if the reasoning contradicts the answer.
     pub fn new(puzzle: &Puzzle, challenge: &Challenge, answer: &Answer) -> Result<Self, Error> {
         let outcome = answer.outcome();
-        let explanation =
-            Explanation::new(puzzle, &challenge.start, &challenge.target, outcome, shown_solution(answer))?;
+        let explanation = Explanation::new(puzzle, &challenge.start, &challenge.target, outcome, answer.solution())?;
         let phrases = Phrases { puzzle, setting: explanation.setting };
         let mut teller = Teller { puzzle, challenge, answer, explanation: &explanation, phrases, told: Vec::new() };
         teller.tell();
         Ok(Reasoning { paragraphs: teller.told, steps: json::steps(puzzle, &explanation) })
     }
 
+    /// Writes it under a heading.
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "{STRONG}Why{STRONG:#}")?;
         for Paragraph { text, items } in &self.paragraphs {
@@ -94,7 +100,7 @@ impl Teller<'_> {
     }
 
     fn closing(&self) -> Closing<'_> {
-        let cost = shown_solution(self.answer).map_or(0, |solution| solution.cost());
+        let cost = self.answer.solution().map_or(0, |solution| solution.cost());
         Closing { puzzle: self.puzzle, explanation: self.explanation, outcome: self.answer.outcome(), cost }
     }
 
@@ -139,7 +145,7 @@ impl Teller<'_> {
         }
         self.list_deductions("The other counts follow from that.", following);
         let items = moves.iter().take(MOST_ITEMS).map(|played| self.phrases.played(played)).collect();
-        let count = match shown_solution(self.answer) {
+        let count = match self.answer.solution() {
             Some(shown) if !moves.is_empty() => shown.moves().len(),
             Some(_) | None => 0,
         };

@@ -6,9 +6,9 @@ mod program;
 
 use std::collections::BTreeMap;
 
-use super::{Challenge, Titled};
 use crate::diagnostic::{Diagnostic, Error, escaped};
 use crate::model::{Behaviour, Goal, Overflow, Pattern, Puzzle, Turn};
+use crate::{Challenge, PuzzleFile};
 use program::{Program, Term};
 
 /// Even in characters of four bytes, a comment then fits the 560 that CPLEX reads in a line.
@@ -22,6 +22,8 @@ const LEGEND: &str = "\
 ";
 const PAST_TOLERANCES: &str = "this model's numbers are past solvers' tolerances, so their optimum may be wrong";
 
+/// An integer program.
+#[non_exhaustive]
 pub struct Model {
     /// In the CPLEX LP format.
     pub text: String,
@@ -39,8 +41,8 @@ struct End {
 ///
 /// # Errors
 /// [`Error::Invalid`] with the key that is the reason, if counts alone can't describe a solution.
-pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
-    let puzzle = titled.file.puzzle();
+pub fn export(file: &PuzzleFile, challenge: &Challenge) -> Result<Model, Error> {
+    let puzzle = file.puzzle();
     if let Some(obstacle) = obstacle(puzzle) {
         let reason = "the order of presses matters there, and a model of press counts can't express it";
         return Err(Diagnostic::error("usage", format!("there is no LP model for {obstacle}: {reason}")).into());
@@ -56,8 +58,7 @@ pub fn export(titled: &Titled, challenge: &Challenge) -> Result<Model, Error> {
     }
 
     // Escaped names hold no line breaks, so they stay within their comments.
-    let mut text =
-        format!("\\ {:.LONGEST_NAME$}: the least objective is the least cost.\n{LEGEND}", escaped(&titled.title));
+    let mut text = format!("\\ {:.LONGEST_NAME$}: the least objective is the least cost.\n{LEGEND}", file.title());
     let mut warning = None;
     if program.is_past_tolerances() {
         text += &format!("\\ Warning: {PAST_TOLERANCES}.\n");

@@ -10,15 +10,17 @@ use crate::model::{self, Behaviour, Effect, Goal, Order, Pattern, Wire};
 use crate::render::picture::arrangement::{Arrangement, Point};
 use crate::render::picture::goal;
 use crate::render::picture::look::Look;
-use crate::render::{Challenge, Titled, json, words};
+use crate::render::{json, words};
+use crate::{Challenge, PuzzleFile};
 use crate::{Outcome, Puzzle, Turn};
 
 /// Faces that are only their positions' numbers are not listed, once all clocks have more together.
 const MOST_NUMBERED_FACES: u64 = 1_000_000;
 
+/// A puzzle and its levels, as `export --to json` writes them.
 #[derive(Serialize)]
 pub struct Game<'a> {
-    name: &'a str,
+    name: String,
     description: Option<&'a str>,
     /// Whether the order of presses matters.
     ordered: bool,
@@ -31,12 +33,12 @@ pub struct Game<'a> {
 
 impl<'a> Game<'a> {
     /// A level without an outcome tells nothing of its solution or its cost.
-    pub fn new(titled: &'a Titled, levels: &'a [(Challenge, Option<Outcome>)]) -> Self {
-        let puzzle = titled.file.puzzle();
+    pub fn new(file: &'a PuzzleFile, levels: &'a [(Challenge, Option<Outcome>)]) -> Self {
+        let puzzle = file.puzzle();
         let picture = Arrangement::new(puzzle);
         Game {
-            name: &titled.title,
-            description: titled.file.description(),
+            name: file.title(),
+            description: file.description(),
             ordered: match puzzle.order() {
                 Order::Irrelevant => false,
                 Order::Matters => true,
@@ -180,6 +182,7 @@ impl Part {
     }
 }
 
+/// One level of a [`Game`].
 #[derive(Serialize)]
 pub struct Level<'a> {
     name: &'a str,
@@ -194,6 +197,7 @@ pub struct Level<'a> {
 }
 
 impl<'a> Level<'a> {
+    /// Without an outcome it tells nothing of its solution or its cost.
     pub fn new(puzzle: &'a Puzzle, level: &'a Challenge, outcome: Option<&Outcome>) -> Self {
         Level {
             name: level.name.as_deref().unwrap_or("start"),

@@ -7,8 +7,9 @@ use maud::{DOCTYPE, PreEscaped, html};
 
 pub use self::game::{Game, Level};
 use crate::Outcome;
+use crate::render::json;
 use crate::render::words::{escaped, fit_for_html};
-use crate::render::{Challenge, Titled, json};
+use crate::{Challenge, PuzzleFile};
 
 /// The browser itself then holds the page to its promise of no network use.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
@@ -30,11 +31,11 @@ const MODULES: [&str; 12] = [
 ];
 
 /// A puzzle and its levels. A level without an outcome is played without help or a least cost.
-pub type Entry = (Titled, Vec<(Challenge, Option<Outcome>)>);
+pub type Entry = (PuzzleFile, Vec<(Challenge, Option<Outcome>)>);
 
 /// The pack has at least one level.
 pub fn html(title: &str, pack: &[Entry]) -> String {
-    let games: Vec<Game> = pack.iter().map(|(titled, levels)| Game::new(titled, levels)).collect();
+    let games: Vec<Game> = pack.iter().map(|(file, levels)| Game::new(file, levels)).collect();
     let data = json::escaped(&serde_json::to_string(&games).expect("all keys are text"));
     let page = html! {
         (DOCTYPE)

@@ -12,7 +12,8 @@ use self::arrangement::{Arrangement, NAME_LETTERS, Point, Tiling};
 use self::block::{ACCENT, Block, CELL, FAINT, INK, text_lines};
 use self::look::Look;
 use crate::model::{Goal, Order};
-use crate::render::{Challenge, Titled, words};
+use crate::render::words;
+use crate::{Challenge, PuzzleFile};
 use crate::{Diagnostic, Error, Move, Outcome, Puzzle, Solution};
 
 const MOST_DRAWN: usize = 20_000;
@@ -32,16 +33,16 @@ pub fn check_size(puzzle: &Puzzle) -> Result<(), Error> {
 }
 
 /// A level without an outcome is drawn without its presses and its cost.
-pub fn svg(titled: &Titled, levels: &[(Challenge, Option<Outcome>)]) -> String {
-    let painter = Painter::new(titled.file.puzzle());
-    let figures = levels.iter().map(|(level, outcome)| painter.figure(&titled.title, level, outcome.as_ref()));
+pub fn svg(file: &PuzzleFile, levels: &[(Challenge, Option<Outcome>)]) -> String {
+    let painter = Painter::new(file.puzzle());
+    let figures = levels.iter().map(|(level, outcome)| painter.figure(&file.title(), level, outcome.as_ref()));
     let figures = Block::column(figures, 2 * MARGIN);
     let width = figures.width + 2 * MARGIN;
     let height = figures.height + 2 * MARGIN;
     let picture = html! {
         svg xmlns="http://www.w3.org/2000/svg" width=(width) height=(height) viewBox={ "0 0 " (width) " " (height) }
             role="img" font-family="system-ui, -apple-system, 'Segoe UI', Helvetica, Arial, sans-serif" {
-            title { (titled.title) }
+            title { (file.title()) }
             rect width=(width) height=(height) rx="12" fill="#f8fafc" {}
             g transform={ "translate(" (MARGIN) " " (MARGIN) ")" } { (figures.markup) }
         }

@@ -1,7 +1,8 @@
 //! A puzzle file, and what was tapped in on top of it.
 
-use clocksolve::unstable::render::{Challenge, Titled, picture};
-use clocksolve::{Puzzle, PuzzleFile, State, Target};
+use clocksolve::render::{picture};
+use clocksolve::Challenge;
+use clocksolve::{Puzzle, PuzzleFile, ReadOptions, State, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::reply::Failure;
@@ -28,10 +29,12 @@ pub enum TappedTarget {
 }
 
 impl Question {
-    pub fn titled(&self) -> Result<Titled, Failure> {
-        let file = PuzzleFile::parse(&self.toml).map_err(|error| Failure::in_text(&error, &self.toml))?;
+    pub fn file(&self) -> Result<PuzzleFile, Failure> {
+        let mut options = ReadOptions::default();
+        options.stem = Some("Puzzle".into());
+        let file = PuzzleFile::parse_with(&self.toml, &options).map_err(|error| Failure::in_text(&error, &self.toml))?;
         picture::check_size(file.puzzle())?;
-        Ok(Titled { title: file.name().unwrap_or("Puzzle").into(), file })
+        Ok(file)
     }
 
     /// The level, with what was tapped in.
@@ -60,10 +63,11 @@ impl Question {
 
 /// The file's start and its cases. With neither, a blank board to tap on.
 pub fn levels(file: &PuzzleFile) -> Vec<Challenge> {
-    let blank = file.cases().is_empty().then(|| State::new(file.puzzle().clocks().map(|_| 0)));
-    let start = file.start().cloned().or(blank);
-    let start = start.map(|start| Challenge::new(start, file.target().clone()));
-    start.into_iter().chain(file.cases().iter().map(Challenge::of_case)).collect()
+    let mut levels = file.challenges();
+    if levels.is_empty() {
+        levels.push(Challenge::new(State::new(file.puzzle().clocks().map(|_| 0)), file.target().clone()));
+    }
+    levels
 }
 
 fn fits(puzzle: &Puzzle, positions: impl ExactSizeIterator<Item = u32>) -> bool {

@@ -4,10 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::time::Duration;
 
-use clocksolve::unstable::render::explanation::Reasoning;
-use clocksolve::unstable::render::page::{Game, Level};
-use clocksolve::unstable::render::{Challenge, analysis, words};
-use clocksolve::unstable::{catalogue, counting_bound, on_progress, with_presses_spent};
+use clocksolve::render::explanation::Reasoning;
+use clocksolve::render::page::{Game, Level};
+use clocksolve::render::{analysis, words};
+use clocksolve::Challenge;
+use clocksolve::catalogue;
 use clocksolve::{Analysis, Answer, Diagnostic, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
 use serde::Serialize;
 use serde_json::json;
@@ -71,14 +72,12 @@ fn limits() -> Limits {
         static LAST_REPORT: Cell<Option<(Option<u64>, Instant)>> = const { Cell::new(None) };
     }
     LAST_REPORT.set(None);
-    let limits = Limits::default().memory(MEMORY_LIMIT);
-    on_progress(&limits, |best, lower_bound| {
+    Limits::default().memory(MEMORY_LIMIT).on_progress(|best, lower_bound| {
         if LAST_REPORT.get().is_none_or(|(reported, at)| reported != best || at.elapsed() >= REPORT_INTERVAL) {
             LAST_REPORT.set(Some((best, Instant::now())));
             crate::report_progress(best, lower_bound);
         }
-    });
-    limits
+    })
 }
 
 fn unsolved(levels: impl IntoIterator<Item = Challenge>) -> Vec<(Challenge, Option<Outcome>)> {
@@ -88,9 +87,9 @@ fn unsolved(levels: impl IntoIterator<Item = Challenge>) -> Vec<(Challenge, Opti
 pub fn catalogue() -> Result<String, Failure> {
     let mut entries = Vec::new();
     for (name, toml) in catalogue::all() {
-        let titled = Question { toml: toml.into(), ..Question::default() }.titled()?;
-        let first_level = unsolved(levels(&titled.file).into_iter().take(1));
-        entries.push(json!({ "name": name, "toml": toml, "puzzle": Game::new(&titled, &first_level) }));
+        let file = Question { toml: toml.into(), ..Question::default() }.file()?;
+        let first_level = unsolved(levels(&file).into_iter().take(1));
+        entries.push(json!({ "name": name, "toml": toml, "puzzle": Game::new(&file, &first_level) }));
     }
     Ok(json(&entries))
 }
@@ -102,10 +101,9 @@ pub fn open(question: &Question) -> Result<String, Failure> {
         level: Level<'a>,
         has_start: bool,
     }
-    let titled = question.titled()?;
-    let file = &titled.file;
+    let file = &question.file()?;
     Ok(json(&Opened {
-        puzzle: Game::new(&titled, &unsolved(levels(file))),
+        puzzle: Game::new(file, &unsolved(levels(file))),
         level: Level::new(file.puzzle(), &question.challenge(file)?, None),
         has_start: question.start.is_some() || file.start().is_some() || !file.cases().is_empty(),
     }))
@@ -113,7 +111,7 @@ pub fn open(question: &Question) -> Result<String, Failure> {
 
 /// The positions of a state or a target that was typed.
 pub fn read(question: &Question, text: &str, is_target: bool) -> Result<String, Failure> {
-    let file = question.titled()?.file;
+    let file = question.file()?;
     if !is_target {
         return Ok(json(&file.puzzle().parse_state(text)?.positions()));
     }
@@ -139,9 +137,9 @@ fn answer(question: &Question, puzzle: &Puzzle, challenge: &Challenge, limits: &
 }
 
 pub fn solve(question: &Question, milliseconds: Option<u64>) -> Result<String, Failure> {
-    let file = question.titled()?.file;
+    let file = question.file()?;
     let challenge = question.challenge(&file)?;
-    let puzzle = &with_presses_spent(file.puzzle(), &question.spent);
+    let puzzle = &file.puzzle().with_presses_spent(&question.spent);
     let limits = match milliseconds {
         Some(allowed) => limits().deadline(Instant::now() + Duration::from_millis(allowed)),
         None => limits(),
@@ -149,7 +147,7 @@ pub fn solve(question: &Question, milliseconds: Option<u64>) -> Result<String, F
     // Cancel ends the worker, so the library can't add this bound then, as it does at a limit. Where
     // the target offers a choice, counting may take longer than solving.
     if challenge.target.positions().is_some() {
-        crate::report_progress(None, counting_bound(puzzle, challenge.start.positions(), &challenge.target));
+        crate::report_progress(None, puzzle.lower_bound(&challenge.start, &challenge.target)?);
     }
     let answer = answer(question, puzzle, &challenge, &limits)?;
     let outcome = answer.outcome();
@@ -161,14 +159,14 @@ pub fn solve(question: &Question, milliseconds: Option<u64>) -> Result<String, F
 }
 
 pub fn explain(question: &Question) -> Result<String, Failure> {
-    let file = question.titled()?.file;
+    let file = question.file()?;
     let challenge = question.challenge(&file)?;
     let answer = answer(question, file.puzzle(), &challenge, &limits())?;
     Ok(json(&Reasoning::new(file.puzzle(), &challenge, &answer)?.paragraphs))
 }
 
 pub fn analyze(question: &Question, is_full: bool) -> Result<String, Failure> {
-    let file = question.titled()?.file;
+    let file = question.file()?;
     let target = question.challenge(&file)?.target;
     let effort = if is_full { Effort::Full } else { Effort::Quick };
     let found = Analysis::new(file.puzzle(), &target, effort, &limits())?;
@@ -181,10 +179,10 @@ pub fn analyze(question: &Question, is_full: bool) -> Result<String, Failure> {
 
 /// The lints, and the cases and requirements that fail.
 pub fn check(question: &Question) -> Result<String, Failure> {
-    let report = question.titled()?.file.check(Strategy::Auto, &limits())?;
+    let report = question.file()?.check(Strategy::Auto, &limits())?;
     Ok(json(&Marked::all(report.diagnostics(), &question.toml)))
 }
 
 pub fn lint(question: &Question) -> Result<String, Failure> {
-    Ok(json(&Marked::all(&question.titled()?.file.warnings(), &question.toml)))
+    Ok(json(&Marked::all(&question.file()?.warnings(), &question.toml)))
 }

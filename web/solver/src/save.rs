@@ -14,7 +14,7 @@ pub fn file_text(question: &Question) -> Result<String, Failure> {
     if question.level == 0 && question.start.is_none() && question.target.is_none() {
         return Ok(question.toml.clone());
     }
-    let file = question.titled()?.file;
+    let file = question.file()?;
     let puzzle = file.puzzle();
     let challenge = question.challenge(&file)?;
     let mut document =

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::unstable::render::check::{self as report, Checked, Status, github, junit};
-use clocksolve::unstable::render::{Titled, json, page};
-use clocksolve::unstable::{Check, DataFormat, FieldNames, LevelData, corrected};
+use clocksolve::render::check::{self as report, Checked, Status, github, junit};
+use clocksolve::render::{json, page};
+use clocksolve::{Check, DataFormat, FieldNames, LevelData};
 use clocksolve::{Error, PuzzleFile, Report};
 
 use crate::cli::args::{EngineArg, ReadingArgs};
@@ -108,7 +108,7 @@ fn data_format(path: &Path) -> anyhow::Result<DataFormat> {
 
 /// What `export --to json` writes of a puzzle, without its levels.
 fn exported_rules(file: &PuzzleFile) -> Vec<u8> {
-    json::line(&page::Game::new(&Titled { file: file.clone(), title: String::new() }, &[]))
+    json::line(&page::Game::new(file, &[]))
 }
 
 struct Run<'a> {
@@ -119,13 +119,13 @@ struct Run<'a> {
     unmentioned: usize,
     /// For the formats that describe a whole run at once.
     kept: Vec<Checked>,
-    /// With `--levels`: those that could be read, each with its file's stem.
-    puzzles: Vec<(String, PuzzleFile)>,
+    /// With `--levels`: those that could be read.
+    puzzles: Vec<PuzzleFile>,
 }
 
 impl Run<'_> {
     fn check_puzzle(&mut self, path: &Path, source: &Source) -> io::Result<()> {
-        let file = match self.watching(|| self.args.reading.parse(&source.text)) {
+        let file = match self.watching(|| PuzzleFile::parse_with(&source.text, &self.args.reading.options(path))) {
             Ok(file) => file,
             Err(error) => return self.show(Checked::of_error(&source.origin, error), Some(source)),
         };
@@ -136,7 +136,7 @@ impl Run<'_> {
         }
         let result = self.watching(|| self.check().all_but_cases(&file));
         if let Ok(report) = &result {
-            self.puzzles.push((path.file_stem().unwrap_or_default().to_string_lossy().into(), file));
+            self.puzzles.push(file);
             // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
             if report.diagnostics().is_empty() {
                 self.unmentioned += 1;
@@ -151,25 +151,22 @@ impl Run<'_> {
             Ok(source) => source,
             Err(error) => return self.unreadable(path, &error),
         };
-        let fields = FieldNames {
-            start: self.args.start_field.clone(),
-            expect: self.args.expect_field.clone(),
-            name: self.args.name_field.clone(),
-            target: self.args.target_field.clone(),
-            puzzle: self.args.puzzle_field.clone(),
-        };
+        let mut fields = FieldNames::default();
+        fields.start = self.args.start_field.clone();
+        fields.expect = self.args.expect_field.clone();
+        fields.name = self.args.name_field.clone();
+        fields.target = self.args.target_field.clone();
+        fields.puzzle = self.args.puzzle_field.clone();
         let data = || LevelData::parse(&self.puzzles, &source.text, format, fields, &exported_rules);
         let result = self.watching(|| self.check().levels(&data()?));
         self.conclude(path, &source, result)
     }
 
     fn check(&self) -> Check<'_> {
-        Check {
-            strategy: self.args.engine.strategy(),
-            limits: &self.context.limits,
-            corrects: self.args.update,
-            denies_warnings: self.args.deny_warnings,
-        }
+        let mut check = Check::new(self.args.engine.strategy(), &self.context.limits);
+        check.corrects = self.args.update;
+        check.denies_warnings = self.args.deny_warnings;
+        check
     }
 
     fn watching<T>(&self, work: impl FnOnce() -> T) -> T {
@@ -178,7 +175,7 @@ impl Run<'_> {
 
     /// Writes the corrections, if there are any, and shows the result.
     fn conclude(&mut self, path: &Path, source: &Source, result: Result<Report, Error>) -> io::Result<()> {
-        let written = match result.as_ref().ok().and_then(|report| corrected(report, &source.text)) {
+        let written = match result.as_ref().ok().and_then(|report| report.corrected(&source.text)) {
             None => Ok(()),
             Some(_) if self.context.is_interrupted() => Err(anyhow::anyhow!("interrupted, so nothing is updated")),
             Some(text) => rewrite(path, source, &text),
