@@ -17,7 +17,7 @@ use crate::engine::bfs::{Bfs, Census};
 use crate::engine::linear::Block;
 use crate::model::{Outcome, Puzzle, Rule, State, Target};
 use crate::problem::Problem;
-use crate::solve::{Size, Solver, costs_only};
+use crate::solve::{Size, Solver};
 
 /// The default budget: nodes of the state graph, work on its edges, on classes and on programs.
 const DEFAULT_NODES: usize = 1 << 21;
@@ -200,7 +200,7 @@ pub(crate) fn confirm_worst_case(
     costs: &Costs,
     limits: &Limits,
 ) -> Result<(), Error> {
-    let mut solver = costs_only(Solver::new(puzzle).limits(limits));
+    let mut solver = Solver::new(puzzle).limits(limits).fewest_runs(false);
     let outcome = solver.solve_briefly(&costs.hardest, target, &|_| true)?;
     let agrees = match &outcome {
         Outcome::Solved(solution) => solution.cost() == costs.worst && !costs.solvable.is_zero(),

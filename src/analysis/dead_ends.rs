@@ -8,7 +8,7 @@ use crate::diagnostic::Error;
 use crate::engine::bfs;
 use crate::model::{Condition, Effect, Order, Overflow, Puzzle, Solution, State, Target, Turn};
 use crate::problem::{Action, Ordered};
-use crate::solve::{Solver, costs_only};
+use crate::solve::Solver;
 use crate::verify::Replay;
 
 /// The default budget: nodes from one start, and work for all starts together.
@@ -207,7 +207,7 @@ impl Finder<'_> {
         let moves = dead_end.way.moves();
         let spent: Vec<(usize, u64)> = moves.iter().map(|step| (step.switch, step.times.unsigned_abs())).collect();
         let puzzle = self.puzzle.with_presses_spent(&spent);
-        let mut solver = costs_only(Solver::new(&puzzle).limits(self.limits));
+        let mut solver = Solver::new(&puzzle).limits(self.limits).fewest_runs(false);
         solver.set_cross_check_work(WORK_PER_START);
         match solver.solve_briefly(&dead_end.state, target, &|_| true)?.best() {
             Some(solution) => Err(Error::Bug(format!("{dead_end:?} is a dead end by analysis, but has {solution:?}"))),

@@ -17,7 +17,7 @@ use std::io::{Read, Write};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::Notation;
 use crate::model::{Puzzle, Target};
-use crate::solve::{Answer, Collected, Renderer, Solver, costs_only};
+use crate::solve::{Answer, Collected, Renderer, Solver};
 use crate::text::as_utf8;
 use assembler::Assembler;
 use buffer::LineBuffer;
@@ -95,7 +95,7 @@ impl<'a> Batch<'a> {
     /// # Errors
     /// As for [`Batch::run`].
     pub fn write_costs(self, solver: Solver, input: impl Read, output: impl Write) -> Result<(), Error> {
-        self.stream(&mut costs_only(solver), input, output, COST_LINES)
+        self.stream(&mut solver.fewest_runs(false), input, output, COST_LINES)
     }
 
     /// Whether this count of states would be taken for a state or a row, unless [`Batch::count_line`] is set.
@@ -112,7 +112,7 @@ impl<'a> Batch<'a> {
         renderer: Renderer,
     ) -> Result<(), Error> {
         solver.prepare(self.target)?;
-        let puzzle = solver.puzzle();
+        let puzzle = &solver.puzzle().clone();
         let notation = Notation::new(&puzzle.clocks);
         let clock_count = notation.clocks.count();
         let mut reader = StateReader::new(&notation, Columns::new(puzzle, self.overrides_targets), self.has_count_line);

@@ -11,7 +11,7 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::Puzzle;
 use crate::platform::threads::{self, prelude::*};
-use crate::solve::{Answer, Collected, Renderer, Solver, Strategy, costs_only};
+use crate::solve::{Answer, Collected, Renderer, Solver, Strategy};
 use crate::text::as_utf8;
 
 /// The work that each search may spend on checking one puzzle. It is the same for each, so
@@ -117,7 +117,7 @@ impl<'a> PuzzleBatch<'a> {
         };
         let mut solver = Solver::new(file.puzzle()).strategy(self.strategy).limits(self.limits);
         if self.render.is_none() {
-            solver = costs_only(solver);
+            solver = solver.fewest_runs(false);
         }
         solver.set_cross_check_work(CROSS_CHECK_WORK);
         solver.solve(start, file.target())

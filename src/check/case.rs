@@ -35,7 +35,7 @@ pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Attempt, Error> 
         let answer = solver.solve(&case.start, &case.target)?;
         return Ok(Attempt { solutions: answer.solutions().to_vec(), outcome: answer.into_outcome() });
     }
-    let puzzle = solver.puzzle();
+    let puzzle = &solver.puzzle().clone();
     let is_decided = |outcome: &Outcome| {
         let fault = judge(puzzle, "", case, &Attempt { outcome: outcome.clone(), solutions: Vec::new() });
         fault.is_none_or(|fault| Verdict::of(&fault) != Verdict::Undecided)

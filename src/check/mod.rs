@@ -95,7 +95,7 @@ impl<'a> Check<'a> {
         Check { corrects: false, ..*self }
     }
 
-    fn solver<'f>(&self, file: &'f PuzzleFile) -> Result<Solver<'f>, Error> {
+    fn solver(&self, file: &PuzzleFile) -> Result<Solver, Error> {
         let mut solver = Solver::new(file.puzzle()).strategy(self.strategy).limits(self.limits);
         solver.prepare(file.target())?;
         Ok(solver)

@@ -81,7 +81,7 @@ impl Context {
         self.limits.watch().is_interrupted()
     }
 
-    pub fn solver<'a>(&self, puzzle: &'a Puzzle, strategy: Strategy) -> Solver<'a> {
+    pub fn solver(&self, puzzle: &Puzzle, strategy: Strategy) -> Solver {
         Solver::new(puzzle).strategy(strategy).limits(&self.limits)
     }
 }

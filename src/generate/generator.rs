@@ -15,7 +15,7 @@ use crate::diagnostic::Error;
 use crate::engine::bfs::Census;
 use crate::model::{Outcome, Puzzle, Solution, State, Target};
 use crate::problem::Problem;
-use crate::solve::{Engine, Size, Solver, Strategy, costs_only};
+use crate::solve::{Engine, Size, Solver, Strategy};
 
 /// A graph of at most this many nodes is listed at once.
 pub(super) const SMALL_GRAPH: f64 = (1 << 16) as f64;
@@ -39,7 +39,7 @@ pub(super) struct Generator<'a> {
     pub target: &'a Target,
     pub problem: Problem,
     pub budget: &'a Budget,
-    pub solver: Solver<'a>,
+    pub solver: Solver,
     pub random: Pcg64,
     pub quota: Quota,
     filter: Filter<'a>,
@@ -77,7 +77,7 @@ impl<'a> Generator<'a> {
             target,
             problem: survey.problem.clone(),
             budget,
-            solver: costs_only(Solver::new(puzzle).limits(limits)),
+            solver: Solver::new(puzzle).limits(limits).fewest_runs(false),
             random: Pcg64::from_rng(random),
             quota: Quota { costs: request.cost_range(), missing: 0 },
             filter,

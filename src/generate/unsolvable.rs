@@ -18,7 +18,7 @@ use crate::budget::{Limits, Reservation, Stop};
 use crate::diagnostic::Error;
 use crate::model::{Outcome, Puzzle, State, Target};
 use crate::problem::Problem;
-use crate::solve::{Solver, costs_only};
+use crate::solve::Solver;
 use crate::verify::forbidding_pattern;
 
 /// How many states in a row may turn out solvable before the search among all of them gives up.
@@ -31,7 +31,7 @@ struct UnsolvableSearch<'a, 'f> {
     puzzle: &'a Puzzle,
     target: &'a Target,
     limits: &'a Limits,
-    solver: Solver<'a>,
+    solver: Solver,
     random: &'a mut Pcg64,
     filter: &'a mut Filter<'f>,
     found: &'a mut Vec<State>,
@@ -73,7 +73,7 @@ pub(super) fn find(
         puzzle,
         target,
         limits,
-        solver: costs_only(Solver::new(puzzle).limits(limits)),
+        solver: Solver::new(puzzle).limits(limits).fewest_runs(false),
         random,
         filter,
         found,

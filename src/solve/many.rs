@@ -56,7 +56,7 @@ fn render_each(answers: impl Iterator<Item = Result<Answer, Error>>, renderer: R
     collected
 }
 
-impl Solver<'_> {
+impl Solver {
     /// Factors the wiring, if that is needed, before any parallel loop begins.
     fn leading_system(&self) -> Option<&LinearSystem> {
         let route = self.route();
@@ -81,7 +81,8 @@ impl Solver<'_> {
     /// The answers in order, for the target last prepared. `starts` are valid states, one after another.
     pub(crate) fn solve_many(&mut self, starts: &[u32], target: &Target, renderer: Renderer) -> Collected {
         let clock_count = self.puzzle.clocks.count();
-        let mut checker = Checker::new(self.puzzle, target);
+        let puzzle = self.puzzle.clone();
+        let mut checker = Checker::new(&puzzle, target);
         let mut opened = Vec::new();
         if !self.route().opens_in_order() {
             self.has_history = true;
@@ -122,7 +123,7 @@ impl Solver<'_> {
     }
 
     fn open_each(&self, starts: &[u32], target: &Target) -> Vec<Result<Standing, Error>> {
-        let mut checker = Checker::new(self.puzzle, target);
+        let mut checker = Checker::new(&self.puzzle, target);
         let open = |start| self.route().terms(Question { start, target }).open(&mut checker);
         starts.chunks_exact(self.puzzle.clocks.count()).map(open).collect()
     }

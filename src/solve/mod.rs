@@ -34,8 +34,8 @@ const SHAPES_KEPT: usize = 4;
 /// Finds cheapest solutions for one puzzle.
 ///
 /// Reuse it for many starts: it factors the wiring once, and its searches share their tables.
-pub struct Solver<'a> {
-    puzzle: &'a Puzzle,
+pub struct Solver {
+    puzzle: Puzzle,
     request: Request,
     budget: Budget,
     /// The latest first.
@@ -48,23 +48,17 @@ pub struct Solver<'a> {
     allowances: [AtomicU64; 3],
 }
 
-impl std::fmt::Debug for Solver<'_> {
+impl std::fmt::Debug for Solver {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         formatter.debug_struct("Solver").field("strategy", &self.request.strategy).finish_non_exhaustive()
     }
 }
 
-/// Spares `solver` the search for the fewest runs, where nobody will read its sequences.
-pub(crate) fn costs_only(mut solver: Solver) -> Solver {
-    solver.request.wants_fewest_runs = false;
-    solver
-}
-
-impl<'a> Solver<'a> {
+impl Solver {
     /// A solver with [`Strategy::Auto`] and the default [`Limits`].
-    pub fn new(puzzle: &'a Puzzle) -> Self {
+    pub fn new(puzzle: &Puzzle) -> Self {
         Solver {
-            puzzle,
+            puzzle: puzzle.clone(),
             request: Request { strategy: Strategy::Auto, listed: None, wants_fewest_runs: true },
             budget: Budget::new(&Limits::default()),
             prepared: Vec::new(),
@@ -100,6 +94,13 @@ impl<'a> Solver<'a> {
         self
     }
 
+    /// Sets whether a sequence is put into its fewest runs, as by default. That is wasted where only costs are read.
+    #[must_use]
+    pub fn fewest_runs(mut self, wants_fewest_runs: bool) -> Self {
+        self.request.wants_fewest_runs = wants_fewest_runs;
+        self
+    }
+
     /// Sets whether each answer tells what the engines and their methods did, in [`Answer::stats`].
     #[must_use]
     pub fn keep_stats(mut self, keeps_stats: bool) -> Self {
@@ -128,8 +129,9 @@ impl<'a> Solver<'a> {
         self.request.listed = (most > 0).then_some(most);
     }
 
-    pub(crate) fn puzzle(&self) -> &'a Puzzle {
-        self.puzzle
+    /// The puzzle that it solves.
+    pub fn puzzle(&self) -> &Puzzle {
+        &self.puzzle
     }
 
     pub(crate) fn work(&self) -> u64 {
@@ -149,7 +151,7 @@ impl<'a> Solver<'a> {
         self.puzzle.check_state(start)?;
         self.prepare(target)?;
         let question = Question { start: start.positions(), target };
-        self.answer(question, &mut Checker::new(self.puzzle, target))
+        self.answer(question, &mut Checker::new(&self.puzzle.clone(), target))
     }
 
     /// As [`Solver::solve`], where the least cost is not worth a long wait. After a small, fixed amount
@@ -167,7 +169,7 @@ impl<'a> Solver<'a> {
         self.puzzle.check_state(start)?;
         self.prepare(target)?;
         let question = Question { start: start.positions(), target };
-        let findings = self.find(question, Some(is_enough), &mut Checker::new(self.puzzle, target))?;
+        let findings = self.find(question, Some(is_enough), &mut Checker::new(&self.puzzle.clone(), target))?;
         let stats = self.budget.take_stats();
         match findings.limit {
             Some(_) => Ok(findings.into_answer(question, stats)?.outcome),
@@ -211,7 +213,7 @@ impl<'a> Solver<'a> {
         self.puzzle.check_target(target)?;
         let engines = match self.prepared.iter().position(|engines| engines.serve(target)) {
             Some(index) => self.prepared.remove(index),
-            None => Engines::new(self.puzzle, target)?,
+            None => Engines::new(&self.puzzle, target)?,
         };
         self.prepared.insert(0, engines);
         self.prepared.truncate(SHAPES_KEPT);

@@ -50,7 +50,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let challenge = args.starts.one(&file)?;
     let verification = Verification::new(puzzle, &challenge, &moves, given)?;
 
-    let mut solver = costs_only(context.solver(puzzle, args.engine.strategy()));
+    let mut solver = context.solver(puzzle, args.engine.strategy()).fewest_runs(false);
     let outcome = watching(&context.limits, "Solving", || {
         // The least cost is only a remark here, so it may hold the verdict up only if it was given time.
         if context.has_time_limit {
