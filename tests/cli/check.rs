@@ -61,3 +61,11 @@ fn junit_is_well_formed_even_with_a_character_that_xml_lacks() {
     let output = run_with(SOUND.replace("one", "\u{ffff}"), "check - --format junit").exits(0).stdout;
     assert!(roxmltree::Document::parse(&output).is_ok());
 }
+
+#[test]
+fn a_case_that_needs_no_minimum_is_not_called_stopped() {
+    // This board has 2^80 solutions.
+    let file = "modulus = 2\n[grid]\nrows = 123\ncolumns = 123\n[[case]]\nstart = 1\nexpect = 'solvable'";
+    let report = run_with(file, "check - --format json").exits(0).object();
+    assert_eq!(report["cases"][0]["status"], "solvable");
+}

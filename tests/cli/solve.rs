@@ -156,3 +156,9 @@ fn names_cannot_pose_as_commands_in_a_ci_log() {
     }
     assert_eq!(run_with(file, "solve - --format json").object()["case"], "##[error]c");
 }
+
+#[test]
+fn verify_does_not_wait_for_a_least_cost_that_is_out_of_reach() {
+    let verdict = run_with(lit_board(123), "verify - --sequence r0c0 --format json").exits(1).object();
+    assert!(verdict["cost"] == 1 && verdict["least_cost"].is_null());
+}

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::{Checked, Status};
 use crate::diagnostic::Diagnostic;
 use crate::render::json::outcome_name;
-use crate::{Solution, Verdict};
+use crate::{Solution, Stop, Verdict};
 
 #[derive(Serialize)]
 struct Case<'a> {
@@ -31,7 +31,11 @@ impl<'a> Check<'a> {
         let cases = checked.cases().iter().map(|case| Case {
             name: case.name(),
             ok: case.verdict() == Verdict::Passed,
-            status: outcome_name(case.outcome()),
+            status: match case.outcome().stop() {
+                // No limit stopped it: a solution decided the case, so the least cost was not waited for.
+                Some(Stop::Work) => "solvable",
+                Some(Stop::Time | Stop::Memory | Stop::Interrupted) | None => outcome_name(case.outcome()),
+            },
             cost: case.outcome().best().map(Solution::cost),
         });
         Check {
