@@ -247,8 +247,13 @@ impl Budget {
     pub fn take_turn<T>(&self, work: u64, task: impl FnOnce(&Budget) -> T) -> T {
         let turn = self.allowing(work.min(self.work_left()));
         let result = task(&turn);
-        self.spent.fetch_add(turn.spent(), Relaxed);
+        self.absorb(turn.spent());
         result
+    }
+
+    /// Charges for work that was done on budgets made from this one.
+    pub fn absorb(&self, work: u64) {
+        self.spent.fetch_add(work, Relaxed);
     }
 
     /// [`UNLIMITED`] without an allowance.

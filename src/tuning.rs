@@ -101,3 +101,101 @@ tunables! {
     /// Quiet patterns list solutions more quickly, so a listing skips a head start that is shorter than this.
     MIN_HEAD_START_WHEN_LISTING: f64 = 1.3e5, from 1e4, to 1e7;
 }
+
+// Which of the linear engine's methods apply, and how far they go.
+tunables! {
+    /// Local search needs more generators than this. With fewer, Walsh is done in a moment.
+    LOCAL_SEARCH_GENERATORS: usize = 30, from 20, to 40;
+    /// The generators that it varies at once. Each one more finds more, and doubles the work.
+    LOCAL_SEARCH_WINDOW: usize = 20, from 10, to 28;
+    /// No plan of open clocks may take more. A higher limit spends longer on hopeless orders.
+    MAX_OPEN_CLOCKS_WORK: f64 = 6.7e9, from 1e8, to 1e11;
+    /// A switch with more wires is also tried as a chain of narrow ones. Fewer takes longer to plan.
+    MAX_WIRES_UNCHAINED: usize = 5, from 3, to 16;
+    /// Up to this period, `turn = "any"` gets a variable for each amount: a tighter bound, and a larger program.
+    MAX_AMOUNT_VARIABLES: u64 = 12, from 2, to 32;
+    /// Up to so many quiet patterns times switches, a batch tries them all and needs no method.
+    MAX_LOOKUP_TRIALS: f64 = 131_072.0, from 1e4, to 1e6;
+    /// Up to so many targets each get a linear system. More share one integer program over ranges.
+    MAX_SEPARATE_TARGETS: u64 = 1 << 12, from 1 << 6, to 1 << 16;
+    /// What net counts may take before a certificate is looked for. An integer program is slow to see a parity.
+    WORK_BEFORE_CERTIFICATE: u64 = 1 << 17, from 1 << 14, to 1 << 22;
+    /// How many orders of the switches are tried on the net counts. More spares more searches.
+    GREEDY_RETRIES: usize = 400, from 1, to 4000;
+    /// The most work for those tries.
+    GREEDY_WORK: u64 = 1 << 22, from 1 << 18, to 1 << 26;
+}
+
+// The searches.
+tunables! {
+    /// BFS runs forwards alone for so long. More spares small puzzles the search from the target.
+    BFS_FORWARD_HEAD_START: u64 = 1 << 11, from 1 << 8, to 1 << 16;
+    /// The shares of the half in bit sets, whose layers take equally long while those ahead grow.
+    BFS_BIT_SET_SHARES: u64 = 6, from 1, to 16;
+    /// A tree of counts up to this size gets one pass without a bound. Larger ones gain from a rising bound.
+    SINGLE_PASS_TREE: f64 = 1e6, from 1e4, to 1e8;
+    /// The work before the first pattern databases are built. Less guides sooner, and slows easy starts.
+    FIRST_DATABASE_WORK: u64 = 1 << 16, from 1 << 12, to 1 << 20;
+    /// How the work grows from one build to the next. Less has better databases sooner, and discards more.
+    DATABASE_GROWTH: u64 = 4, from 2, to 16;
+    /// With more clocks none is built, since the few that they could cover tell next to nothing.
+    MAX_CLOCKS_FOR_DATABASES: usize = 512, from 64, to 4096;
+    /// The search for the fewest runs of one start. It must cover seven plates of seven positions.
+    FEWEST_RUNS_WORK: u64 = 1 << 26, from 1 << 26, to 1 << 30;
+    /// What the width of its beam is chosen for. More joins more runs, and delays every sequence.
+    FEWEST_RUNS_BEAM_WORK: u64 = 1 << 19, from 1 << 15, to 1 << 23;
+    /// The same trade for its other methods, on a part that is no small lock.
+    FEWEST_RUNS_BRIEF_WORK: u64 = 1 << 17, from 1 << 13, to 1 << 21;
+}
+
+// What `analyze` may do without `--full`. More of each determines more, and takes longer.
+tunables! {
+    /// The nodes of the state graph.
+    QUICK_GRAPH_NODES: usize = 1 << 21, from 1 << 16, to 1 << 26;
+    /// The work on its edges.
+    QUICK_GRAPH_WORK: u64 = 1 << 29, from 1 << 24, to 1 << 32;
+    /// The work on classes of switches.
+    QUICK_CLASS_WORK: f64 = (1 << 25) as f64, from 1e6, to 1e9;
+    /// The work on integer programs for the worst case.
+    QUICK_PROGRAM_WORK: u64 = 5 << 24, from 1 << 22, to 1 << 30;
+    /// The work of listing quiet patterns, and of listing invariants.
+    QUICK_BASIS_WORK: u64 = 1 << 26, from 1 << 22, to 1 << 30;
+    /// The nodes that one start may reach, in the search for dead ends.
+    QUICK_DEAD_END_NODES: usize = 1 << 20, from 1 << 16, to 1 << 24;
+    /// The work of that search, for all starts together.
+    QUICK_DEAD_END_WORK: u64 = 1 << 27, from 1 << 22, to 1 << 30;
+}
+
+// The worst case.
+tunables! {
+    /// Up to this much work, a block's classes are listed. More saves setting up an integer program.
+    WORST_CASE_SMALL_BLOCK: f64 = (1 << 16) as f64, from 1e3, to 1e7;
+    /// The first round of the two methods for that program. More restarts less, and delays the right one.
+    WORST_CASE_FIRST_ROUND: u64 = 1 << 20, from 1 << 16, to 1 << 24;
+    /// From round to round, with the same trade.
+    WORST_CASE_GROWTH: u64 = 8, from 2, to 16;
+    /// The shares of the search over the spectrum. Branch and bound has one: it is slower, and ends less often.
+    WORST_CASE_SPECTRUM_SHARES: u64 = 32, from 1, to 128;
+}
+
+// Making levels.
+tunables! {
+    /// A graph of at most so many nodes is listed at once. More draws evenly from more puzzles, and starts slower.
+    GENERATE_SMALL_GRAPH: f64 = (1 << 16) as f64, from 1e3, to 1e7;
+    /// A graph of more is listed only where nothing else is known to end. More gives up less, and takes memory.
+    GENERATE_LARGE_GRAPH: f64 = (1 << 27) as f64, from 1e6, to 2e9;
+    /// The longest histogram that is worked out to learn how many levels exist. More spares futile searches.
+    GENERATE_MAX_HISTOGRAM: u64 = 1 << 11, from 1 << 8, to 1 << 16;
+    /// How many candidates in a row may fail where each takes a search. More finds rarer levels, and gives up later.
+    MAX_FAILED_SEARCHES: usize = 200, from 20, to 10_000;
+    /// The same for states that turn out solvable, where unsolvable ones are wanted.
+    MAX_SOLVABLE_IN_A_ROW: usize = 1 << 16, from 1 << 10, to 1 << 22;
+    /// What those may take if they are too many to try. No search is cut short, since a proof may need it all.
+    MAX_SOLVABLE_WORK: u64 = 1 << 25, from 1 << 22, to 1 << 30;
+    /// After so many tries without a higher cost, a climb backs off. Fewer leaves good starts too soon.
+    CLIMB_TRIES: usize = 24, from 4, to 256;
+    /// How many switches it then releases. More escapes dead ends, and loses height.
+    CLIMB_BACK_OFF: usize = 4, from 1, to 16;
+    /// The steps back that one walk tries, for each clock and switch. More reaches higher costs.
+    WALK_TRIES_PER_ITEM: usize = 32, from 4, to 256;
+}

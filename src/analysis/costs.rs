@@ -18,16 +18,12 @@ use crate::engine::linear::Block;
 use crate::model::{Outcome, Puzzle, Rule, State, Target};
 use crate::problem::Problem;
 use crate::solve::{Size, Solver};
+use crate::tuning::{
+    QUICK_CLASS_WORK, QUICK_GRAPH_NODES, QUICK_GRAPH_WORK, QUICK_PROGRAM_WORK, WORST_CASE_SMALL_BLOCK,
+};
 
-/// The default budget: nodes of the state graph, work on its edges, on classes and on programs.
-const DEFAULT_NODES: usize = 1 << 21;
-const DEFAULT_GRAPH_WORK: u64 = 1 << 29;
-const DEFAULT_CLASS_WORK: f64 = (1 << 25) as f64;
-const DEFAULT_PROGRAM_WORK: u64 = 5 << 24;
 /// This much work on classes takes days, so more is not begun at any effort.
 const MAX_CLASS_WORK: f64 = (1_u64 << 46) as f64;
-/// Up to this much work, a block's classes are gone through sooner than its program is set up.
-const SMALL_BLOCK_WORK: f64 = (1 << 16) as f64;
 
 impl Survey<'_> {
     /// The least costs, with a histogram if it has at most `longest_histogram` entries.
@@ -35,8 +31,8 @@ impl Survey<'_> {
         let census_work = self.foreseen_nodes().map_or(f64::INFINITY, |nodes| nodes * Size::of(self.puzzle).moves);
         let class_work = self.class_work();
         let most_class_work = match self.effort {
-            Effort::Quick => DEFAULT_CLASS_WORK,
-            Effort::Full => census_work.clamp(DEFAULT_CLASS_WORK, MAX_CLASS_WORK),
+            Effort::Quick => QUICK_CLASS_WORK,
+            Effort::Full => census_work.clamp(QUICK_CLASS_WORK, MAX_CLASS_WORK),
         };
         let by_classes = class_work <= most_class_work;
         let counting_work = if by_classes {
@@ -53,14 +49,14 @@ impl Survey<'_> {
                 self.costs_by_census(longest_histogram)
             }
         };
-        if counting_work <= DEFAULT_GRAPH_WORK as f64 {
+        if counting_work <= QUICK_GRAPH_WORK as f64 {
             return count();
         }
 
         // The program goes first, so that the worst case is known even if a limit stops the counting.
         // Its work can't be foreseen, so it gets no more than counting would take.
         let program_work = match self.effort {
-            Effort::Quick => DEFAULT_PROGRAM_WORK,
+            Effort::Quick => QUICK_PROGRAM_WORK,
             Effort::Full => counting_work as u64,
         };
         match self.costs_by_program(&self.budget.allowing(program_work)) {
@@ -82,7 +78,7 @@ impl Survey<'_> {
     /// The least costs, if classes give them within the default budget or within `most_work`.
     pub fn costs_by_classes(&self, longest_histogram: u64, most_work: f64) -> Result<Costs, Stop> {
         let quiet = self.quiet().ok_or(Stop::Work)??;
-        if self.class_work() > most_work.max(DEFAULT_CLASS_WORK) {
+        if self.class_work() > most_work.max(QUICK_CLASS_WORK) {
             return Err(Stop::Work);
         }
         let mut blocks = Vec::new();
@@ -95,7 +91,7 @@ impl Survey<'_> {
     /// The least costs without their histogram. Blocks that the program doesn't take go by classes.
     fn costs_by_program(&self, budget: &Budget) -> Result<Costs, Stop> {
         let quiet = self.quiet().ok_or(Stop::Work)??;
-        let needs_program = |block: &&Block| covering::applies(block) && classes::work(block) > SMALL_BLOCK_WORK;
+        let needs_program = |block: &&Block| covering::applies(block) && classes::work(block) > WORST_CASE_SMALL_BLOCK;
         let (by_program, by_classes): (Vec<&Block>, Vec<&Block>) = quiet.blocks.iter().partition(needs_program);
         let class_work: f64 = by_classes.iter().copied().map(classes::work).sum();
         if by_program.is_empty() || class_work > MAX_CLASS_WORK.min(budget.work_left() as f64) {
@@ -113,7 +109,7 @@ impl Survey<'_> {
 
     fn most_nodes(&self) -> usize {
         match self.effort {
-            Effort::Quick => DEFAULT_NODES,
+            Effort::Quick => QUICK_GRAPH_NODES,
             Effort::Full => usize::MAX,
         }
     }
@@ -130,7 +126,7 @@ impl Survey<'_> {
         // Its list alone takes this much.
         let least_bytes = nodes * 4.0 * self.words_per_node();
         match self.effort {
-            Effort::Quick if nodes > DEFAULT_NODES as f64 => Err(Stop::Work),
+            Effort::Quick if nodes > QUICK_GRAPH_NODES as f64 => Err(Stop::Work),
             Effort::Quick | Effort::Full if least_bytes > self.budget.memory_left() as f64 => Err(Stop::Memory),
             Effort::Quick | Effort::Full => Ok(()),
         }
@@ -163,7 +159,7 @@ impl Survey<'_> {
         let take = || {
             self.check_census_fits()?;
             let search = |budget: &Budget| Census::take(&self.problem, u64::MAX, self.most_nodes(), budget);
-            self.effort.within(DEFAULT_GRAPH_WORK, self.budget, search)
+            self.effort.within(QUICK_GRAPH_WORK, self.budget, search)
         };
         match self.census_bytes() {
             Some(bytes) => self.needing(bytes, take),

@@ -9,11 +9,9 @@ use crate::engine::bfs;
 use crate::model::{Condition, Effect, Order, Overflow, Puzzle, Solution, State, Target, Turn};
 use crate::problem::{Action, Ordered};
 use crate::solve::Solver;
+use crate::tuning::{QUICK_DEAD_END_NODES, QUICK_DEAD_END_WORK};
 use crate::verify::Replay;
 
-/// The default budget: nodes from one start, and work for all starts together.
-const DEFAULT_NODES: usize = 1 << 20;
-const DEFAULT_WORK: u64 = 1 << 27;
 /// About the work of setting up a search, and of confirming its example.
 const WORK_PER_START: u64 = 1 << 18;
 
@@ -70,7 +68,7 @@ impl DeadEnds {
         if is_reversible(puzzle, target) {
             return Ok(DeadEnds::Reversible);
         }
-        effort.within(DEFAULT_WORK, &Budget::new(limits), |budget| {
+        effort.within(QUICK_DEAD_END_WORK, &Budget::new(limits), |budget| {
             let finder = Finder { puzzle, effort, limits, budget };
             if starts.is_empty() {
                 return Ok(DeadEnds::FromAnySolvable(keep_stop(finder.reach_of_all_solvable(target))?));
@@ -139,7 +137,7 @@ struct Finder<'a> {
 impl Finder<'_> {
     fn most_nodes(&self) -> usize {
         match self.effort {
-            Effort::Quick => DEFAULT_NODES,
+            Effort::Quick => QUICK_DEAD_END_NODES,
             Effort::Full => i32::MAX as usize,
         }
     }

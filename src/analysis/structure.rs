@@ -6,12 +6,13 @@ use num_traits::ToPrimitive;
 use rustc_hash::FxHashSet;
 
 use super::count::product;
-use super::survey::{DEFAULT_BASIS_WORK, Survey, effect_count, goal_count};
+use super::survey::{Survey, effect_count, goal_count};
 use crate::algebra::prime_powers;
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::{Equations, Quiet};
 use crate::model::{Certificate, Goal, Pattern, PositionSet, Puzzle, Target};
 use crate::problem::{Aim, Problem};
+use crate::tuning::QUICK_BASIS_WORK;
 
 /// Caps are left aside in all of it.
 pub(super) struct Structure {
@@ -41,7 +42,7 @@ impl Survey<'_> {
             rank: rank(equations),
             quiet_patterns: all_counts / &effects,
             quiet_basis: self.whole_quiet_basis(),
-            invariants: self.effort.within(DEFAULT_BASIS_WORK, self.budget, |budget| equations.invariants(budget)),
+            invariants: self.effort.within(QUICK_BASIS_WORK, self.budget, |budget| equations.invariants(budget)),
             solvable: Ok(effects * goal_count(&equations.problem)),
         }
     }
@@ -51,7 +52,7 @@ impl Survey<'_> {
         let generator_count: usize = quiet.blocks.iter().map(|block| block.group.generators.len()).sum();
         let bytes = 8.0 * generator_count as f64 * self.puzzle.rules().len() as f64;
         let list = |budget: &Budget| quiet_basis(self.puzzle, quiet, usize::MAX, budget);
-        self.needing(bytes, || self.effort.within(DEFAULT_BASIS_WORK, self.budget, list))
+        self.needing(bytes, || self.effort.within(QUICK_BASIS_WORK, self.budget, list))
     }
 
     /// A choice of patterns has the quiet patterns and invariants of any one target that fixes all
@@ -69,7 +70,7 @@ impl Survey<'_> {
 
         let invariants = structure.invariants.as_ref().map_err(|&stop| stop);
         let count = |budget: &Budget| count_cosets(patterns, self.puzzle.moduli(), invariants?, budget);
-        let cosets = self.effort.within(DEFAULT_BASIS_WORK, self.budget, count);
+        let cosets = self.effort.within(QUICK_BASIS_WORK, self.budget, count);
         structure.solvable = structure.solvable.and_then(|per_coset| Ok(per_coset * cosets?));
         self.starts_of_choice.set(structure.solvable.as_ref().ok().and_then(BigUint::to_f64));
         Ok(Some(structure))

@@ -9,9 +9,7 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::engine::linear::{Equations, Quiet};
 use crate::model::{Puzzle, State, Target};
 use crate::problem::{Aim, Commuting, Problem};
-
-/// The default budget for listing quiet patterns, and for listing invariants.
-pub(super) const DEFAULT_BASIS_WORK: u64 = 1 << 26;
+use crate::tuning::QUICK_BASIS_WORK;
 
 /// How hard to try.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -105,7 +103,7 @@ impl<'a> Survey<'a> {
     pub fn quiet(&self) -> Option<Result<&Quiet, Stop>> {
         let equations = self.equations.as_ref()?;
         let find = |budget: &Budget| Quiet::new(equations, budget);
-        let quiet = self.quiet.get_or_init(|| self.effort.within(DEFAULT_BASIS_WORK, self.budget, find));
+        let quiet = self.quiet.get_or_init(|| self.effort.within(QUICK_BASIS_WORK, self.budget, find));
         Some(quiet.as_ref().map_err(|&stop| stop))
     }
 

@@ -9,11 +9,7 @@ use rand::RngExt;
 use super::generator::{Generator, Sink};
 use crate::diagnostic::Error;
 use crate::model::{Rule, Turn};
-
-/// After this many tries without getting higher, a search for a cost backs off.
-pub(super) const STUCK: usize = 24;
-/// How many switches the climb then releases.
-const RELEASED: usize = 4;
+use crate::tuning::{CLIMB_BACK_OFF, CLIMB_TRIES};
 
 impl Generator<'_> {
     pub(super) fn climb(&mut self, sink: &mut Sink) -> Result<(), Error> {
@@ -55,8 +51,8 @@ impl Generator<'_> {
                 height = cost;
             }
             // Part of a cheapest solution is itself cheapest, so the height stays exact.
-            if stuck >= STUCK {
-                for _ in 0..RELEASED {
+            if stuck >= CLIMB_TRIES {
+                for _ in 0..CLIMB_BACK_OFF {
                     let switch = self.random.random_range(0..rules.len());
                     height -= rules[switch].price(residues[switch]).unwrap_or(0);
                     residues[switch] = 0;

@@ -16,13 +16,7 @@ use crate::engine::bfs::Census;
 use crate::model::{Outcome, Puzzle, Solution, State, Target};
 use crate::problem::Problem;
 use crate::solve::{Engine, Size, Solver, Strategy};
-
-/// A graph of at most this many nodes is listed at once.
-pub(super) const SMALL_GRAPH: f64 = (1 << 16) as f64;
-/// The longest histogram that is worked out to learn how many levels exist.
-const LONGEST_HISTOGRAM: u64 = 1 << 11;
-/// How many candidates in a row may fail where each takes a search.
-pub(super) const SEARCH_PATIENCE: usize = 200;
+use crate::tuning::{GENERATE_MAX_HISTOGRAM, GENERATE_SMALL_GRAPH, MAX_FAILED_SEARCHES};
 
 /// Takes each level with its least cost, and may call off the search.
 pub(super) type Sink<'s> = dyn FnMut(&State, Option<u64>) -> Result<ControlFlow<()>, Error> + 's;
@@ -86,7 +80,7 @@ impl<'a> Generator<'a> {
             histogram: None,
             small_census: None,
         };
-        if generator.nodes > SMALL_GRAPH {
+        if generator.nodes > GENERATE_SMALL_GRAPH {
             generator = generator.for_large_graph(&survey);
         }
         Ok(generator)
@@ -99,7 +93,7 @@ impl<'a> Generator<'a> {
         }
         if self.request.costs.is_some()
             && !self.is_near_target()
-            && let Ok(known) = survey.costs_by_classes(LONGEST_HISTOGRAM, 0.0)
+            && let Ok(known) = survey.costs_by_classes(GENERATE_MAX_HISTOGRAM, 0.0)
         {
             self.worst_cost = known.worst;
             self.histogram = known.histogram.ok();
@@ -111,7 +105,7 @@ impl<'a> Generator<'a> {
     /// Near the target even a vast graph is small, and only a list shows when it has no more.
     pub fn is_near_target(&self) -> bool {
         let nodes = Size::of(self.puzzle).nodes_within(*self.quota.costs.end());
-        nodes * self.puzzle.clocks.count() as f64 <= 16.0 * SMALL_GRAPH
+        nodes * self.puzzle.clocks.count() as f64 <= 16.0 * GENERATE_SMALL_GRAPH
     }
 
     pub fn is_done(&self) -> bool {
@@ -120,7 +114,7 @@ impl<'a> Generator<'a> {
 
     /// How many candidates in a row may fail where algebra solves them.
     pub fn patience(&self) -> usize {
-        ((1 << 24) / (self.puzzle.switches.wire_count() + 64)).max(SEARCH_PATIENCE)
+        ((1 << 24) / (self.puzzle.switches.wire_count() + 64)).max(MAX_FAILED_SEARCHES)
     }
 
     /// Has the solver list at least so many cheapest solutions, and enough to tell if one is unique.

@@ -4,7 +4,7 @@ use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 use rand::RngExt;
 
-use super::generator::{Generator, Quota, SEARCH_PATIENCE, SMALL_GRAPH, Sink};
+use super::generator::{Generator, Quota, Sink};
 use super::levels::RuledOut;
 use crate::budget::Stop;
 use crate::diagnostic::Error;
@@ -12,9 +12,7 @@ use crate::engine::bfs::Census;
 use crate::model::State;
 use crate::problem::Problem;
 use crate::solve::Size;
-
-/// A graph of more is listed only where nothing else is known to end.
-const LARGE_GRAPH: f64 = (1 << 27) as f64;
+use crate::tuning::{GENERATE_LARGE_GRAPH, GENERATE_SMALL_GRAPH, MAX_FAILED_SEARCHES};
 
 impl Generator<'_> {
     /// Hands `sink` the levels of `quota`. If it returns before that is met, no more exist.
@@ -25,7 +23,7 @@ impl Generator<'_> {
         if self.is_done() || self.quota.costs.is_empty() {
             return Ok(RuledOut::default());
         }
-        if self.nodes <= SMALL_GRAPH {
+        if self.nodes <= GENERATE_SMALL_GRAPH {
             let census = match self.small_census.take() {
                 Some(census) => census,
                 None => self.take_census(*self.request.cost_range().end(), usize::MAX)?,
@@ -44,10 +42,10 @@ impl Generator<'_> {
                     self.sample_states(sink)?;
                 }
                 // A walk is not uniform, so it gives way to a census that is sure to fit.
-                if self.request.costs.is_some() || self.nodes > LARGE_GRAPH {
+                if self.request.costs.is_some() || self.nodes > GENERATE_LARGE_GRAPH {
                     self.walk(&problem, sink)?;
                 }
-                LARGE_GRAPH as usize
+                GENERATE_LARGE_GRAPH as usize
             }
         };
         if self.is_done() {
@@ -70,7 +68,7 @@ impl Generator<'_> {
             self.sample_counts(has_caps, sink)?;
         }
         let nodes_in_range = self.nodes.min(Size::of(self.puzzle).nodes_within(*self.quota.costs.end()));
-        if !self.is_done() && !has_caps && nodes_in_range > LARGE_GRAPH {
+        if !self.is_done() && !has_caps && nodes_in_range > GENERATE_LARGE_GRAPH {
             return Err(Stop::Work.into());
         }
         Ok(())
@@ -112,7 +110,7 @@ impl Generator<'_> {
 
     fn sample_states(&mut self, sink: &mut Sink) -> Result<(), Error> {
         let mut failures = 0;
-        while !self.is_done() && failures < SEARCH_PATIENCE {
+        while !self.is_done() && failures < MAX_FAILED_SEARCHES {
             let start = State::new(self.puzzle.moduli().iter().map(|&modulus| self.random.random_range(0..modulus)));
             failures = if self.solve_and_offer(&start, sink)? { 0 } else { failures + 1 };
         }

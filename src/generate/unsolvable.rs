@@ -10,7 +10,7 @@ use rand_pcg::Pcg64;
 use rustc_hash::FxHashSet;
 
 use super::filter::{Filter, bytes_to_keep};
-use super::generator::{Generator, Quota, SEARCH_PATIENCE};
+use super::generator::{Generator, Quota};
 use super::levels::RuledOut;
 use super::request::LevelRequest;
 use crate::analysis::{Effort, Survey};
@@ -19,13 +19,8 @@ use crate::diagnostic::Error;
 use crate::model::{Outcome, Puzzle, State, Target};
 use crate::problem::Problem;
 use crate::solve::Solver;
+use crate::tuning::{MAX_FAILED_SEARCHES, MAX_SOLVABLE_IN_A_ROW, MAX_SOLVABLE_WORK};
 use crate::verify::forbidding_pattern;
-
-/// How many states in a row may turn out solvable before the search among all of them gives up.
-const PATIENCE: usize = 1 << 16;
-/// How much work those states may take, where there are too many to try them all. It is about half a second.
-/// One long search is never cut short, since that is what it takes to prove a start unsolvable.
-const WORK_PATIENCE: u64 = 1 << 25;
 
 struct UnsolvableSearch<'a, 'f> {
     puzzle: &'a Puzzle,
@@ -81,7 +76,7 @@ pub(super) fn find(
         tried: FxHashSet::default(),
         failures: 0,
         work_before_failures: 0,
-        work_patience: if state_count <= PATIENCE { u64::MAX } else { WORK_PATIENCE },
+        work_patience: if state_count <= MAX_SOLVABLE_IN_A_ROW { u64::MAX } else { MAX_SOLVABLE_WORK },
         ruled_out: RuledOut::default(),
         memory: budget.empty_reservation(),
     };
@@ -117,8 +112,8 @@ impl UnsolvableSearch<'_, '_> {
         let filter = Filter::new(&request, self.puzzle, self.target, self.filter.budget())?;
         let mut generator = Generator::new(&request, self.puzzle, self.target, self.limits, filter, self.random)?;
         let patience = match which {
-            Neighbours::OnePlayable => 10 * SEARCH_PATIENCE,
-            Neighbours::All => PATIENCE,
+            Neighbours::OnePlayable => 10 * MAX_FAILED_SEARCHES,
+            Neighbours::All => MAX_SOLVABLE_IN_A_ROW,
         };
         self.renew_patience();
         let mut sink = |solvable: &State, _| {
@@ -159,7 +154,7 @@ impl UnsolvableSearch<'_, '_> {
         self.renew_patience();
         while !self.is_done() {
             self.failures += 1;
-            if self.failures > PATIENCE {
+            if self.failures > MAX_SOLVABLE_IN_A_ROW {
                 return Err(Stop::Work.into());
             }
             self.try_state(&positions)?;

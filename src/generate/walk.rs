@@ -5,15 +5,13 @@
 
 use rand::RngExt;
 
-use super::climb::STUCK;
-use super::generator::{Generator, SEARCH_PATIENCE, Sink};
+use super::generator::{Generator, Sink};
 use crate::diagnostic::Error;
 use crate::model::{Effect, Move, Overflow, State, Turn};
 use crate::problem::{Finish, Ordered};
+use crate::tuning::{CLIMB_TRIES, MAX_FAILED_SEARCHES, WALK_TRIES_PER_ITEM};
 use crate::verify::Replay;
 
-/// The most steps back that one walk tries, for each clock and each switch.
-const TRIES_PER_ITEM: usize = 32;
 /// The longest move of a switch that turns by any amount.
 const LONGEST_MOVE: u64 = 1 << 10;
 
@@ -23,7 +21,7 @@ impl Generator<'_> {
         let mut foothold: Option<(State, u64)> = None;
         let mut failures = 0;
         let mut stuck = 0;
-        while !self.is_done() && failures < 5 * SEARCH_PATIENCE {
+        while !self.is_done() && failures < 5 * MAX_FAILED_SEARCHES {
             let (from, height) = foothold.take().unwrap_or_else(|| (self.random_finish(problem), 0));
             let gap = self.random.random_range(self.quota.costs.clone()).saturating_sub(height);
             let start = self.walk_back(problem, from.clone(), gap)?;
@@ -37,7 +35,7 @@ impl Generator<'_> {
                 continue;
             }
             stuck = if cost > height { 0 } else { stuck + 1 };
-            if stuck >= STUCK {
+            if stuck >= CLIMB_TRIES {
                 stuck = 0;
             } else if (height..*self.quota.costs.start()).contains(&cost) {
                 foothold = Some((start, cost));
@@ -70,7 +68,7 @@ impl Generator<'_> {
     fn walk_back(&mut self, problem: &Ordered, mut state: State, mut gap: u64) -> Result<State, Error> {
         let switch_count = problem.switches.len();
         let mut meter = self.budget.meter();
-        for _ in 0..TRIES_PER_ITEM * (problem.moduli.len() + switch_count) {
+        for _ in 0..WALK_TRIES_PER_ITEM * (problem.moduli.len() + switch_count) {
             if gap == 0 || switch_count == 0 {
                 break;
             }

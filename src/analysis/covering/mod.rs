@@ -21,17 +21,13 @@ use super::blocks::BlockCosts;
 use crate::algebra::program::Program;
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::Block;
+use crate::tuning::{WORST_CASE_FIRST_ROUND, WORST_CASE_GROWTH, WORST_CASE_SPECTRUM_SHARES};
 use class::{Class, Hardest};
 
 /// With more, the program has too many rows to be solved in any reasonable time.
 const MAX_GENERATORS: usize = 6;
 /// It leaves room in 64 bits to add up a few balances.
 const MAX_TOTAL_PRICE: u128 = 1 << 60;
-/// The work of the first round of turns, and how it grows from one to the next.
-const FIRST_TURN: u64 = 1 << 20;
-const GROWTH: u64 = 8;
-/// Branch and bound gets one part in so many, since its work takes longer and ends less often.
-const RELAXATION_SHARE: u64 = 32;
 
 type Method = fn(&[Class], usize, &Budget) -> Result<Hardest, Stop>;
 
@@ -61,8 +57,8 @@ pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> 
 }
 
 fn take_turns(classes: &[Class], pattern_count: usize, budget: &Budget) -> Result<Hardest, Stop> {
-    let methods: [(Method, u64); 2] = [(branch_and_bound, RELAXATION_SHARE), (balance::hardest, 1)];
-    let mut work = FIRST_TURN;
+    let methods: [(Method, u64); 2] = [(branch_and_bound, WORST_CASE_SPECTRUM_SHARES), (balance::hardest, 1)];
+    let mut work = WORST_CASE_FIRST_ROUND;
     loop {
         for (method, share) in methods {
             match budget.take_turn(work / share, |turn| method(classes, pattern_count, turn)) {
@@ -70,7 +66,7 @@ fn take_turns(classes: &[Class], pattern_count: usize, budget: &Budget) -> Resul
                 ended => return ended,
             }
         }
-        work = work.saturating_mul(GROWTH).min(budget.work_left());
+        work = work.saturating_mul(WORST_CASE_GROWTH).min(budget.work_left());
     }
 }
 

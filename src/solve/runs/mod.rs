@@ -13,16 +13,11 @@ use crate::engine::linear::ForcedCounts;
 use crate::game::Subgame;
 use crate::model::{Move, Overflow, Solution, Turn};
 use crate::problem::{Action, Ordered, Problem};
+use crate::tuning::{FEWEST_RUNS_BEAM_WORK, FEWEST_RUNS_BRIEF_WORK, FEWEST_RUNS_WORK};
 use heuristic::{CostTable, Distances, Heuristic};
 
 /// A lock with at most so many states is searched to the end. Seven plates of seven positions fit.
 const SMALL_LOCK: f64 = (1 << 20) as f64;
-/// The work for one start, in presses tried: enough for such a lock.
-const WORK: u64 = 1 << 26;
-/// What the width of the beam is chosen for.
-const BEAM_WORK: u64 = 1 << 19;
-/// The work of the other methods on any other part.
-const BRIEF_WORK: u64 = 1 << 17;
 
 pub(super) struct RunMinimiser {
     parts: Vec<Subproblem>,
@@ -55,7 +50,7 @@ impl RunMinimiser {
             let Some((part, switch)) = self.places[step.switch] else { return cheapest.clone() };
             by_part[part].push(Move::new(switch, step.times));
         }
-        let budget = budget.allowing(WORK);
+        let budget = budget.allowing(FEWEST_RUNS_WORK);
         let mut sequence = Vec::new();
         for (part, moves) in self.parts.iter().zip(by_part) {
             let subgame = &part.subgame;
@@ -88,7 +83,7 @@ impl Subproblem {
         let only_adds_steps = problem.stateful_key().is_none();
         let is_small_lock = only_adds_steps && !problem.has_conditions() && most_rows <= SMALL_LOCK;
         // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
-        let is_large_counter = problem.never_blocks() && most_rows > BRIEF_WORK as f64;
+        let is_large_counter = problem.never_blocks() && most_rows > FEWEST_RUNS_BRIEF_WORK as f64;
         let is_worth_searching = !is_large_counter && !has_fixed_runs(problem);
         Subproblem { subgame, only_adds_steps, is_small_lock, is_worth_searching, has_forced_counts: OnceLock::new() }
     }
@@ -97,11 +92,13 @@ impl Subproblem {
         let game = &self.subgame.game;
         // Where presses only add steps, every legal order ends on the target. Elsewhere few do.
         if self.only_adds_steps {
-            let better = budget.take_turn(4 * BEAM_WORK, |turn| beam::search(game, row, &moves, BEAM_WORK, turn));
+            let better = budget.take_turn(4 * FEWEST_RUNS_BEAM_WORK, |turn| {
+                beam::search(game, row, &moves, FEWEST_RUNS_BEAM_WORK, turn)
+            });
             moves = better.ok().flatten().unwrap_or(moves);
         }
         // It keeps what it has gained when the work runs out.
-        let _ = budget.take_turn(BRIEF_WORK, |turn| join::join_runs(game, row, &mut moves, turn));
+        let _ = budget.take_turn(FEWEST_RUNS_BRIEF_WORK, |turn| join::join_runs(game, row, &mut moves, turn));
         moves
     }
 
@@ -114,12 +111,15 @@ impl Subproblem {
         let search = |heuristic, work| budget.take_turn(work, |turn| exact::search(game, row, moves, &heuristic, turn));
         let are_forced = || ForcedCounts::new(&game.problem, budget).is_some();
         if self.only_adds_steps && *self.has_forced_counts.get_or_init(are_forced) {
-            return search(Heuristic::ForcedCounts, if self.is_small_lock { WORK } else { BRIEF_WORK });
+            return search(
+                Heuristic::ForcedCounts,
+                if self.is_small_lock { FEWEST_RUNS_WORK } else { FEWEST_RUNS_BRIEF_WORK },
+            );
         }
-        match search(Heuristic::Distances(Distances::new(game)), BRIEF_WORK) {
+        match search(Heuristic::Distances(Distances::new(game)), FEWEST_RUNS_BRIEF_WORK) {
             Err(Stop::Work) if self.is_small_lock && !budget.is_spent() => {
                 budget.spend(game.most_rows() as u64 * 16)?;
-                search(Heuristic::Table(CostTable::new(game, game.total_price(moves), budget)?), WORK)
+                search(Heuristic::Table(CostTable::new(game, game.total_price(moves), budget)?), FEWEST_RUNS_WORK)
             }
             ended => ended,
         }

@@ -12,15 +12,12 @@ use super::layout::Node;
 use super::stock::Stock;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Stop};
+use crate::tuning::{BFS_BIT_SET_SHARES, BFS_FORWARD_HEAD_START};
 
-/// The search runs forwards alone for this much work, which is all that a small puzzle takes.
-const HEAD_START: u64 = 1 << 11;
 /// The work of listing one goal.
 const GOAL_WORK: u64 = 16;
 /// With costlier prices a sum could saturate, and costs would no longer lead the way to a goal.
 const MAX_PRICE: u64 = 1 << 30;
-/// A flood's layers take about equally long, while those ahead grow. So it gets more of the work.
-const FLOOD_SHARE: u64 = 6;
 
 enum Reach<N> {
     /// Only the goals are known, by their test. It tries to do better once it can afford this work.
@@ -52,7 +49,7 @@ pub(super) struct Behind<N> {
 impl<N: Node> Behind<N> {
     pub fn new(forwards: &Forwards, stock: Stock, budget: &Budget) -> Self {
         let game = &forwards.game;
-        let retry_at = if game.highest_price() <= MAX_PRICE { HEAD_START } else { u64::MAX };
+        let retry_at = if game.highest_price() <= MAX_PRICE { BFS_FORWARD_HEAD_START } else { u64::MAX };
         let flood_work = dense::layer_work(game, budget);
         Behind { stock, credit: 0, reach: Reach::Goals { retry_at }, cheapest: game.cheapest(), flood_work }
     }
@@ -90,7 +87,7 @@ impl<N: Node> Behind<N> {
         match &self.reach {
             Reach::Goals { retry_at } => *retry_at < affordable,
             Reach::Sweep(_, sweep) => sweep.work.saturating_add(sweep.layer_work()) <= affordable,
-            Reach::Flood(flood) => !flood.is_between_layers() || flood.work / FLOOD_SHARE <= affordable,
+            Reach::Flood(flood) => !flood.is_between_layers() || flood.work / BFS_BIT_SET_SHARES <= affordable,
         }
     }
 
@@ -124,7 +121,7 @@ impl<N: Node> Behind<N> {
     /// takes over in a graph that is deep and narrow.
     fn is_flood_due(&self) -> bool {
         self.flood_work.is_some_and(|flood_work| match &self.reach {
-            Reach::Goals { retry_at } => flood_work <= *retry_at && *retry_at > HEAD_START,
+            Reach::Goals { retry_at } => flood_work <= *retry_at && *retry_at > BFS_FORWARD_HEAD_START,
             Reach::Sweep(_, sweep) => {
                 let catching_up = flood_work.saturating_mul(sweep.cost().unwrap_or(0));
                 flood_work <= 2 * sweep.layer_work() && catching_up / 8 <= sweep.work + sweep.layer_work()

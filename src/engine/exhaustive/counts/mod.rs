@@ -17,10 +17,9 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Outcome, Solution};
 use crate::platform::threads::prelude::*;
 use crate::problem::{Aim, Commuting};
+use crate::tuning::SINGLE_PASS_TREE;
 use plan::Plan;
 
-/// A tree this small is searched in one pass, without a bound.
-const SMALL_TREE: f64 = 1e6;
 /// A pass that follows one of this many nodes is worth sharing between threads.
 const LONG_PASS: u64 = 50_000;
 
@@ -86,7 +85,7 @@ impl CountSearch {
     /// Raises the bound pass by pass, so that a cheap solution is found without first wading
     /// through expensive ones.
     pub fn solve(&self, start: &[u32], budget: &Budget) -> Outcome {
-        let mut ceiling = if self.most_work() <= SMALL_TREE { u64::MAX } else { 1 };
+        let mut ceiling = if self.most_work() <= SINGLE_PASS_TREE { u64::MAX } else { 1 };
         let (mut lower_bound, mut stride, mut last_nodes) = (0, 0_u64, 0);
         let mut best: Option<Node> = None;
         loop {

@@ -23,15 +23,13 @@ use crate::budget::{Budget, Stop};
 use crate::engine::Report;
 use crate::model::Outcome;
 use crate::problem::Ordered;
+use crate::tuning::{DATABASE_GROWTH, FIRST_DATABASE_WORK};
 use expansion::Expander;
 use heuristic::Heuristic;
 pub(super) use listing::Counting;
 use rules::Rules;
 use tree::Tree;
 
-/// The work after which the first databases are built, and how it grows from one build to the next.
-const FIRST_BUILD: u64 = 1 << 16;
-const GROWTH: u64 = 4;
 /// A build takes about this much memory for each unit of its work.
 const BYTES_PER_WORK: u64 = 8;
 
@@ -106,7 +104,9 @@ impl SequenceSearch {
         let mut meter = budget.meter();
         while !tree.is_done(follows_ties) {
             // A build can't pause, so it waits for a turn that is long enough.
-            if kept.work >= FIRST_BUILD.max(GROWTH * kept.work_at_build) && kept.work <= budget.work_left() {
+            if kept.work >= FIRST_DATABASE_WORK.max(DATABASE_GROWTH * kept.work_at_build)
+                && kept.work <= budget.work_left()
+            {
                 self.build_databases(start, tree, kept, budget)?;
                 continue;
             }

@@ -5,9 +5,7 @@ use wide::i8x64;
 use super::lanes::{Lanes, lanes};
 use crate::engine::linear::system::Quiet;
 use crate::model::{GROUP, GroupClaims, Rule, Turn};
-
-/// For more quiet patterns times their switches, the minimisers are quicker than trying them all.
-const MOST_TRIAL_WORK: f64 = (1 << 17) as f64;
+use crate::tuning::MAX_LOOKUP_TRIALS;
 
 /// Some switches, and all their quiet patterns.
 pub(super) struct PatternList {
@@ -31,7 +29,7 @@ struct Pricing {
 /// `None` if there are too many.
 pub(super) fn pattern_lists(rules: &[Rule], quiet: &Quiet) -> Option<Vec<PatternList>> {
     let work: f64 = quiet.blocks.iter().map(|block| block.group.size() * block.switches.len() as f64).sum();
-    if work > MOST_TRIAL_WORK {
+    if work > MAX_LOOKUP_TRIALS {
         return None;
     }
     let is_alone = |switch: &u32| quiet.blocks.iter().all(|block| !block.switches.contains(switch));

@@ -5,10 +5,7 @@ use crate::budget::Stop;
 use crate::engine::linear::methods::walsh::{Coset, Transform, is_binary};
 use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Block;
-
-const WINDOW: usize = 20;
-/// With no more generators than this, the whole transform takes only a moment.
-const FEW_GENERATORS: usize = 30;
+use crate::tuning::{LOCAL_SEARCH_GENERATORS, LOCAL_SEARCH_WINDOW};
 
 pub(super) struct LocalSearch<'a> {
     block: &'a Block,
@@ -20,7 +17,7 @@ pub(super) struct LocalSearch<'a> {
 
 impl<'a> LocalSearch<'a> {
     pub fn new(block: &'a Block) -> Option<Self> {
-        let applies = block.group.generators.len() > FEW_GENERATORS && is_binary(block);
+        let applies = block.group.generators.len() > LOCAL_SEARCH_GENERATORS && is_binary(block);
         applies.then_some(LocalSearch { block, next_window: 0, failures: 0, cost: u64::MAX })
     }
 }
@@ -33,17 +30,19 @@ impl Method for LocalSearch<'_> {
     fn take_turn(&mut self, account: &mut Account, incumbent: &Incumbent) -> Result<(), Stop> {
         let block = self.block;
         // Windows overlap by half.
-        let window_count = block.group.generators.len().div_ceil(WINDOW / 2);
+        let window_count = block.group.generators.len().div_ceil(LOCAL_SEARCH_WINDOW / 2);
         while let Some(best) = incumbent.best() {
             if incumbent.ceiling(usize::MAX) < self.cost {
                 self.cost = incumbent.ceiling(usize::MAX);
                 self.failures = 0;
             }
-            if self.failures == window_count || !account.try_charge(Transform::work(best.len(), WINDOW) as u64) {
+            if self.failures == window_count
+                || !account.try_charge(Transform::work(best.len(), LOCAL_SEARCH_WINDOW) as u64)
+            {
                 break;
             }
-            let rest = &block.group.generators[self.next_window * (WINDOW / 2)..];
-            let coset = Coset { block, generators: &rest[..rest.len().min(WINDOW)], offset: &best };
+            let rest = &block.group.generators[self.next_window * (LOCAL_SEARCH_WINDOW / 2)..];
+            let coset = Coset { block, generators: &rest[..rest.len().min(LOCAL_SEARCH_WINDOW)], offset: &best };
             coset.search(&coset.transform(), 0..Transform::table_count(coset.generators.len()), incumbent)?;
             self.next_window = (self.next_window + 1) % window_count;
             self.failures += 1;

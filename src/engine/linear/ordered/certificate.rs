@@ -5,7 +5,7 @@
 
 use super::targets::{blocks, wrapping_puzzle};
 use crate::budget::Budget;
-use crate::engine::linear::Equations;
+use crate::engine::linear::system::Equations;
 use crate::model::Certificate;
 use crate::problem::{Aim, Commuting, Finish, Ordered};
 

@@ -8,7 +8,7 @@ use super::certificate::{LARGE_PRIME, fixed_positions};
 use super::integer::{longest_run, totals};
 use super::targets::{blocks, wrapping_puzzle};
 use crate::budget::Budget;
-use crate::engine::linear::Equations;
+use crate::engine::linear::system::Equations;
 use crate::game::Game;
 use crate::model::{Outcome, Solution, Turn};
 use crate::problem::{Aim, Commuting, Ordered};

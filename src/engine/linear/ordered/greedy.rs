@@ -9,10 +9,8 @@ use rand_pcg::Pcg32;
 use crate::budget::{Budget, Meter, Stop};
 use crate::game::Game;
 use crate::model::{Condition, Move};
+use crate::tuning::{GREEDY_RETRIES, GREEDY_WORK};
 
-/// Where it gets stuck, it tries so many other orders of the switches, within so much work.
-const RETRIES: usize = 400;
-const RETRY_WORK: u64 = 1 << 22;
 /// A sequence of more runs is left to searches that count their memory.
 const MAX_RUNS: usize = 1 << 24;
 
@@ -24,9 +22,9 @@ pub(super) fn order(game: &Game, row: &[u32], counts: &[i64], budget: &Budget) -
         return Some(moves);
     }
     let mut random = Pcg32::seed_from_u64(0);
-    budget.take_turn(RETRY_WORK.min(budget.work_left() / 4), |turn| {
+    budget.take_turn(GREEDY_WORK.min(budget.work_left() / 4), |turn| {
         let mut meter = turn.meter();
-        for _ in 0..RETRIES.min(due.len() * due.len()) {
+        for _ in 0..GREEDY_RETRIES.min(due.len() * due.len()) {
             due.shuffle(&mut random);
             if let Some(moves) = attempt(game, row, due.clone(), &mut meter).ok()? {
                 return Some(moves);

@@ -90,6 +90,7 @@ impl<'a> GuidedSearch<'a> {
             if self.game.is_solved(&row) {
                 return Ok(Some(path_to(entry.node, |node| self.nodes[node].came_from)));
             }
+            self.meter.visit(1);
             self.meter.tick(32 + row.len())?;
             match entry.task {
                 Task::Follow => self.follow(entry, row)?,

@@ -18,13 +18,10 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::game::{Game, Subgame};
 use crate::model::{Move, Outcome, Solution};
 use crate::problem::Ordered;
+use crate::tuning::WORK_BEFORE_CERTIFICATE;
 pub(crate) use forced::ForcedCounts;
 use relaxation::Relaxation;
 pub(crate) use targets::Targets;
-
-/// What the cheapest net counts may take before a certificate is looked for. An integer program
-/// can take very long to see a simple matter of parity.
-const WORK_BEFORE_CERTIFICATE: u64 = 1 << 17;
 
 pub(crate) struct NetCounts {
     problem: Arc<Ordered>,
@@ -122,7 +119,7 @@ fn order(game: &Game, relaxation: &Relaxation, row: &[u32], bound: Outcome, budg
         return Outcome::exhausted(greedy);
     }
     let mut search = guided::GuidedSearch::new(game, relaxation, budget);
-    match search.run(row, &counts) {
+    match budget.measure("guided-search", || search.run(row, &counts)) {
         Ok(moves) => Outcome::exhausted(moves.map(sequence)),
         Err(stop) => Outcome::stopped(stop, greedy, search.lower_bound.max(counts.cost())),
     }

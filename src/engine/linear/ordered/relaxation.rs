@@ -8,9 +8,7 @@ use super::targets::Targets;
 use crate::budget::Budget;
 use crate::game::Game;
 use crate::model::{Outcome, Solution};
-
-/// With more targets than this, one integer program over ranges beats a system for each.
-const MAX_TARGETS: u64 = 1 << 12;
+use crate::tuning::MAX_SEPARATE_TARGETS;
 
 pub(super) enum Relaxation {
     /// Every clock wraps, so the methods for commuting presses apply.
@@ -22,7 +20,7 @@ pub(super) enum Relaxation {
 impl Relaxation {
     pub fn new(game: &Game) -> Self {
         Targets::new(&game.problem)
-            .filter(|targets| targets.count() <= MAX_TARGETS)
+            .filter(|targets| targets.count() <= MAX_SEPARATE_TARGETS)
             .map_or(Relaxation::Integer(OnceLock::new()), Relaxation::Modular)
     }
 
@@ -37,7 +35,7 @@ impl Relaxation {
                 // A program settles a lone switch sooner than equations are set up.
                 let forced = if game.problem.switches.len() > 1 { self.forced(game, budget) } else { None };
                 let outcome = forced.and_then(|forced| forced.solve(game, row, budget));
-                outcome.unwrap_or_else(|| integer::cheapest(game, row, budget))
+                outcome.unwrap_or_else(|| budget.measure("integer-program", || integer::cheapest(game, row, budget)))
             }
         }
     }

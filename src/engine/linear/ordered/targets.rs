@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 
 use crate::budget::{Budget, Stop};
 use crate::engine::Report;
-use crate::engine::linear::LinearSystem;
+use crate::engine::linear::commuting::LinearSystem;
 use crate::model::{Outcome, Overflow, Pattern, Puzzle, Solution, SwitchBuilder, Term};
 use crate::problem::{Aim, Commuting, Finish, Ordered};
 

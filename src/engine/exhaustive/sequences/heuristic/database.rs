@@ -117,6 +117,7 @@ fn explore(
         words.clear();
         for from in batch {
             let state = states.get(from);
+            meter.visit(1);
             meter.tick(rules.state_work)?;
             rules.for_each_move(state, &mut walk, |played, next| {
                 let switch = &rules.switches[played.switch];

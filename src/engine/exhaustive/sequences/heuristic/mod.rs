@@ -17,10 +17,8 @@ use super::rules::Rules;
 use crate::budget::{Budget, Stop};
 use crate::platform::threads::prelude::*;
 use crate::problem::Ordered;
+use crate::tuning::MAX_CLOCKS_FOR_DATABASES;
 use database::PatternDatabase;
-
-/// With more clocks, the few that databases could cover tell next to nothing.
-const MAX_CLOCKS: usize = 512;
 
 /// The default knows nothing.
 #[derive(Default)]
@@ -32,7 +30,7 @@ impl Heuristic {
     /// The largest databases for `start` that take about `work` to build, if there are any. It
     /// charges `budget` for them, and fails with [`Stop::Work`] if they turn out to take much more.
     pub fn build(problem: &Ordered, rules: &Rules, start: &[u32], work: u64, budget: &Budget) -> Result<Self, Stop> {
-        if start.len() > MAX_CLOCKS {
+        if start.len() > MAX_CLOCKS_FOR_DATABASES {
             return Ok(Heuristic::default());
         }
         let most_states = work as f64 / database::work_per_state(rules, start) as f64;
@@ -46,10 +44,9 @@ impl Heuristic {
         let (databases, spent): (Vec<_>, Vec<u64>) = builds.unzip();
         let databases = databases.into_iter().collect::<Result<_, Stop>>();
         // The databases are worth keeping even if this ends a turn. The search's next round notices.
-        match budget.spend(spent.iter().sum()) {
-            Ok(()) | Err(Stop::Work) => Ok(Heuristic { databases: databases? }),
-            Err(stop) => Err(stop),
-        }
+        budget.absorb(spent.iter().sum());
+        budget.check()?;
+        Ok(Heuristic { databases: databases? })
     }
 
     /// No way from `state` to a goal costs less. `None` if there is no way.

@@ -5,9 +5,7 @@ use crate::budget::Stop;
 use crate::engine::linear::portfolio::Incumbent;
 use crate::engine::linear::system::{Column, Congruences};
 use crate::model::Turn;
-
-/// A switch that turns by any amount gets a variable for each amount, up to this period.
-const MOST_AMOUNTS: u64 = 12;
+use crate::tuning::MAX_AMOUNT_VARIABLES;
 
 pub(crate) struct Model {
     pub program: Program,
@@ -82,7 +80,7 @@ fn add_variables(program: &mut Program, column: &Column, order: u64) -> Vec<(usi
             (program.variable(0..=back.min(half_round), cost), -1),
         ],
         // Several amounts may add up to any count, which is allowed since such a switch has no cap.
-        Turn::Any if rule.period <= MOST_AMOUNTS => {
+        Turn::Any if rule.period <= MAX_AMOUNT_VARIABLES => {
             let amounts = (-back..=ahead).filter(|&amount| amount != 0);
             amounts.map(|amount| (program.variable(0..=1, cost), amount)).collect()
         }

@@ -6,13 +6,10 @@ use std::collections::BinaryHeap;
 use super::plan::{Plan, Planner};
 use crate::budget::{Budget, Stop};
 use crate::engine::linear::system::Congruences;
+use crate::tuning::{MAX_OPEN_CLOCKS_WORK, MAX_WIRES_UNCHAINED};
 
 /// No clock is closed if that involves more entries than this.
 const LARGEST_TABLE: f64 = (1u64 << 30) as f64;
-/// No plan may take more.
-const MOST_WORK: f64 = 6.7e9;
-/// Columns with more wires than this are worth trying as chains.
-const MOST_WIRES: usize = 5;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Order {
@@ -26,11 +23,11 @@ pub(crate) enum Order {
 
 /// The plan with the least work, unless all are hopeless. One that takes less than `enough` will do.
 pub(super) fn best_plan(congruences: &Congruences, enough: f64, budget: &Budget) -> Result<Option<Plan>, Stop> {
-    let chained = congruences.with_chains(MOST_WIRES);
+    let chained = congruences.with_chains(MAX_WIRES_UNCHAINED);
     let mut best: Option<Plan> = None;
     for congruences in [Some(congruences), chained.as_ref()].into_iter().flatten() {
         for order in [Order::Sweep, Order::Smallest, Order::Numbered] {
-            let most_work = best.as_ref().map_or(MOST_WORK, |best| best.work);
+            let most_work = best.as_ref().map_or(MAX_OPEN_CLOCKS_WORK, |best| best.work);
             // Each table takes some time however small it is, so no order could save much.
             if most_work > enough + 133.0 * congruences.columns.len() as f64 {
                 best = plan(congruences, order, most_work, budget)?.or(best);
