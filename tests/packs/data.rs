@@ -154,6 +154,7 @@ fn the_levels_of_other_puzzles_are_counted_as_skipped() {
     let numbered = "puzzle,start,expect\n1,011001000,1";
     check("a.csv", numbered, "").exits(2).says("no level is for the puzzle `board`");
     check("a.csv", numbered, "--puzzle-field=").exits(0);
+    check("a.json", r#"[{"puzzle": {"cells": "011001000"}, "expect": 1}]"#, "--start-field puzzle.cells").exits(0);
 }
 
 #[test]

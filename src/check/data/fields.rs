@@ -45,9 +45,10 @@ impl<T> PerField<T> {
 impl FieldNames {
     /// Empty for a part that isn't looked for.
     pub(super) fn wanted(&self) -> PerField<&str> {
-        // With `--expect-field target`, say, that field is not the target too.
+        // With `--expect-field target` or `target.moves`, say, that field is not the target too.
         let given = [&self.start, &self.expect, &self.name, &self.target, &self.puzzle];
-        let is_taken = |usual: &str| given.into_iter().flatten().any(|name| name.eq_ignore_ascii_case(usual));
+        let outer_names = given.into_iter().flatten().filter_map(|path| path.split('.').next());
+        let is_taken = |usual: &str| outer_names.clone().any(|name| name.eq_ignore_ascii_case(usual));
         let if_free = |usual| if is_taken(usual) { "" } else { usual };
         PerField {
             start: self.start.as_deref().unwrap_or("start"),
