@@ -154,11 +154,9 @@ impl<'a> StateReader<'a> {
             let written = self.notation.spell_out(self.notation.separate(text));
             return if written.words.is_empty() { Ok(None) } else { self.assembler.add_line(&written, locate) };
         };
-        if !table.is_open() && self.notation.separate(text).words.is_empty() {
-            return Ok(None);
-        }
         if self.heading.is_some() {
-            return self.read_leading_line(text, locate);
+            let is_blank = !table.is_open() && self.notation.separate(text).words.is_empty();
+            return if is_blank { Ok(None) } else { self.read_leading_line(text, locate) };
         }
         match table.read_line(&format!("{text}\n"), 0)? {
             Line::Nothing | Line::Title(_) => Ok(None),
