@@ -15,3 +15,4 @@ mod packs;
 mod released;
 mod rules;
 mod scheduler;
+mod support;

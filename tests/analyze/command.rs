@@ -1,10 +1,9 @@
 //! What the command prints.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
 use super::board;
+use crate::support::binary::{Run, run_with};
 
 /// A counter that only rises must stop on 3, and a step of 2 can jump past it.
 const COUNTER: &str = r#"
@@ -17,24 +16,12 @@ switch = [{ name = "one", clocks = [0] }, { name = "two", clocks = [0], step = 2
 case = [{ name = "to the top", start = 2, target = 5 }, { name = "too far", start = 4 }]
 "#;
 
-struct Run {
-    code: Option<i32>,
-    stdout: String,
-    stderr: String,
-}
-
 fn analyze(puzzle: &str, options: &str) -> Run {
-    let file = tempfile::NamedTempFile::new().unwrap();
-    std::fs::write(&file, puzzle).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_clocksolve"));
-    command.args(["analyze", "--color", "never"]).arg(file.path()).args(options.split_whitespace());
-    let output = command.output().unwrap();
-    let [stdout, stderr] = [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-    Run { code: output.status.code(), stdout, stderr }
+    run_with(puzzle, format!("analyze - {options}").trim_end())
 }
 
 fn as_json(puzzle: &str, options: &str) -> Value {
-    serde_json::from_str(&analyze(puzzle, &format!("--format json {options}")).stdout).unwrap()
+    analyze(puzzle, &format!("--format json {options}")).object()
 }
 
 #[test]
@@ -76,15 +63,14 @@ fn the_text_is_a_screenful() {
     let long_row = "modulus = 2\n[grid]\nrows = 1\ncolumns = 200".to_owned();
     let boards = [4, 5, 9, 17, 20, 39, 45].map(|side| board(side, ""));
     for puzzle in boards.into_iter().chain([many_cases, long_row]) {
-        let Run { code, stdout, .. } = analyze(&puzzle, "");
-        assert_eq!(code, Some(0), "{puzzle}");
+        let stdout = analyze(&puzzle, "").exits(0).stdout;
         assert!(stdout.lines().count() <= 60, "{stdout}");
         assert!(stdout.lines().all(|line| line.chars().count() <= 100), "{stdout}");
     }
 }
 
 fn advised_limit(run: &Run) -> &str {
-    assert_eq!(run.code, Some(3), "{}", run.stderr);
+    assert_eq!(run.code, 3, "{}", run.stderr);
     let (_, advice) = run.stderr.split_once("--memory-limit ").unwrap_or_else(|| panic!("{}", run.stderr));
     advice.strip_suffix(" would do\n").unwrap()
 }
@@ -101,13 +87,12 @@ fn a_stop_on_memory_names_a_limit_that_does() {
     for puzzle in [rows_and_columns, capped, long_histogram, choice] {
         let stopped = analyze(puzzle, "--full --memory-limit 500KiB");
         let limit = advised_limit(&stopped);
-        assert_eq!(analyze(puzzle, &format!("--full --memory-limit {limit}")).code, Some(0), "{puzzle}");
+        assert_eq!(analyze(puzzle, &format!("--full --memory-limit {limit}")).code, 0, "{puzzle}");
     }
 }
 
 #[test]
 fn the_worst_case_is_shown_though_the_histogram_is_out_of_reach() {
-    let run = analyze(&board(14, ""), "--full --format json");
-    let found: Value = serde_json::from_str(&run.stdout).unwrap();
-    assert_eq!((run.code, &found["worst_case"], &found["histogram"]), (Some(3), &json!(123), &json!(null)));
+    let found = analyze(&board(14, ""), "--full --format json").exits(3).object();
+    assert_eq!((&found["worst_case"], &found["histogram"]), (&json!(123), &json!(null)));
 }

@@ -4,15 +4,7 @@ mod command;
 mod rules;
 mod worst_case;
 
-use clocksolve::{Analysis, Effort, Limits, PuzzleFile};
-
-fn parse(text: &str) -> PuzzleFile {
-    PuzzleFile::parse(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
-}
-
-fn analyse(file: &PuzzleFile) -> Analysis {
-    Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap()
-}
+use crate::support::{analyse, parse};
 
 /// Lights Out, with further top-level keys.
 fn board(side: usize, keys: &str) -> String {

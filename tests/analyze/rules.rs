@@ -21,7 +21,7 @@ fn every_figure_matches_the_oracle() {
     for kind in KINDS.repeat(30) {
         let game = Game::random(kind, 50, &mut random);
         let text = game.toml();
-        let analysis = analyse(&parse(&text));
+        let analysis = analyse(&parse(&text), Effort::Quick);
         let costs = least_costs(&game);
         let worst = costs.values().copied().max();
         assert_eq!(analysis.solvable_states().and_then(Count::to_u64), Some(costs.len() as u64), "{text}");
@@ -49,7 +49,7 @@ fn algebra_counts_the_starts_that_reach_a_choice_of_targets() {
         game.moduli.push(huge);
         game.ends.push(game.ends[0]);
         let text = game.toml();
-        let found = analyse(&parse(&text)).solvable_states().and_then(Count::to_u64);
+        let found = analyse(&parse(&text), Effort::Quick).solvable_states().and_then(Count::to_u64);
         assert_eq!(found, Some(solvable * u64::from(huge)), "{text}");
     }
 }

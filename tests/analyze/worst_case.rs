@@ -1,6 +1,6 @@
 //! The worst case at modulus 2, where there are far too many states to count.
 
-use clocksolve::{Limits, Solver, Strategy};
+use clocksolve::{Effort, Limits, Solver, Strategy};
 
 use super::{analyse, board, parse};
 
@@ -9,7 +9,7 @@ use super::{analyse, board, parse};
 fn lights_out_has_the_known_worst_cases() {
     for (side, worst) in [(11, 65), (14, 123), (24, 375)] {
         let file = parse(&board(side, ""));
-        let analysis = analyse(&file);
+        let analysis = analyse(&file, Effort::Quick);
         assert_eq!(analysis.worst_case(), Some(worst), "{side}×{side}");
         let answer = Solver::new(file.puzzle()).solve(analysis.hardest_start().unwrap(), file.target()).unwrap();
         assert_eq!(answer.outcome().cost(), Some(worst), "{side}×{side}");

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use super::{Run, run, run_with, spawn};
+use super::{Folder, Run, run, run_with, spawn};
 
 /// The samples of Algospot's CLOCKSYNC, and a state whose clocks 8 and 12, which only ever turn
 /// together, differ.
@@ -65,11 +65,8 @@ fn a_line_past_the_limit_is_refused() {
 #[test]
 fn starts_that_each_fit_the_memory_limit_do_not_crowd_one_another_out() {
     // The search meets all 10^4 states, in about 2.6 MB.
-    let folder = tempfile::tempdir().unwrap();
     let puzzle = "clocks = 4\nmodulus = 10\noverflow = 'block'\ntarget = 9\nswitches = [[0], [1], [2], [3]]";
-    std::fs::write(folder.path().join("puzzle"), puzzle).unwrap();
-    std::fs::write(folder.path().join("states"), "0 0 0 0\n".repeat(8)).unwrap();
-    let run =
-        super::run_in(folder.path(), "batch puzzle --input states --engine exhaustive --memory-limit 3MB --threads 4");
+    let folder = Folder::with(&[("puzzle", puzzle), ("states", &"0 0 0 0\n".repeat(8))]);
+    let run = folder.run("batch puzzle --input states --engine exhaustive --memory-limit 3MB --threads 4");
     assert_eq!(run.exits(0).stdout, "36\n".repeat(8));
 }

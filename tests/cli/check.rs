@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{AWKWARD_NAMES, in_project, run_in, run_with};
+use super::{AWKWARD_NAMES, Folder, in_project, run_in, run_with};
 
 const SOUND: &str = "modulus = 4\nmatrix = [[1]]\n[[case]]\nname = 'one'\nstart = 3\nexpect = 1";
 
@@ -13,21 +13,19 @@ fn the_bundled_puzzles_pass_without_warnings() {
 
 #[test]
 fn one_bad_file_hides_no_other_and_the_worst_decides_the_exit_code() {
-    let folder = tempfile::tempdir().unwrap();
-    let add = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    let check = |options: &str| run_in(folder.path(), &format!("check . --format json{options}"));
+    let folder = Folder::with(&[]);
+    let check = |options: &str| folder.run(&format!("check . --format json{options}"));
     check("").exits(2);
-    std::fs::create_dir(folder.path().join("pack")).unwrap();
-    add("notes.txt", "not a puzzle");
-    add("pack/sound.TOML", SOUND);
+    folder.write("notes.txt", "not a puzzle");
+    folder.write("pack/sound.TOML", SOUND);
     check("").exits(0);
     check(" --time-limit 0s").exits(3);
-    add("lint.toml", "modulus = 4\nmatrix = [[1, 0]]");
+    folder.write("lint.toml", "modulus = 4\nmatrix = [[1, 0]]");
     check("").exits(0);
     check(" --deny-warnings --time-limit 0s").exits(1);
-    add("failing.toml", &SOUND.replace("expect = 1", "expect = 2"));
+    folder.write("failing.toml", &SOUND.replace("expect = 1", "expect = 2"));
     check("").exits(1);
-    add("broken.toml", "modulus = ");
+    folder.write("broken.toml", "modulus = ");
     let files = check("").exits(2).objects();
     assert_eq!(files.iter().map(|file| file["ok"] == true).collect::<Vec<_>>(), [false, false, true, true]);
     assert_eq!(files[1]["cases"], json!([{ "name": "one", "ok": false, "status": "solved", "cost": 1 }]));

@@ -1,6 +1,6 @@
 //! Nothing in a file, its name or an argument can steer a terminal.
 
-use super::{Run, run_in};
+use super::{Folder, Run};
 
 const STEERING: [char; 8] = ['\r', '\x07', '\x1b', '\x7f', '\u{9b}', '\u{2028}', '\u{202e}', '\u{2066}'];
 const FILE: &str = "a\r\x1b[2J\x07\x7f\u{9b}\u{202e}\nb.toml";
@@ -16,9 +16,7 @@ start = '\u{2066}'
 expect = 5 # \u{9b}";
 
 fn harmless_run(text: &str, line: &str) -> Run {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join(FILE), text).unwrap();
-    let run = run_in(folder.path(), &line.replace("FILE", FILE));
+    let run = Folder::with(&[(FILE, text)]).run(&line.replace("FILE", FILE));
     for printed in [&run.stdout, &run.stderr] {
         assert!(!printed.contains(STEERING) && !printed.contains("\nb.toml"), "{line}: {run:?}");
     }

@@ -1,6 +1,6 @@
 //! `export`. What needs a browser, Graphviz or HiGHS is tested in `tests/exports/`.
 
-use super::{AWKWARD_NAMES, run, run_in, run_with};
+use super::{AWKWARD_NAMES, Folder, run, run_with};
 
 fn awkward(kind: &str) -> String {
     run_with(AWKWARD_NAMES, &format!("export - --to {kind}")).exits(0).stdout
@@ -76,27 +76,25 @@ fn what_cannot_be_exported_is_refused_with_the_reason() {
 
 #[test]
 fn an_output_file_is_written_whole_or_left_alone() {
-    let folder = tempfile::tempdir().unwrap();
-    let (path, run) = (folder.path().join("out"), |line| run_in(folder.path(), line));
-    std::fs::write(&path, "modulus = 2\nstart = 1\nmatrix = [[1]]").unwrap();
+    let folder = Folder::with(&[("out", "modulus = 2\nstart = 1\nmatrix = [[1]]")]);
+    let run = |line| folder.run(line);
     run("export out --to svg -o ./out").complains_of("the puzzle file itself");
     run("export sliding-lock --to lp -o out").exits(2);
     run("export --to svg -o absent/out").complains_of("can't write");
     run("check out").exits(0);
     run("export --to svg -o out").exits(0);
-    assert_eq!(std::fs::read_to_string(&path).unwrap(), run("export --to svg").stdout);
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    assert_eq!(folder.read("out"), run("export --to svg").stdout.as_bytes());
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]
 fn no_export_is_a_puzzle_file() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("lock.toml"), "the lock").unwrap();
+    let folder = Folder::with(&[("lock.toml", "the lock")]);
     for name in ["lock.toml", "new.TOML"] {
-        run_in(folder.path(), &format!("export --to svg -o {name}")).complains_of("is a puzzle file");
+        folder.run(&format!("export --to svg -o {name}")).complains_of("is a puzzle file");
     }
-    assert_eq!(std::fs::read_to_string(folder.path().join("lock.toml")).unwrap(), "the lock");
-    assert_eq!(folder.path().read_dir().unwrap().count(), 1);
+    assert_eq!(folder.read("lock.toml"), b"the lock");
+    assert_eq!(folder.0.path().read_dir().unwrap().count(), 1);
 }
 
 #[test]

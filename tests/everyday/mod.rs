@@ -1,24 +1,25 @@
 //! Wirings of the kinds that people make, too large for the oracle, against costs that reasoning gives.
 
-use clocksolve::{Answer, Engine, Limits, Outcome, PuzzleFile, Solver, Strategy};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
+use clocksolve::{Engine, Limits, Outcome, Solver, Strategy};
+use rand::RngExt;
 
-fn solve_within(text: &str, listed: Option<usize>, limits: &Limits) -> Answer {
-    let file = PuzzleFile::parse(text).unwrap();
-    let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear)).limits(limits);
-    if let Some(most) = listed {
-        solver = solver.list_solutions(most);
-    }
-    solver.solve(file.start().unwrap(), file.target()).unwrap()
+use crate::oracle::seeded;
+use crate::support::{on_threads, parse, solve_within};
+
+const LINEAR: Strategy = Strategy::Only(Engine::Linear);
+
+fn solve(text: &str) -> Outcome {
+    solve_within(&parse(text), LINEAR, &Limits::default())
 }
 
 fn cost(text: &str) -> Option<u64> {
-    solve_within(text, None, &Limits::default()).outcome().cost()
+    solve(text).cost()
 }
 
 fn listed(text: &str, most: usize) -> Vec<Vec<i64>> {
-    let answer = solve_within(text, Some(most), &Limits::default());
+    let file = parse(text);
+    let mut solver = Solver::new(file.puzzle()).strategy(LINEAR).list_solutions(most);
+    let answer = solver.solve(file.start().unwrap(), file.target()).unwrap();
     answer.solutions().iter().map(|solution| solution.presses().to_vec()).collect()
 }
 
@@ -51,7 +52,7 @@ fn huge_moduli_take_no_longer_than_small_ones() {
 #[test]
 fn any_set_of_dials_costs_what_the_farthest_dial_needs() {
     let subsets: Vec<Vec<usize>> = (1..64).map(|set| (0..6).filter(|dial| set >> dial & 1 == 1).collect()).collect();
-    let mut random = Pcg64::seed_from_u64(1);
+    let mut random = seeded(1);
     for modulus in [7, 360, 86_400, 2_000_000_011] {
         let start: Vec<u32> = (0..6).map(|_| random.random_range(1..modulus)).collect();
         let farthest = start.iter().map(|position| u64::from(modulus - position)).max();
@@ -62,7 +63,7 @@ fn any_set_of_dials_costs_what_the_farthest_dial_needs() {
 #[test]
 fn a_long_row_of_lamps_costs_half_of_each_lit_run() {
     // Crossing a dark lamp takes two presses for two lit ones, which is no gain on flipping them alone.
-    let mut random = Pcg64::seed_from_u64(2);
+    let mut random = seeded(2);
     let start: Vec<u32> = (0..5000).map(|_| random.random_range(0..2)).collect();
     let halves = start.split(|&lamp| lamp == 0).map(|run| run.len().div_ceil(2) as u64);
     assert_eq!(cost(&puzzle(2, &start, &row(start.len()))), Some(halves.sum()));
@@ -80,7 +81,7 @@ fn dominoes_join_lit_lamps_in_pairs() {
     let text = puzzle(2, &start, &dominoes(size));
     assert_eq!(cost(&text), Some(15));
     // The tables of open clocks don't fit, so branch and bound has to answer.
-    assert_eq!(solve_within(&text, None, &Limits::default().memory(64 << 20)).outcome().cost(), Some(15));
+    assert_eq!(solve_within(&parse(&text), LINEAR, &Limits::default().memory(64 << 20)).cost(), Some(15));
 }
 
 #[test]
@@ -99,8 +100,7 @@ fn caps_can_make_a_start_unsolvable() {
     let from =
         |position: u32| format!("clocks = 2\nmodulus = 1000\nstart = [{position}, 980]\n{}", switches.repeat(20));
     assert_eq!(cost(&from(960)), Some(40));
-    let answer = solve_within(&from(959), None, &Limits::default());
-    assert!(matches!(answer.outcome(), Outcome::Unsolvable(None)));
+    assert_eq!(solve(&from(959)), Outcome::Unsolvable(None));
 }
 
 #[test]
@@ -135,16 +135,12 @@ fn a_huge_dial_lists_its_solutions_in_order() {
 
 #[test]
 fn the_answer_is_the_same_on_any_number_of_threads() {
-    let mut random = Pcg64::seed_from_u64(3);
+    let mut random = seeded(3);
     for (size, modulus) in [(9, 2), (6, 3), (4, 12)] {
         let mut switches = dominoes(size);
         switches.push(vec![0]);
         let start: Vec<u32> = (0..size * size).map(|_| random.random_range(0..modulus)).collect();
         let text = puzzle(modulus, &start, &switches);
-        let on = |threads: usize| {
-            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            pool.install(|| solve_within(&text, None, &Limits::default()).outcome().clone())
-        };
-        assert_eq!(on(1), on(3));
+        assert_eq!(on_threads(1, || solve(&text)), on_threads(3, || solve(&text)));
     }
 }

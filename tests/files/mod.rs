@@ -9,9 +9,7 @@ mod values;
 
 use clocksolve::{Error, PuzzleFile, Replay};
 
-fn parse(text: &str) -> PuzzleFile {
-    PuzzleFile::parse(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
-}
+use crate::support::parse;
 
 /// Each error's code, and the text that it points at.
 fn spots<T>(text: &str, result: Result<T, Error>) -> Vec<String> {

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use clocksolve::{Analysis, Count, Effort, Limits};
 
+use super::{analyse, lit_board, parse};
 use crate::oracle::{Spec, all_lists, seeded};
 
 /// The least cost of every solvable start.
@@ -82,16 +83,16 @@ fn every_figure_matches_brute_force_under_every_rule() {
 
 #[test]
 fn what_is_too_much_work_is_left_undetermined() {
-    let file = super::lit_board(19, 2);
-    let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
+    let file = lit_board(19, 2);
+    let analysis = analyse(&file, Effort::Quick);
     assert_eq!((analysis.worst_case(), analysis.histogram(), analysis.stopped()), (None, None, None));
-    let insisted = Analysis::new(file.puzzle(), file.target(), Effort::Full, &Limits::default()).unwrap();
+    let insisted = analyse(&file, Effort::Full);
     assert!(insisted.worst_case().is_none() && insisted.stopped().is_some());
 }
 
 #[test]
 fn a_million_moves_from_each_state_are_not_all_tried() {
-    let file = super::parse("modulus = 1000003\nturn = 'any'\nmatrix = [[1], [2]]");
-    let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Quick, &Limits::default()).unwrap();
+    let file = parse("modulus = 1000003\nturn = 'any'\nmatrix = [[1], [2]]");
+    let analysis = analyse(&file, Effort::Quick);
     assert_eq!(analysis.worst_case(), Some(1));
 }

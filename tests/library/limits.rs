@@ -4,7 +4,7 @@ use std::time::Instant;
 
 use clocksolve::{Engine, Limits, Outcome, PuzzleFile, Solver, State, Stop, Strategy};
 
-use super::{bundled, codes, lit_board};
+use super::{bundled, codes, lit_board, solve_within};
 use crate::oracle::{Spec, seeded};
 
 #[test]
@@ -40,20 +40,14 @@ fn many_wide_goals_are_not_all_listed() {
     let file = super::parse(&format!(
         "clocks = 100000\nmodulus = 2\noverflow = 'block'\nstart = 0\ntarget = '{target}'\nswitches = [[0]]"
     ));
-    let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(20 << 20));
-    assert_eq!(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome().cost(), Some(0));
+    assert_eq!(solve_within(&file, Strategy::Auto, &Limits::default().memory(20 << 20)).cost(), Some(0));
 }
 
 #[test]
 fn a_minimiser_that_lacks_memory_gives_way_to_one_that_needs_none() {
     // This board has 251² quiet patterns.
     let file = lit_board(64, 251);
-    let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(4 << 20));
-    assert!(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome().cost().is_some());
-}
-
-fn stop_of(outcome: &Outcome) -> Option<Stop> {
-    if let Outcome::Stopped(unproved) = outcome { Some(unproved.reason()) } else { None }
+    assert!(solve_within(&file, Strategy::Auto, &Limits::default().memory(4 << 20)).cost().is_some());
 }
 
 #[test]
@@ -67,8 +61,8 @@ fn every_engine_stops_at_each_kind_of_limit() {
     ];
     for (limits, stop) in limits {
         for engine in [Engine::Exhaustive, Engine::Bfs, Engine::Linear] {
-            let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
-            assert_eq!(stop_of(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome()), Some(stop));
+            let outcome = solve_within(&file, Strategy::Only(engine), &limits);
+            assert!(matches!(&outcome, Outcome::Stopped(unproved) if unproved.reason() == stop), "{outcome:?}");
         }
     }
 }
@@ -78,9 +72,8 @@ fn a_search_that_is_stopped_at_once_has_the_counting_bound() {
     // A press turns at most five of the lit cells.
     let (file, limits) = (lit_board(123, 2), Limits::default().memory(64));
     for engine in [Engine::Exhaustive, Engine::Bfs, Engine::Linear] {
-        let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
-        let answer = solver.solve(file.start().unwrap(), file.target()).unwrap();
-        let Outcome::Stopped(unproved) = answer.outcome() else { panic!("{engine:?} had memory enough") };
+        let outcome = solve_within(&file, Strategy::Only(engine), &limits);
+        let Outcome::Stopped(unproved) = outcome else { panic!("{engine:?} had memory enough") };
         assert!(unproved.lower_bound() >= (123_u64 * 123).div_ceil(5), "{engine:?}");
     }
 }

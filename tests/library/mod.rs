@@ -13,14 +13,12 @@ mod ordered;
 mod published;
 mod values;
 
-use clocksolve::{Engine, Error, Outcome, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
+use clocksolve::{Error, PuzzleFile};
 
-fn parse(text: &str) -> PuzzleFile {
-    PuzzleFile::parse(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
-}
+use crate::support::{analyse, in_project, on_threads, parse, solve_by, solve_within};
 
 fn bundled_text(name: &str) -> String {
-    std::fs::read_to_string(format!("{}/puzzles/{name}.toml", env!("CARGO_MANIFEST_DIR"))).unwrap()
+    std::fs::read_to_string(in_project(&format!("puzzles/{name}.toml"))).unwrap()
 }
 
 fn bundled(name: &str) -> PuzzleFile {
@@ -30,14 +28,6 @@ fn bundled(name: &str) -> PuzzleFile {
 /// Lights Out with every lamp at 1.
 fn lit_board(side: usize, modulus: u32) -> PuzzleFile {
     parse(&format!("modulus = {modulus}\nstart = 1\n[grid]\nrows = {side}\ncolumns = {side}"))
-}
-
-fn solve_by(engine: Engine, puzzle: &Puzzle, start: &State, target: &Target) -> Outcome {
-    Solver::new(puzzle).strategy(Strategy::Only(engine)).solve(start, target).unwrap().outcome().clone()
-}
-
-fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
 }
 
 /// The codes of a result's faults.

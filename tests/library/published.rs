@@ -1,12 +1,8 @@
 //! Figures that others have published, each with its source.
 
-use clocksolve::{Analysis, Count, Effort, Engine, Limits, PuzzleFile, Solver, Strategy};
+use clocksolve::{Count, Effort, Engine, Limits, PuzzleFile, Solver, Strategy};
 
-use super::{bundled, lit_board, parse, solve_by};
-
-fn analyse(file: &PuzzleFile, effort: Effort) -> Analysis {
-    Analysis::new(file.puzzle(), file.target(), effort, &Limits::default()).unwrap()
-}
+use super::{analyse, bundled, lit_board, parse, solve_by};
 
 fn small(count: Option<&Count>) -> u64 {
     count.and_then(Count::to_u64).unwrap()

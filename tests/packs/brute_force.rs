@@ -3,8 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use clocksolve::{Level, LevelRequest, Limits, PuzzleFile};
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
+use rand::RngExt;
+
+use crate::oracle::{Random, all_lists, seeded};
+use crate::support::parse;
 
 type Cells = Vec<u32>;
 
@@ -26,7 +28,7 @@ struct Board {
 }
 
 impl Board {
-    fn random(random: &mut Pcg64) -> Self {
+    fn random(random: &mut Random) -> Self {
         let shapes = [(1, 4, 3), (2, 2, 3), (2, 2, 4), (2, 3, 2), (3, 3, 2), (1, 5, 2)];
         let (rows, columns, modulus) = shapes[random.random_range(0..shapes.len())];
         let [corner, side, end] = [(); 3].map(|()| random.random_range(0..2));
@@ -57,16 +59,11 @@ impl Board {
         let turn = if self.goes_both_ways { "both" } else { "forward" };
         let condition = if self.is_lit_only { "if = { self = 1 }" } else { "" };
         let top = format!("modulus = {modulus}\ntarget = '{target}'\nturn = '{turn}'");
-        PuzzleFile::parse(&format!(
-            "{top}\n[grid]\nrows = {rows}\ncolumns = {columns}\nstencil = '{stencil}'\n{condition}"
-        ))
-        .unwrap()
+        parse(&format!("{top}\n[grid]\nrows = {rows}\ncolumns = {columns}\nstencil = '{stencil}'\n{condition}"))
     }
 
     fn states(&self) -> Vec<Cells> {
-        let cells = self.target.len() as u32;
-        let state = |number: u32| (0..cells).map(|cell| number / self.modulus.pow(cell) % self.modulus).collect();
-        (0..self.modulus.pow(cells)).map(state).collect()
+        all_lists(self.target.iter().map(|_| 0..self.modulus))
     }
 
     /// The states that one move leads to, in the order of the moves.
@@ -147,7 +144,7 @@ fn image<T: Copy>(sources: &[usize], cells: &[T]) -> Vec<T> {
 }
 
 fn boards(seed: u64) -> impl Iterator<Item = Board> {
-    let mut random = Pcg64::seed_from_u64(seed);
+    let mut random = seeded(seed);
     (0..60).map(move |_| Board::random(&mut random))
 }
 

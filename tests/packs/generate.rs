@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 
 use clocksolve::{LevelRequest, Limits, PuzzleFile};
 
-use super::{BOARD, Folder, Run};
+use super::{BOARD, Folder, Run, run, run_with, spawn_in};
 
 /// The least costs of generated levels, as `batch` finds them.
 fn costs(folder: &Folder, puzzle: &str, levels: &Run) -> Vec<i64> {
@@ -92,21 +92,20 @@ fn appending_twice_gives_new_levels() {
 
 #[test]
 fn tables_keep_their_target_and_what_was_proved() {
-    let folder = Folder::with(&[]);
-    let file = folder.run("new lights-out").stdout;
+    let file = run("new lights-out").stdout;
     let levels =
-        folder.run("generate lights-out --target 1 --cost 4 --count 5 --unsolvable 2 --unique --format toml").exits(0);
+        run("generate lights-out --target 1 --cost 4 --count 5 --unsolvable 2 --unique --format toml").exits(0);
     assert_eq!(
         ["target = \"1\"", "expect = 4\nunique", "\"unsolvable\""].map(|part| levels.stdout.matches(part).count()),
         [5, 3, 2]
     );
-    folder.run_with(&(file + &levels.stdout), "check -").exits(0);
+    run_with(&(file + &levels.stdout), "check -").exits(0);
 }
 
 #[test]
 fn the_first_level_comes_at_once_and_a_closed_pipe_ends_the_run() {
     let folder = Folder::with(&[("large", "modulus = 2\n[grid]\nrows = 15\ncolumns = 15")]);
-    let mut child = folder.spawn("generate large --count 100000000");
+    let mut child = spawn_in(folder.0.path(), "generate large --count 100000000");
     let first = BufReader::new(child.stdout.take().unwrap()).lines().next().unwrap().unwrap();
     assert_eq!(first.split(' ').count(), 225);
     let output = child.wait_with_output().unwrap();

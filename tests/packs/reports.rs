@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::json;
 
-use super::{BOARD, Folder, each};
+use super::{BOARD, Folder, each, run_with};
 
 #[test]
 fn a_repeated_case_is_a_note_unless_cases_must_be_distinct() {
@@ -26,9 +26,7 @@ fn a_repeated_case_is_a_note_unless_cases_must_be_distinct() {
 #[test]
 fn a_note_fails_in_no_format() {
     let file = format!("{BOARD}[[case]]\nstart = 1\n[[case]]\nstart = 1");
-    let run = |format: &str| {
-        Folder::with(&[]).run_with(&file, &format!("check - --deny-warnings --format {format}")).exits(0).stdout
-    };
+    let run = |format: &str| run_with(&file, &format!("check - --deny-warnings --format {format}")).exits(0).stdout;
     assert_eq!(run("text"), "<stdin>: ok (2 of 2 cases passed, 1 note)\n");
     assert!(run("github").starts_with("::notice "));
     assert!(run("junit").contains("failures=\"0\" errors=\"0\""));
@@ -37,7 +35,7 @@ fn a_note_fails_in_no_format() {
 #[test]
 fn a_start_that_avoid_forbids_is_called_that() {
     let file = "clocks = 2\nmodulus = 3\navoid = '1?'\nswitches = [[0], [1]]\n[[case]]\nstart = '12'";
-    Folder::with(&[]).run_with(file, "check -").exits(1).says("`avoid` forbids the start");
+    run_with(file, "check -").exits(1).says("`avoid` forbids the start");
 }
 
 #[test]
@@ -61,8 +59,7 @@ fn no_name_can_pose_as_a_command_to_the_runner() {
         .map(|case| format!("[[case]]\nname = '##[error]{case}'\nstart = 1\nexpect = 9 # ##[group]\n"))
         .collect();
     for format in ["text", "json", "github", "junit"] {
-        let run =
-            Folder::with(&[]).run_with(&format!("{BOARD}{cases}"), &format!("check - --format {format}")).exits(1);
+        let run = run_with(&format!("{BOARD}{cases}"), &format!("check - --format {format}")).exits(1);
         assert!(!run.stdout.contains("##[") && !run.stderr.contains("##["), "{run:#?}");
     }
 }
@@ -82,12 +79,12 @@ fn junit_tests_have_their_file_and_names_that_never_repeat() {
 fn a_report_that_would_pass_the_memory_limit_is_a_stop() {
     let file =
         format!("clocks = 1\nmodulus = 2\nswitches = [[0]]\n{}", "[[case]]\nstart = 1\nexpect = 5\n".repeat(20_000));
-    let run = Folder::with(&[]).run_with(&file, "check - --memory-limit 10MB");
+    let run = run_with(&file, "check - --memory-limit 10MB");
     run.exits(3).says("memory limit");
 }
 
 #[test]
 fn unique_solution_is_never_passed_where_the_target_offers_a_choice() {
     let file = "modulus = 4\nmatrix = [[1]]\ntargets = ['0', '2']\n[require]\nunique_solution = true";
-    Folder::with(&[]).run_with(file, "check -").exits(2).says("offers no choice");
+    run_with(file, "check -").exits(2).says("offers no choice");
 }

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 
-use super::{BOARD, Folder};
+use super::{BOARD, Folder, run_with, spawn};
 
 /// A counter that takes `total` presses.
 fn counter(total: usize) -> String {
@@ -13,12 +13,10 @@ const UNSOLVABLE: &str = r#"{"modulus": 4, "matrix": [[2]], "start": 1}"#;
 
 #[test]
 fn each_line_is_its_own_puzzle_and_the_order_is_kept() {
-    let folder = Folder::with(&[]);
     let input = format!("\u{feff}{}\r\n{UNSOLVABLE}", (0..300).map(counter).collect::<String>());
     let expected: String = (0..300).map(|total| format!("{total}\n")).collect();
-    assert_eq!(folder.run_with(&input, "batch --puzzles --threads 3").exits(0).stdout, expected + "-1\n");
-    let on =
-        |threads: u8| folder.run_with(&input, &format!("batch --puzzles --format json --threads {threads}")).exits(0);
+    assert_eq!(run_with(&input, "batch --puzzles --threads 3").exits(0).stdout, expected + "-1\n");
+    let on = |threads: u8| run_with(&input, &format!("batch --puzzles --format json --threads {threads}")).exits(0);
     assert_eq!(on(1).objects()[7]["sequence"][0]["times"], 7);
     assert!(on(1).stdout == on(3).stdout);
 }
@@ -32,7 +30,7 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
         (UNSOLVABLE.replace('}', ""), "syntax"),
         (r#"{"modulus": 2, "start": 1, "grid": {"shape": "a", "tiles": {"a": {}, "a": {}}}}"#.into(), "duplicate key"),
     ] {
-        let run = Folder::with(&[]).run_with(&format!("{}\n{bad}\n{}", counter(5), counter(6)), "batch --puzzles");
+        let run = run_with(&format!("{}\n{bad}\n{}", counter(5), counter(6)), "batch --puzzles");
         assert_eq!(run.exits(2).says("line 3").says(words).stdout, "5\n");
     }
 }
@@ -40,21 +38,20 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
 #[test]
 fn numbers_and_free_clocks_are_read_as_scripts_write_them() {
     let line = r#"{"modulus": 4.0, "matrix": [[1.0, 0], [0, 1]], "start": [1.0, 1], "target": [0, null]}"#;
-    assert_eq!(Folder::with(&[]).run_with(line, "batch --puzzles").exits(0).stdout, "3\n");
-    Folder::with(&[]).run_with(&line.replace("4.0", "4.5"), "batch --puzzles").exits(2).says("`4.5`");
+    assert_eq!(run_with(line, "batch --puzzles").exits(0).stdout, "3\n");
+    run_with(&line.replace("4.0", "4.5"), "batch --puzzles").exits(2).says("`4.5`");
 }
 
 #[test]
 fn a_slip_in_a_wiring_gets_its_warning() {
     let line = r#"{"clocks": 2, "modulus": 2, "switches": [[0]], "start": "11"}"#;
-    let run = Folder::with(&[]).run_with(&format!("{}{line}", counter(1)), "batch --puzzles").exits(0);
+    let run = run_with(&format!("{}{line}", counter(1)), "batch --puzzles").exits(0);
     assert_eq!(run.says("warning[unwired-clock]: line 2").stdout, "1\n-1\n");
 }
 
 #[test]
 fn each_puzzle_is_answered_before_the_next_is_sent() {
-    let folder = Folder::with(&[]);
-    let mut child = folder.spawn("batch --puzzles");
+    let mut child = spawn("batch --puzzles");
     let mut stdin = child.stdin.take().unwrap();
     let mut answers = BufReader::new(child.stdout.take().unwrap()).lines();
     for total in 1..4 {
@@ -106,13 +103,12 @@ fn lines_with_the_size_of_each_board_get_a_hint() {
 
 #[test]
 fn puzzles_may_stand_in_one_array_on_any_lines() {
-    let folder = Folder::with(&[]);
     let array = format!("[{},{}]", counter(5).trim(), counter(6).trim());
     let indented = array.replace(',', ",\r\n  ");
     for input in [&array, &indented] {
-        assert_eq!(folder.run_with(input, "batch --puzzles").exits(0).stdout, "5\n6\n");
+        assert_eq!(run_with(input, "batch --puzzles").exits(0).stdout, "5\n6\n");
     }
-    let bad = folder.run_with(&indented.replace(": 6", ": -6"), "batch --puzzles");
+    let bad = run_with(&indented.replace(": 6", ": -6"), "batch --puzzles");
     assert_eq!(bad.exits(2).says("line 10").stdout, "5\n");
-    folder.run_with(array.trim_end_matches(']'), "batch --puzzles").exits(2).says("ends inside an array");
+    run_with(array.trim_end_matches(']'), "batch --puzzles").exits(2).says("ends inside an array");
 }

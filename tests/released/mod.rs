@@ -4,24 +4,19 @@
 //! `meanings.jsonl` has what a released binary made of each: its `export --to json --no-solution`, less the
 //! fields `picture` and `goal`, which may change. A release adds its new files and lines. None is ever edited.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-fn here() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released")
-}
+use crate::support::binary::run_in;
+use crate::support::in_project;
 
-#[track_caller]
-fn run(arguments: &[&str]) -> Vec<u8> {
-    let output = Command::new(env!("CARGO_BIN_EXE_clocksolve")).args(arguments).current_dir(here()).output().unwrap();
-    assert!(output.status.success(), "{arguments:?}: {}", String::from_utf8_lossy(&output.stderr));
-    output.stdout
+fn here() -> PathBuf {
+    in_project("tests/released")
 }
 
 fn export(puzzle: &str) -> Value {
-    serde_json::from_slice(&run(&["export", puzzle, "--to", "json", "--no-solution"])).unwrap()
+    run_in(&here(), &format!("export {puzzle} --to json --no-solution")).exits(0).object()
 }
 
 /// Each file's path, and its recorded export.
@@ -61,7 +56,7 @@ fn every_file_is_read_as_it_was_when_released() {
 
 #[test]
 fn every_file_has_its_answers() {
-    run(&["check", "bundled", "forms"]);
+    run_in(&here(), "check bundled forms").exits(0);
 }
 
 #[test]

@@ -8,17 +8,14 @@ mod scale;
 mod solutions;
 mod wide;
 
-use clocksolve::{Engine, Outcome, PuzzleFile, Solver, State, Strategy};
+use clocksolve::{Engine, Outcome, PuzzleFile, State};
+
+use crate::support::{self, analyse, on_threads, parse, solve_within};
 
 const SEARCHES: [Engine; 2] = [Engine::Bfs, Engine::Exhaustive];
 
-fn parse(text: &str) -> PuzzleFile {
-    PuzzleFile::parse(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
-}
-
 fn solve_by(engine: Engine, file: &PuzzleFile, start: &[u32]) -> Outcome {
-    let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine));
-    solver.solve(&State::new(start.to_vec()), file.target()).unwrap().outcome().clone()
+    support::solve_by(engine, file.puzzle(), &State::new(start.to_vec()), file.target())
 }
 
 /// The least cost, or `None` where it was proved that there is no solution.

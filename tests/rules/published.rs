@@ -1,8 +1,8 @@
 //! Classic puzzles, and the figures that are known for them.
 
-use clocksolve::{Analysis, Effort, Engine, Limits, PuzzleFile};
+use clocksolve::{Effort, Engine, PuzzleFile};
 
-use super::{assert_searches_find, parse, proved, solve_by};
+use super::{analyse, assert_searches_find, parse, proved, solve_by};
 
 fn switches(bodies: impl IntoIterator<Item = String>) -> String {
     bodies.into_iter().map(|body| format!("[[switch]]\n{body}\n")).collect()
@@ -40,8 +40,7 @@ pub fn hanoi(discs: usize, pegs: u32) -> PuzzleFile {
 }
 
 fn histogram(file: &PuzzleFile) -> Vec<String> {
-    let analysis = Analysis::new(file.puzzle(), file.target(), Effort::Full, &Limits::default()).unwrap();
-    analysis.histogram().unwrap().iter().map(ToString::to_string).collect()
+    analyse(file, Effort::Full).histogram().unwrap().iter().map(ToString::to_string).collect()
 }
 
 #[test]

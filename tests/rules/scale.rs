@@ -5,7 +5,7 @@ use std::time::Instant;
 use clocksolve::{Engine, Error, Limits, Outcome, Solver, State, Stop, Strategy};
 
 use super::published::{hanoi, pancakes, sliding};
-use super::{SEARCHES, assert_searches_find, parse, solve_by};
+use super::{SEARCHES, assert_searches_find, on_threads, parse, solve_by};
 
 #[test]
 fn the_searches_take_states_of_hundreds_of_bits() {
@@ -72,10 +72,7 @@ fn the_answer_is_the_same_on_any_number_of_threads() {
     let puzzles = [(pancakes(10), vec![1, 3, 0, 5, 2, 7, 9, 4, 8, 6]), (hanoi(9, 4), vec![0; 9]), (board, vec![1; 20])];
     for (file, start) in &puzzles {
         for engine in SEARCHES {
-            let solve = |threads| {
-                let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-                pool.install(|| solve_by(engine, file, start))
-            };
+            let solve = |threads| on_threads(threads, || solve_by(engine, file, start));
             let alone = solve(1);
             assert!(alone.cost().is_some());
             assert_eq!(solve(3), alone);

@@ -1,8 +1,8 @@
 //! Long rows and long lists, within limits on memory that only about linear growth can keep.
 
-use clocksolve::{Analysis, Effort, Engine, Limits, PuzzleFile, Solver, Strategy};
+use clocksolve::{Analysis, Effort, Engine, Limits, PuzzleFile, Strategy};
 
-use super::{parse, proved};
+use super::{parse, proved, solve_within};
 
 /// A row of plates that stop at their ends. Each switch moves one plate up and the next down.
 fn plates(positions: u32, start: &[u32], target: &[u32]) -> PuzzleFile {
@@ -13,8 +13,7 @@ fn plates(positions: u32, start: &[u32], target: &[u32]) -> PuzzleFile {
 }
 
 fn least_cost(file: &PuzzleFile, strategy: Strategy, bytes: u64) -> Option<u64> {
-    let mut solver = Solver::new(file.puzzle()).strategy(strategy).limits(&Limits::default().memory(bytes));
-    proved(solver.solve(file.start().unwrap(), file.target()).unwrap().outcome())
+    proved(&solve_within(file, strategy, &Limits::default().memory(bytes)))
 }
 
 #[test]

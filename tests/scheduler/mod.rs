@@ -6,9 +6,7 @@ mod stats;
 
 use clocksolve::{Answer, Outcome, PuzzleFile, Solver};
 
-fn parse(text: &str) -> PuzzleFile {
-    PuzzleFile::parse(text).unwrap_or_else(|error| panic!("{error}\nin:\n{text}"))
-}
+use crate::support::parse;
 
 fn solve(file: &PuzzleFile) -> Answer {
     Solver::new(file.puzzle()).solve(file.start().unwrap(), file.target()).unwrap()
