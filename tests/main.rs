@@ -1,7 +1,6 @@
 //! All tests that use the library or the binary from outside. They are one program, since each
 //! further one would be compiled and linked on its own.
 
-#[cfg(feature = "cli")]
 mod analyze;
 #[cfg(feature = "cli")]
 mod cli;

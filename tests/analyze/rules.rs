@@ -2,34 +2,50 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use clocksolve::{Count, Effort, Limits, PuzzleFile, State};
-use clocksolve::{DeadEnds, Reach};
+use clocksolve::{Count, DeadEnds, Effort, Limits, Overflow, PuzzleFile, Reach, State, Turn};
 
-use super::{analyse, board, parse};
-use crate::oracle::games::{Game, Kind, Position};
+use super::{analyse, assert_costs_match, board, parse};
+use crate::oracle::games::{Game, Kind, Part, Pattern, Position, Switch};
 use crate::oracle::seeded;
 
 const KINDS: [Kind; 5] = [Kind::Commuting, Kind::Additive, Kind::Permuting, Kind::InPlace, Kind::Mixed];
 
-fn least_costs(game: &Game) -> BTreeMap<Vec<u32>, u64> {
-    game.all_states().into_iter().filter_map(|start| game.least_cost(&start).map(|cost| (start, cost))).collect()
+fn assert_figures_match(game: &Game, efforts: &[Effort]) {
+    let (text, costs) = (game.toml(), game.least_costs());
+    for &effort in efforts {
+        let analysis = analyse(&parse(&text), effort);
+        assert_costs_match(&analysis, &costs, &game.moduli, &text);
+        assert_eq!(analysis.quiet_patterns().is_none(), game.order_matters(), "{text}");
+    }
 }
 
 #[test]
 fn every_figure_matches_the_oracle() {
     let mut random = seeded(1);
-    for kind in KINDS.repeat(30) {
-        let game = Game::random(kind, 50, &mut random);
-        let text = game.toml();
-        let analysis = analyse(&parse(&text), Effort::Quick);
-        let costs = least_costs(&game);
-        let worst = costs.values().copied().max();
-        assert_eq!(analysis.solvable_states().and_then(Count::to_u64), Some(costs.len() as u64), "{text}");
-        assert_eq!(analysis.always_solvable(), Some(costs.len() == game.all_states().len()), "{text}");
-        assert_eq!(analysis.worst_case(), worst, "{text}");
-        assert_eq!(analysis.hardest_start().map(|start| costs[start.positions()]), worst, "{text}");
-        assert_eq!(analysis.quiet_patterns().is_none(), game.order_matters(), "{text}");
+    for kind in KINDS.repeat(50) {
+        assert_figures_match(&Game::random(kind, 60, &mut random), &[Effort::Quick, Effort::Full]);
     }
+}
+
+#[test]
+fn a_press_with_too_many_cases_to_run_backwards_still_gets_its_histogram() {
+    // Each of eleven lamps that is lit puts out the next, which makes 2048 cases.
+    let lamps = 11;
+    let part = |lamp: usize| Part {
+        condition: Some(vec![Pattern::from([(lamp, vec![1])])]),
+        sets: [((lamp + 1) % lamps, 0)].into(),
+        ..Part::default()
+    };
+    let own = Part { steps: [(0, 1)].into(), ..Part::default() };
+    let switch = Switch { own, also: (0..lamps).map(part).collect(), turn: Turn::Forward, cost: 2, cap: None };
+    let game = Game {
+        moduli: vec![2; lamps],
+        ends: vec![Overflow::Wrap; lamps],
+        switches: vec![switch],
+        avoid: Vec::new(),
+        targets: Some(vec![Pattern::from([(0, vec![0]), (2, vec![0]), (5, vec![1])])]),
+    };
+    assert_figures_match(&game, &[Effort::Full]);
 }
 
 /// An idle part that is too large for any census leaves the count to algebra.
@@ -45,7 +61,7 @@ fn algebra_counts_the_starts_that_reach_a_choice_of_targets() {
         for switch in &mut game.switches {
             switch.cap = None;
         }
-        let solvable = least_costs(&game).len() as u64;
+        let solvable = game.least_costs().len() as u64;
         game.moduli.push(huge);
         game.ends.push(game.ends[0]);
         let text = game.toml();
@@ -97,7 +113,7 @@ fn dead_ends_match_the_oracle() {
     for kind in KINDS.repeat(30) {
         let game = Game::random(kind, 28, &mut random);
         let file = parse(&game.toml());
-        let solvable: Vec<Vec<u32>> = least_costs(&game).into_keys().collect();
+        let solvable: Vec<Vec<u32>> = game.least_costs().into_keys().collect();
         let start = game.any_state(&mut random);
         match (dead_ends(&file, &[]), dead_ends(&file, &[State::new(start.clone())])) {
             (DeadEnds::Reversible, DeadEnds::Reversible) => {

@@ -1,14 +1,13 @@
 //! `solve --explain`. Its steps are replayed against the puzzle, and held to a search by brute force.
 
-use clocksolve::Challenge;
 use clocksolve::render::explanation::Reasoning;
-use clocksolve::{PuzzleFile, Solver};
-use rand::seq::IndexedRandom;
-use rand::{RngExt, SeedableRng};
-use rand_pcg::Pcg64;
+use clocksolve::{Challenge, Overflow, PuzzleFile, Solver};
+use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::{lit_board, run, run_with};
+use crate::oracle::games::Game;
+use crate::oracle::{Random, Spec, all_lists, seeded};
 
 #[track_caller]
 fn says(text: &str, phrases: &[&str]) {
@@ -100,62 +99,30 @@ fn long_reasoning_is_cut() {
     }
 }
 
-/// A small puzzle in plain numbers.
-struct Drawn {
-    moduli: Vec<i64>,
-    blocks: Vec<bool>,
-    /// One row for each switch.
-    steps: Vec<Vec<i64>>,
-    start: Vec<i64>,
-    /// `None` is "same".
-    target: Option<Vec<Option<i64>>>,
-    text: String,
+/// A puzzle of a few switches whose periods divide 12, and the same as a game in which some clocks may block.
+fn draw(random: &mut Random) -> (Spec, Game) {
+    loop {
+        let spec = Spec::random(false, 1300, random);
+        if (1..=4).contains(&spec.switches.len()) && spec.switches.iter().all(|switch| 12 % spec.period(switch) == 0) {
+            let mut game = spec.game();
+            if random.random_bool(0.3) {
+                game.ends.fill_with(|| if random.random_bool(0.7) { Overflow::Block } else { Overflow::Wrap });
+            }
+            return (spec, game);
+        }
+    }
 }
 
-impl Drawn {
-    fn new(random: &mut Pcg64) -> Self {
-        let clock_count = random.random_range(1..=4);
-        let is_same = random.random_bool(0.15);
-        let shared = (is_same || random.random_bool(0.6)).then(|| *[2, 3, 4, 6].choose(random).unwrap());
-        let moduli: Vec<i64> = (0..clock_count).map(|_| shared.unwrap_or(*[2, 3, 4].choose(random).unwrap())).collect();
-        let has_order = random.random_bool(0.3);
-        let blocks: Vec<bool> = moduli.iter().map(|_| has_order && random.random_bool(0.7)).collect();
-        let start: Vec<i64> = moduli.iter().map(|&modulus| random.random_range(0..modulus)).collect();
-        let wanted = |&modulus: &i64| random.random_bool(0.85).then(|| random.random_range(0..modulus));
-        let target: Option<Vec<_>> = (!is_same).then(|| moduli.iter().map(wanted).collect());
-
-        let face = |wanted: &Option<i64>| wanted.map_or("?".into(), |position| position.to_string());
-        let written = target.as_ref().map_or("same".into(), |wanted| wanted.iter().map(face).collect::<String>());
-        let overflow: Vec<_> = blocks.iter().map(|&blocks| if blocks { "block" } else { "wrap" }).collect();
-        let mut text = format!("clocks = {clock_count}\nmodulus = {moduli:?}\noverflow = {overflow:?}\n");
-        text += &format!("start = {start:?}\ntarget = '{written}'\n");
-        let mut steps = Vec::new();
-        for _ in 0..random.random_range(1..=4) {
-            let row: Vec<i64> = moduli.iter().map(|_| *[0, 0, 0, 1, 1, -1, 2].choose(random).unwrap()).collect();
-            let turn = *["forward", "both", "any"].choose(random).unwrap();
-            text += &format!("[[switch]]\nclocks = {:?}\nstep = {row:?}\n", Vec::from_iter(0..clock_count));
-            text += &format!("turn = '{turn}'\ncost = {}\n", random.random_range(1..=3));
-            if turn != "any" && random.random_bool(0.2) {
-                text += &format!("max_presses = {}\n", random.random_range(0..3));
-            }
-            steps.push(row);
-        }
-        Drawn { moduli, blocks, steps, start, target, text }
-    }
-
-    /// Every list of net counts from -6 to 5 that meets the target, whatever the turns and caps.
-    fn all_solutions(&self, wanted: &[Option<i64>]) -> Vec<Vec<i64>> {
-        let counts_of =
-            |code: i64| (0..self.steps.len() as u32).map(|digit| code / 12_i64.pow(digit) % 12 - 6).collect();
-        let is_met = |counts: &Vec<i64>, clock: usize| {
-            let end =
-                self.start[clock] + counts.iter().zip(&self.steps).map(|(count, row)| count * row[clock]).sum::<i64>();
-            let end = if self.blocks[clock] { end } else { end.rem_euclid(self.moduli[clock]) };
-            wanted[clock].is_none_or(|wanted| wanted == end)
-        };
-        let all = (0..12_i64.pow(self.steps.len() as u32)).map(counts_of);
-        all.filter(|counts| (0..wanted.len()).all(|clock| is_met(counts, clock))).collect()
-    }
+/// Every list of net counts from -6 to 5 that meets the target, whatever the turns and caps.
+fn all_solutions(spec: &Spec, ends: &[Overflow], start: &[u32], wanted: &[Option<u32>]) -> Vec<Vec<i64>> {
+    let is_met = |counts: &Vec<i64>, clock: usize| {
+        let turns = counts.iter().zip(&spec.switches).map(|(count, switch)| count * switch.steps[clock]);
+        let end = i64::from(start[clock]) + turns.sum::<i64>();
+        let end = if ends[clock] == Overflow::Block { end } else { end.rem_euclid(spec.moduli[clock].into()) };
+        wanted[clock].is_none_or(|wanted| i64::from(wanted) == end)
+    };
+    let all = all_lists(spec.switches.iter().map(|_| -6..6)).into_iter();
+    all.filter(|counts| (0..wanted.len()).all(|clock| is_met(counts, clock))).collect()
 }
 
 fn admits(step: &Value, counts: &[i64]) -> bool {
@@ -166,34 +133,33 @@ fn admits(step: &Value, counts: &[i64]) -> bool {
 
 #[test]
 fn every_step_holds_for_all_solutions_that_make_the_choices_before_it() {
-    let mut random = Pcg64::seed_from_u64(14);
+    let mut random = seeded(14);
     let (mut by_sums, mut by_choice) = (0, 0);
     for _ in 0..600 {
-        let drawn = Drawn::new(&mut random);
-        let file = PuzzleFile::parse(&drawn.text).unwrap();
+        let (spec, game) = draw(&mut random);
+        let start = if random.random_bool(0.5) { spec.scrambled(&mut random) } else { spec.any_state(&mut random) };
+        let text = format!("start = {start:?}\n{}", game.toml());
+        let file = PuzzleFile::parse(&text).unwrap();
         let challenge = Challenge::new(file.start().unwrap().clone(), file.target().clone());
         let answer = Solver::new(file.puzzle()).solve(&challenge.start, &challenge.target).unwrap();
         let reasoning = Reasoning::new(file.puzzle(), &challenge, &answer);
-        let reasoning = json!(reasoning.unwrap_or_else(|error| panic!("{error}\n{}", drawn.text)));
+        let reasoning = json!(reasoning.unwrap_or_else(|error| panic!("{error}\n{text}")));
         let steps = reasoning["steps"].as_array().unwrap();
 
         let best = answer.outcome().best().map(|best| best.presses());
-        let wanted = match (&drawn.target, best) {
+        let wanted = match (&spec.wanted, best) {
             (Some(wanted), _) => wanted.clone(),
-            (None, Some(best)) => {
-                let turned: i64 = best.iter().zip(&drawn.steps).map(|(count, row)| count * row[0]).sum();
-                vec![Some((drawn.start[0] + turned).rem_euclid(drawn.moduli[0])); drawn.start.len()]
-            }
+            (None, Some(best)) => spec.after(&start, best).into_iter().map(Some).collect(),
             (None, None) => continue,
         };
-        let mut solutions = drawn.all_solutions(&wanted);
+        let mut solutions = all_solutions(&spec, &game.ends, &start, &wanted);
         for step in steps {
             if step["basis"] == "chosen" {
                 solutions.retain(|counts| admits(step, counts));
                 by_choice += 1;
             }
-            assert!(solutions.iter().all(|counts| admits(step, counts)), "{step}\n{}", drawn.text);
-            assert!(best.is_none_or(|best| admits(step, best)), "{step}\n{}", drawn.text);
+            assert!(solutions.iter().all(|counts| admits(step, counts)), "{step}\n{text}");
+            assert!(best.is_none_or(|best| admits(step, best)), "{step}\n{text}");
             by_sums += usize::from(step["clocks"].as_array().unwrap().len() > 1);
         }
     }

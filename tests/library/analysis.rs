@@ -1,17 +1,12 @@
 //! The analysis against brute force over every start.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use clocksolve::{Analysis, Count, Effort, Limits};
 
 use super::{analyse, lit_board, parse};
-use crate::oracle::{Spec, all_lists, seeded};
-
-/// The least cost of every solvable start.
-pub fn solvable_starts(spec: &Spec) -> BTreeMap<Vec<u32>, u64> {
-    let states = all_lists(spec.moduli.iter().map(|&modulus| 0..modulus)).into_iter();
-    states.filter_map(|start| spec.cheapest(&start).map(|(cost, _)| (start, cost))).collect()
-}
+use crate::analyze::assert_costs_match;
+use crate::oracle::{Spec, seeded};
 
 pub fn quiet_patterns(spec: &Spec) -> BTreeSet<Vec<i64>> {
     let mut unmoved = spec.clone();
@@ -41,25 +36,13 @@ fn every_figure_matches_brute_force_under_every_rule() {
         let spec =
             if round % 3 == 0 { Spec::random(true, 60, &mut random) } else { Spec::random(false, 300, &mut random) };
         let analysis = Analysis::new(&spec.puzzle(), &spec.target(), Effort::Quick, &Limits::default()).unwrap();
-        let (starts, states) = (solvable_starts(&spec), u64::from(spec.moduli.iter().product::<u32>()));
-        let worst = starts.values().copied().max().unwrap();
-        let mut histogram = vec![0; worst as usize + 1];
-        starts.values().for_each(|&least| histogram[least as usize] += 1);
-
-        let number = |count: &Count| count.to_u64().unwrap();
-        assert_eq!(number(analysis.states()), states);
-        assert_eq!(analysis.solvable_states().map(number), Some(starts.len() as u64), "{spec:?}");
-        assert_eq!(analysis.always_solvable(), Some(starts.len() as u64 == states), "{spec:?}");
-        assert_eq!(analysis.worst_case(), Some(worst), "{spec:?}");
-        assert_eq!(starts[analysis.hardest_start().unwrap().positions()], worst, "{spec:?}");
-        let found = analysis.histogram().map(|counts| counts.iter().map(number).collect::<Vec<_>>());
-        assert_eq!(found, (worst < 1000).then_some(histogram), "{spec:?}");
+        assert_costs_match(&analysis, &spec.least_costs(), &spec.moduli, &format!("{spec:?}"));
         if spec.blocks {
             assert!(analysis.quiet_patterns().is_none());
             continue;
         }
         let quiet = Vec::from_iter(quiet_patterns(&spec));
-        assert_eq!(analysis.quiet_patterns().map(number), Some(quiet.len() as u64), "{spec:?}");
+        assert_eq!(analysis.quiet_patterns().and_then(Count::to_u64), Some(quiet.len() as u64), "{spec:?}");
         let modulus = spec.moduli[0];
         let is_one_prime = [2, 3, 5].contains(&modulus) && spec.moduli.iter().all(|&other| other == modulus);
         let turning = spec.switches.iter().filter(|switch| spec.period(switch) > 1).count();

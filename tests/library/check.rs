@@ -1,8 +1,8 @@
 //! Lints, cases and requirements.
 
-use clocksolve::{Limits, Report, Strategy, Turn, Verdict};
+use clocksolve::{Limits, Report, Strategy, Verdict};
 
-use super::analysis::{quiet_patterns, solvable_starts};
+use super::analysis::quiet_patterns;
 use super::parse;
 use crate::oracle::{Spec, seeded};
 
@@ -14,33 +14,12 @@ fn codes(text: &str) -> Vec<String> {
     check(text).diagnostics().iter().map(|diagnostic| diagnostic.code().into()).collect()
 }
 
-fn as_toml(spec: &Spec) -> String {
-    let face = |wanted: &Option<u32>| wanted.map_or("?".into(), |position| position.to_string());
-    let target = spec.wanted.as_ref().map_or("same".into(), |all| all.iter().map(face).collect::<Vec<_>>().join(" "));
-    let switches = spec.switches.iter().map(|switch| {
-        let turn = [(Turn::Both, "both"), (Turn::Any, "any")]
-            .iter()
-            .find(|turn| turn.0 == switch.turn)
-            .map_or("forward", |turn| turn.1);
-        let cap = switch.cap.map_or(String::new(), |cap| format!(", max_presses = {cap}"));
-        let clocks: Vec<usize> = (0..spec.moduli.len()).collect();
-        format!("{{ clocks = {clocks:?}, step = {:?}, turn = '{turn}', cost = {}{cap} }},", switch.steps, switch.cost)
-    });
-    format!(
-        "clocks = {}\nmodulus = {:?}\ntarget = '{target}'\noverflow = '{}'\nswitch = [{}]\n",
-        spec.moduli.len(),
-        spec.moduli,
-        if spec.blocks { "block" } else { "wrap" },
-        switches.collect::<String>(),
-    )
-}
-
 #[test]
 fn assertions_pass_just_when_brute_force_says_they_hold() {
     let mut random = seeded(1);
     for round in 0..150 {
         let spec = Spec::random(round % 3 == 0, 70, &mut random);
-        let (starts, text) = (solvable_starts(&spec), as_toml(&spec));
+        let (starts, text) = (spec.least_costs(), spec.game().toml());
         let worst = starts.values().copied().max().unwrap();
         let start = spec.any_state(&mut random);
         let (least, case) = (starts.get(&start), format!("[[case]]\nstart = {start:?}"));

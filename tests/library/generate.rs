@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use clocksolve::{Engine, LevelRequest, Limits, PuzzleFile, State};
 use rand::RngExt;
 
-use super::analysis::solvable_starts;
 use super::{bundled, lit_board, on_threads, parse, solve_by};
 use crate::oracle::{Spec, seeded};
 
@@ -27,7 +26,8 @@ fn asking_for_too_many_levels_gives_each_that_exists_once() {
         let mut made: Vec<_> =
             levels.found().iter().map(|level| (level.start().positions().to_vec(), level.cost().unwrap())).collect();
         made.sort();
-        let fitting = solvable_starts(&spec)
+        let fitting = spec
+            .least_costs()
             .into_iter()
             .filter(|(start, least)| costs.contains(least) && (!is_unique || spec.is_unique(start)));
         assert_eq!(made, fitting.collect::<Vec<_>>(), "{spec:?}");

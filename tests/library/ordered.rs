@@ -9,11 +9,8 @@ use super::engines::assert_proves;
 use super::solve_by;
 use crate::oracle::{Random, Spec, Switch, one_of, seeded};
 
-/// Plates of seven positions, to be brought to the middle. Each pushes some others along or back.
 fn lock(steps: Vec<Vec<i64>>) -> Spec {
-    let plates = steps[0].len();
-    let switches = steps.into_iter().map(|steps| Switch { turn: Turn::Both, ..Switch::plain(steps) }).collect();
-    Spec { moduli: vec![7; plates], switches, blocks: true, wanted: Some(vec![Some(3); plates]) }
+    Spec::lock(steps, Turn::Both)
 }
 
 fn random_lock(plates: usize, switches: usize, random: &mut Random) -> Spec {

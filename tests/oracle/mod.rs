@@ -3,7 +3,7 @@
 
 pub mod games;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use clocksolve::{Overflow, Puzzle, Solution, SwitchBuilder, Target, Turn};
 use rand::seq::IndexedRandom;
@@ -52,6 +52,10 @@ impl Switch {
         self
     }
 
+    fn wires(&self) -> impl Iterator<Item = (usize, i64)> {
+        self.steps.iter().copied().enumerate().filter(|&(_, step)| step != 0)
+    }
+
     fn price(&self, count: i64) -> u64 {
         self.cost * if self.turn == Turn::Any { u64::from(count != 0) } else { count.unsigned_abs() }
     }
@@ -61,6 +65,13 @@ impl Spec {
     /// A wrapping puzzle whose target is all zeros.
     pub fn plain(moduli: Vec<u32>, switches: Vec<Switch>) -> Self {
         Spec { wanted: Some(vec![Some(0); moduli.len()]), moduli, switches, blocks: false }
+    }
+
+    /// Plates of seven positions, to be brought to the middle. Each switch pushes some along or back.
+    pub fn lock(steps: Vec<Vec<i64>>, turn: Turn) -> Self {
+        let plates = steps[0].len();
+        let switches = steps.into_iter().map(|steps| Switch { turn, ..Switch::plain(steps) }).collect();
+        Spec { moduli: vec![7; plates], switches, blocks: true, wanted: Some(vec![Some(3); plates]) }
     }
 
     /// A puzzle that mixes every rule, with at most `size` states and as many lists of counts.
@@ -89,14 +100,16 @@ impl Spec {
         }
     }
 
+    fn overflow(&self) -> Overflow {
+        if self.blocks { Overflow::Block } else { Overflow::Wrap }
+    }
+
     pub fn puzzle(&self) -> Puzzle {
-        let overflow = if self.blocks { Overflow::Block } else { Overflow::Wrap };
         let switches = self.switches.iter().map(|switch| {
-            let wires = switch.steps.iter().copied().enumerate().filter(|wire| wire.1 != 0);
-            let built = SwitchBuilder::with_steps(wires).turn(switch.turn).cost(switch.cost);
+            let built = SwitchBuilder::with_steps(switch.wires()).turn(switch.turn).cost(switch.cost);
             switch.cap.into_iter().fold(built, SwitchBuilder::max_presses)
         });
-        let puzzle = Puzzle::builder(self.moduli.clone()).overflow(overflow);
+        let puzzle = Puzzle::builder(self.moduli.clone()).overflow(self.overflow());
         switches.fold(puzzle, |puzzle, switch| puzzle.switch(switch)).build().unwrap()
     }
 
@@ -159,9 +172,7 @@ impl Spec {
 
     pub fn cheapest(&self, start: &[u32]) -> Cheapest {
         if self.blocks {
-            let least = self.play(start, None).first()?.0;
-            let lists: BTreeSet<_> = self.play(start, Some(least)).into_iter().map(|(_, counts)| counts).collect();
-            return Some((least, lists.into_iter().collect()));
+            return self.game().cheapest(start);
         }
         let mut by_cost: BTreeMap<u64, Vec<Vec<i64>>> = BTreeMap::new();
         for counts in self.all_counts().into_iter().filter(|counts| self.is_goal(&self.after(start, counts))) {
@@ -170,21 +181,27 @@ impl Spec {
         by_cost.pop_first()
     }
 
+    /// The least cost of every solvable start.
+    pub fn least_costs(&self) -> BTreeMap<Vec<u32>, u64> {
+        if self.blocks {
+            return self.game().least_costs();
+        }
+        let states = self.game().all_states().into_iter();
+        states.filter_map(|start| self.cheapest(&start).map(|(cost, _)| (start, cost))).collect()
+    }
+
     /// Whether a start has exactly one cheapest solution.
     pub fn is_unique(&self, start: &[u32]) -> bool {
         let has_one_list = self.cheapest(start).is_some_and(|(_, lists)| lists.len() == 1);
-        has_one_list && (!self.blocks || self.blocking_game().solutions(start, usize::MAX).unwrap().len() == 1)
+        has_one_list && (!self.blocks || self.game().solutions(start, usize::MAX).unwrap().len() == 1)
     }
 
-    fn blocking_game(&self) -> games::Game {
+    /// The same puzzle, for what needs an order of presses or the text of a file.
+    pub fn game(&self) -> games::Game {
         let switch = |switch: &Switch| games::Switch {
-            own: games::Part { steps: switch.steps.iter().copied().enumerate().collect(), ..Default::default() },
+            own: games::Part { steps: switch.wires().collect(), ..Default::default() },
             also: Vec::new(),
-            turn: match switch.turn {
-                Turn::Forward => games::Turning::Forward,
-                Turn::Both => games::Turning::Both,
-                _ => games::Turning::Any,
-            },
+            turn: switch.turn,
             cost: switch.cost,
             cap: switch.cap,
         };
@@ -193,48 +210,11 @@ impl Spec {
         };
         games::Game {
             moduli: self.moduli.clone(),
-            ends: vec![games::Ends::Block; self.moduli.len()],
+            ends: vec![self.overflow(); self.moduli.len()],
             switches: self.switches.iter().map(switch).collect(),
             avoid: Vec::new(),
             targets: self.wanted.as_ref().map(|wanted| vec![pattern(wanted)]),
         }
-    }
-
-    /// Plays every legal sequence on clocks that block, cheapest first, and lists the cost and net
-    /// counts at each goal. Counts are kept only up to a `most` cost, since they have no end.
-    fn play(&self, start: &[u32], most: Option<u64>) -> Vec<(u64, Vec<i64>)> {
-        let zeros = vec![0_i64; self.switches.len()];
-        let mut open = BTreeSet::from([(0, (start.to_vec(), zeros.clone(), zeros))]);
-        let (mut seen, mut goals) = (BTreeSet::new(), Vec::new());
-        while let Some((cost, game)) = open.pop_first().filter(|next| next.0 <= most.unwrap_or(u64::MAX)) {
-            if !seen.insert(game.clone()) {
-                continue;
-            }
-            if self.is_goal(&game.0) {
-                goals.push((cost, game.2.clone()));
-            }
-            for (index, switch) in self.switches.iter().enumerate() {
-                let amounts = match switch.turn {
-                    Turn::Forward => 1..=1,
-                    Turn::Both => -1..=1,
-                    _ => -8..=8,
-                };
-                for times in amounts {
-                    let (state, mut used, mut net) = game.clone();
-                    let moved = state.iter().zip(&switch.steps).zip(&self.moduli).map(|((&at, step), &modulus)| {
-                        u32::try_from(i64::from(at) + times * step).ok().filter(|&at| at < modulus)
-                    });
-                    used[index] += switch.cap.map_or(0, |_| times.abs());
-                    net[index] += most.map_or(0, |_| times);
-                    if let Some(state) = moved.collect::<Option<Vec<u32>>>()
-                        && used[index] as u64 <= switch.cap.unwrap_or(0)
-                    {
-                        open.insert((cost + switch.price(times), (state, used, net)));
-                    }
-                }
-            }
-        }
-        goals
     }
 }
 

@@ -5,7 +5,7 @@ use clocksolve::{
 };
 
 use super::{parse, proved};
-use crate::oracle::games::{self, Ends, Game, Kind, Turning};
+use crate::oracle::games::{self, Game, Kind};
 use crate::oracle::seeded;
 
 fn patterns(patterns: &[games::Pattern]) -> Vec<Pattern> {
@@ -23,20 +23,10 @@ fn effects(part: &games::Part) -> Vec<Effect> {
 }
 
 fn build(game: &Game) -> Puzzle {
-    let overflows = game.ends.iter().map(|ends| match ends {
-        Ends::Wrap => Overflow::Wrap,
-        Ends::Block => Overflow::Block,
-        Ends::Clamp => Overflow::Clamp,
-    });
     let avoid = Condition::AnyOf(patterns(&game.avoid));
-    let mut puzzle = Puzzle::builder(game.moduli.clone()).overflows(overflows).avoid(avoid);
+    let mut puzzle = Puzzle::builder(game.moduli.clone()).overflows(game.ends.clone()).avoid(avoid);
     for switch in &game.switches {
-        let turn = match switch.turn {
-            Turning::Forward => Turn::Forward,
-            Turning::Both => Turn::Both,
-            Turning::Any => Turn::Any,
-        };
-        let mut built = SwitchBuilder::new([]).effects(effects(&switch.own)).turn(turn).cost(switch.cost);
+        let mut built = SwitchBuilder::new([]).effects(effects(&switch.own)).turn(switch.turn).cost(switch.cost);
         if let Some(cap) = switch.cap {
             built = built.max_presses(cap);
         }

@@ -1,17 +1,13 @@
 //! Every engine, `auto` and the replay against the naive oracle, on random games.
 
-use clocksolve::{Engine, Limits, Move, Outcome, PuzzleFile, Replay, Solver, State, Strategy};
+use clocksolve::{Engine, Limits, Move, Outcome, PuzzleFile, Replay, Solver, State, Strategy, Turn};
 use rand::RngExt;
 
 use super::{SEARCHES, parse, proved};
-use crate::oracle::games::{Game, Kind, Turning};
-use crate::oracle::{Random, lists_first_counts, one_of, seeded};
+use crate::oracle::games::{Game, Kind};
+use crate::oracle::{lists_first_counts, one_of, seeded};
 
 const ALL_ENGINES: [Engine; 3] = [Engine::Bfs, Engine::Exhaustive, Engine::Linear];
-
-fn draw_start(game: &Game, random: &mut Random) -> Vec<u32> {
-    if random.random_bool(0.5) { game.shuffled_target(random) } else { game.any_state(random) }
-}
 
 /// One solver per strategy serves several starts, so that the tables that they share are tested too.
 fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u32) {
@@ -24,9 +20,9 @@ fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u3
         let mut solvers: Vec<Solver> =
             strategies.map(|strategy| Solver::new(file.puzzle()).strategy(strategy)).collect();
         for _ in 0..6 {
-            let start = draw_start(&game, &mut random);
-            let (state, lists) = (State::new(start.clone()), game.cheapest_counts(&start));
-            let least = game.least_cost(&start);
+            let start = game.any_start(&mut random);
+            let (state, cheapest) = (State::new(start.clone()), game.cheapest(&start));
+            let (least, lists) = cheapest.map_or((None, Vec::new()), |(cost, lists)| (Some(cost), lists));
             for solver in &mut solvers {
                 let answer = solver.solve(&state, file.target()).unwrap_or_else(|error| panic!("{error}\n{text}"));
                 assert_eq!(proved(answer.outcome()), least, "{solver:?} from {start:?} on\n{text}");
@@ -74,7 +70,7 @@ fn the_tables_of_a_long_batch_give_the_same_costs() {
         let file = parse(&game.toml());
         let mut solvers = SEARCHES.map(|engine| Solver::new(file.puzzle()).strategy(Strategy::Only(engine)));
         for left in (0..30).rev() {
-            let start = draw_start(&game, &mut random);
+            let start = game.any_start(&mut random);
             let solve = |solver: &mut Solver| {
                 let answer = solver.solve(&State::new(start.clone()), file.target());
                 proved(answer.unwrap_or_else(|error| panic!("{error}\n{}", game.toml())).outcome())
@@ -108,7 +104,7 @@ fn the_replay_allows_just_the_moves_that_the_oracle_does() {
             if let Some(after) = after {
                 state = after;
                 used[index] += presses;
-                cost += switch.cost * if switch.turn == Turning::Any { 1 } else { presses };
+                cost += switch.cost * if switch.turn == Turn::Any { 1 } else { presses };
             }
             assert_eq!((replay.state().positions(), replay.cost()), (&state[..], cost), "{}", game.toml());
             assert_eq!(replay.has_reached(file.target()), game.is_goal(&state));
@@ -156,7 +152,7 @@ fn the_counting_bound_never_passes_the_least_cost() {
         let mut tight = 0;
         for _ in 0..1000 {
             let game = Game::random(kind, 200, &mut random);
-            let start = draw_start(&game, &mut random);
+            let start = game.any_start(&mut random);
             let Some(least) = game.least_cost(&start) else { continue };
             let Some(bound) = counting_bound(&parse(&game.toml()), &State::new(start.clone())) else { continue };
             assert!(bound <= least, "{bound} from {start:?} on\n{}", game.toml());

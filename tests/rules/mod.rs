@@ -1,7 +1,6 @@
 //! Switches that depend on the state: every engine against a naive oracle and published figures.
 
 mod built;
-mod census;
 mod engines;
 mod published;
 mod scale;

@@ -1,10 +1,9 @@
 //! Distinct solutions where order matters.
 
-use clocksolve::{Limits, PuzzleFile, Solution, Solver, State};
-use rand::RngExt;
+use clocksolve::{Limits, PuzzleFile, Solution, Solver, State, Turn};
 
 use super::parse;
-use crate::oracle::games::{Game, Kind, Sequence, Turning};
+use crate::oracle::games::{Game, Kind, Sequence};
 use crate::oracle::seeded;
 
 /// Within 64 MiB.
@@ -21,11 +20,10 @@ fn count(text: &str, most: usize) -> usize {
 fn single_moves(game: &Game, solution: &Solution) -> Sequence {
     let mut sequence = Vec::new();
     for run in solution.moves() {
-        match game.switches[run.switch].turn {
-            Turning::Any => sequence.push((run.switch, run.times)),
-            Turning::Forward | Turning::Both => {
-                sequence.extend(vec![(run.switch, run.times.signum()); run.times.unsigned_abs() as usize]);
-            }
+        if game.switches[run.switch].turn == Turn::Any {
+            sequence.push((run.switch, run.times));
+        } else {
+            sequence.extend(vec![(run.switch, run.times.signum()); run.times.unsigned_abs() as usize]);
         }
     }
     sequence
@@ -43,8 +41,7 @@ fn the_list_has_one_sequence_of_each_class_that_brute_force_finds() {
         }
         let file = parse(&game.toml());
         for _ in 0..4 {
-            let start =
-                if random.random_bool(0.5) { game.shuffled_target(&mut random) } else { game.any_state(&mut random) };
+            let start = game.any_start(&mut random);
             let Some(classes) = game.solutions(&start, 2000) else { continue };
             let context = format!("from {start:?} on\n{}", game.toml());
             let listed = list(&file, &State::new(start.clone()), usize::MAX);

@@ -2,14 +2,12 @@
 //!
 //! `CLOCKSOLVE_PUZZLES` sets how many small puzzles are drawn. The numbers of larger ones follow it.
 
-use std::array::from_fn;
-
-use clocksolve::{Batch, Limits, Solver, State};
+use clocksolve::{Batch, Limits, Solver, State, Turn};
 use rand::seq::SliceRandom;
 
 use super::{line, parse};
-use crate::oracle::games::{Ends, Game, Kind, Part, Switch, Turning};
-use crate::oracle::{Random, one_of, seeded};
+use crate::oracle::games::{Game, Kind};
+use crate::oracle::{Random, Spec, one_of, seeded};
 
 /// A start, and its least cost by the oracle.
 type Level = (Vec<u32>, Option<u64>);
@@ -62,19 +60,6 @@ fn small_puzzles_under_every_rule_get_the_oracles_answers() {
     }
 }
 
-/// Five plates of seven positions that block at their ends. Each switch slides one plate, and drags
-/// others along or against it. The first turn of an engine often leaves such a start unsettled.
-fn sliding_lock(matrix: [[i64; 5]; 5], turn: Turning) -> Game {
-    let mut switches = Vec::new();
-    for steps in matrix {
-        let steps = steps.into_iter().enumerate().filter(|&(_, step)| step != 0).collect();
-        let own = Part { steps, ..Part::default() };
-        switches.push(Switch { own, also: Vec::new(), turn, cost: 1, cap: None });
-    }
-    let centred = (0..5).map(|plate| (plate, vec![3])).collect();
-    Game { moduli: vec![7; 5], ends: vec![Ends::Block; 5], switches, avoid: Vec::new(), targets: Some(vec![centred]) }
-}
-
 /// Some starts at random, and some of the most expensive. Every move of a lock can be undone at the
 /// same cost, so one search from the target prices them all.
 fn lock_levels(lock: &Game, random: &mut Random) -> Vec<Level> {
@@ -90,13 +75,14 @@ fn lock_levels(lock: &Game, random: &mut Random) -> Vec<Level> {
     levels
 }
 
+/// The first turn of an engine often leaves such a start unsettled.
 #[test]
 fn sliding_locks_get_the_oracles_answers() {
     for seed in 0..puzzle_count().div_ceil(100) {
         let random = &mut seeded(seed);
         let mut step = |switch, plate| if switch == plate { 1 } else { one_of(&[0, 0, 1, -1], random) };
-        let matrix = from_fn(|switch| from_fn(|plate| step(switch, plate)));
-        let lock = sliding_lock(matrix, if seed % 4 == 3 { Turning::Both } else { Turning::Any });
+        let matrix = (0..5).map(|switch| (0..5).map(|plate| step(switch, plate)).collect()).collect();
+        let lock = Spec::lock(matrix, if seed % 4 == 3 { Turn::Both } else { Turn::Any }).game();
         check_levels(&lock, &lock_levels(&lock, random), 20, random);
     }
 }
@@ -105,7 +91,7 @@ fn sliding_locks_get_the_oracles_answers() {
 #[test]
 fn a_turn_that_changes_the_contenders_does_not_end_the_race() {
     let matrix = [[1, 0, 0, -1, 0], [0, 1, -1, -1, 0], [0, 0, 1, 1, 0], [0, -1, 1, 1, 1], [0, 1, 0, 1, 1]];
-    let (lock, start) = (sliding_lock(matrix, Turning::Any), vec![0, 2, 6, 0, 2]);
+    let (lock, start) = (Spec::lock(matrix.map(Vec::from).into(), Turn::Any).game(), vec![0, 2, 6, 0, 2]);
     check_levels(&lock, &[(start.clone(), lock.least_cost(&start))], 2, &mut seeded(0));
 }
 

@@ -1,10 +1,11 @@
 //! Random games.
 
+use clocksolve::{Overflow, Turn};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::super::{Random, one_of};
-use super::{Ends, Game, Part, Pattern, Switch, Turning};
+use super::{Game, Part, Pattern, Switch};
 
 /// Which keys a game may use.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,10 +36,12 @@ impl Game {
         while moduli.len() < 2 || moduli.iter().product::<u32>() <= most_states / 7 {
             moduli.push(common.unwrap_or_else(|| one_of(&choices, random)));
         }
-        let ends: &[Ends] = match kind {
-            Kind::Commuting => &[Ends::Wrap],
-            Kind::Additive => &[Ends::Wrap, Ends::Block],
-            Kind::Permuting | Kind::InPlace | Kind::Mixed => &[Ends::Wrap, Ends::Wrap, Ends::Block, Ends::Clamp],
+        let ends: &[Overflow] = match kind {
+            Kind::Commuting => &[Overflow::Wrap],
+            Kind::Additive => &[Overflow::Wrap, Overflow::Block],
+            Kind::Permuting | Kind::InPlace | Kind::Mixed => {
+                &[Overflow::Wrap, Overflow::Wrap, Overflow::Block, Overflow::Clamp]
+            }
         };
         let ends = if random.random_ratio(1, 3) { &ends[..1] } else { ends };
         let ends = moduli.iter().map(|_| one_of(ends, random)).collect();
@@ -59,6 +62,11 @@ impl Game {
 
     pub fn any_state(&self, random: &mut Random) -> Vec<u32> {
         self.moduli.iter().map(|&modulus| random.random_range(0..modulus)).collect()
+    }
+
+    /// Any state, or a shuffled target.
+    pub fn any_start(&self, random: &mut Random) -> Vec<u32> {
+        if random.random_bool(0.5) { self.shuffled_target(random) } else { self.any_state(random) }
     }
 
     /// A rearranged target, which is more often solvable where presses only permute.
@@ -127,13 +135,13 @@ impl Drawer<'_> {
     }
 
     fn switch(&mut self, is_varied: bool) -> Switch {
-        let turn = one_of(&[Turning::Forward, Turning::Forward, Turning::Both], self.random);
-        let turn = if is_varied && self.random.random_ratio(1, 4) { Turning::Any } else { turn };
-        let may_have_parts = turn == Turning::Forward && !matches!(self.kind, Kind::Commuting | Kind::Additive);
+        let turn = one_of(&[Turn::Forward, Turn::Forward, Turn::Both], self.random);
+        let turn = if is_varied && self.random.random_ratio(1, 4) { Turn::Any } else { turn };
+        let may_have_parts = turn == Turn::Forward && !matches!(self.kind, Kind::Commuting | Kind::Additive);
         let part_count = if may_have_parts { one_of(&[0, 0, 1, 3], self.random) } else { 0 };
-        let is_capped = is_varied && turn != Turning::Any && self.random.random_ratio(1, 6);
+        let is_capped = is_varied && turn != Turn::Any && self.random.random_ratio(1, 6);
         Switch {
-            own: self.part(turn == Turning::Forward, 0.3),
+            own: self.part(turn == Turn::Forward, 0.3),
             also: (0..part_count).map(|_| self.part(true, 0.8)).collect(),
             turn,
             cost: if is_varied { one_of(&[1, 1, 2, 3, 7], self.random) } else { 1 },

@@ -1,5 +1,5 @@
-//! Puzzles under every rule, and their answers by the most naive means. The library is not used
-//! here at all: it gets a puzzle as the text of a file.
+//! Puzzles under every rule, and their answers by the most naive means. The library computes
+//! nothing here: it gets a puzzle as the text of a file.
 
 mod draw;
 mod solutions;
@@ -7,25 +7,12 @@ mod text;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use clocksolve::{Overflow, Turn};
 pub use draw::Kind;
 pub use solutions::Sequence;
 
 /// Some clocks, each with the positions that it may show.
 pub type Pattern = BTreeMap<usize, Vec<u32>>;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Ends {
-    Wrap,
-    Block,
-    Clamp,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Turning {
-    Forward,
-    Both,
-    Any,
-}
 
 /// A switch's own keys, or an entry of its `also`.
 #[derive(Clone, Debug, Default)]
@@ -40,7 +27,7 @@ pub struct Part {
 pub struct Switch {
     pub own: Part,
     pub also: Vec<Part>,
-    pub turn: Turning,
+    pub turn: Turn,
     pub cost: u64,
     pub cap: Option<u64>,
 }
@@ -48,7 +35,7 @@ pub struct Switch {
 #[derive(Clone, Debug)]
 pub struct Game {
     pub moduli: Vec<u32>,
-    pub ends: Vec<Ends>,
+    pub ends: Vec<Overflow>,
     pub switches: Vec<Switch>,
     pub avoid: Vec<Pattern>,
     /// `None` for "same".
@@ -73,7 +60,7 @@ impl Game {
         let has_rules = |Switch { own, also, .. }: &Switch| {
             own.condition.is_some() || !own.cycles.is_empty() || !own.sets.is_empty() || !also.is_empty()
         };
-        self.ends.iter().any(|&ends| ends != Ends::Wrap)
+        self.ends.iter().any(|&ends| ends != Overflow::Wrap)
             || !self.avoid.is_empty()
             || self.switches.iter().any(has_rules)
     }
@@ -97,7 +84,7 @@ impl Game {
     /// One press in a `direction` of 1 or −1, caps aside.
     pub fn press(&self, before: &[u32], switch: usize, direction: i64) -> Option<Vec<u32>> {
         let Switch { own, also, turn, .. } = &self.switches[switch];
-        if self.is_avoided(before) || !own.applies(before) || (direction < 0 && *turn == Turning::Forward) {
+        if self.is_avoided(before) || !own.applies(before) || (direction < 0 && *turn == Turn::Forward) {
             return None;
         }
         let parts: Vec<&Part> = [own].into_iter().chain(also).filter(|part| part.applies(before)).collect();
@@ -114,11 +101,11 @@ impl Game {
         for (clock, position) in state.iter_mut().enumerate() {
             let sum: i64 = parts.iter().filter_map(|part| part.steps.get(&clock)).sum();
             let (arrival, modulus) = (i64::from(*position) + direction * sum, i64::from(self.moduli[clock]));
-            *position = match self.ends[clock] {
-                Ends::Wrap => arrival.rem_euclid(modulus),
-                Ends::Block if arrival < 0 || arrival >= modulus => return None,
-                Ends::Block | Ends::Clamp => arrival.clamp(0, modulus - 1),
-            } as u32;
+            if self.ends[clock] == Overflow::Block && !(0..modulus).contains(&arrival) {
+                return None;
+            }
+            let wraps = self.ends[clock] == Overflow::Wrap;
+            *position = if wraps { arrival.rem_euclid(modulus) } else { arrival.clamp(0, modulus - 1) } as u32;
         }
         if direction < 0 {
             for cycle in own.cycles.iter().rev() {
@@ -136,13 +123,13 @@ impl Game {
             let mut passed = vec![state.to_vec()];
             while let Some(next) = self.press(&passed[passed.len() - 1], switch, direction) {
                 moves.push((direction * passed.len() as i64, next.clone()));
-                if self.switches[switch].turn != Turning::Any || passed.contains(&next) {
+                if self.switches[switch].turn != Turn::Any || passed.contains(&next) {
                     break;
                 }
                 passed.push(next);
             }
         }
-        if self.switches[switch].turn == Turning::Any {
+        if self.switches[switch].turn == Turn::Any {
             moves.sort_by_key(|&(amount, _)| (amount.abs(), -amount));
             let mut seen = BTreeSet::new();
             moves.retain(|(_, next)| seen.insert(next.clone()));
@@ -187,9 +174,13 @@ impl Game {
         costs.into_iter().filter(|((state, _), _)| self.is_goal(state)).map(|(_, cost)| cost).min()
     }
 
-    /// The net counts of all cheapest solutions, in order.
-    pub fn cheapest_counts(&self, start: &[u32]) -> Vec<Vec<i64>> {
-        let Some(least) = self.least_cost(start) else { return Vec::new() };
+    /// The least cost of every solvable start.
+    pub fn least_costs(&self) -> BTreeMap<Vec<u32>, u64> {
+        self.all_states().into_iter().filter_map(|start| self.least_cost(&start).map(|cost| (start, cost))).collect()
+    }
+
+    pub fn cheapest(&self, start: &[u32]) -> super::Cheapest {
+        let least = self.least_cost(start)?;
         let costs = self.reachable(&self.opening(start));
         let mut open = BTreeSet::from([(0, self.opening(start), vec![0; self.switches.len()])]);
         let mut lists = BTreeSet::new();
@@ -206,7 +197,7 @@ impl Game {
                 }
             }
         }
-        lists.into_iter().collect()
+        Some((least, lists.into_iter().collect()))
     }
 
     /// Net counts, reduced by their periods unless order matters.
@@ -217,7 +208,7 @@ impl Game {
             };
             let period = (1..).find(is_full_circle).unwrap();
             let residue = count.rem_euclid(period);
-            if switch.turn != Turning::Forward && 2 * residue > period { residue - period } else { residue }
+            if switch.turn != Turn::Forward && 2 * residue > period { residue - period } else { residue }
         };
         if self.order_matters() { counts.to_vec() } else { self.switches.iter().zip(counts).map(reduced).collect() }
     }

@@ -29,7 +29,7 @@ fn keys(part: &Part) -> Vec<String> {
     if !part.sets.is_empty() {
         keys.push(format!("set = {}", table(part.sets.iter().map(|(clock, face)| format!("{clock} = {face}")))));
     }
-    if !part.steps.is_empty() {
+    if !part.steps.is_empty() || keys.is_empty() {
         keys.push(format!("clocks = {}", list(part.steps.keys(), usize::to_string)));
         keys.push(format!("step = {}", list(part.steps.values(), i64::to_string)));
     }
@@ -49,6 +49,9 @@ impl Game {
         ];
         if !self.avoid.is_empty() {
             lines.push(format!("avoid = {}", list(&self.avoid, pattern)));
+        }
+        if self.switches.is_empty() {
+            lines.push("switches = []".into());
         }
         for switch in &self.switches {
             lines.push("[[switch]]".into());
