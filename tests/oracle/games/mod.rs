@@ -170,8 +170,11 @@ impl Game {
     }
 
     pub fn least_cost(&self, start: &[u32]) -> Option<u64> {
-        let costs = self.reachable(&self.opening(start));
-        costs.into_iter().filter(|((state, _), _)| self.is_goal(state)).map(|(_, cost)| cost).min()
+        self.least_at_goal(&self.reachable(&self.opening(start)))
+    }
+
+    fn least_at_goal(&self, costs: &BTreeMap<Position, u64>) -> Option<u64> {
+        costs.iter().filter(|((state, _), _)| self.is_goal(state)).map(|(_, &cost)| cost).min()
     }
 
     /// The least cost of every solvable start.
@@ -180,8 +183,8 @@ impl Game {
     }
 
     pub fn cheapest(&self, start: &[u32]) -> super::Cheapest {
-        let least = self.least_cost(start)?;
         let costs = self.reachable(&self.opening(start));
+        let least = self.least_at_goal(&costs)?;
         let mut open = BTreeSet::from([(0, self.opening(start), vec![0; self.switches.len()])]);
         let mut lists = BTreeSet::new();
         while let Some((cost, position, counts)) = open.pop_first().filter(|next| next.0 <= least) {
