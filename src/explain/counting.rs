@@ -30,9 +30,8 @@ pub(crate) fn is_off_target(target: &Target, clock: usize, position: u32) -> boo
     match target.goal() {
         Goal::Positions(wanted) => wanted[clock].is_some_and(|wanted| wanted != position),
         Goal::Same => false,
-        Goal::Patterns(patterns) => patterns.iter().all(|pattern| {
-            let term = pattern.terms().binary_search_by_key(&clock, |term| term.clock as usize);
-            term.is_ok_and(|term| !pattern.terms()[term].allowed.contains(position))
-        }),
+        Goal::Patterns(patterns) => {
+            patterns.iter().all(|pattern| pattern.allowed(clock).is_some_and(|allowed| !allowed.contains(position)))
+        }
     }
 }

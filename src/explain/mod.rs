@@ -16,7 +16,7 @@ mod plan;
 mod sequence;
 
 use crate::diagnostic::Error;
-use crate::model::{Goal, Order, Outcome, Puzzle, Solution, State, Target};
+use crate::model::{Goal, Outcome, Puzzle, Solution, State, Target};
 use crate::problem::{Ordered, Problem};
 use crate::verify::{Replay, forbidding_pattern};
 pub(crate) use counting::{Counting, is_off_target};
@@ -128,10 +128,9 @@ impl Explanation {
                 Goal::Positions(_) => None,
                 Goal::Same | Goal::Patterns(_) => Some(end_of(puzzle, start, solution)?),
             };
-            explanation.moves = match puzzle.order() {
-                Order::Irrelevant => Vec::new(),
-                Order::Matters => sequence::play(puzzle, start, solution),
-            };
+            if puzzle.order_matters() {
+                explanation.moves = sequence::play(puzzle, start, solution);
+            }
         }
         explanation.deduce(puzzle, start, target, solution)?;
         Ok(explanation)

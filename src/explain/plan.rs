@@ -52,19 +52,11 @@ impl<'a> Planner<'a> {
     /// All that follows without a choice.
     pub fn force(&mut self) -> Vec<Inference> {
         let mut plan = Vec::new();
-        match self.system.order {
-            Order::Irrelevant => {
-                let needless = (0..self.spacings.len()).filter(|&switch| self.system.appearances[switch].is_empty());
-                plan.extend(needless.map(|switch| Inference {
-                    switch,
-                    source: Source::Nothing,
-                    before: 1,
-                    after: 1,
-                    settles: true,
-                }));
+        // Where order matters, a switch that is in no equation may be needed to make another press possible.
+        if self.system.order == Order::Irrelevant {
+            for switch in (0..self.spacings.len()).filter(|&switch| self.system.appearances[switch].is_empty()) {
+                plan.push(self.narrow(switch, 1, Source::Nothing));
             }
-            // Such a switch may be needed to make another press possible.
-            Order::Matters => {}
         }
         // A clock with one switch of its own is the easiest to see, so those come first.
         for equation in self.system.equations.iter().filter(|equation| equation.steps.len() == 1) {

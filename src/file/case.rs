@@ -91,13 +91,10 @@ fn flag(reader: &Reader, key: Key<bool>) -> Option<Range<usize>> {
 
 pub(super) fn requirements(reader: &Reader, table: &Require, order: Order) -> Requirements {
     let unique_solution = flag(reader, table.unique_solution);
-    match (order, unique_solution.clone()) {
-        (Order::Matters, Some(span)) => {
-            let message =
-                "`unique_solution` is about quiet patterns, and there are none where the order of presses matters";
-            reader.report(conflict(message, "put `unique = true` on each case instead", span));
-        }
-        (Order::Irrelevant, _) | (_, None) => {}
+    if let (Order::Matters, Some(span)) = (order, unique_solution.clone()) {
+        let message =
+            "`unique_solution` is about quiet patterns, and there are none where the order of presses matters";
+        reader.report(conflict(message, "put `unique = true` on each case instead", span));
     }
     Requirements {
         always_solvable: flag(reader, table.always_solvable),

@@ -163,12 +163,9 @@ pub(super) fn overflows(
             shape::Overflow::Clamp => Overflow::Clamp,
         })
     };
-    match reader.read(field)? {
-        OneOrList::One(item) => rule(item).map(Overflows::from),
-        OneOrList::List(list) => {
-            let rules = reader.all(reader.items(list).map(rule));
-            one_per_clock(reader, list, count?, "a rule")?;
-            rules.map(Overflows::per_clock)
-        }
+    let rules = reader.all(field.each(reader).map(rule));
+    if let OneOrList::List(list) = reader.read(field)? {
+        one_per_clock(reader, list, count?, "a rule")?;
     }
+    rules.map(Overflows::per_clock)
 }

@@ -52,12 +52,9 @@ impl Scope<'_> {
         let irreversible =
             [("set", own.set.map(|set| reader.key_span(set))), ("also", also.map(|also| reader.key_span(also)))];
         for (key, span) in irreversible {
-            match (turn, span) {
-                (Turn::Both | Turn::Any, Some(span)) => {
-                    let message = format!("a switch with `{key}` can't go backwards");
-                    reader.report(conflict(message, "it needs `turn = \"forward\"`", span));
-                }
-                (Turn::Forward, _) | (_, None) => {}
+            if let Some(span) = span.filter(|_| turn != Turn::Forward) {
+                let message = format!("a switch with `{key}` can't go backwards");
+                reader.report(conflict(message, "it needs `turn = \"forward\"`", span));
             }
         }
         let parts = also.and_then(|also| reader.list(also, "a list of parts, such as [{ clocks = [2] }]"));

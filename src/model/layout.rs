@@ -1,6 +1,6 @@
 //! Where pictures put the clocks. It has no effect on the rules, or on how states are written.
 
-/// Rows of clocks and gaps, each row centred on the others.
+/// Rows of clocks and gaps, each row centred on the others. Every clock has exactly one place.
 #[derive(Clone, Debug)]
 pub(crate) struct Layout {
     /// `None` is a gap.
@@ -13,7 +13,7 @@ impl Layout {
         self.rows.iter().map(Vec::len).max().unwrap_or(0)
     }
 
-    /// Each clock that is drawn, with its row and its distance from the left in half places.
+    /// Each clock, with its row and its distance from the left in half places.
     pub fn places(&self) -> impl Iterator<Item = (usize, usize, usize)> {
         let width = self.width();
         self.rows.iter().enumerate().flat_map(move |(row, places)| {

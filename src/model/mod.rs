@@ -33,3 +33,6 @@ pub(crate) use state::Goal;
 pub use state::{State, Target};
 pub(crate) use switches::{MAX_WIRES, SwitchFault, Switches, Wire, repeated_clock, too_many};
 pub use view::{Clock, Switch};
+pub(crate) use words::weighted_names;
+#[cfg(feature = "render")]
+pub(crate) use words::{listed, signed_sum};

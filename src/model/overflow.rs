@@ -46,13 +46,7 @@ pub(crate) struct Overflows(Vec<Overflow>);
 
 impl Default for Overflows {
     fn default() -> Self {
-        Overflow::default().into()
-    }
-}
-
-impl From<Overflow> for Overflows {
-    fn from(overflow: Overflow) -> Self {
-        Overflows(vec![overflow])
+        Overflows(vec![Overflow::Wrap])
     }
 }
 

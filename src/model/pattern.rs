@@ -142,6 +142,12 @@ impl Pattern {
         &self.terms
     }
 
+    /// What it allows of a clock, unless it leaves that one free.
+    pub(crate) fn allowed(&self, clock: usize) -> Option<&PositionSet> {
+        let index = self.terms.binary_search_by_key(&clock, |term| term.clock as usize).ok()?;
+        Some(&self.terms[index].allowed)
+    }
+
     /// The same pattern as one position for each clock, if it offers no clock a choice.
     pub(crate) fn to_positions(&self, moduli: &[u32]) -> Option<Vec<Option<u32>>> {
         let mut positions = vec![None; moduli.len()];

@@ -59,8 +59,13 @@ impl Puzzle {
         if let Some(overflow) = self.switches.overflows.first_with_order() {
             return Some(format!("overflow = \"{}\"", overflow.keyword()));
         }
+        self.state_rule_key().map(String::from)
+    }
+
+    /// The first of `if`, `cycle`, `set`, `also` and `avoid` that it uses.
+    pub(crate) fn state_rule_key(&self) -> Option<&'static str> {
         let of_switch = self.switches.behaviours.values().find_map(Behaviour::first_key);
-        of_switch.or(self.avoid().map(|_| "avoid")).map(String::from)
+        of_switch.or(self.avoid().map(|_| "avoid"))
     }
 
     /// The states that may never show.

@@ -70,8 +70,8 @@ pub(crate) enum SwitchFault {
 }
 
 impl Switches {
-    pub fn new(overflows: impl Into<Overflows>) -> Self {
-        Switches { overflows: overflows.into(), ..Switches::default() }
+    pub fn new(overflows: Overflows) -> Self {
+        Switches { overflows, ..Switches::default() }
     }
 
     pub fn order(&self) -> Order {

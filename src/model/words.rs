@@ -1,18 +1,41 @@
-//! Patterns and conditions in a puzzle's own names and faces.
+//! Lists, sums, patterns and conditions in a puzzle's own names and faces.
 
 use super::clocks::Clocks;
 use super::effects::Condition;
 use super::pattern::{Pattern, PositionSet, Term};
 
 /// Longer lists are cut short.
-const MOST_ITEMS: usize = 8;
+const MAX_ITEMS: usize = 8;
 
-/// `a, b or c`.
-fn listed(items: impl ExactSizeIterator<Item = String>, comma: &str, last_word: &str) -> String {
-    let left_out = items.len().saturating_sub(MOST_ITEMS);
-    let mut shown: Vec<String> = items.take(MOST_ITEMS).collect();
+/// `a, b or c`, or with over `max` items `a, b or 7 more`.
+pub(crate) fn listed(items: impl ExactSizeIterator<Item = String>, max: usize, comma: &str, last_word: &str) -> String {
+    let left_out = items.len().saturating_sub(max);
+    let mut shown: Vec<String> = items.take(max).collect();
     let last = if left_out > 0 { format!("{left_out} more") } else { shown.pop().unwrap_or_default() };
     if shown.is_empty() { last } else { format!("{}{last_word}{last}", shown.join(comma)) }
+}
+
+/// `1 - 2 + 3`, from terms that are each a signed number and what to write for its size.
+pub(crate) fn signed_sum(terms: impl Iterator<Item = (i128, String)>) -> String {
+    let mut text = String::new();
+    for (number, size) in terms {
+        text += match (text.is_empty(), number < 0) {
+            (true, false) => "",
+            (true, true) => "-",
+            (false, false) => " + ",
+            (false, true) => " - ",
+        };
+        text += &size;
+    }
+    text
+}
+
+/// `a - 2 × b`, from weights and names.
+pub(crate) fn weighted_names(terms: impl Iterator<Item = (i128, String)>) -> String {
+    signed_sum(terms.map(|(weight, name)| match weight.abs() {
+        1 => (weight, name),
+        size => (weight, format!("{size} × {name}")),
+    }))
 }
 
 impl Clocks {
@@ -33,7 +56,7 @@ impl Clocks {
                 _ => items.push(format!("{first} to {last}")),
             }
         }
-        if items.is_empty() { "no face at all".into() } else { listed(items.into_iter(), ", ", " or ") }
+        if items.is_empty() { "no face at all".into() } else { listed(items.into_iter(), MAX_ITEMS, ", ", " or ") }
     }
 
     /// Such as `door shows open`.
@@ -46,7 +69,7 @@ impl Clocks {
         if pattern.terms().is_empty() {
             return "the clocks show anything".into();
         }
-        listed(pattern.terms().iter().map(|term| self.describe_term(term)), ", ", " and ")
+        listed(pattern.terms().iter().map(|term| self.describe_term(term)), MAX_ITEMS, ", ", " and ")
     }
 
     pub fn describe_condition(&self, condition: &Condition) -> String {
@@ -59,6 +82,6 @@ impl Clocks {
         if patterns.is_empty() {
             return "an empty list of patterns matches".into();
         }
-        listed(patterns.iter().map(|pattern| self.describe_pattern(pattern)), "; or ", "; or ")
+        listed(patterns.iter().map(|pattern| self.describe_pattern(pattern)), MAX_ITEMS, "; or ", "; or ")
     }
 }

@@ -1,7 +1,9 @@
 //! Checks a proof that a start is unsolvable, and puts it into words.
 
 use super::residue;
-use crate::model::{Behaviour, Certificate, Condition, Effect, Goal, Overflow, Pattern, Puzzle, State, Target};
+use crate::model::{
+    Behaviour, Certificate, Condition, Effect, Goal, Overflow, Pattern, Puzzle, State, Target, weighted_names,
+};
 
 /// A certificate's sum, once it is known that no press changes it.
 pub(crate) struct Invariant {
@@ -153,21 +155,10 @@ impl Certificate {
     pub fn formula(&self, puzzle: &Puzzle) -> String {
         const MOST_TERMS: usize = 60;
         let mut terms = (0..puzzle.clocks.count()).zip(&self.weights).filter(|(_, weight)| **weight != 0);
-        let mut formula = String::new();
-        for (clock, &weight) in terms.by_ref().take(MOST_TERMS) {
-            let is_negative = weight > self.modulus / 2;
-            formula += match (formula.is_empty(), is_negative) {
-                (true, false) => "",
-                (true, true) => "-",
-                (false, false) => " + ",
-                (false, true) => " - ",
-            };
-            let size = if is_negative { self.modulus - weight } else { weight };
-            if size != 1 {
-                formula += &format!("{size} × ");
-            }
-            formula += &puzzle.clocks.subject(clock);
-        }
+        let formula = weighted_names(terms.by_ref().take(MOST_TERMS).map(|(clock, &weight)| {
+            let nearest = i128::from(weight) - i128::from(if weight > self.modulus / 2 { self.modulus } else { 0 });
+            (nearest, puzzle.clocks.subject(clock))
+        }));
         match terms.count() {
             0 => formula,
             more => format!("{formula} + … ({more} more clocks)"),

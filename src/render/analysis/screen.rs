@@ -1,6 +1,6 @@
 //! Fits sections of text onto one screen.
 
-use std::io::{self, Write};
+use std::io;
 
 use unicode_width::UnicodeWidthChar;
 
@@ -24,6 +24,11 @@ impl Section {
         write(&mut form)?;
         self.forms.push(form);
         Ok(())
+    }
+
+    /// The same for a paragraph of one line.
+    pub fn add_remark(&mut self, text: &str) {
+        self.forms.push(format!("{text}\n\n").into());
     }
 
     pub fn drop_forms_over(&mut self, most_lines: usize) {
@@ -71,9 +76,4 @@ pub(super) fn number(count: &Count) -> String {
         return digits;
     }
     format!("{}.{}…e{}", &digits[..1], &digits[1..6], digits.len() - 1)
-}
-
-/// A paragraph of one line.
-pub(super) fn remark(out: &mut impl Write, text: &str) -> io::Result<()> {
-    writeln!(out, "{text}\n")
 }

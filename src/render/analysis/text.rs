@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use super::screen::{self, Section, clipped, number, remark};
+use super::screen::{self, Section, clipped, number};
 use super::{Findings, dead_ends, histogram};
 use crate::analysis::{Analysis, Count, Effort};
 use crate::model::{Certificate, Move, Order, Puzzle, Target};
@@ -95,7 +95,7 @@ fn hardest_start(puzzle: &Puzzle, analysis: &Analysis) -> io::Result<Section> {
         section
             .add(|out| board::draw(out, puzzle, [Layer::state("A hardest start", puzzle, start, &Target::same())]))?;
     }
-    section.add(|out| remark(out, "A hardest start is too large to draw here; --format json has it."))?;
+    section.add_remark("A hardest start is too large to draw here; --format json has it.");
     Ok(section)
 }
 
@@ -108,7 +108,7 @@ fn costs(Findings { analysis, effort, .. }: &Findings) -> io::Result<Section> {
         (None, Effort::Full, ..) | (None, _, Some(_), _) => "The histogram was not determined.",
     };
     let mut section = Section::default();
-    section.add(|out| remark(out, excuse))?;
+    section.add_remark(excuse);
     Ok(section)
 }
 
@@ -133,7 +133,7 @@ fn basis(
         })?;
     }
     section.drop_forms_over(MOST_LINES_FOR_BASIS);
-    section.add(|out| remark(out, &format!("{STRONG}{title}{STRONG:#}: --format json has a basis of {count}.")))?;
+    section.add_remark(&format!("{STRONG}{title}{STRONG:#}: --format json has a basis of {count}."));
     Ok(section)
 }
 

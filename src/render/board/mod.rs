@@ -82,12 +82,6 @@ pub fn shows_names(puzzle: &Puzzle) -> bool {
     panels::Shape::of(puzzle).is_none_or(|shape| shape.labels_cells())
 }
 
-/// `None` if the pattern leaves the clock free.
-fn allowed(pattern: &Pattern, clock: usize) -> Option<&PositionSet> {
-    let index = pattern.terms().binary_search_by_key(&clock, |term| term.clock as usize).ok()?;
-    Some(&pattern.terms()[index].allowed)
-}
-
 /// Such as `2|3|10..20`.
 fn choice_of_faces(puzzle: &Puzzle, clock: usize, positions: &PositionSet) -> String {
     let mut choices = Vec::new();
@@ -132,7 +126,7 @@ impl Layer {
     /// One layer for each pattern of the target.
     pub fn targets(puzzle: &Puzzle, target: &Target) -> Vec<Self> {
         let of_pattern = |title: &str, pattern: &Pattern| {
-            Layer::new(title, puzzle, |clock| match allowed(pattern, clock) {
+            Layer::new(title, puzzle, |clock| match pattern.allowed(clock) {
                 Some(positions) => Cell::new(choice_of_faces(puzzle, clock, positions), PLAIN),
                 None => Cell::new("?", FAINT),
             })

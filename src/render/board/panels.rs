@@ -73,7 +73,7 @@ impl Shape {
     pub fn of(puzzle: &Puzzle) -> Option<Self> {
         let fits = |layout: &&Layout| layout.rows.len() <= LARGEST_SIDE && layout.width() <= LONGEST_ROW;
         let shape = match puzzle.clocks.layout.as_ref().filter(fits) {
-            Some(layout) => Shape::of_layout(puzzle, layout),
+            Some(layout) => Shape::of_layout(layout),
             None => Shape::of_board(puzzle),
         };
         (shape.rows.len() > 1).then_some(shape)
@@ -91,18 +91,10 @@ impl Shape {
         Shape { rows, labels: clocks.cell_name(0).is_some().then_some(labels) }
     }
 
-    fn of_layout(puzzle: &Puzzle, layout: &Layout) -> Self {
+    fn of_layout(layout: &Layout) -> Self {
         let mut rows = vec![Vec::new(); layout.rows.len()];
-        let mut is_drawn = vec![false; puzzle.clocks.count()];
         for (clock, row, offset) in layout.places() {
             rows[row].push(Place { clock, offset });
-            is_drawn[clock] = true;
-        }
-        // A state must be shown whole, so the clocks that a layout leaves out go below it.
-        let left_out = (0..is_drawn.len()).filter(|&clock| !is_drawn[clock]);
-        let below: Vec<Place> = left_out.zip((0..).step_by(2)).map(|(clock, offset)| Place { clock, offset }).collect();
-        if !below.is_empty() {
-            rows.push(below);
         }
         Shape { rows, labels: None }
     }

@@ -1,22 +1,19 @@
 //! The last paragraph of an explanation: what was left to search, and why the answer is cheapest.
 
+use super::Teller;
 use super::phrases::some_of;
-use crate::explain::{Comparison, Counting, Explanation, Remainder, Setting};
-use crate::model::{Outcome, Puzzle};
+use crate::explain::{Comparison, Counting, Remainder, Setting};
+use crate::model::Outcome;
 use crate::render::words::counted;
 
-pub(super) struct Closing<'a> {
-    pub puzzle: &'a Puzzle,
-    pub explanation: &'a Explanation,
-    pub outcome: &'a Outcome,
-    /// That of the solution shown.
-    pub cost: u64,
-}
+impl Teller<'_> {
+    fn cost(&self) -> u64 {
+        self.answer.solution().map_or(0, |solution| solution.cost())
+    }
 
-impl Closing<'_> {
-    pub fn all_forced(&self) -> String {
+    pub(super) fn all_forced(&self) -> String {
         let settled = self.explanation.forced.iter().filter(|deduction| deduction.count.is_settled).count();
-        match (self.cost, self.explanation.setting) {
+        match (self.cost(), self.explanation.setting) {
             (0, _) => "The start meets the target already, and nothing costs less than no press.".into(),
             (cost, Setting::Counts) if settled == self.puzzle.rules().len() => format!(
                 "That settles every count, and leaves nothing to search. Every solution needs these presses, so none \
@@ -28,7 +25,7 @@ impl Closing<'_> {
         }
     }
 
-    pub fn compared(&self, Comparison { ways, costs }: &Comparison) -> String {
+    pub(super) fn compared(&self, Comparison { ways, costs }: &Comparison) -> String {
         let opening = format!("There are {}, and each was followed through.", self.ways(*ways));
         match &costs[..] {
             [only] => format!("{opening} Only this one meets the target, so its cost of {only} is the least."),
@@ -36,12 +33,12 @@ impl Closing<'_> {
                 "{opening} Of those, {} meet the target, at costs of {}. So the least cost is {}.",
                 costs.len(),
                 some_of(costs.iter().map(u64::to_string)),
-                self.cost
+                self.cost()
             ),
         }
     }
 
-    pub fn searched(&self, remainder: &Remainder) -> String {
+    pub(super) fn searched(&self, remainder: &Remainder) -> String {
         let (bound, argument) = self.bound_by_hand(remainder);
         let field = match (remainder.ways, self.explanation.setting) {
             (Some(ways), _) => format!("the {}", self.ways(ways)),
@@ -49,19 +46,19 @@ impl Closing<'_> {
             (None, Setting::NetCounts | Setting::States(_)) => "the sequences that the rules allow".into(),
             (None, Setting::TooLarge) => "the ways of pressing".into(),
         };
-        match self.outcome {
+        match self.answer.outcome() {
             Outcome::Stopped(unproved) => format!(
                 "{argument}The search through {field} was stopped: {}. Its own lower bound on the cost was {} by then.",
                 unproved.reason(),
                 unproved.lower_bound()
             ),
-            Outcome::Solved(_) if bound == self.cost => {
+            Outcome::Solved(_) if bound == self.cost() => {
                 format!("{argument}A search through {field} found this solution. It costs {bound}, so it is cheapest.")
             }
             Outcome::Solved(_) | Outcome::Unsolvable(_) => format!(
                 "{argument}A search through {field}, which passed over only what it could prove no cheaper, shows that \
                  nothing reaches the target for less than {}.",
-                self.cost
+                self.cost()
             ),
         }
     }

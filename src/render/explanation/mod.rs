@@ -13,11 +13,10 @@ use super::words::{counted, switch_label};
 use crate::Challenge;
 use crate::diagnostic::Error;
 use crate::explain::{Conclusion, Deduction, Explanation, Reason, Setting, Working};
-use crate::model::{Goal, Puzzle, State};
+use crate::model::{Goal, Puzzle, State, signed_sum};
 use crate::solve::Answer;
 use crate::verify::forbidden_start;
-use closing::Closing;
-use phrases::{MOST_IN_A_SENTENCE, Phrases, signed_sum, some_of};
+use phrases::{MOST_IN_A_SENTENCE, Phrases, some_of};
 
 /// Longer lists are cut short, so that the whole takes a few screens.
 const MOST_ITEMS: usize = 30;
@@ -99,11 +98,6 @@ impl Teller<'_> {
         self.list(text, items, deductions.len(), "step");
     }
 
-    fn closing(&self) -> Closing<'_> {
-        let cost = self.answer.solution().map_or(0, |solution| solution.cost());
-        Closing { puzzle: self.puzzle, explanation: self.explanation, outcome: self.answer.outcome(), cost }
-    }
-
     fn tell(&mut self) {
         match &self.explanation.conclusion {
             Conclusion::ForbiddenStart => {
@@ -117,10 +111,10 @@ impl Teller<'_> {
                  none reaches the target."
                     .into(),
             ),
-            Conclusion::Forced => self.tell_steps(self.closing().all_forced()),
-            Conclusion::Compared(comparison) => self.tell_steps(self.closing().compared(comparison)),
+            Conclusion::Forced => self.tell_steps(self.all_forced()),
+            Conclusion::Compared(comparison) => self.tell_steps(self.compared(comparison)),
             Conclusion::Searched(remainder) | Conclusion::Stopped(remainder) => {
-                self.tell_steps(self.closing().searched(remainder))
+                self.tell_steps(self.searched(remainder))
             }
         }
     }

@@ -1,7 +1,7 @@
 //! The sentences for single steps of the reasoning, in a puzzle's own names and faces.
 
 use crate::explain::{Contradiction, Count, Deduction, Others, PlayedMove, Reason, Setting, Sum};
-use crate::model::{Puzzle, Turn};
+use crate::model::{Puzzle, Turn, listed, weighted_names};
 use crate::render::words::{self, series, switch_label};
 
 /// Longer lists within a sentence are cut short.
@@ -11,27 +11,7 @@ const MOST_COUNTS_LISTED: i128 = 4;
 
 /// `a, b and c`, or `a, b and 7 more`.
 pub(super) fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    let left_out = items.len().saturating_sub(MOST_IN_A_SENTENCE);
-    let mut shown: Vec<String> = items.take(MOST_IN_A_SENTENCE).collect();
-    if left_out > 0 {
-        shown.push(format!("{left_out} more"));
-    }
-    series(&shown, "and")
-}
-
-/// `1 - 2 + 3`, from terms that are each a signed number and what to write for its size.
-pub(super) fn signed_sum(terms: impl Iterator<Item = (i128, String)>) -> String {
-    let mut text = String::new();
-    for (number, size) in terms {
-        text += match (text.is_empty(), number < 0) {
-            (true, false) => "",
-            (true, true) => "-",
-            (false, false) => " + ",
-            (false, true) => " - ",
-        };
-        text += &size;
-    }
-    text
+    listed(items, MOST_IN_A_SENTENCE, ", ", " and ")
 }
 
 pub(super) struct Phrases<'a> {
@@ -106,12 +86,9 @@ impl Phrases<'_> {
         if let Some(clock) = sum.lone_clock() {
             return self.clock(clock);
         }
-        let term = |&(clock, weight): &(usize, i128)| match weight.abs() {
-            1 => (weight, self.clock(clock)),
-            size => (weight, format!("{size} × {}", self.clock(clock))),
-        };
+        let terms = sum.terms.iter().map(|&(clock, weight)| (weight, self.clock(clock)));
         let modulo = if sum.modulus == 0 { String::new() } else { format!(" (modulo {})", sum.modulus) };
-        format!("the sum {}{modulo}", signed_sum(sum.terms.iter().map(term)))
+        format!("the sum {}{modulo}", weighted_names(terms))
     }
 
     /// A face for a clock, and a number for a sum. The net counts may leave a blocking clock past an end.

@@ -7,7 +7,7 @@ mod program;
 use std::collections::BTreeMap;
 
 use crate::diagnostic::{Diagnostic, Error, escaped};
-use crate::model::{Behaviour, Goal, Overflow, Pattern, Puzzle, Turn};
+use crate::model::{Goal, Overflow, Pattern, Puzzle, Turn};
 use crate::{Challenge, PuzzleFile};
 use program::{Program, Term};
 
@@ -72,15 +72,10 @@ pub fn export(file: &PuzzleFile, challenge: &Challenge) -> Result<Model, Error> 
 }
 
 /// The first key that counts alone can't express, as a message names it.
-fn obstacle(puzzle: &Puzzle) -> Option<String> {
-    let of_switch = puzzle.switches.behaviours.values().find_map(Behaviour::first_key);
-    let key = of_switch.or(puzzle.avoid().map(|_| "avoid"));
-    overflow_in_the_way(puzzle).or(key.map(|key| format!("`{key}`")))
-}
-
+///
 /// A blocking clock is no obstacle if it only ever moves one way: where it ends within its range,
 /// it has stayed within it under every order.
-fn overflow_in_the_way(puzzle: &Puzzle) -> Option<String> {
+fn obstacle(puzzle: &Puzzle) -> Option<String> {
     let mut directions = vec![0; puzzle.clocks.count()];
     for (switch, rule) in puzzle.rules().iter().enumerate() {
         for wire in puzzle.wires(switch).iter().filter(|wire| wire.step != 0) {
@@ -97,7 +92,7 @@ fn overflow_in_the_way(puzzle: &Puzzle) -> Option<String> {
             }
         }
     }
-    None
+    puzzle.state_rule_key().map(|key| format!("`{key}`"))
 }
 
 /// Adds a switch's counts and their cost, and appends to `turns` how far they turn each clock.

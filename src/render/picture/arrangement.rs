@@ -143,17 +143,12 @@ fn graph_edges(puzzle: &Puzzle) -> BTreeSet<(usize, usize)> {
     edges
 }
 
-/// Clocks that the layout leaves out go in rows below it, since a player must see them all.
 fn as_laid_out(layout: &Layout, clock_count: usize, pitch: f64) -> Vec<Point> {
-    let mut centres = vec![None; clock_count];
+    let mut centres = vec![Point::default(); clock_count];
     for (clock, row, half_cells) in layout.places() {
-        centres[clock].get_or_insert(Point { x: half_cells as f64 / 2.0, y: row as f64 * pitch });
+        centres[clock] = Point { x: half_cells as f64 / 2.0, y: row as f64 * pitch };
     }
-    let width = layout.width().max(1);
-    for (index, centre) in centres.iter_mut().filter(|centre| centre.is_none()).enumerate() {
-        *centre = Some(Point { x: (index % width) as f64, y: (layout.rows.len() + index / width) as f64 * pitch });
-    }
-    centres.into_iter().flatten().collect()
+    centres
 }
 
 fn in_a_ring(clock_count: usize, pitch: f64) -> Vec<Point> {
