@@ -33,17 +33,6 @@ fn a_generated_pack_passes_check_until_one_level_is_broken() {
 }
 
 #[test]
-fn a_generated_case_keeps_its_target_in_every_notation() {
-    let file = "modulus = 7\nmatrix = [[1, 0], [0, 1]]\n";
-    for target in ["1?", "[1,2]", "same", "{0=[1,2]}", "{0={min=1,max=2},1=3}", "[{0=1},{1=2}]", "['1?',{1=2}]"] {
-        let line = format!("generate - --target {target} --cost 2 --count 2 --format toml");
-        let levels = run_with(file, &line).exits(0).stdout;
-        let report = run_with(format!("{file}{levels}"), "check -").exits(0).stdout;
-        assert!(report.contains("2 of 2 cases passed"), "{levels}{report}");
-    }
-}
-
-#[test]
 fn generated_lines_feed_batch_and_too_few_is_exit_1() {
     let levels = run("generate lights-out-mini --cost 1 --count 20").exits(1);
     assert!(levels.stderr.contains("only 16"), "{levels:?}");

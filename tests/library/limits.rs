@@ -6,6 +6,7 @@ use clocksolve::{Engine, Limits, Outcome, PuzzleFile, Solver, State, Stop, Strat
 
 use super::{bundled, codes, lit_board, solve_within};
 use crate::oracle::{Spec, seeded};
+use crate::support::checked_bound;
 
 #[test]
 fn input_past_a_limit_is_refused() {
@@ -88,9 +89,8 @@ fn the_counting_bound_never_passes_the_least_cost() {
         let Some((least, _)) = spec.cheapest(&start) else { continue };
         let mut solver = Solver::new(&puzzle).limits(&Limits::default().memory(0));
         let answer = solver.solve(&State::new(start.clone()), &spec.target()).unwrap();
-        let Outcome::Stopped(unproved) = answer.outcome() else { continue };
-        assert!(unproved.lower_bound() <= least, "{unproved:?} for {spec:?} from {start:?}");
-        tight += usize::from(least > 1 && unproved.lower_bound() == least);
+        let bound = checked_bound(answer.outcome(), Some(least), &(&spec, start));
+        tight += usize::from(least > 1 && bound == Some(least));
     }
     assert!(tight > 30, "{tight}");
 }
@@ -104,13 +104,8 @@ fn whatever_memory_there_is_the_bounds_hold_the_least_cost() {
         let least = spec.cheapest(&start).map(|found| found.0);
         for bytes in (6..16).map(|power| 1 << power) {
             let mut solver = Solver::new(&puzzle).strategy(Strategy::All).limits(&Limits::default().memory(bytes));
-            match solver.solve(&State::new(start.clone()), &spec.target()).unwrap().outcome() {
-                Outcome::Stopped(unproved) => {
-                    assert!(unproved.lower_bound() <= least.unwrap_or(u64::MAX), "{spec:?} from {start:?}");
-                    stopped += 1;
-                }
-                proved => assert_eq!(proved.cost(), least, "{spec:?} from {start:?}"),
-            }
+            let answer = solver.solve(&State::new(start.clone()), &spec.target()).unwrap();
+            stopped += usize::from(checked_bound(answer.outcome(), least, &(&spec, &start)).is_some());
         }
     }
     assert!(stopped > 300);

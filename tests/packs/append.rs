@@ -81,12 +81,14 @@ fn each_run_adds_new_levels_or_else_none() {
 }
 
 #[test]
-fn levels_keep_their_target_in_a_list_and_in_json() {
-    for target in ["1", "1?", "[1,2]", "same", "{0=[1,2]}", "[{0=1},{1=2}]"] {
-        let folder = Folder::with(&[("a.toml", "modulus = 7\nmatrix = [[1, 0], [0, 1]]\ncase = []")]);
-        let line = format!("generate a.toml --target {target} --cost 2 --count 2 --append --format json");
-        folder.write("levels.json", folder.run(&line).exits(0).stdout);
-        for line in ["check a.toml", "check a.toml --levels levels.json --expect-field cost"] {
+fn levels_keep_their_target_in_tables_in_a_list_and_in_json() {
+    let file = "modulus = 7\nmatrix = [[1, 0], [0, 1]]\n";
+    for target in ["1", "1?", "[1,2]", "same", "{0=[1,2]}", "{0={min=1,max=2},1=3}", "[{0=1},{1=2}]", "['1?',{1=2}]"] {
+        let folder = Folder::with(&[("a.toml", &format!("{file}case = []"))]);
+        let line = format!("generate a.toml --target {target} --cost 2 --count 2");
+        folder.write("tables.toml", file.to_owned() + &folder.run(&format!("{line} --format toml")).exits(0).stdout);
+        folder.write("levels.json", folder.run(&format!("{line} --append --format json")).exits(0).stdout);
+        for line in ["check tables.toml", "check a.toml", "check a.toml --levels levels.json --expect-field cost"] {
             assert!(folder.run(line).exits(0).stdout.contains("2 of 2 cases passed"), "{target}");
         }
     }

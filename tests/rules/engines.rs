@@ -6,6 +6,7 @@ use rand::RngExt;
 use super::{SEARCHES, parse, proved};
 use crate::oracle::games::{Game, Kind};
 use crate::oracle::{lists_first_counts, one_of, seeded};
+use crate::support::checked_bound;
 
 const ALL_ENGINES: [Engine; 3] = [Engine::Bfs, Engine::Exhaustive, Engine::Linear];
 
@@ -124,13 +125,8 @@ fn whatever_memory_there_is_the_bounds_hold_the_least_cost() {
         for (engine, power) in SEARCHES.into_iter().flat_map(|engine| (12..19).map(move |power| (engine, power))) {
             let limits = Limits::default().memory(1 << power);
             let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(engine)).limits(&limits);
-            match solver.solve(&State::new(start.clone()), file.target()).unwrap().outcome() {
-                Outcome::Stopped(unproved) => {
-                    assert!(unproved.lower_bound() <= least.unwrap_or(u64::MAX), "{}", game.toml());
-                    stopped += 1;
-                }
-                outcome => assert_eq!(outcome.cost(), least, "{}", game.toml()),
-            }
+            let answer = solver.solve(&State::new(start.clone()), file.target()).unwrap();
+            stopped += usize::from(checked_bound(answer.outcome(), least, &(&game, &start)).is_some());
         }
     }
     assert!(stopped > 100, "{stopped}");

@@ -3,6 +3,7 @@
 #[cfg(feature = "cli")]
 pub mod binary;
 
+use std::fmt::Debug;
 use std::path::{Path, PathBuf};
 
 use clocksolve::{Analysis, Effort, Engine, Limits, Outcome, Puzzle, PuzzleFile, Solver, State, Strategy, Target};
@@ -31,4 +32,15 @@ pub fn solve_within(file: &PuzzleFile, strategy: Strategy, limits: &Limits) -> O
 
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)
+}
+
+/// Checks an outcome against the `least` cost, and returns its lower bound if it was stopped.
+#[track_caller]
+pub fn checked_bound(outcome: &Outcome, least: Option<u64>, context: &impl Debug) -> Option<u64> {
+    let Outcome::Stopped(unproved) = outcome else {
+        assert_eq!(outcome.cost(), least, "{context:?}");
+        return None;
+    };
+    assert!(unproved.lower_bound() <= least.unwrap_or(u64::MAX), "{unproved:?} for {context:?}");
+    Some(unproved.lower_bound())
 }
