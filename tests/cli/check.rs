@@ -23,7 +23,7 @@ fn one_bad_file_hides_no_other_and_the_worst_decides_the_exit_code() {
     folder.write("lint.toml", "modulus = 4\nmatrix = [[1, 0]]");
     check("").exits(0);
     check(" --deny-warnings --time-limit 0s").exits(1);
-    folder.write("failing.toml", &SOUND.replace("expect = 1", "expect = 2"));
+    folder.write("failing.toml", SOUND.replace("expect = 1", "expect = 2"));
     check("").exits(1);
     folder.write("broken.toml", "modulus = ");
     let files = check("").exits(2).objects();

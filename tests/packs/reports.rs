@@ -59,7 +59,7 @@ fn no_name_can_pose_as_a_command_to_the_runner() {
         .map(|case| format!("[[case]]\nname = '##[error]{case}'\nstart = 1\nexpect = 9 # ##[group]\n"))
         .collect();
     for format in ["text", "json", "github", "junit"] {
-        let run = run_with(&format!("{BOARD}{cases}"), &format!("check - --format {format}")).exits(1);
+        let run = run_with(format!("{BOARD}{cases}"), &format!("check - --format {format}")).exits(1);
         assert!(!run.stdout.contains("##[") && !run.stderr.contains("##["), "{run:#?}");
     }
 }

@@ -30,7 +30,7 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
         (UNSOLVABLE.replace('}', ""), "syntax"),
         (r#"{"modulus": 2, "start": 1, "grid": {"shape": "a", "tiles": {"a": {}, "a": {}}}}"#.into(), "duplicate key"),
     ] {
-        let run = run_with(&format!("{}\n{bad}\n{}", counter(5), counter(6)), "batch --puzzles");
+        let run = run_with(format!("{}\n{bad}\n{}", counter(5), counter(6)), "batch --puzzles");
         assert_eq!(run.exits(2).says("line 3").says(words).stdout, "5\n");
     }
 }
@@ -39,13 +39,13 @@ fn a_bad_line_is_named_after_the_answers_before_it() {
 fn numbers_and_free_clocks_are_read_as_scripts_write_them() {
     let line = r#"{"modulus": 4.0, "matrix": [[1.0, 0], [0, 1]], "start": [1.0, 1], "target": [0, null]}"#;
     assert_eq!(run_with(line, "batch --puzzles").exits(0).stdout, "3\n");
-    run_with(&line.replace("4.0", "4.5"), "batch --puzzles").exits(2).says("`4.5`");
+    run_with(line.replace("4.0", "4.5"), "batch --puzzles").exits(2).says("`4.5`");
 }
 
 #[test]
 fn a_slip_in_a_wiring_gets_its_warning() {
     let line = r#"{"clocks": 2, "modulus": 2, "switches": [[0]], "start": "11"}"#;
-    let run = run_with(&format!("{}{line}", counter(1)), "batch --puzzles").exits(0);
+    let run = run_with(format!("{}{line}", counter(1)), "batch --puzzles").exits(0);
     assert_eq!(run.says("warning[unwired-clock]: line 2").stdout, "1\n-1\n");
 }
 
@@ -108,7 +108,7 @@ fn puzzles_may_stand_in_one_array_on_any_lines() {
     for input in [&array, &indented] {
         assert_eq!(run_with(input, "batch --puzzles").exits(0).stdout, "5\n6\n");
     }
-    let bad = run_with(&indented.replace(": 6", ": -6"), "batch --puzzles");
+    let bad = run_with(indented.replace(": 6", ": -6"), "batch --puzzles");
     assert_eq!(bad.exits(2).says("line 10").stdout, "5\n");
     run_with(array.trim_end_matches(']'), "batch --puzzles").exits(2).says("ends inside an array");
 }
