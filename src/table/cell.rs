@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
-use super::bad_input;
 use crate::diagnostic::{Diagnostic, Error, quoted};
 use crate::file::Notation;
 use crate::model::{Puzzle, State, Target};
@@ -92,4 +91,12 @@ fn without_booleans<'t>(notation: &Notation, text: &'t str) -> Cow<'t, str> {
         }
     }
     (written + &text[copied..]).into()
+}
+
+pub(crate) fn bad_input(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error("bad-input", message)
+}
+
+pub(crate) fn span_of(cells: &[Cell]) -> Range<usize> {
+    cells.first().zip(cells.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end)
 }

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
+use super::cell::{Cell, bad_input, span_of};
 use super::split::NO_DELIMITER;
-use super::{Cell, bad_input, span_of};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::file::{Notation, matching};
 use crate::model::Clocks;

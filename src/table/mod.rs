@@ -5,11 +5,9 @@ mod cell;
 mod header;
 mod split;
 
-use std::ops::Range;
-
 use crate::diagnostic::{Diagnostic, counted, quoted};
 use crate::file::Notation;
-pub(crate) use cell::Cell;
+pub(crate) use cell::{Cell, bad_input, span_of};
 pub(crate) use header::Header;
 pub(crate) use split::filled_cells;
 use split::{DELIMITERS, NO_DELIMITER, Splitter};
@@ -55,14 +53,6 @@ impl Row {
     pub fn cell(&self, column: Option<usize>) -> Option<&Cell> {
         self.cells.get(column?).filter(|cell| !cell.text.is_empty())
     }
-}
-
-pub(crate) fn bad_input(message: impl Into<String>) -> Diagnostic {
-    Diagnostic::error("bad-input", message)
-}
-
-pub(crate) fn span_of(cells: &[Cell]) -> Range<usize> {
-    cells.first().zip(cells.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end)
 }
 
 /// Whether `name` is one slip away from `field`.

@@ -4,7 +4,7 @@ use std::io::{Cursor, SeekFrom};
 
 use csv::{Position, Reader, ReaderBuilder, StringRecord, Terminator};
 
-use super::Cell;
+use super::cell::Cell;
 
 /// What spreadsheets put between cells, the most usual first.
 pub(super) const DELIMITERS: [char; 4] = [',', ';', '\t', '|'];

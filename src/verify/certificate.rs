@@ -1,6 +1,5 @@
 //! Checks a proof that a start is unsolvable, and puts it into words.
 
-use super::residue;
 use crate::model::{
     Behaviour, Certificate, Condition, Effect, Goal, Overflow, Pattern, Puzzle, State, Target, weighted_names,
 };
@@ -164,4 +163,10 @@ impl Certificate {
             more => format!("{formula} + … ({more} more clocks)"),
         }
     }
+}
+
+/// `value` modulo `modulus`, without a division where a mask will do.
+#[inline]
+pub(super) fn residue(value: i64, modulus: u32) -> u32 {
+    if modulus & (modulus - 1) == 0 { value as u32 & (modulus - 1) } else { value.rem_euclid(modulus.into()) as u32 }
 }

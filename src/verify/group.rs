@@ -6,7 +6,7 @@ use bytemuck::cast;
 use multiversion::multiversion;
 use wide::i32x4;
 
-use super::{Invariant, residue};
+use super::certificate::{Invariant, residue};
 use crate::model::{Certificate, GROUP, Goal, GroupClaims, Order, Puzzle, Target, Turn};
 
 /// Within these, and with steps and weights reduced, a total lies between ±2^16 × its modulus, and a

@@ -6,25 +6,16 @@ mod press;
 mod reason;
 mod replay;
 
-use crate::model::{Goal, Order, Outcome, Puzzle, Solution, Target, Turn};
+use crate::model::{Order, Outcome, Puzzle, Solution, Target, Turn};
 pub(crate) use certificate::Invariant;
+use certificate::residue;
 pub(crate) use group::GroupChecker;
 pub(crate) use press::forbidding_pattern;
 #[cfg(feature = "render")]
 pub(crate) use reason::forbidden_start;
 pub(crate) use reason::why_unsolvable;
 pub use replay::Replay;
-
-#[inline]
-fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool {
-    match target.goal() {
-        Goal::Positions(wanted) => {
-            wanted.iter().zip(positions).all(|(wanted, at)| wanted.is_none_or(|wanted| wanted == at))
-        }
-        Goal::Same => positions.next().is_none_or(|first| positions.all(|at| at == first)),
-        Goal::Patterns(patterns) => press::matching_pattern(patterns, &positions.collect::<Vec<_>>()).is_some(),
-    }
-}
+use replay::is_reached;
 
 /// Checks engines' answers for one target. It keeps its scratch space from one to the next.
 pub(crate) struct Checker<'a> {
@@ -133,12 +124,6 @@ pub(crate) fn check_periods(puzzle: &Puzzle) -> Result<(), &'static str> {
         }
     }
     Ok(())
-}
-
-/// `value` modulo `modulus`, without a division where a mask will do.
-#[inline]
-fn residue(value: i64, modulus: u32) -> u32 {
-    if modulus & (modulus - 1) == 0 { value as u32 & (modulus - 1) } else { value.rem_euclid(modulus.into()) as u32 }
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
 //! Why a start has no solution, in words.
 
-use super::forbidding_pattern;
+use super::press::forbidding_pattern;
 use crate::model::{Certificate, Puzzle, State, Target};
 
 /// Why `avoid` forbids a start, if it does.

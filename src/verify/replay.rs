@@ -1,9 +1,8 @@
 //! Plays moves one at a time, as a player would.
 
-use super::is_reached;
 use super::press::{self, Refusal};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::model::{Move, Puzzle, State, Target, Turn};
+use crate::model::{Goal, Move, Puzzle, State, Target, Turn};
 
 /// How many presses of somebody's move are played one by one before it is refused as too long.
 const PATIENCE: u64 = 1 << 24;
@@ -76,5 +75,16 @@ impl<'a> Replay<'a> {
         self.puzzle.check_target(target).is_ok()
             && is_reached(target, self.positions.iter().copied())
             && press::forbidding_pattern(self.puzzle, &self.positions).is_none()
+    }
+}
+
+#[inline]
+pub(super) fn is_reached(target: &Target, mut positions: impl Iterator<Item = u32>) -> bool {
+    match target.goal() {
+        Goal::Positions(wanted) => {
+            wanted.iter().zip(positions).all(|(wanted, at)| wanted.is_none_or(|wanted| wanted == at))
+        }
+        Goal::Same => positions.next().is_none_or(|first| positions.all(|at| at == first)),
+        Goal::Patterns(patterns) => press::matching_pattern(patterns, &positions.collect::<Vec<_>>()).is_some(),
     }
 }

@@ -5,6 +5,7 @@ mod commuting;
 mod listing;
 mod ordered;
 mod packing;
+mod solve;
 mod words;
 
 use crate::budget::{Budget, Stop};
@@ -13,11 +14,7 @@ use crate::problem::Problem;
 pub(crate) use census::Census;
 pub(crate) use commuting::{LAYER_WORK, SLOWDOWN};
 pub(crate) use ordered::DeadEnds;
-
-/// A search without its type of node.
-trait Solve: Send + Sync {
-    fn solve(&mut self, start: &[u32], budget: &Budget) -> Outcome;
-}
+use solve::Solve;
 
 /// Keeps what it has explored around the target from one start to the next.
 pub(crate) struct Bfs(Box<dyn Solve>);

@@ -10,7 +10,7 @@ mod space;
 mod sweep;
 mod table;
 
-use super::Solve;
+use super::solve::Solve;
 use super::words::with_words;
 use crate::budget::{Budget, Stop};
 use crate::problem::Commuting;

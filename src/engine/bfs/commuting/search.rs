@@ -7,7 +7,7 @@ use super::shape::Shape;
 use super::space::Space;
 use super::sweep::Sweep;
 use crate::budget::{Budget, Reservation, Stop};
-use crate::engine::bfs::Solve;
+use crate::engine::bfs::solve::Solve;
 use crate::engine::bfs::words::Words;
 use crate::model::{Move, Outcome, Solution};
 use crate::problem::Commuting;

@@ -25,7 +25,7 @@ mod way;
 
 use std::sync::Arc;
 
-use super::Solve;
+use super::solve::Solve;
 use super::words::with_words;
 use crate::budget::{Budget, Stop};
 use crate::problem::Ordered;

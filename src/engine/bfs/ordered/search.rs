@@ -14,7 +14,7 @@ use super::stock::Orbits;
 use super::sweep::Sweep;
 use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Stop};
-use crate::engine::bfs::Solve;
+use crate::engine::bfs::solve::Solve;
 use crate::model::{Move, Outcome, Solution};
 use crate::platform::threads::prelude::*;
 
