@@ -2,7 +2,7 @@
 //!
 //! No estimate can tell which way suits a start. So all that might win take turns, in rounds of growing
 //! length, as in an algorithm portfolio (Gomes and Selman, "Algorithm portfolios", Artificial
-//! Intelligence 126, 2001). Turns are measured in work and never in seconds, so they end at the same
+//! Intelligence 126, 43–62, 2001). Turns are measured in work and never in seconds, so they end at the same
 //! point on every machine.
 
 use crate::budget::{Limit, UNLIMITED};

@@ -6,7 +6,6 @@
 /// The methods that can be switched off, by the names under which they are measured.
 pub(crate) const OPTIONAL_METHODS: &[&str] = &[
     "branch-and-bound",
-    "class-bound",
     "cut",
     "groups",
     "information-sets",
@@ -14,7 +13,6 @@ pub(crate) const OPTIONAL_METHODS: &[&str] = &[
     "open-clocks",
     "pattern-databases",
     "supports",
-    "trellis",
     "walsh",
 ];
 

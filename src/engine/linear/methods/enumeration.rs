@@ -3,6 +3,10 @@
 //! Why the bound is right: once the multiples of the first few generators are chosen, a switch
 //! that no later generator presses has its final count. Those switches' cost only grows further
 //! down, so a branch can end when it reaches the ceiling.
+//!
+//! This is Schnorr–Euchner enumeration, on a triangular basis of the null space: C. P. Schnorr and M.
+//! Euchner, "Lattice basis reduction: improved practical algorithms and solving subset sum problems",
+//! Mathematical Programming 66, 181–199, 1994.
 
 use crate::algebra::{Generator, Subgroup, add_multiple};
 use crate::budget::Stop;

@@ -1,5 +1,9 @@
 //! A good solution for a search that a limit may cut short: the best one so far is improved within
 //! one window of generators after another, while that helps. It proves nothing.
+//!
+//! This is very large-scale neighbourhood search: R. K. Ahuja, Ö. Ergun, J. B. Orlin and A. P. Punnen, "A
+//! survey of very large-scale neighborhood search techniques", Discrete Applied Mathematics 123, 75–102,
+//! 2002.
 
 use crate::budget::Stop;
 use crate::engine::linear::methods::walsh::{Coset, Transform, is_binary};

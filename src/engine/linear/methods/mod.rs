@@ -4,9 +4,11 @@
 //! the wiring itself, and suit what people make: wirings that are narrow or sparse, with many spare
 //! switches, large moduli, prices or caps. Each counts its own work, in a way that depends neither on
 //! threads nor on earlier starts.
+//!
+//! To add one, implement [`Method`], list it in one of the two `methods` below, put its name in
+//! [`OPTIONAL_METHODS`](crate::tuning::OPTIONAL_METHODS), and force it in `tests`.
 
 mod branch_and_bound;
-mod class_bound;
 mod cut;
 mod enumeration;
 mod groups;
@@ -16,7 +18,6 @@ mod open_clocks;
 mod supports;
 #[cfg(test)]
 mod tests;
-mod trellis;
 mod walsh;
 
 use std::sync::OnceLock;
@@ -27,7 +28,6 @@ use crate::budget::{Stop, UNLIMITED};
 use crate::problem::Commuting;
 use crate::tuning::TRIVIAL_BLOCK;
 use branch_and_bound::BranchAndBound;
-use class_bound::ClassBound;
 use cut::Cut;
 use enumeration::{Enumeration, FinalColumns};
 use groups::Groups;
@@ -35,7 +35,6 @@ use information_sets::InformationSets;
 use local_search::LocalSearch;
 use open_clocks::OpenClocks;
 use supports::Supports;
-use trellis::Trellis;
 use walsh::Walsh;
 
 /// A block, and what its methods keep from one start to the next.
@@ -91,10 +90,8 @@ impl Minimiser {
             Groups::new(block, &kept.partition, offset).map(boxed),
             Cut::new(block, &kept.split, offset).map(boxed),
             Supports::new(block, &kept.checks, offset).map(boxed),
-            Trellis::new(block, offset).map(boxed),
             Some(boxed(self.enumeration(offset))),
             LocalSearch::new(block).map(boxed),
-            ClassBound::new(block, offset).map(boxed),
         ];
         methods.into_iter().flatten().collect()
     }

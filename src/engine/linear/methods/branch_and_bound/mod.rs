@@ -1,4 +1,7 @@
 //! For large moduli, prices, caps and wide sparse wirings: branch and bound on the linear relaxation.
+//!
+//! This is LP-based branch and bound, with cuts: A. H. Land and A. G. Doig, "An automatic method of solving
+//! discrete programming problems", Econometrica 28(3), 497–520, 1960.
 
 pub(super) mod lister;
 pub(super) mod model;

@@ -6,6 +6,9 @@
 //! rising size, looks up what they leave undone on the cut in the other's table, and files them in
 //! its own. So a pair is met when its later half comes. A pair that has not been met has a half that
 //! is still to come, and another that costs at least the least of its side. That is the bound.
+//!
+//! This is meet in the middle, across a separator: E. Horowitz and S. Sahni, "Computing partitions with
+//! applications to the knapsack problem", Journal of the ACM 21(2), 277–292, 1974.
 
 mod lanes;
 mod side;

@@ -6,6 +6,8 @@
 //! information set, and level `w` of a set is all solutions that cost `w` units more than the least
 //! on its groups. One that no finished level held is above the last finished level on every set,
 //! and the sets are disjoint, so those amounts add to the sum of the groups' least costs.
+//!
+//! It joins two other methods, whose headers give the sources: `information_sets` and `walsh`.
 
 mod level;
 mod list;

@@ -1,11 +1,14 @@
 //! For many spare switches, at any modulus: enumeration by rising cost over disjoint information
-//! sets, after Brouwer and Zimmermann.
+//! sets.
 //!
 //! Why the bound is right: an information set is a set of switches whose counts can be chosen at
 //! will, and then fix the others (up to a few free patterns, which are all tried). Level `w` of a
 //! set is all solutions that cost `w` on it. A solution that none of the finished levels held
 //! costs more than the last finished level on every set. The sets are disjoint, so those amounts
 //! add up. Each step does whichever level is smallest, until the sum meets the best cost.
+//!
+//! This is the Brouwer–Zimmermann algorithm, on a coset: M. Grassl, "Searching for linear codes with large
+//! minimum distance", in Discovering Mathematics with Magma, Springer, 2006.
 
 mod lanes;
 mod level;

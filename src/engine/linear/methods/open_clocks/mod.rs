@@ -5,6 +5,9 @@
 //! cost for every way to turn its open clocks. A clock is open while a switch outside the table
 //! turns it too. Once there is none, only the entries where that clock is right matter, so it
 //! closes and the table shrinks. Tables grow by one switch at a time, or merge with one another.
+//!
+//! This is bucket elimination: R. Dechter, "Bucket elimination: a unifying framework for reasoning",
+//! Artificial Intelligence 113, 41–85, 1999.
 
 mod cheapest;
 mod cost;

@@ -7,6 +7,9 @@
 //! be met by a switch that it weighs, so it is enough to branch on those, and the check with the
 //! fewest is taken. Each branch rules out the switches of the earlier ones, so every minimal set is
 //! met exactly once. A pass that has tried all sets up to some cost proves that bound.
+//!
+//! This is syndrome decoding by iterative deepening: R. E. Korf, "Depth-first iterative-deepening: an
+//! optimal admissible tree search", Artificial Intelligence 27(1), 97–109, 1985.
 
 mod checks;
 

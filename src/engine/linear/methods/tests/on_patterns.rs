@@ -13,7 +13,7 @@ use crate::engine::linear::system::{Equations, Quiet};
 use crate::model::Turn;
 use crate::problem::{Commuting, Problem};
 
-const CLASSIC: [&str; 5] = ["enumeration", "walsh", "supports", "trellis", "information-sets"];
+const CLASSIC: [&str; 4] = ["enumeration", "walsh", "supports", "information-sets"];
 /// A method that needs more work than this for a block is out of its depth, and is left out.
 const MAX_WORK: u64 = 700_000;
 

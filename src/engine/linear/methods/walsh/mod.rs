@@ -1,5 +1,9 @@
 //! For few quiet patterns over many switches of period 2: the cost of every solution, by
 //! Walsh–Hadamard transforms. Nothing is pruned.
+//!
+//! This is maximum-likelihood decoding by the fast Hadamard transform: Y. Be'ery and J. Snyders, "Optimal
+//! soft decision block decoders based on fast Hadamard transform", IEEE Transactions on Information Theory
+//! 32(3), 355–364, 1986.
 
 mod transform;
 
