@@ -57,8 +57,9 @@ tunables! {
 tunables! {
     /// What each engine may spend in a solver's life. It must cover 30 states of CLOCKSYNC.
     CROSS_CHECK_WORK: u64 = 1 << 24, from 1 << 23, to 1 << 26;
-    /// What all engines together may spend on one start, unless its answer took more.
-    CROSS_CHECK_WORK_PER_START: u64 = 1 << 23, from 1 << 22, to 1 << 24;
+    /// What all engines together may spend on one start, unless its answer took more. In a table that
+    /// outgrows the caches this takes about 0.2 s.
+    CROSS_CHECK_WORK_PER_START: u64 = 1 << 22, from 1 << 21, to 1 << 24;
     /// Charged for every start, checked or not. More frees a long batch sooner to use all threads.
     CROSS_CHECK_FEE: u64 = 1 << 10, from 1 << 6, to 1 << 14;
     /// The most that an engine may be expected to need for one start, to be tried.

@@ -178,7 +178,7 @@ impl<'a> Route<'a> {
                 }
                 allowance.store(left.saturating_sub(CROSS_CHECK_FEE), Relaxed);
                 // From here on starts are solved side by side, and nothing else could free its table.
-                if self.skipped_followers().is_some() {
+                if left <= CROSS_CHECK_FEE && self.skipped_followers().is_some() {
                     self.engines.drop_bfs();
                 }
             }
