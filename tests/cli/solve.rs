@@ -162,3 +162,14 @@ fn verify_does_not_wait_for_a_least_cost_that_is_out_of_reach() {
     let verdict = run_with(lit_board(123), "verify - --sequence r0c0 --format json").exits(1).object();
     assert!(verdict["cost"] == 1 && verdict["least_cost"].is_null());
 }
+
+#[test]
+fn stats_show_the_searches_beside_all_combinations_and_only_on_request() {
+    let text = run("solve --stats").exits(0).stdout;
+    assert!(text.contains("\nexhaustive ") && text.contains("4^10 = 1,048,576 combinations"), "{text}");
+    let stats = &run("solve --stats --format json").object()["stats"];
+    assert!(stats[0]["name"] == "linear" && stats[0]["methods"][0]["name"] == "elimination", "{stats}");
+    assert!(stats[1]["states"].as_u64() < stats[2]["states"].as_u64(), "{stats}");
+    assert!(run("solve --format json").object().get("stats").is_none());
+    run("solve --without guessing").complains_of("information-sets");
+}
