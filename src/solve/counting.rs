@@ -13,6 +13,8 @@ use crate::model::{Goal, Overflow, Pattern, Puzzle, Rule, State, Target, Term, T
 
 /// Each round shares out what the earlier ones left over.
 const ROUNDS: usize = 3;
+/// The bound is wanted after a limit has passed, so with more wires than this there is only one round.
+const MANY_WIRES: usize = 1 << 22;
 /// The most clocks, switches and wires to go over in trying each face or pattern that a target offers.
 const MOST_WORK_FOR_CHOICES: u64 = 1 << 24;
 
@@ -58,9 +60,9 @@ pub(super) fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) ->
         }
         bound_for(moves)
     };
-    let changes: usize = (0..puzzle.rules().len()).map(|switch| puzzle.changed_clocks(switch).len()).sum();
-    let size = (start.len() + puzzle.rules().len() + changes) as u64;
-    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size) <= MOST_WORK_FOR_CHOICES;
+    let changes = || (0..puzzle.rules().len()).map(|switch| puzzle.changed_clocks(switch).len()).sum::<usize>();
+    let size = || (start.len() + puzzle.rules().len() + changes()) as u64;
+    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size()) <= MOST_WORK_FOR_CHOICES;
     let faces = puzzle.moduli().first().copied().unwrap_or(0);
     let easiest = match target.goal() {
         Goal::Positions(positions) => Some(bound_for_positions(&|clock| positions[clock])),
@@ -160,7 +162,8 @@ fn shared_cost(puzzle: &Puzzle, moves: &[u32]) -> u64 {
     let scale = (u64::MAX / dearest).min(1 << 32);
     let mut weights = vec![0_u64; moves.len()];
     let mut may_rise = vec![true; moves.len()];
-    for _ in 0..ROUNDS {
+    let rounds = if puzzle.switches.wire_count() > MANY_WIRES { 1 } else { ROUNDS };
+    for _ in 0..rounds {
         let mut rises = vec![u64::MAX; moves.len()];
         for (switch, &Rule { cost, .. }) in puzzle.rules().iter().enumerate() {
             let mut wrong_clocks = puzzle.changed_clocks(switch);
