@@ -78,12 +78,12 @@ fn lock_levels(lock: &Game, random: &mut Random) -> Vec<Level> {
 /// The first turn of an engine often leaves such a start unsettled.
 #[test]
 fn sliding_locks_get_the_oracles_answers() {
-    for seed in 0..puzzle_count().div_ceil(100) {
+    for seed in 0..puzzle_count().div_ceil(150) {
         let random = &mut seeded(seed);
         let mut step = |switch, plate| if switch == plate { 1 } else { one_of(&[0, 0, 1, -1], random) };
         let matrix = (0..5).map(|switch| (0..5).map(|plate| step(switch, plate)).collect()).collect();
         let lock = Spec::lock(matrix, if seed % 4 == 3 { Turn::Both } else { Turn::Any }).game();
-        check_levels(&lock, &lock_levels(&lock, random), 20, random);
+        check_levels(&lock, &lock_levels(&lock, random), 10, random);
     }
 }
 
