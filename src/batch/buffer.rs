@@ -14,11 +14,18 @@ pub(super) struct LineBuffer<R> {
     waiting: std::ops::Range<usize>,
     /// Whether the last lines ended in a CR, whose LF may be still to come.
     after_return: bool,
+    /// A byte after which a long line may be cut.
+    cut_after: Option<u8>,
 }
 
 impl<R: Read> LineBuffer<R> {
     pub fn new(input: R) -> Self {
-        LineBuffer { input, bytes: vec![0; CHUNK], waiting: 0..0, after_return: false }
+        LineBuffer { input, bytes: vec![0; CHUNK], waiting: 0..0, after_return: false, cut_after: None }
+    }
+
+    /// Hands out a long line in parts that end in `byte`, so that the limit is for each part.
+    pub fn cutting_after(self, byte: u8) -> Self {
+        LineBuffer { cut_after: Some(byte), ..self }
     }
 
     /// Lines that each end in LF, CR LF or CR; `None` at the end of the input. They follow
@@ -45,7 +52,9 @@ impl<R: Read> LineBuffer<R> {
                 Err(error) => return Err(error.into()),
             };
             filled += count;
-            if let Some(last) = memchr::memrchr2(b'\n', b'\r', &self.bytes[filled - count..filled]) {
+            let new = &self.bytes[filled - count..filled];
+            let cut = || memchr::memrchr(self.cut_after.filter(|_| filled >= CHUNK)?, new);
+            if let Some(last) = memchr::memrchr2(b'\n', b'\r', new).or_else(cut) {
                 let end = filled - count + last + 1;
                 let start = usize::from(self.after_return && self.bytes[0] == b'\n');
                 self.waiting = end..filled;

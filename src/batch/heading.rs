@@ -8,14 +8,19 @@ use std::collections::BTreeSet;
 use super::assembler::SIZE_LINES;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::file::{Notation, Word, Written, whole_number};
-use crate::table::{MAX_TITLES, bad_input, filled_cells};
+use crate::table::{MAX_TITLES, bad_input, filled_cells, is_misspelt};
 use crate::text::advise_encoding;
+
+/// A line of more words is no sentence.
+const MAX_TITLE_WORDS: usize = 30;
 
 /// The lines that have been read before the first state.
 pub(super) struct Heading<'a> {
     notation: &'a Notation<'a>,
-    /// The last few since the header, that included, each with its number.
+    /// The last few, each with its number.
     lines: Vec<(String, usize)>,
+    /// The number of the header's line.
+    header_line: Option<usize>,
     /// The fault of a line such as "Level 1", which a header below it would show to be a title.
     held: Option<Diagnostic>,
     lines_held: usize,
@@ -23,40 +28,47 @@ pub(super) struct Heading<'a> {
 
 impl<'a> Heading<'a> {
     pub fn new(notation: &'a Notation<'a>) -> Self {
-        Heading { notation, lines: Vec::new(), held: None, lines_held: 0 }
+        Heading { notation, lines: Vec::new(), header_line: None, held: None, lines_held: 0 }
     }
 
-    /// Returns the warning that it is skipped.
-    pub fn add_title(&mut self, text: &str, line: usize) -> Diagnostic {
-        if self.lines.len() == MAX_TITLES {
+    pub fn add_title(&mut self, text: &str, line: usize) {
+        if self.lines.len() > MAX_TITLES {
             self.lines.remove(0);
         }
         self.lines.push((text.into(), line));
-        Diagnostic::warning("skipped-line", format!("skipped {}, which holds no face", quoted(text.trim())))
     }
 
     pub fn add_header(&mut self, text: &str, line: usize) {
-        self.lines = vec![(text.into(), line)];
+        self.add_title(text, line);
+        self.header_line = Some(line);
         self.held = None;
     }
 
+    /// What was taken for the header is a title.
+    pub fn drop_header(&mut self) {
+        self.header_line = None;
+    }
+
     /// Takes a line that can't be read. Fails at once, unless it may be a title above a header.
-    pub fn hold(&mut self, text: &str, fault: Diagnostic) -> Result<(), Diagnostic> {
+    pub fn hold(&mut self, text: &str, line: usize, fault: Diagnostic) -> Result<(), Diagnostic> {
+        self.add_title(text, line);
         let first = self.held.get_or_insert(fault);
         self.lines_held += 1;
         if has_prose(self.notation, text) && self.lines_held < MAX_TITLES { Ok(()) } else { Err(first.clone()) }
     }
 
-    /// Fails unless the states can begin with `first_line`. `are_titles` says that no line so far
-    /// is going to serve as their header.
-    pub fn end(&self, first_line: &str, are_titles: bool) -> Result<(), Diagnostic> {
-        self.held.clone().map_or(Ok(()), Err)?;
-        self.doubtful_title(first_line).filter(|_| are_titles).map_or(Ok(()), Err)
+    /// Fails unless the states can begin with `first_line`. Only then is it sure which lines are skipped,
+    /// and a warning for each is returned.
+    pub fn end(&self, first_line: &str) -> Result<Vec<Diagnostic>, Diagnostic> {
+        self.held.clone().or_else(|| self.doubtful_title(first_line)).map_or(Ok(()), Err)?;
+        let titles = self.lines.iter().filter(|&&(_, line)| Some(line) != self.header_line);
+        Ok(titles.map(|(title, line)| skipped_title(title).on_line(*line, 1)).collect())
     }
 
-    /// The fault of a title that may well be meant as the header of `line_below`.
+    /// The fault of a title that may well be meant as the header of `line_below`, which has no other.
     pub fn doubtful_title(&self, line_below: &str) -> Option<Diagnostic> {
-        let (title, line) = self.lines.iter().rfind(|(title, _)| may_be_header(self.notation, title, line_below))?;
+        let is_doubtful = |title| self.header_line.is_none() && may_be_header(self.notation, title, line_below);
+        let (title, line) = self.lines.iter().rfind(|(title, _)| is_doubtful(title))?;
         let message = format!("{} may be a header or a state, but can't be read as either", quoted(title.trim()));
         let help = "name each column after its clock, or c1, c2 and so on; mend it if it is a state, or else remove it";
         Some(advise_encoding(bad_input(message).advise(help)).on_line(*line, 1))
@@ -70,6 +82,10 @@ impl<'a> Heading<'a> {
     }
 }
 
+fn skipped_title(title: &str) -> Diagnostic {
+    Diagnostic::warning("skipped-line", format!("skipped {} as a title", quoted(title.trim())))
+}
+
 /// Whether `title` has a label for each clock, or for each cell of the line below.
 fn may_be_header(notation: &Notation, title: &str, first_line: &str) -> bool {
     let clocks = notation.clocks;
@@ -78,7 +94,7 @@ fn may_be_header(notation: &Notation, title: &str, first_line: &str) -> bool {
     let mut labels: Vec<&str> = cells.iter().map(|cell| &*cell.text).collect();
     let has_enough = if let [only] = labels[..] {
         labels = only.split_whitespace().collect();
-        labels.len() == clocks.count() && cells_below == 1
+        labels.len() == clocks.count() && cells_below == 1 && !is_sentence(&clocks.names, &labels)
     } else {
         labels.len() >= clocks.count() || labels.len() == cells_below
     };
@@ -86,6 +102,28 @@ fn may_be_header(notation: &Notation, title: &str, first_line: &str) -> bool {
     let are_consecutive = labels.windows(2).all(|pair| follows(pair[0], pair[1]));
     let fit_names = labels.iter().zip(&clocks.names).all(|(label, name)| label.ends_with(name));
     has_enough && labels.len() > 1 && !(are_consecutive && fit_names)
+}
+
+/// Whether `words` read as a sentence, and most could stand for none of the clocks with these `names`.
+fn is_sentence(names: &[String], words: &[&str]) -> bool {
+    let is_label = |word: &&&str| {
+        let lower = word.to_lowercase();
+        let is_near = |name: &String| {
+            // Many a word begins or ends with the letter of a clock.
+            let (word, name) = if name.len() == 1 { (**word, name.clone()) } else { (&*lower, name.to_lowercase()) };
+            word.starts_with(&name) || word.ends_with(&name) || name.starts_with(word) || is_misspelt(word, &name)
+        };
+        word.chars().count() == 1
+            || word.contains(|letter: char| letter == '_' || letter.is_numeric())
+            || names.iter().any(is_near)
+    };
+    // Labels are all written alike, and none is a word such as "the".
+    let is_capital = |word: &&str| word.starts_with(char::is_uppercase);
+    let has_sentence_case = words.first().is_some_and(is_capital) && !words.iter().all(is_capital);
+    let has_small_word = words.iter().any(|word| ["the", "of", "for", "and", "my"].contains(&&*word.to_lowercase()));
+    (has_sentence_case || has_small_word)
+        && words.len() <= MAX_TITLE_WORDS
+        && 2 * words.iter().filter(is_label).count() < words.len()
 }
 
 /// Whether two labels differ just in that the last character of `next` is one higher.
@@ -109,6 +147,12 @@ pub(super) fn is_title(notation: &Notation, text: &str) -> bool {
     let fits = |length: usize| length == notation.clocks.count() || Some(length) == first_width;
     let characters = words.iter().map(|word| word.text.chars().count()).sum();
     let has_shape = fits(words.len()) || (notation.runs_together && fits(characters));
+    // Faces under other names, such as `yes no no`, repeat as the words of a title don't.
+    let distinct: BTreeSet<String> = words.iter().map(|word| word.text.to_lowercase()).collect();
+    let are_booleans = distinct.iter().all(|word| word.parse::<bool>().is_ok());
+    if are_booleans || (has_shape && 3 * distinct.len() <= 2 * words.len()) {
+        return false;
+    }
     has_prose(notation, text) || !(has_shape || has_letters_for_digits(notation, text))
 }
 

@@ -15,7 +15,7 @@ mod tokens;
 use std::io::{Read, Write};
 
 use crate::diagnostic::{Diagnostic, Error};
-use crate::file::Notation;
+use crate::file::{Notation, PuzzleFile};
 use crate::model::{Puzzle, Target};
 use crate::solve::{Answer, Collected, Renderer, Solver};
 use crate::text::as_utf8;
@@ -37,6 +37,7 @@ const FEW_BYTES: usize = 1 << 13;
 #[must_use]
 pub struct Batch<'a> {
     target: &'a Target,
+    file: Option<&'a PuzzleFile>,
     has_count_line: bool,
     overrides_targets: bool,
     on_note: Box<dyn FnMut(Diagnostic) + 'a>,
@@ -51,7 +52,7 @@ impl std::fmt::Debug for Batch<'_> {
 impl<'a> Batch<'a> {
     /// A batch in which every state is to reach `target`, unless its row in a table has a `target` of its own.
     pub fn new(target: &'a Target) -> Self {
-        Batch { target, has_count_line: false, overrides_targets: false, on_note: Box::new(drop) }
+        Batch { target, file: None, has_count_line: false, overrides_targets: false, on_note: Box::new(drop) }
     }
 
     /// Says that the states are preceded by their number, even if that looks like a state or a row.
@@ -63,6 +64,13 @@ impl<'a> Batch<'a> {
     /// Says that the batch's target holds even for rows that have their own.
     pub fn override_targets(mut self, overrides_targets: bool) -> Self {
         self.overrides_targets = overrides_targets;
+        self
+    }
+
+    /// Gives the puzzle's file, whose stem or name a table's `puzzle` column must hold. Without it, the
+    /// rows need only agree.
+    pub fn puzzle_file(mut self, file: &'a PuzzleFile) -> Self {
+        self.file = Some(file);
         self
     }
 
@@ -115,7 +123,8 @@ impl<'a> Batch<'a> {
         let puzzle = &solver.puzzle().clone();
         let notation = Notation::new(&puzzle.clocks);
         let clock_count = notation.clocks.count();
-        let mut reader = StateReader::new(&notation, Columns::new(puzzle, self.overrides_targets), self.has_count_line);
+        let columns = Columns::new(puzzle, self.file, self.overrides_targets);
+        let mut reader = StateReader::new(&notation, columns, self.has_count_line);
         let mut buffer = LineBuffer::new(as_utf8(input));
         let mut output = Output::new(output, solver.budget());
         while let Some(mut lines) = buffer.next_lines(reader.lines_read())? {

@@ -37,7 +37,7 @@ impl Objects {
         self.lines_before + self.waiting.matches('\n').count()
     }
 
-    /// Adds to `found` the objects that end in these whole lines, up to the first fault.
+    /// Adds to `found` the objects that end in this further text, up to the first fault.
     pub fn read(&mut self, lines: &str, found: &mut Vec<Object>) -> Result<(), Diagnostic> {
         let text = std::mem::take(&mut self.waiting) + &lines.replace("\r\n", "\n").replace('\r', "\n");
         let mut rest = &*text;

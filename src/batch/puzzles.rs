@@ -53,7 +53,7 @@ impl<'a> PuzzleBatch<'a> {
         mut on_warning: impl FnMut(Diagnostic),
     ) -> Result<(), Error> {
         let budget = Budget::new(self.limits);
-        let mut buffer = LineBuffer::new(as_utf8(input));
+        let mut buffer = LineBuffer::new(as_utf8(input)).cutting_after(b'}');
         let mut output = Output::new(output, &budget);
         let mut objects = Objects::default();
         let mut warnings_left = MOST_WARNINGS;

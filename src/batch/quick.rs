@@ -16,6 +16,8 @@ pub(super) struct QuickReader {
     whole: Run,
     /// Empty unless the clocks are on a board.
     rows: Vec<Run>,
+    /// In a table, each line is a whole state.
+    is_in_table: bool,
 }
 
 /// Some clocks that are written one after another.
@@ -75,7 +77,13 @@ impl QuickReader {
             rows.push(Run::new(moduli.split_off(..width)?));
         }
         let tokenizer = Tokenizer::new(&names, notation.runs_together);
-        Some(QuickReader { tokenizer, whole: Run::new(&clocks.moduli), rows })
+        Some(QuickReader { tokenizer, whole: Run::new(&clocks.moduli), rows, is_in_table: false })
+    }
+
+    /// From now on, reads only lines that are one whole state with no empty cell.
+    pub fn enter_table(&mut self, delimiter: Option<char>) {
+        self.is_in_table = true;
+        self.tokenizer.delimiter = delimiter.map(|delimiter| delimiter as u8);
     }
 
     /// Replaces `positions` with the states at the start of `text`, each on a line or in rows.
@@ -111,7 +119,7 @@ impl QuickReader {
             filled += row.length;
         }
         match between_rows {
-            BREAK => {
+            BREAK if !self.is_in_table => {
                 progress.lines += self.rows.len();
                 progress.has_rows = true;
             }

@@ -9,7 +9,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 use crate::file::Notation;
 use crate::model::{State, Target};
 use crate::platform::threads::prelude::*;
-use crate::table::{Header, Line, Table, bad_input};
+use crate::table::{Header, Line, Table, bad_input, without_booleans};
 
 /// The bytes that one thread reads at a time.
 const PIECE: usize = 1 << 16;
@@ -31,6 +31,8 @@ pub(super) struct StateReader<'a> {
     columns: Columns<'a>,
     /// The targets of the table's rows that have not been taken.
     targets: Vec<Option<Target>>,
+    /// The warnings about titles, until they are passed on.
+    skipped: Vec<Diagnostic>,
     /// Where the latest row of the table begins.
     row_line: usize,
     /// Whether the latest states each took one line, so that the input can be cut at any line.
@@ -49,6 +51,7 @@ impl<'a> StateReader<'a> {
             table: Some(Table::new(std::slice::from_ref(notation), None)),
             columns,
             targets: Vec::new(),
+            skipped: Vec::new(),
             row_line: 0,
             has_state_per_line: false,
             lines_read: 0,
@@ -97,14 +100,18 @@ impl<'a> StateReader<'a> {
                 let before = span.and_then(|span| text.get(..span.start)).unwrap_or_default();
                 heading::advise(notation, &text, fault).on_line(line_number, before.chars().count() + 1)
             };
-            if let Some(note) = self.read_line(&text, locate).map_err(locate)? {
+            let warned = self.read_line(&text, locate);
+            self.skipped.drain(..).for_each(&mut *on_note);
+            if let Some(note) = warned.map_err(locate)? {
                 on_note(locate(note));
             }
         }
     }
 
     fn quick_reader(&self) -> Option<&QuickReader> {
-        let is_plain = self.table.is_none() && self.assembler.is_between_states();
+        let is_plain = self.heading.is_none()
+            && self.table.as_ref().is_none_or(Table::expects_plain_row)
+            && self.assembler.is_between_states();
         self.quick.as_ref().filter(|_| is_plain)
     }
 
@@ -151,7 +158,8 @@ impl<'a> StateReader<'a> {
 
     fn read_line(&mut self, text: &str, locate: impl Fn(Diagnostic) -> Diagnostic) -> Warned {
         let Some(table) = &mut self.table else {
-            let written = self.notation.spell_out(self.notation.separate(text));
+            let text = without_booleans(self.notation, text);
+            let written = self.notation.spell_out(self.notation.separate(&text));
             return if written.words.is_empty() { Ok(None) } else { self.assembler.add_line(&written, locate) };
         };
         if self.heading.is_some() {
@@ -159,8 +167,8 @@ impl<'a> StateReader<'a> {
             return if is_blank { Ok(None) } else { self.read_leading_line(text, locate) };
         }
         match table.read_line(&format!("{text}\n"), 0)? {
-            Line::Nothing | Line::Title(_) => Ok(None),
-            Line::Header => self.columns.find(table),
+            Line::Nothing => Ok(None),
+            Line::Title(_) | Line::Header => Err(bad_input("this row holds no state")),
             Line::Row(row) => {
                 let level = self.columns.read(self.notation, &row)?;
                 self.add_level(level)
@@ -178,70 +186,70 @@ impl<'a> StateReader<'a> {
     fn read_leading_line(&mut self, text: &str, locate: impl Fn(Diagnostic) -> Diagnostic) -> Warned {
         let (Some(heading), Some(table)) = (&mut self.heading, &mut self.table) else { return Ok(None) };
         let notation = self.notation;
-        let written = notation.spell_out(notation.separate(text));
+        let faces = without_booleans(notation, text);
+        let written = notation.spell_out(notation.separate(&faces));
         let is_whole_line = !table.is_open();
+        let has_header = table.header().is_some();
         let as_plain = self.assembler.check_line(&written);
-        let is_plain = as_plain.is_ok() && is_whole_line && !self.expects_count;
+        if as_plain.is_ok() && is_whole_line && table.may_have_no_header() && !self.expects_count {
+            heading.drop_header();
+            self.skipped = heading.end(text)?;
+            (self.heading, self.table) = (None, None);
+            return self.assembler.add_line(&written, locate);
+        }
 
         // Under a header, or where the line is a faulty header, what it gives as a row.
         let mut as_row = None;
         let mut whole_text = text.to_owned();
-        if !is_plain || table.header().is_some() {
-            match table.read_line(&format!("{text}\n"), 0) {
-                Ok(Line::Nothing) => return Ok(None),
-                Ok(Line::Header) => {
-                    heading.add_header(text, self.row_line);
-                    return self.columns.find(table);
+        match table.read_line(&format!("{text}\n"), 0) {
+            Ok(Line::Nothing) => return Ok(None),
+            Ok(Line::Header) => {
+                heading.add_header(text, self.row_line);
+                if let Some(quick) = self.quick.as_mut().filter(|_| table.header().is_some_and(Header::is_plain)) {
+                    quick.enter_table(table.delimiter());
                 }
-                Ok(Line::Title(title)) => whole_text = title,
-                Ok(Line::Row(row)) => as_row = Some(self.columns.read(notation, &row)),
-                Err(fault) => as_row = Some(Err(fault)),
+                return self.columns.find(table);
             }
+            Ok(Line::Title(title)) => whole_text = title,
+            Ok(Line::Row(row)) => as_row = Some(self.columns.read(notation, &row)),
+            Err(fault) => as_row = Some(Err(fault)),
         }
-        let has_plain_header = table.header().is_some_and(Header::is_plain);
-        let is_row = matches!(as_row, Some(Ok(_))) && !self.expects_count;
-        // A header that changes nothing may have been a title, above states written as usual.
-        let may_be_plain = has_plain_header || (!is_row && table.header().is_none_or(Header::keeps_order));
+        let is_row = matches!(as_row, Some(Ok(_)));
 
-        if is_plain && may_be_plain {
-            heading.end(text, !has_plain_header)?;
-            (self.heading, self.table) = (None, None);
-            return self.assembler.add_line(&written, locate);
-        }
-        if let Some((count, faces)) = heading::count(notation, text, self.expects_count)
-            && is_whole_line
-            && (has_plain_header || !is_row)
-        {
-            // Under a header, a number with faces after it is a row gone wrong, unless they are whole states.
+        if let Some((count, faces)) = heading::count(notation, text, self.expects_count).filter(|_| is_whole_line) {
             let is_alone = faces.words.is_empty();
-            let has_states = may_be_plain && faces.words.len().is_multiple_of(notation.clocks.count());
-            if table.header().is_none() || is_alone || has_states {
-                let keeps_table = is_alone && table.header().is_some() && !has_plain_header;
-                heading.end(text, !keeps_table && !has_plain_header)?;
+            // In a column of states, digits may be what a spreadsheet has left of one.
+            let may_be_cut = table.header().is_some_and(Header::begins_with_state)
+                && notation.runs_together
+                && written.words.iter().all(|word| notation.holds_faces(word.text));
+            let may_be_row = may_be_cut || (is_row && (as_plain.is_ok() || count == 0));
+            if !has_header || (is_alone && (self.expects_count || !may_be_row)) {
+                self.skipped = heading.end(text)?;
                 self.heading = None;
-                self.table.take_if(|_| !keeps_table);
+                self.table.take_if(|_| !has_header);
                 self.assembler.announce(count, self.lines_read);
                 return if is_alone { Ok(None) } else { self.assembler.add_line(&faces, locate) };
             }
         }
         let fault = match as_row {
-            Some(Ok(level)) if is_row => {
-                heading.end(text, false)?;
-                self.heading = None;
-                return self.add_level(level);
-            }
-            None if heading::is_title(notation, &whole_text) => {
-                return Ok(Some(heading.add_title(&whole_text, self.row_line)));
+            None if !has_header && heading::is_title(notation, &whole_text) => {
+                heading.add_title(&whole_text, self.row_line);
+                return Ok(None);
             }
             _ if self.expects_count => {
                 bad_input(format!("expected the number of states, found {}", quoted(text.trim())))
             }
+            Some(Ok(level)) => {
+                self.skipped = heading.end(text)?;
+                self.heading = None;
+                return self.add_level(level);
+            }
             Some(Err(fault)) => fault,
-            _ => as_plain.err().unwrap_or_else(|| bad_input("the quote in this line joins it to the next")),
+            None => as_plain.err().unwrap_or_else(|| bad_input("the quote in this line joins it to the next")),
         };
         // A header that wasn't understood explains a bad line below it.
-        let fault = heading.doubtful_title(text).filter(|_| table.header().is_none()).unwrap_or_else(|| locate(fault));
-        heading.hold(&whole_text, fault).map(|()| None)
+        let fault = heading.doubtful_title(text).unwrap_or_else(|| locate(fault));
+        heading.hold(&whole_text, self.row_line, fault).map(|()| None)
     }
 
     /// Checks that the input didn't end too soon.

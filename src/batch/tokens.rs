@@ -27,6 +27,8 @@ type Window = [u8; WINDOW + 8];
 pub(super) struct Tokenizer {
     words: Words,
     runs_together: bool,
+    /// In a table, where a cell that is empty moves the others.
+    pub delimiter: Option<u8>,
 }
 
 /// From a word to its token.
@@ -45,6 +47,8 @@ struct Masks {
     /// Whether a byte belongs to the same face as the one before it.
     continues: u64,
     begins_token: u64,
+    /// Delimiters that follow no word.
+    may_end_empty_cell: u64,
 }
 
 const GAPS: [u8; 5] = *b" \t,;|";
@@ -118,11 +122,13 @@ impl Tokenizer {
         Tokenizer {
             words: if are_short { Words::short(names, runs_together) } else { Words::long(names) },
             runs_together,
+            delimiter: None,
         }
     }
 
     /// Writes the tokens that begin in one block of `text`, and returns their number; or nothing, if
-    /// it has a word that is plainly too long. `tokens` must have room for [`BLOCK`] and a [`ROUND`].
+    /// it has a word that is plainly too long, or may have an empty cell.
+    /// `tokens` must have room for [`BLOCK`] and a [`ROUND`].
     #[inline(always)]
     pub fn add_block(&self, text: &[u8], from: usize, tokens: &mut [u16]) -> Option<usize> {
         let mut spare = [0; WINDOW + 8];
@@ -134,6 +140,9 @@ impl Tokenizer {
         let mut masks = self.masks(window(text, from, &mut spare), before);
         let mut count = 0;
         for start in (from..text.len().min(from + BLOCK)).step_by(WINDOW) {
+            if masks.may_end_empty_cell != 0 {
+                return None;
+            }
             let next = self.masks(window(text, start + WINDOW, &mut spare), masks);
             let bytes = window(text, start, &mut spare);
             let found = masks.begins_token.count_ones() as usize;
@@ -168,12 +177,23 @@ impl Tokenizer {
         let is_slash = bytes.simd_eq(u8x64::splat(b'/')).to_bitmask();
         let is_in_word = !(gaps.to_bitmask() | is_feed | is_return | is_slash);
 
-        let mut continues = is_in_word & following(is_in_word, before.is_in_word);
+        let follows_word = following(is_in_word, before.is_in_word);
+        let may_end_empty_cell = match self.delimiter {
+            Some(delimiter) => bytes.simd_eq(u8x64::splat(delimiter)).to_bitmask() & !follows_word,
+            None => 0,
+        };
+        let mut continues = is_in_word & follows_word;
         if self.runs_together {
             continues &= (bytes & u8x64::splat(0xc0)).simd_eq(u8x64::splat(0x80)).to_bitmask();
         }
         let is_break = is_return | (is_feed & !following(is_return, before.is_return));
-        Masks { is_in_word, is_return, continues, begins_token: (is_in_word ^ continues) | is_break | is_slash }
+        Masks {
+            is_in_word,
+            is_return,
+            continues,
+            begins_token: (is_in_word ^ continues) | is_break | is_slash,
+            may_end_empty_cell,
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use std::collections::hash_map::Entry;
 use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Limits};
-use crate::diagnostic::{Diagnostic, Error, quoted};
+use crate::diagnostic::{Diagnostic, Error, Severity, quoted};
 use crate::file::{Case, Lines, PuzzleFile};
 use crate::model::Outcome;
 use crate::solve::{Solver, Strategy};
@@ -62,18 +62,22 @@ impl<'a> Check<'a> {
 
     /// As [`PuzzleFile::check`].
     pub fn whole_file(&self, file: &PuzzleFile) -> Result<Report, Error> {
-        self.file_with(file, file.cases())
+        self.file_with(file, file.cases(), &[])
     }
 
-    /// The same, with the file's own cases set aside.
-    pub fn all_but_cases(&self, file: &PuzzleFile) -> Result<Report, Error> {
-        self.file_with(file, &[])
+    /// The same, with the file's own cases set aside. The lints take its levels in `data` into account.
+    pub fn all_but_cases(&self, file: &PuzzleFile, data: Option<&LevelData>) -> Result<Report, Error> {
+        let own = data.and_then(|data| data.puzzles.iter().find(|levels| std::ptr::eq(levels.file, file)));
+        self.file_with(file, &[], own.map_or(&[], |levels| &levels.cases))
     }
 
     /// Just these cases, with places in their own text.
     pub fn levels(&self, data: &LevelData) -> Result<Report, Error> {
         let mut report = Report { diagnostics: data.findings.clone(), skipped: data.skipped, ..Report::empty() };
-        let has_warnings = || data.puzzles.iter().any(|levels| !levels.file.warnings().is_empty());
+        let has_warnings = || {
+            data.findings.iter().any(|finding| finding.severity() == Severity::Warning)
+                || data.puzzles.iter().any(|levels| !levels.file.warnings_with(&levels.cases).is_empty())
+        };
         let check = self.in_view_of_warnings(has_warnings, &mut report);
         for Levels { file, cases, begins_with_start } in &data.puzzles {
             let mut solver = self.solver(file)?;
@@ -90,8 +94,8 @@ impl<'a> Check<'a> {
         if !(self.corrects && self.denies_warnings && has_warnings()) {
             return *self;
         }
-        let note = Diagnostic::note("not-updated", "no cost is updated, since the wiring has a warning");
-        report.diagnostics.push(note.advise("mend the wiring first, or leave out --deny-warnings"));
+        let note = Diagnostic::note("not-updated", "no cost is updated, since there is a warning");
+        report.diagnostics.push(note.advise("mend its cause first, or leave out --deny-warnings"));
         Check { corrects: false, ..*self }
     }
 
@@ -101,9 +105,9 @@ impl<'a> Check<'a> {
         Ok(solver)
     }
 
-    fn file_with(&self, file: &PuzzleFile, cases: &[Case]) -> Result<Report, Error> {
+    fn file_with(&self, file: &PuzzleFile, cases: &[Case], levels: &[Case]) -> Result<Report, Error> {
         let mut solver = self.solver(file)?;
-        let mut diagnostics = file.warnings();
+        let mut diagnostics = file.warnings_with(levels);
         let has_warnings = !diagnostics.is_empty();
         diagnostics.extend(lints::notes(file));
         if let Some((start, span)) = &file.start {

@@ -29,14 +29,28 @@ impl Cell {
         self.text.len() >= notation.clocks.count() && self.state(notation).is_ok()
     }
 
-    /// Any target that `--target` takes.
+    /// Whether it is a state, or would be but for a slip: mostly faces, and about as many as there are clocks.
+    pub fn resembles_state(&self, notation: &Notation) -> bool {
+        let (mut faces, mut others) = (0, 0);
+        for word in notation.separate(&without_booleans(notation, &self.text)).words {
+            if notation.runs_together && !word.text.ends_with(".0") {
+                let found = word.text.matches(|letter: char| notation.is_face(letter.encode_utf8(&mut [0; 4]))).count();
+                faces += found;
+                others += word.text.chars().count() - found;
+            } else if notation.is_face(word.text) {
+                faces += 1;
+            } else {
+                others += 1;
+            }
+        }
+        let clock_count = notation.clocks.count();
+        let has_length = 2 * faces > clock_count && faces < 2 * clock_count;
+        (has_length && (others < faces.min(2) || 4 * others < faces)) || self.is_whole_state(notation)
+    }
+
+    /// Any target that `--target` takes, unless a spreadsheet has damaged it.
     pub fn target(&self, puzzle: &Puzzle, notation: &Notation) -> Result<Target, Diagnostic> {
-        let target = self.faces(notation).and_then(|faces| {
-            puzzle.parse_target(&faces).map_err(|error| match error {
-                Error::Invalid(faults) if !faults.is_empty() => faults[0].clone(),
-                other => bad_input(other.to_string()),
-            })
-        });
+        let target = self.faces(notation).and_then(|faces| parse_target(puzzle, &faces));
         target.map_err(|fault| fault.at(self.span.clone()))
     }
 
@@ -49,6 +63,13 @@ impl Cell {
             None => without_booleans(notation, text),
         })
     }
+}
+
+pub(crate) fn parse_target(puzzle: &Puzzle, text: &str) -> Result<Target, Diagnostic> {
+    puzzle.parse_target(text).map_err(|error| match error {
+        Error::Invalid(faults) if !faults.is_empty() => faults[0].clone(),
+        other => bad_input(other.to_string()),
+    })
 }
 
 /// The digits of a state that has been through being a number, if that left it whole.
@@ -75,7 +96,7 @@ fn as_number<'t>(notation: &Notation, text: &'t str) -> Result<Option<&'t str>, 
 }
 
 /// Writes `true` and `false` as the faces of a lamp, where it is plain which is lit.
-fn without_booleans<'t>(notation: &Notation, text: &'t str) -> Cow<'t, str> {
+pub(crate) fn without_booleans<'t>(notation: &Notation, text: &'t str) -> Cow<'t, str> {
     let are_faces = |faces: &[&str; 2]| faces.iter().all(|face| notation.is_face(face));
     if !text.contains(['e', 'E']) || are_faces(&["false", "true"]) {
         return text.into();
@@ -83,8 +104,11 @@ fn without_booleans<'t>(notation: &Notation, text: &'t str) -> Cow<'t, str> {
     let Some(faces) = LAMP_FACES.into_iter().find(are_faces) else { return text.into() };
     let mut written = String::new();
     let mut copied = 0;
-    for word in notation.separate(text).words {
-        if let Ok(is_lit) = word.text.to_ascii_lowercase().parse::<bool>() {
+    let words = notation.separate(text).words;
+    let moduli = &notation.clocks.moduli;
+    for (clock, word) in words.iter().enumerate() {
+        let modulus = if words.len() == moduli.len() { moduli[clock] } else { notation.largest_modulus };
+        if let (2, Ok(is_lit)) = (modulus, word.text.to_ascii_lowercase().parse::<bool>()) {
             written += &text[copied..word.span.start];
             written += faces[usize::from(is_lit)];
             copied = word.span.end;

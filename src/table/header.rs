@@ -66,8 +66,13 @@ impl Header {
     }
 
     /// Whether the faces of a row stand in the clocks' own order.
-    pub fn keeps_order(&self) -> bool {
+    pub(super) fn keeps_order(&self) -> bool {
         self.state_columns().is_sorted()
+    }
+
+    /// Whether the first column holds whole states.
+    pub fn begins_with_state(&self) -> bool {
+        matches!(self.place, Place::Whole(0))
     }
 
     /// The column called `field`, unless that holds a part of the state.
@@ -87,13 +92,16 @@ impl Header {
     pub(super) fn start(&self, row: &[Cell]) -> Result<Cell, Diagnostic> {
         let filled = |&column: &usize| {
             row.get(column).filter(|cell| !cell.text.is_empty()).ok_or_else(|| {
-                let label = quoted(&self.labels[column].text);
+                let label = self.labels.get(column).map_or("no label".into(), |label| quoted(&label.text));
                 bad_input(format!("this row has no start: it has nothing under {label}")).at(span_of(row))
             })
         };
         match &self.place {
             Place::Whole(column) => filled(column).cloned(),
             Place::PerClock(columns) => {
+                // Under just the clocks' names, a state may be written as anywhere else, if no cell is left empty.
+                let written: Vec<usize> = (0..filled_width(row)).collect();
+                let columns = if self.is_plain() { &written } else { columns };
                 // In brackets, so that one face can't stand for all.
                 let mut text = String::from("[");
                 for column in columns {
@@ -104,6 +112,11 @@ impl Header {
             }
         }
     }
+}
+
+/// The number of cells up to the last that is filled.
+pub(super) fn filled_width(row: &[Cell]) -> usize {
+    row.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1)
 }
 
 fn column_called(labels: &[Cell], field: &str) -> Result<Option<usize>, Diagnostic> {

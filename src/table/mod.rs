@@ -3,12 +3,15 @@
 
 mod cell;
 mod header;
+mod names;
 mod split;
 
-use crate::diagnostic::{Diagnostic, counted, quoted};
+use crate::diagnostic::{Diagnostic, counted};
 use crate::file::Notation;
-pub(crate) use cell::{Cell, bad_input, span_of};
+pub(crate) use cell::{Cell, bad_input, parse_target, span_of, without_booleans};
 pub(crate) use header::Header;
+use header::filled_width;
+pub(crate) use names::{check_no_target, check_spelling, files_called, is_misspelt};
 pub(crate) use split::filled_cells;
 use split::{DELIMITERS, NO_DELIMITER, Splitter};
 
@@ -22,11 +25,11 @@ pub(crate) struct Table<'a> {
     notations: &'a [Notation<'a>],
     /// The column of the states, if the user has named it.
     start_field: Option<&'a str>,
-    /// The first few rows above the header, each with its offset.
+    /// The first few titles, each with its offset.
     titles: Vec<(String, usize)>,
     header: Option<(Header, Splitter)>,
-    /// Until a row has held a state, the header may yet turn out to be a title above the real one.
-    has_states: bool,
+    /// The header's text and offset, until a row stands below it. So long, it may be a title above the real one.
+    tentative: Option<(String, usize)>,
     /// The lines so far of a row that has a line break inside quotes.
     open_row: String,
     /// Where the latest row begins.
@@ -37,7 +40,7 @@ pub(crate) struct Table<'a> {
 pub(crate) enum Line {
     /// A blank row, the header again, or a part of a row that goes on.
     Nothing,
-    /// A row that comes before any header.
+    /// A row that comes before any header, or mere words before the first row. Those are a fault unless a header follows.
     Title(String),
     Header,
     Row(Row),
@@ -55,19 +58,6 @@ impl Row {
     }
 }
 
-/// Whether `name` is one slip away from `field`.
-pub(crate) fn is_misspelt(name: &str, field: &str) -> bool {
-    name.len().abs_diff(field.len()) <= 1 && strsim::osa_distance(&name.to_lowercase(), &field.to_lowercase()) == 1
-}
-
-/// An optional `field` that is missing must not be among the `others` under a slip of its name.
-pub(crate) fn check_spelling(field: &str, others: &[&str]) -> Result<(), Diagnostic> {
-    let Some(name) = others.iter().find(|name| is_misspelt(name, field)) else { return Ok(()) };
-    let message = format!("there is no field {}, but there is {}", quoted(field), quoted(name));
-    Err(Diagnostic::error("missing-field", message)
-        .advise("mend its spelling or, if it means something else, rename it"))
-}
-
 impl<'a> Table<'a> {
     pub fn new(notations: &'a [Notation<'a>], start_field: Option<&'a str>) -> Self {
         Table {
@@ -75,7 +65,7 @@ impl<'a> Table<'a> {
             start_field,
             titles: Vec::new(),
             header: None,
-            has_states: false,
+            tentative: None,
             open_row: String::new(),
             offset: 0,
         }
@@ -83,6 +73,24 @@ impl<'a> Table<'a> {
 
     pub fn header(&self) -> Option<&Header> {
         self.header.as_ref().map(|(header, _)| header)
+    }
+
+    /// Whether the next row, if it is a state with no empty cell in it, can mean nothing else.
+    pub fn expects_plain_row(&self) -> bool {
+        self.header().is_some_and(Header::is_plain) && self.tentative.is_none() && !self.is_open()
+    }
+
+    /// Whether the header may be a sentence that names the clocks in their order, among other words.
+    pub fn may_have_no_header(&self) -> bool {
+        let is_prose = |(header, splitter): &(Header, Splitter)| {
+            splitter.delimiter == ' ' && header.keeps_order() && !header.is_plain()
+        };
+        self.header.as_ref().is_none_or(is_prose)
+    }
+
+    /// The delimiter, if it is one that can mark an empty cell.
+    pub fn delimiter(&self) -> Option<char> {
+        self.header.as_ref().map(|(_, splitter)| splitter.delimiter).filter(|delimiter| DELIMITERS.contains(delimiter))
     }
 
     pub fn titles(&self) -> &[(String, usize)] {
@@ -140,16 +148,28 @@ impl<'a> Table<'a> {
         if is_header_again || cells.iter().all(|cell| cell.text.is_empty()) {
             return Ok(Some(Line::Nothing));
         }
-        if !self.has_states {
-            let is_state = |start: Cell| self.notations.iter().any(|notation| start.state(notation).is_ok());
-            self.has_states = header.start(&cells).is_ok_and(is_state);
-        }
         let start = check_width(header, &cells, splitter.delimiter).and_then(|()| header.start(&cells));
-        if !self.has_states && self.adopt_header(text)? {
-            return Ok(Some(Line::Header));
+        if self.tentative.is_some() && self.titles.len() < MAX_TITLES {
+            let is_state = |start: &Cell| self.notations.iter().any(|notation| start.state(notation).is_ok());
+            if !header.start(&cells).is_ok_and(|start| is_state(&start)) {
+                if self.adopt_header(text)? {
+                    return Ok(Some(Line::Header));
+                }
+                if filled_width(&cells) == 1 && self.is_mere_words(text) {
+                    self.titles.push((text.into(), self.offset));
+                    return Ok(Some(Line::Title(text.into())));
+                }
+            }
         }
+        self.tentative = None;
         self.check_quotes(text, &cells)?;
         Ok(Some(Line::Row(Row { start: start?, cells })))
+    }
+
+    fn is_mere_words(&self, text: &str) -> bool {
+        let has_faces =
+            |notation: &Notation| notation.separate(text).words.iter().any(|word| notation.holds_faces(word.text));
+        text.contains(char::is_alphabetic) && !self.notations.iter().any(has_faces)
     }
 
     fn read_title(&mut self, text: &str) -> Result<Option<Line>, Diagnostic> {
@@ -176,8 +196,9 @@ impl<'a> Table<'a> {
             let Some(header) = Header::new(labels, delimiter, self.start_field, only_notation)? else { continue };
             let labels = header.labels.clone();
             self.header = Some((header, splitter));
-            for (title, offset) in std::mem::take(&mut self.titles) {
-                if self.holds_state(&title) {
+            self.titles.extend(self.tentative.replace((text.into(), self.offset)));
+            for (title, offset) in self.titles.clone() {
+                if self.holds_state(&title, Cell::resembles_state) {
                     let fault = bad_input("this row holds a state, but stands above the header");
                     return Err(fault.advise("move the header to the top").at(offset..offset + title.len()));
                 }
@@ -189,10 +210,10 @@ impl<'a> Table<'a> {
     }
 
     /// Whether `line` would be a row with a state, under the header.
-    fn holds_state(&mut self, line: &str) -> bool {
+    fn holds_state(&mut self, line: &str, is_state: fn(&Cell, &Notation) -> bool) -> bool {
         let Some((header, splitter)) = &mut self.header else { return false };
         let start = splitter.cells(line, 0).and_then(|cells| header.start(&cells).ok());
-        start.is_some_and(|start| self.notations.iter().any(|notation| start.is_whole_state(notation)))
+        start.is_some_and(|start| self.notations.iter().any(|notation| is_state(&start, notation)))
     }
 
     /// Two stray quotes make one cell of all that lies between them, and rows would go unread.
@@ -210,7 +231,7 @@ impl<'a> Table<'a> {
             // A board may be drawn in its cell. Else, the end of one row and the start of another make a row too.
             let is_board = self.notations.iter().any(|notation| cell.is_whole_state(notation));
             let mut rows = middle.iter().map(|&line| line.to_owned()).chain([format!("{last}{first}")]);
-            if is_closed_early || (!is_board && rows.any(|row| self.holds_state(&row))) {
+            if is_closed_early || (!is_board && rows.any(|row| self.holds_state(&row, Cell::is_whole_state))) {
                 let fault = bad_input("the quote that begins this cell takes in the rows below it");
                 let help = "remove the quote, or put the whole cell in quotes and double those inside it";
                 return Err(fault.advise(help).at(cell.span.clone()));
@@ -221,10 +242,10 @@ impl<'a> Table<'a> {
 }
 
 fn check_width(header: &Header, cells: &[Cell], delimiter: char) -> Result<(), Diagnostic> {
-    let found = cells.iter().rposition(|cell| !cell.text.is_empty()).map_or(0, |last| last + 1);
+    let found = filled_width(cells);
     let width = header.labels.len();
     // Only delimiters keep the columns in their places when a cell is empty.
-    if found == width || (found < width && delimiter != ' ') {
+    if found == width || (found < width && delimiter != ' ') || (header.is_plain() && delimiter == ' ') {
         return Ok(());
     }
     let fault = bad_input(format!("this row has {}, but the header has {width}", counted(found, "cell")));

@@ -70,3 +70,10 @@ fn starts_that_each_fit_the_memory_limit_do_not_crowd_one_another_out() {
     let run = folder.run("batch puzzle --input states --engine exhaustive --memory-limit 3MB --threads 4");
     assert_eq!(run.exits(0).stdout, "36\n".repeat(8));
 }
+
+#[test]
+fn the_limit_on_whole_puzzles_is_for_each() {
+    let puzzle =
+        format!(r#"{{"modulus": 3, "matrix": [[1]], "start": [1], "description": "{}"}}"#, "x".repeat(6 << 20));
+    assert_eq!(run_with(format!("[{puzzle}, {puzzle}, {puzzle}]"), "batch --puzzles").exits(0).stdout, "2\n2\n2\n");
+}

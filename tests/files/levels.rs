@@ -10,7 +10,8 @@ const PUZZLE: &str = "clocks = 2\nfaces = [3, 2, 1, 0]\ntarget = 3\nswitches = [
 
 /// An export with one level, which starts at positions 0 and 1.
 fn export(goal: &str) -> String {
-    format!(r#"{{"schema": 1, "name": "puzzle", "clocks": [], "levels": [{{"start": [0, 1], {goal}}}]}}"#)
+    let rules = r#""schema": 1, "name": "puzzle", "clocks": [], "options": ["start"]"#;
+    format!(r#"{{{rules}, "levels": [{{"start": [0, 1], {goal}}}]}}"#)
 }
 
 /// The rules that such an export has.

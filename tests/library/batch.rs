@@ -123,6 +123,45 @@ fn columns_are_matched_by_name() {
 }
 
 #[test]
+fn a_header_of_just_the_state_still_makes_a_table() {
+    let board = parse("modulus = 2\n[grid]\nrows = 3\ncolumns = 3");
+    let lamps = parse("clocks = ['A', 'B', 'C', 'D']\nmodulus = 2\nswitches = [[0], [1], [2], [3]]");
+    // Each good row takes one press.
+    for (file, header, good, also_good, bad) in [
+        (&board, "start", "110100000", "=\"011001000\"", &["1", "110\n100\n111", "none"][..]),
+        (&lamps, "A,B,C,D", "1,0,0,0", "false,true,false,false", &["0,1,,0,0", ",0,1,0,0", "0,1, ,0,0", "0,1\n0,0"]),
+        (&lamps, "A\tB\tC\tD", "1 0 0 0", "0100", &["0\t1\t\t0\t0"]),
+    ] {
+        for rows in [0, 1, 3000] {
+            let (above, answers) = (format!("{header}\n{}", format!("{good}\n").repeat(rows)), "1 ".repeat(rows));
+            assert_eq!(costs(file, format!("{above}{also_good}\n{header}\n{good}")), format!("{answers}1 1"));
+            for bad in bad {
+                let expected = format!("{answers}error on line {}", rows + 2);
+                assert_eq!(costs(file, format!("{above}{bad}\n{good}")), expected, "{bad:?}");
+            }
+        }
+        assert_eq!(costs(file, format!("{header}\n2\n{good}\n{good}")), "1 1");
+    }
+}
+
+#[test]
+fn a_title_is_neither_a_state_nor_a_header() {
+    let board = parse("modulus = 2\n[grid]\nrows = 3\ncolumns = 3");
+    let state = "true true false / true false false / false false false";
+    for first in [state.into(), state.replace(" / ", "\n")] {
+        assert_eq!(costs(&board, format!("{first}\n{first}\n000000000")), "1 1 0");
+        let in_other_words = first.replace("true", "yes").replace("false", "no");
+        assert_eq!(costs(&board, in_other_words + "\n000000000"), "error on line 1");
+    }
+    let dials = parse("clocks = ['A', 'B', 'C', 'D']\nmodulus = 4\nswitches = [[0], [1], [2], [3]]");
+    assert_eq!(costs(&dials, "Levels for the game\n1 0 0 0"), "3");
+    for first in ["clock_D clock_C clock_B clock_A", "Down Centre Back Ahead", "true false false false"] {
+        assert_eq!(costs(&dials, format!("{first}\n1 0 0 0")), "error on line 1", "{first}");
+    }
+    assert_eq!(costs(&dials, "A,B,C,D\ntrue,0,0,0"), "error on line 2");
+}
+
+#[test]
 fn a_bad_first_row_under_a_header_is_no_count() {
     let file = parse("clocks = ['a', 'b', 'c', 'd']\nmodulus = 3\nswitches = [[0], [1], [2], [3]]");
     for input in ["d,c,b,a\n7,1\n0,0,0,1", "id,a,b,c,d\n7,1\n8,0,0,0,1", "d,c,b,a\n7,0,0,0,1\n0,0,0,1"] {

@@ -100,6 +100,8 @@ fn bad_data_is_refused_and_never_half_checked() {
         ("a.csv", "start,expect\n0,1,1,0,0,1,0,0,0,1", "quotes around"),
         ("a.csv", "start,name\n011001000,\"open\n011001000,shut", "never closed"),
         ("a.json", "[{\"start\": ", "not JSON"),
+        ("a.csv", "name,start,\nA,011001000,99", "no label"),
+        ("a.csv", "start,unique\n011001000,maybe", "--unique-field"),
         ("a.json", "[3]", "as an object"),
         ("a.json", "[{\"start\": [1]}]", "expected 9 faces"),
         ("a.xlsx", CLEAN, "should end in"),
@@ -119,6 +121,12 @@ fn no_cost_in_json_goes_unchecked() {
         (format!("[{}]", wrong.replace('}', r#", "expect": 1}"#)), 2, "twice"),
         (format!(r#"{{"levels": [{good}], "bonus": [{wrong}]}}"#), 1, "should cost 7"),
         (format!(r#"{{"levels": [{wrong}], "levels": [{good}]}}"#), 1, "should cost 7"),
+        (format!(r#"{{"levels": [{good}], "bonus": [{}]}}"#, wrong.replace("start", "board")), 2, "no start"),
+        (format!(r#"{{"levels": [{good}], "boss": {}}}"#, wrong.replace("start", "board")), 2, "no start"),
+        (format!(r#"{{"levels": [{good}], "bonus": [{{"start": "110/100/00", "par": 7}}]}}"#), 2, "`par`"),
+        (format!("[{}]", good.replace('}', r#", "targetState": "111111111"}"#)), 2, "--target-field"),
+        (format!(r#"{{"goal": "111111111", "levels": [{good}]}}"#), 2, "--target-field"),
+        (format!(r#"{{"puzzel": "king", "levels": [{good}]}}"#), 2, "`puzzel`"),
         (format!(r#"{{"levels": [{good}], "more": {{"boss": {wrong}}}}}"#), 1, "should cost 7"),
         (format!(r#"{{"levels": [{good}], "bonus": [{}]}}"#, wrong.replace("start", "strat")), 2, "no start"),
     ] {
@@ -182,5 +190,49 @@ fn one_file_can_hold_the_levels_of_several_puzzles() {
     folder.write("a.csv", "puzzle,start\nbord,011001000");
     folder.run("check pack --levels a.csv").exits(2).says("did you mean `board`");
     folder.write("a.csv", CLEAN);
+    folder.run("check pack --levels a.csv --puzzle-field=").exits(2).says("can't be used with several puzzles");
     folder.run("check pack --levels a.csv").exits(2).says("no field `puzzle`");
+}
+
+#[test]
+fn levels_take_their_puzzle_and_target_from_the_objects_around_them() {
+    let level = r#"{"start": "000000000", "expect": 1}"#;
+    let own_target = r#"{"start": "000000000", "target": 0, "expect": 0}"#;
+    let data = format!(
+        r#"{{"target": "011001000", "puzzles": [
+            {{"puzzle": "king", "levels": [{{"start": "111111111", "expect": 1}}]}},
+            {{"puzzle": "board", "levels": [{level}, {own_target}]}}]}}"#
+    );
+    assert!(check("a.json", data, "").exits(0).stdout.contains("2 of 2 cases passed, 1 skipped"));
+    check("a.json", r#"[{"start": "100110111", "target": 1, "expect": 1}]"#, "").exits(0);
+}
+
+#[test]
+fn a_level_may_have_to_be_unique() {
+    // Either switch solves it.
+    let folder = Folder::with(&[("twins", "modulus = 2\nclocks = 2\ntarget = '0 ?'\nswitches = [[0], [0, 1]]")]);
+    for (name, data) in [("a.csv", "start,expect,unique\n10,1,#"), ("a.json", r#"{"start": "10", "unique": #}"#)] {
+        for (is_unique, code) in [("true", 1), ("false", 0)] {
+            folder.write(name, data.replace('#', is_unique));
+            let run = folder.run(&format!("check twins --levels {name}")).exits(code);
+            assert_eq!(run.stderr.contains("not-unique"), code == 1);
+        }
+    }
+}
+
+#[test]
+fn a_denied_warning_about_the_data_prevents_an_update() {
+    let data = "puzzle,start,expect\nboard,011001000,7\nbord,011001000,1";
+    let folder = Folder::with(&[("board", BOARD), ("a.csv", data)]);
+    folder.run("check board --levels a.csv --update --deny-warnings").exits(1).says("not-updated");
+    assert_eq!(folder.read("a.csv"), data.as_bytes());
+}
+
+#[test]
+fn a_fixed_clock_that_is_right_in_all_the_data_gets_no_warning() {
+    let folder = Folder::with(&[("fixed", "modulus = 2\nclocks = 2\nswitches = [[0]]")]);
+    folder.write("a.csv", "start,target,expect\n10,,1\n11,01,1");
+    folder.run("check fixed --levels a.csv --deny-warnings").exits(0);
+    folder.write("a.csv", "start,expect\n10,1\n11,-1");
+    folder.run("check fixed --levels a.csv --deny-warnings").exits(1).says("unwired-clock");
 }

@@ -54,6 +54,45 @@ fn an_export_of_other_rules_fails_and_says_what_differs() {
 }
 
 #[test]
+fn an_export_of_other_levels_fails_at_any_depth() {
+    let case = |name: &str, start: &str| format!("[[case]]\nname = '{name}'\nstart = '{start}'\n");
+    let file = format!("{BOARD}{}", case("corner", "011001000"));
+    let folder = Folder::with(&[("pack/a.toml", &file)]);
+    let exported = folder.run("export pack --to json").exits(0).stdout;
+    for data in [exported.clone(), format!(r#"{{"version": 2, "pack": {exported}}}"#)] {
+        folder.write("a.json", &data);
+        for (changed, words) in [
+            (format!("target = 1\n{file}"), "level `corner` has another target"),
+            (file.replace("011001000", "110100000"), "level `corner` has another start"),
+            (file.replace("corner", "nook"), "where the file has `nook`"),
+            (file.clone() + &case("more", "110100000"), "it has 1 level, but the file has 2"),
+        ] {
+            folder.write("pack/a.toml", changed);
+            folder.run("check pack --levels a.json").exits(1).says("stale-export").says(words);
+        }
+        folder.write("pack/a.toml", &file);
+        folder.run("check pack --levels a.json").exits(0);
+        for (old, new, words) in [
+            (r#""switch":"r0c2""#, r#""switch":"r0c0""#, "misses the target"),
+            (r#""switch":"r0c2""#, r#""switch":"r9c9""#, "not allowed"),
+            (r#""times":1"#, r#""times":3"#, "costs 3, not 1"),
+        ] {
+            folder.write("a.json", data.replace(old, new));
+            folder.run("check pack --levels a.json --update").exits(1).says(words);
+        }
+    }
+    folder.write("a.json", exported);
+    folder.write("pack/b.toml", BOARD);
+    folder.run("check pack --levels a.json").exits(1).says("lacks the puzzle `b`");
+
+    folder.write("pack/a.toml", file + &case("more", "110100000"));
+    for option in ["--case more", "--start 111111111", "--target 1"] {
+        folder.write("a.json", folder.run(&format!("export pack/a.toml --to json {option}")).exits(0).stdout);
+        folder.run("check pack/a.toml --levels a.json").exits(0);
+    }
+}
+
+#[test]
 fn the_start_in_an_export_is_no_repeat_of_a_case() {
     let file = format!("start = '011001000'\n{BOARD}[require]\ndistinct_cases = true\n[[case]]\nstart = '011001000'");
     let folder = Folder::with(&[("a.toml", &file)]);

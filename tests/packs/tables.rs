@@ -54,6 +54,13 @@ fn a_table_that_could_be_misread_is_refused() {
         (quoted("\"", "\""), "takes in the rows"),
         (quoted("\"easy", "hard"), "never closed"),
         ("start,traget,expect\n000000000,011001000,0".into(), "`traget`"),
+        ("start,puzzel,expect\n011001000,king,1".into(), "`puzzel`"),
+        ("start,puzzle,expect\n011001000,king,1".into(), "`king`"),
+        ("start,puzzle,expect\n011001000,7,1".into(), "`7`"),
+        ("start,target state,expect\n000000000,011001000,0".into(), "`target state`"),
+        ("start,Goal,expect\n000000000,011001000,0".into(), "`Goal`"),
+        (format!("name,start,expect\nA,11001000,99\n{}", CLEAN.replace("name", "Name")), "leading zeros"),
+        (format!("name,start,expect\nA,1011,99\n{}", CLEAN.replace("expect", "expect,note")), "leading zeros"),
         ("start,target,expect\n000000000,01100,0".into(), "leading zeros"),
         (CLEAN.replace("first", "first, easy"), "quotes around"),
     ] {
@@ -65,9 +72,11 @@ fn a_table_that_could_be_misread_is_refused() {
 
 #[test]
 fn a_level_above_the_header_is_no_title() {
-    let [batch, check] = run_both(format!("easy,011001000,1\n{CLEAN}"));
-    assert!(check.exits(2).stdout.contains("above the header"));
-    assert_eq!(batch.exits(2).says("line 1").stdout, "");
+    for row in ["easy,011001000,1", "easy,110/100/00x,99"] {
+        let [batch, check] = run_both(format!("{row}\n{CLEAN}"));
+        assert!(check.exits(2).stdout.contains("above the header"));
+        assert_eq!(batch.exits(2).says("line 1").stdout, "");
+    }
 }
 
 #[test]
@@ -77,4 +86,16 @@ fn a_batch_has_one_puzzle_and_the_option_overrides_targets() {
     assert_eq!(folder.run_with(two_puzzles, "batch board").exits(2).says("`king`").stdout, "1\n");
     let run = folder.run_with("start,target\n011001000,011001000", "batch board --target 0");
     assert_eq!(run.exits(0).says("--target takes the place").stdout, "1\n");
+}
+
+#[test]
+fn a_line_is_either_skipped_aloud_or_refused() {
+    let [batch, check] = run_both(format!("World 1 of 3\n{CLEAN}"));
+    batch.exits(0).says("skipped `World 1 of 3`");
+    assert!(check.exits(0).stdout.contains("skipped `World 1 of 3`"));
+    for run in run_both(CLEAN.replace("first", "forgotten\nfirst")) {
+        run.exits(2);
+    }
+    let [batch, _] = run_both("se,south,sw,east,centre,west,ne,north,nw\n0,1,1,0,0,1,0,0,0");
+    assert!(!batch.exits(2).says("may be a header").stderr.contains("skipped"));
 }

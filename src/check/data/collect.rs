@@ -3,28 +3,33 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::expect::{cost, expectation};
+use super::expect::{cost, expectation, is_yes};
 use super::export;
 use super::fields::PerField;
-use crate::diagnostic::{Diagnostic, MOST_FAULTS, counted, quoted};
-use crate::file::{Case, MOST_POSITIONS, Notation, PuzzleFile, matching};
+use crate::diagnostic::{Diagnostic, MOST_FAULTS, Severity, counted, quoted};
+use crate::file::{Case, MOST_POSITIONS, Notation, PuzzleFile};
 use crate::model::name_fault;
-use crate::table::{Cell, bad_input, is_misspelt};
+use crate::table::{Cell, bad_input, files_called, is_misspelt, parse_target};
 
 /// One level as written.
 pub(super) struct Record {
     pub span: Range<usize>,
     /// `None` where it has no such field, or nothing in it.
     pub cells: PerField<Option<Cell>>,
-    pub exported: Option<Exported>,
+    pub origin: Origin,
 }
 
-/// For a level that `export` wrote, whose start is a list of positions rather than of faces.
-pub(super) struct Exported {
-    /// The index of its puzzle.
-    pub puzzle: usize,
-    /// Its target in the JSON of `export`, which then stands for the cell of the target.
-    pub target: Option<Cell>,
+pub(super) enum Origin {
+    /// It may have been through a spreadsheet.
+    Table,
+    Json,
+    /// Its start is a list of positions rather than of faces.
+    Export {
+        /// The index of its puzzle.
+        puzzle: usize,
+        /// Its target in the JSON of `export`, which then stands for the cell of the target.
+        target: Option<Cell>,
+    },
 }
 
 /// One puzzle's levels.
@@ -73,9 +78,8 @@ impl<'a, 'n> Collector<'a, 'n> {
         }
     }
 
-    /// For when no record so far was a level.
-    pub fn forget_faults(&mut self) {
-        *self = Collector::new(self.files, self.notations);
+    pub fn has_levels_of(&self, puzzle: usize) -> bool {
+        !self.puzzles[puzzle].cases.is_empty()
     }
 
     /// Fails only if there are too many levels. Other faults are kept for the end.
@@ -93,18 +97,18 @@ impl<'a, 'n> Collector<'a, 'n> {
     }
 
     fn add_case(&mut self, record: Record) -> Result<(), Diagnostic> {
-        let index = match (&record.cells.puzzle, &record.exported) {
-            (_, Some(exported)) => Some(exported.puzzle),
-            (Some(name), None) => self.find_puzzle(name, 1)?,
-            (None, None) if self.files.len() == 1 => {
+        let index = match (&record.cells.puzzle, &record.origin) {
+            (_, Origin::Export { puzzle, .. }) => Some(*puzzle),
+            (Some(name), _) => self.find_puzzle(name, 1)?,
+            (None, _) if self.files.len() == 1 => {
                 self.unnamed.get_or_insert(record.span.clone());
                 Some(0)
             }
-            (None, None) => return Err(names_no_puzzle(record.span)),
+            (None, _) => return Err(names_no_puzzle(record.span)),
         };
         let Some(index) = index else { return Ok(()) };
         let levels = &mut self.puzzles[index];
-        let is_exported = record.exported.is_some();
+        let is_exported = matches!(record.origin, Origin::Export { .. });
         let case = record.into_case(levels.file, &self.notations[index], self.records)?;
         levels.begins_with_start |=
             is_exported && levels.cases.is_empty() && case.name == "start" && levels.file.start().is_some();
@@ -113,20 +117,11 @@ impl<'a, 'n> Collector<'a, 'n> {
         Ok(())
     }
 
-    /// The indices of the files that are called `name`: by their stem, or else by their `name`.
-    pub fn files_called(&self, name: &str) -> Vec<usize> {
-        let file_name = name.rsplit(['/', '\\']).next().unwrap_or(name);
-        let stem = file_name.strip_suffix(".toml").unwrap_or(file_name);
-        let by_stem = |stem| matching(self.files.iter().map(PuzzleFile::stem), stem);
-        let by_name = matching(self.files.iter().map(|file| file.name().unwrap_or_default()), name);
-        [by_stem(name), by_name, by_stem(stem)].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
-    }
-
     /// The index of the file that `name` names. Where one puzzle is checked, another name is no fault,
     /// and its `levels` are counted as skipped.
     pub fn find_puzzle(&mut self, name: &Cell, levels: usize) -> Result<Option<usize>, Diagnostic> {
         let Cell { text, span } = name;
-        let fault = match self.files_called(text)[..] {
+        let fault = match files_called(self.files, text)[..] {
             [index] => return Ok(Some(index)),
             // A name that lost a letter to another encoding might be the very puzzle's.
             [] if self.files.len() == 1 && !text.contains(char::REPLACEMENT_CHARACTER) => {
@@ -152,7 +147,8 @@ impl<'a, 'n> Collector<'a, 'n> {
             self.faults.sort_by_key(|fault| fault.span().map(|span| span.start));
             return Err(self.faults);
         }
-        if self.findings.is_empty() && self.puzzles.iter().all(|levels| levels.cases.is_empty()) {
+        let is_stale = self.findings.iter().any(|finding| finding.severity() == Severity::Error);
+        if !is_stale && self.puzzles.iter().all(|levels| levels.cases.is_empty()) {
             let fault = match self.skipped.first_key_value() {
                 Some((name, (_, span))) => {
                     let (stem, name) = (quoted(self.files[0].stem()), quoted(name));
@@ -188,8 +184,8 @@ fn names_no_puzzle(span: Range<usize>) -> Diagnostic {
 
 impl Record {
     fn into_case(self, file: &PuzzleFile, notation: &Notation, number: usize) -> Result<Case, Diagnostic> {
-        let PerField { start, expect, name, target, .. } = self.cells;
-        let is_exported = self.exported.is_some();
+        let PerField { start, expect, name, target, unique, .. } = self.cells;
+        let is_exported = matches!(self.origin, Origin::Export { .. });
         let mut start = start.ok_or_else(|| bad_input("this level has no start").at(self.span))?;
         if is_exported {
             start.text = export::start_as_faces(notation.clocks, &start.text);
@@ -202,10 +198,15 @@ impl Record {
             }
             None => format!("level {number}"),
         };
-        let target = match (self.exported.and_then(|exported| exported.target), target) {
-            (Some(Cell { text, span }), _) => export::target(file.puzzle(), &text).map_err(|fault| fault.at(span))?,
-            (None, Some(cell)) => cell.target(file.puzzle(), notation)?,
-            (None, None) => file.target().clone(),
+        let target = match (self.origin, target) {
+            (Origin::Export { target: Some(Cell { text, span }), .. }, _) => {
+                export::target(file.puzzle(), &text).map_err(|fault| fault.at(span))?
+            }
+            (Origin::Json, Some(Cell { text, span })) if notation.is_face(&text) => {
+                parse_target(file.puzzle(), &text).map_err(|fault| fault.at(span))?
+            }
+            (_, Some(cell)) => cell.target(file.puzzle(), notation)?,
+            (_, None) => file.target().clone(),
         };
         let mut case = Case::new(name, start.state(notation)?, target, start.span);
         if let Some(Cell { text, span }) = expect {
@@ -213,6 +214,9 @@ impl Record {
             // In an export, a corrected cost would stand beside the old solution.
             case.is_cost_written = cost(&text).is_some() && !is_exported;
             case.span = span;
+        }
+        if let Some(Cell { text, span }) = unique {
+            case.unique = is_yes(&text).map_err(|fault| fault.at(span.clone()))?.then_some(span);
         }
         Ok(case)
     }

@@ -1,4 +1,4 @@
-//! The cost that a level expects, as a cell writes it.
+//! What a level expects, as a cell writes it.
 
 use std::ops::RangeInclusive;
 
@@ -27,5 +27,14 @@ pub(super) fn expectation(text: &str) -> Result<Option<RangeInclusive<u64>>, Dia
         Some((least, most)) if least <= most => Ok(Some(least..=most)),
         _ => Err(Diagnostic::error("bad-value", format!("{} is no cost", quoted(text)))
             .advise("expected a whole number, a range such as 4..9, `solvable`, or `unsolvable` or -1")),
+    }
+}
+
+pub(super) fn is_yes(text: &str) -> Result<bool, Diagnostic> {
+    match (&*text.to_lowercase(), cost(text)) {
+        ("true" | "yes", _) | (_, Some(1)) => Ok(true),
+        ("false" | "no", _) | (_, Some(0)) => Ok(false),
+        _ => Err(Diagnostic::error("bad-value", format!("{} is neither true nor false", quoted(text)))
+            .advise("if this field doesn't say whether the solution is unique, give --unique-field ''")),
     }
 }

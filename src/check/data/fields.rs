@@ -1,6 +1,7 @@
 //! Which field of level data holds which part of a level.
 
 use crate::diagnostic::{Diagnostic, quoted};
+use crate::table::{check_no_target, check_spelling};
 
 const MAX_LISTED: usize = 50;
 
@@ -19,6 +20,8 @@ pub struct FieldNames {
     pub target: Option<String>,
     /// Usually `puzzle`, which may be missing if there is just one puzzle.
     pub puzzle: Option<String>,
+    /// Usually `unique`, which may be missing.
+    pub unique: Option<String>,
 }
 
 /// One thing for each field of a level.
@@ -29,16 +32,25 @@ pub(super) struct PerField<T> {
     pub name: T,
     pub target: T,
     pub puzzle: T,
+    pub unique: T,
 }
 
 impl<T> PerField<T> {
-    pub fn each(&self) -> [&T; 5] {
-        [&self.start, &self.expect, &self.name, &self.target, &self.puzzle]
+    pub fn each(&self) -> [&T; 6] {
+        [&self.start, &self.expect, &self.name, &self.target, &self.puzzle, &self.unique]
+    }
+
+    pub fn from_each([start, expect, name, target, puzzle, unique]: [T; 6]) -> Self {
+        PerField { start, expect, name, target, puzzle, unique }
     }
 
     pub fn map<U>(&self, map: impl FnMut(&T) -> U) -> PerField<U> {
-        let [start, expect, name, target, puzzle] = self.each().map(map);
-        PerField { start, expect, name, target, puzzle }
+        PerField::from_each(self.each().map(map))
+    }
+
+    pub fn try_map<U>(&self, map: impl FnMut(&T) -> Result<U, Diagnostic>) -> Result<PerField<U>, Diagnostic> {
+        let [start, expect, name, target, puzzle, unique] = self.each().map(map);
+        Ok(PerField::from_each([start?, expect?, name?, target?, puzzle?, unique?]))
     }
 }
 
@@ -46,7 +58,7 @@ impl FieldNames {
     /// Empty for a part that isn't looked for.
     pub(super) fn wanted(&self) -> PerField<&str> {
         // With `--expect-field target` or `target.moves`, say, that field is not the target too.
-        let given = [&self.start, &self.expect, &self.name, &self.target, &self.puzzle];
+        let given = [&self.start, &self.expect, &self.name, &self.target, &self.puzzle, &self.unique];
         let outer_names = given.into_iter().flatten().filter_map(|path| path.split('.').next());
         let is_taken = |usual: &str| outer_names.clone().any(|name| name.eq_ignore_ascii_case(usual));
         let if_free = |usual| if is_taken(usual) { "" } else { usual };
@@ -56,14 +68,30 @@ impl FieldNames {
             name: self.name.as_deref().unwrap_or("name"),
             target: self.target.as_deref().unwrap_or(if_free("target")),
             puzzle: self.puzzle.as_deref().unwrap_or(if_free("puzzle")),
+            unique: self.unique.as_deref().unwrap_or(if_free("unique")),
         }
     }
 
-    /// The fields that were not `found` and may be missing, but would change what a level means.
-    pub(super) fn optional(&self, found: PerField<bool>) -> impl Iterator<Item = &str> {
+    /// A field that was not `found` may be missing. But it would change what a level means, so it must not be
+    /// among the data's `fields` under another name.
+    pub(super) fn check_near_misses(&self, found: PerField<bool>, fields: &[&str]) -> Result<(), Diagnostic> {
         let wanted = self.wanted();
-        let fields = [(wanted.expect, found.expect), (wanted.target, found.target), (wanted.puzzle, found.puzzle)];
-        fields.into_iter().filter(|&(field, is_found)| !is_found && !field.is_empty()).map(|(field, _)| field)
+        let is_read = |field: &str| {
+            let leads_to = |path: &&str| path.split('.').next().is_some_and(|outer| outer.eq_ignore_ascii_case(field));
+            wanted.each().into_iter().any(|path| path.eq_ignore_ascii_case(field) || leads_to(path))
+        };
+        let unread: Vec<&str> = fields.iter().copied().filter(|field| !is_read(field)).collect();
+        if !found.target && self.target.is_none() {
+            let help = "name it with --target-field, or give that '' if levels have no targets of their own";
+            check_no_target(&unread).map_err(|fault| fault.advise(help))?;
+        }
+        let found = PerField { start: true, name: true, ..found };
+        for (field, is_found) in wanted.each().into_iter().zip(found.each()) {
+            if !is_found && !field.is_empty() {
+                check_spelling(field, &unread)?;
+            }
+        }
+        Ok(())
     }
 
     /// Fails unless all that is needed was `found` in the data, whose `fields` these are. One that
@@ -84,6 +112,7 @@ impl FieldNames {
             ),
             (wanted.name, !found.name && self.name.is_some(), "--name-field"),
             (wanted.target, !found.target && self.target.is_some(), "--target-field"),
+            (wanted.unique, !found.unique && self.unique.is_some(), "--unique-field"),
             (
                 wanted.puzzle,
                 !found.puzzle && self.puzzle.is_some(),

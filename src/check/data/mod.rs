@@ -4,12 +4,15 @@ mod collect;
 mod expect;
 mod export;
 mod fields;
+mod find;
 mod json;
 mod object;
+mod stale;
 mod table;
 
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::{Lines, Notation, PuzzleFile};
+use crate::table::bad_input;
 use crate::text::advise_encoding;
 use collect::Collector;
 pub(super) use collect::Levels;
@@ -49,8 +52,11 @@ impl<'a> LevelData<'a> {
         mut fields: FieldNames,
         export: &dyn Fn(&PuzzleFile) -> Vec<u8>,
     ) -> Result<Self, Error> {
-        if files.len() > 1 {
-            fields.puzzle.get_or_insert_with(|| "puzzle".into());
+        if files.len() > 1 && fields.puzzle.get_or_insert_with(|| "puzzle".into()).is_empty() {
+            let fault = bad_input("--puzzle-field '' can't be used with several puzzles");
+            return Err(fault
+                .advise("name the field that says which puzzle a level is of, or check one puzzle")
+                .into());
         }
         let notations: Vec<_> = files.iter().map(|file| Notation::new(&file.puzzle().clocks)).collect();
         let mut collector = Collector::new(files, &notations);

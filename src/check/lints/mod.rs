@@ -10,7 +10,7 @@ mod twins;
 mod unwired;
 
 use crate::diagnostic::Diagnostic;
-use crate::file::PuzzleFile;
+use crate::file::{Case, PuzzleFile};
 
 /// One slip can trip a lint on a million clocks.
 const MOST_OF_A_KIND: usize = 100;
@@ -18,11 +18,16 @@ const MOST_OF_A_KIND: usize = 100;
 impl PuzzleFile {
     /// The warnings about its wiring, each at its place. Nothing is solved for them.
     pub fn warnings(&self) -> Vec<Diagnostic> {
+        self.warnings_with(&[])
+    }
+
+    /// The same, for a puzzle that has these `levels` besides its own.
+    pub(super) fn warnings_with(&self, levels: &[Case]) -> Vec<Diagnostic> {
         let puzzle = self.puzzle();
         if is_sound_board(self) {
             return Vec::new();
         }
-        let unwired = unwired::unwired_clocks(self).take(MOST_OF_A_KIND);
+        let unwired = unwired::unwired_clocks(self, levels).take(MOST_OF_A_KIND);
         let mut warnings: Vec<Diagnostic> = unwired.map(|warning| warning.at(self.clocks_span.clone())).collect();
         if !puzzle.clocks.faces.is_empty() {
             warnings.extend(per_switch(self, |switch| steps::face_units(puzzle, switch)));

@@ -2,10 +2,10 @@
 
 use super::steps::changed_clocks;
 use crate::diagnostic::Diagnostic;
-use crate::file::PuzzleFile;
+use crate::file::{Case, PuzzleFile};
 use crate::model::{Behaviour, Condition, Goal, Pattern, State, Target};
 
-pub(super) fn unwired_clocks(file: &PuzzleFile) -> impl Iterator<Item = Diagnostic> {
+pub(super) fn unwired_clocks<'a>(file: &'a PuzzleFile, levels: &[Case]) -> impl Iterator<Item = Diagnostic> + use<'a> {
     let puzzle = file.puzzle();
     let clocks = &puzzle.clocks;
     let mut is_used = changed_clocks(puzzle);
@@ -19,10 +19,10 @@ pub(super) fn unwired_clocks(file: &PuzzleFile) -> impl Iterator<Item = Diagnost
     // A clock that is right in every level is a fixed part of the puzzle, as is one corner of a cube.
     let mut may_be_wrong = vec![false; clocks.count()];
     if !unused.is_empty() {
-        if file.start().is_some() || file.cases().is_empty() {
+        if file.start().is_some() || (file.cases().is_empty() && levels.is_empty()) {
             mark_wrong(&unused, file.start(), file.target(), &mut may_be_wrong);
         }
-        for case in file.cases() {
+        for case in file.cases().iter().chain(levels) {
             mark_wrong(&unused, Some(case.start()), case.target(), &mut may_be_wrong);
         }
     }

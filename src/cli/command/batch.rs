@@ -62,6 +62,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         let puzzle = file.puzzle();
         let target = args.target.or(puzzle, file.target())?;
         let batch = Batch::new(&target)
+            .puzzle_file(&file)
             .count_line(args.count_line)
             .override_targets(args.target.target.is_some())
             .on_note(on_warning);

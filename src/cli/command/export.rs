@@ -151,10 +151,18 @@ impl Export<'_> {
     }
 
     fn json(&mut self) -> anyhow::Result<String> {
+        let starts = &self.args.starts;
+        let given = [
+            ("start", starts.start.is_some()),
+            ("case", starts.case.is_some()),
+            ("target", starts.target.target.is_some()),
+        ];
+        let options: Vec<&str> =
+            given.into_iter().filter_map(|(option, is_given)| is_given.then_some(option)).collect();
         let mut lines = Vec::new();
         for file in self.puzzles()? {
             let levels = self.solve(file.puzzle(), self.args.starts.all_or_none(&file)?)?;
-            json::append(&page::Game::new(&file, &levels), &mut lines);
+            json::append(&page::Game::new(&file, &levels).chosen_with(options.clone()), &mut lines);
         }
         Ok(String::from_utf8(lines)?)
     }

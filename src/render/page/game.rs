@@ -28,6 +28,8 @@ pub struct Game<'a> {
     switches: Vec<Switch<'a>>,
     avoid: Condition,
     picture: Arrangement,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    options: Vec<&'a str>,
     levels: Vec<Level<'a>>,
 }
 
@@ -47,8 +49,16 @@ impl<'a> Game<'a> {
             switches: puzzle.switches().enumerate().map(|(index, switch)| Switch::new(puzzle, index, switch)).collect(),
             avoid: puzzle.avoid().map(condition).unwrap_or_default(),
             picture,
+            options: Vec::new(),
             levels: levels.iter().map(|(level, outcome)| Level::new(puzzle, level, outcome.as_ref())).collect(),
         }
+    }
+
+    /// Records which of `start`, `case` and `target` made the levels differ from the file's, so that `check`
+    /// doesn't take them for stale.
+    #[must_use]
+    pub fn chosen_with(self, options: Vec<&'a str>) -> Self {
+        Game { options, ..self }
     }
 }
 

@@ -53,6 +53,9 @@ pub struct Args {
     /// The field that holds its puzzle's name or file stem, or '' for none [default: puzzle]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     puzzle_field: Option<String>,
+    /// The field that says whether it has just one cheapest solution, or '' for none [default: unique]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    unique_field: Option<String>,
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
@@ -77,23 +80,28 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         Some(path) => Some((path, data_format(path)?)),
         None => None,
     };
-    let mut run = Run { args, context, statuses: Vec::new(), unmentioned: 0, kept: Vec::new(), puzzles: Vec::new() };
+    let mut run = Run {
+        args,
+        context,
+        statuses: Vec::new(),
+        unmentioned: 0,
+        kept: Vec::new(),
+        puzzles: Vec::new(),
+        sources: Vec::new(),
+    };
     let files: Vec<_> = args.paths.iter().flat_map(|path| files_under(path)).collect();
     let file_count = files.len();
     for (path, reached) in files {
         match reached.and_then(|()| if path.exists() { Source::read(&path) } else { Source::find(&path) }) {
-            Ok(source) => run.check_puzzle(&path, &source)?,
+            Ok(source) => run.check_puzzle(&path, source)?,
             Err(error) => run.unreadable(&path, &error)?,
         }
         if context.is_interrupted() {
             break;
         }
     }
-    // The levels of a puzzle that couldn't be read would only add errors that mislead.
-    if let Some((path, format)) = data
-        && run.puzzles.len() == file_count
-    {
-        run.check_levels(path, format)?;
+    if let Some((path, format)) = data {
+        run.check_levels(path, format, file_count)?;
     }
     run.finish()
 }
@@ -121,45 +129,69 @@ struct Run<'a> {
     kept: Vec<Checked>,
     /// With `--levels`: those that could be read.
     puzzles: Vec<PuzzleFile>,
+    sources: Vec<Source>,
 }
 
 impl Run<'_> {
-    fn check_puzzle(&mut self, path: &Path, source: &Source) -> io::Result<()> {
+    fn check_puzzle(&mut self, path: &Path, source: Source) -> io::Result<()> {
         let file = match self.watching(|| PuzzleFile::parse_with(&source.text, &self.args.reading.options(path))) {
             Ok(file) => file,
-            Err(error) => return self.show(Checked::of_error(&source.origin, error), Some(source)),
+            Err(error) => return self.show(Checked::of_error(&source.origin, error), Some(&source)),
         };
         if self.args.levels.is_none() {
             let result = self.watching(|| self.check().whole_file(&file));
             drop(file);
-            return self.conclude(path, source, result);
+            return self.conclude(path, &source, result);
         }
-        let result = self.watching(|| self.check().all_but_cases(&file));
-        if let Ok(report) = &result {
-            self.puzzles.push(file);
-            // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
-            if report.diagnostics().is_empty() {
-                self.unmentioned += 1;
-                return Ok(());
-            }
-        }
-        self.conclude(path, source, result)
+        self.puzzles.push(file);
+        self.sources.push(source);
+        Ok(())
     }
 
-    fn check_levels(&mut self, path: &Path, format: DataFormat) -> io::Result<()> {
+    /// Checks the puzzles that were read, and then their levels.
+    fn check_levels(&mut self, path: &Path, format: DataFormat, file_count: usize) -> io::Result<()> {
+        let puzzles = std::mem::take(&mut self.puzzles);
+        // The levels of a puzzle that couldn't be read would only add errors that mislead.
+        if puzzles.len() < file_count {
+            return self.check_wirings(&puzzles, None).map(drop);
+        }
         let source = match Source::read_data(path) {
             Ok(source) => source,
-            Err(error) => return self.unreadable(path, &error),
+            Err(error) => return self.check_wirings(&puzzles, None).and_then(|_| self.unreadable(path, &error)),
         };
+        let data = self.watching(|| LevelData::parse(&puzzles, &source.text, format, self.fields(), &exported_rules));
+        if !self.check_wirings(&puzzles, data.as_ref().ok())? {
+            return Ok(());
+        }
+        let result = self.watching(|| self.check().levels(&data?));
+        self.conclude(path, &source, result)
+    }
+
+    /// Returns whether each could be checked.
+    fn check_wirings(&mut self, puzzles: &[PuzzleFile], data: Option<&LevelData>) -> io::Result<bool> {
+        let mut are_checked = true;
+        for (file, source) in puzzles.iter().zip(std::mem::take(&mut self.sources)) {
+            let result = self.watching(|| self.check().all_but_cases(file, data));
+            are_checked &= result.is_ok();
+            // The levels are the subject, so a puzzle with nothing to report goes unmentioned.
+            if result.as_ref().is_ok_and(|report| report.diagnostics().is_empty()) {
+                self.unmentioned += 1;
+            } else {
+                self.show(Checked::new(&source.origin, result, self.args.deny_warnings), Some(&source))?;
+            }
+        }
+        Ok(are_checked)
+    }
+
+    fn fields(&self) -> FieldNames {
         let mut fields = FieldNames::default();
         fields.start = self.args.start_field.clone();
         fields.expect = self.args.expect_field.clone();
         fields.name = self.args.name_field.clone();
         fields.target = self.args.target_field.clone();
         fields.puzzle = self.args.puzzle_field.clone();
-        let data = || LevelData::parse(&self.puzzles, &source.text, format, fields, &exported_rules);
-        let result = self.watching(|| self.check().levels(&data()?));
-        self.conclude(path, &source, result)
+        fields.unique = self.args.unique_field.clone();
+        fields
     }
 
     fn check(&self) -> Check<'_> {
