@@ -12,7 +12,8 @@ const MOST_SHOWN: usize = 16;
 
 impl Scope<'_> {
     /// Each clock that moved, with its step. The first press gives the steps, and the others must fit them.
-    pub fn observed_steps(&self, list: Field<Vec<shape::State>>) -> Option<Vec<(usize, i64)>> {
+    /// `is_guarded` tells whether an `if` or `avoid` could have refused a press.
+    pub fn observed_steps(&self, list: Field<Vec<shape::State>>, is_guarded: bool) -> Option<Vec<(usize, i64)>> {
         let reader = self.reader;
         let items = reader.list(list, "a list of states, such as [\"1 3 4\", \"2 4 4\"]")?;
         let count = items.clone().count();
@@ -53,8 +54,9 @@ impl Scope<'_> {
                 steps.push((clock, step));
             }
         }
-        if steps.is_empty() && (0..self.clocks.count()).any(|clock| self.overflows.of(clock) == Overflow::Block) {
-            let message = "no clock moved, so the steps are unknown: a clock may have blocked the press";
+        let can_block = (0..self.clocks.count()).any(|clock| self.overflows.of(clock) == Overflow::Block);
+        if steps.is_empty() && (can_block || is_guarded) {
+            let message = "no clock moved, so the steps are unknown: a rule may have blocked the press";
             let help = "begin in a state where the press works, or give `clocks` and `step` instead of `seen`";
             return reader.refuse(conflict(message, help, list.span()));
         }

@@ -170,7 +170,7 @@ impl<'a> Wiring<'a> {
             self.name_next(name, field.span());
         }
         let steps = match table.seen {
-            Some(seen) => self.scope.observed_steps(seen),
+            Some(seen) => self.scope.observed_steps(seen, table.r#if.is_some() || self.switches.avoid.is_some()),
             None => self.scope.steps(table.clocks, table.step),
         };
         let own = Part { r#if: table.r#if, cycle: table.cycle, set: table.set, clocks: None, step: None };

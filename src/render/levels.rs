@@ -44,7 +44,9 @@ pub fn notes(request: &LevelRequest, summary: &LevelSummary) -> Vec<String> {
     notes.extend(summary.abandoned().iter().map(|&kind| giving_up(kind)));
     if let Some(stop) = summary.stopped() {
         let made = counted(summary.made(), "such level");
-        notes.push(format!("stopped after {made} of {wanted}: {stop}; more may exist"));
+        // Giving up has its own note, above.
+        let reason = stop.limit().map_or(String::new(), |_| format!(": {stop}"));
+        notes.push(format!("stopped after {made} of {wanted}{reason}; more may exist"));
     } else if !notes.is_empty() && (request.ramp || request.unsolvable > 0) {
         notes.push(format!("made {} of {}", summary.made(), counted(wanted, "level")));
     }

@@ -105,11 +105,13 @@ pub fn verdict(puzzle: &Puzzle, Challenge { start, target, .. }: &Challenge, out
     match outcome {
         Outcome::Solved(solution) => (format!("Total: {}", total(puzzle, solution)), ", proved cheapest.".into()),
         Outcome::Stopped(unproved) => {
+            let bound = unproved.lower_bound();
             let best = match outcome.best() {
+                // As when only the list of all cheapest solutions was cut short.
+                Some(best) if best.cost() == bound => format!("No solution is cheaper than {}.", total(puzzle, best)),
                 Some(best) => format!("The best solution so far is unproved: {}.", total(puzzle, best)),
                 None => "No solution was found so far.".into(),
             };
-            let bound = unproved.lower_bound();
             ("Stopped".into(), format!(": {}. {best} The lower bound on the cost is {bound}.", unproved.reason()))
         }
         Outcome::Unsolvable(certificate) => {

@@ -173,3 +173,12 @@ fn stats_show_the_searches_beside_all_combinations_and_only_on_request() {
     assert!(run("solve --format json").object().get("stats").is_none());
     run("solve --without guessing").complains_of("information-sets");
 }
+
+/// Each of 20 lamps has a switch of its own, so the cheapest sequences pass through 2^20 states.
+#[test]
+fn a_list_that_is_cut_short_does_not_call_the_least_cost_unproved() {
+    let switches: Vec<[usize; 1]> = (0..20).map(|lamp| [lamp]).collect();
+    let lamps = format!("clocks = 20\nmodulus = 2\noverflow = 'block'\nstart = 0\ntarget = 1\nswitches = {switches:?}");
+    let stopped = run_with(lamps, "solve - --solutions 1 --memory-limit 1MiB").exits(3);
+    assert!(stopped.stdout.contains("No solution is cheaper than 20 presses."), "{stopped:?}");
+}

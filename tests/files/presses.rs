@@ -133,6 +133,10 @@ fn steps_follow_from_what_was_seen() {
     }
     assert_eq!(observed("clamp", "['022', '422']"), Ok(vec![(0, 4)]));
     assert!(observed("block", "['322', '322']").unwrap_err().contains("may have blocked the press"));
+    for (top, own) in [("avoid = '222'\n", ""), ("", "if = { b = 0 }")] {
+        let refused = PuzzleFile::parse(&format!("{ABC}{top}[[switch]]\nseen = ['322', '322']\n{own}"));
+        assert!(refused.unwrap_err().to_string().contains("may have blocked the press"));
+    }
     assert!(observed("block", "['300', '400', '000']").is_err());
     let conflict = observed("wrap", "['000', '110', '220', '340']").unwrap_err();
     assert!(conflict.contains("press 1: 0 [0] 0 → 1 [1] 0  |  press 3: 2 [2] 0 → 3 [4] 0"), "{conflict}");
