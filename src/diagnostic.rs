@@ -8,9 +8,9 @@ use serde::Serialize;
 use crate::budget::Stop;
 
 /// More errors than this are of no help.
-pub(crate) const MOST_FAULTS: usize = 50;
+pub(crate) const MAX_FAULTS: usize = 50;
 /// Looking for a near miss among more choices than this takes too long.
-pub(crate) const MOST_SUGGESTED: usize = 10_000;
+pub(crate) const MAX_SUGGESTED: usize = 10_000;
 
 /// Everything that can go wrong. An unsolvable start is an [`Outcome`](crate::Outcome) instead.
 #[derive(Debug, thiserror::Error)]
@@ -182,7 +182,7 @@ pub(crate) fn nearest<'a, S: AsRef<str>>(word: &str, choices: &'a [S]) -> Option
     let word = (word.len() <= 64).then(|| word.to_lowercase())?;
     let likeness = |choice: &S| strsim::normalized_damerau_levenshtein(&word, &choice.as_ref().to_lowercase());
     let mut scored = Vec::new();
-    for choice in choices.iter().take(MOST_SUGGESTED) {
+    for choice in choices.iter().take(MAX_SUGGESTED) {
         let Some(left) = work_left.checked_sub(choice.as_ref().len().saturating_mul(word.len() + 1)) else { break };
         work_left = left;
         scored.push((likeness(choice), choice));

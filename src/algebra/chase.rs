@@ -96,7 +96,7 @@ impl Chase {
     fn sweep(&mut self, system: &System, equations: &[u32]) -> bool {
         // Symbols are cheap as bits, so modulo 2 the band may be twice as wide.
         let sides = if system.ring.modulus == 2 { 2 } else { 1 };
-        let most_symbols = sides * (system.orders.len().isqrt() + 4);
+        let max_symbols = sides * (system.orders.len().isqrt() + 4);
         self.pivots.reserve_exact(equations.len().min(system.orders.len()));
         for &equation in equations {
             let equation = equation as usize;
@@ -105,7 +105,7 @@ impl Chase {
                 self.add_pivot(pivot);
             }
             self.declare_symbols(system.unknowns(equation));
-            if self.symbols.len() > most_symbols {
+            if self.symbols.len() > max_symbols {
                 return false;
             }
         }

@@ -32,16 +32,16 @@ pub(crate) struct Factored {
 impl Factored {
     pub fn new(system: System, budget: &Budget) -> Result<Self, Stop> {
         // A plain board leaves a few symbols per row. Many more are a sign of holes or branches.
-        let most_symbols = 6 * system.orders.len().isqrt().max(40);
-        Factored::chasing_up_to(most_symbols, system, budget)
+        let max_symbols = 6 * system.orders.len().isqrt().max(40);
+        Factored::chasing_up_to(max_symbols, system, budget)
     }
 
-    fn chasing_up_to(most_symbols: usize, mut system: System, budget: &Budget) -> Result<Self, Stop> {
+    fn chasing_up_to(max_symbols: usize, mut system: System, budget: &Budget) -> Result<Self, Stop> {
         let mut memory = budget.reserve(8 * system.term_count() + 32 * (system.moduli.len() + system.orders.len()))?;
         let mut reduction = Reduction::default();
         let (mut equations, mut empty_equations) = open_equations(&system, &reduction);
         let mut chase = Chase::new(&system, &equations, budget)?;
-        if chase.symbols.len() > most_symbols && system.term_count() < 32 * equations.len() {
+        if chase.symbols.len() > max_symbols && system.term_count() < 32 * equations.len() {
             (system, reduction) = markowitz::reduce(&system, budget, &mut memory)?;
             (equations, empty_equations) = open_equations(&system, &reduction);
             chase = Chase::new(&system, &equations, budget)?;
@@ -247,8 +247,8 @@ mod tests {
                 moduli.iter().copied().collect(),
                 entries.iter().copied(),
             );
-            let most_symbols = if round % 2 == 0 { 0 } else { usize::MAX };
-            let factored = Factored::chasing_up_to(most_symbols, system, &Budget::new(&Limits::default())).unwrap();
+            let max_symbols = if round % 2 == 0 { 0 } else { usize::MAX };
+            let factored = Factored::chasing_up_to(max_symbols, system, &Budget::new(&Limits::default())).unwrap();
             reduced += usize::from(!factored.reduction.operations.is_empty());
             assert!(factored.kernel().all(|values| apply(&values).iter().all(|&sum| sum == 0)));
 

@@ -45,7 +45,7 @@ impl Survey<'_> {
             solvable *= &costs.solvable;
         }
         let alone: Vec<usize> = (0..rules.len()).filter(|&switch| is_alone[switch]).collect();
-        worst += alone.iter().map(|&switch| rules[switch].dearest()).sum::<u64>();
+        worst += alone.iter().map(|&switch| rules[switch].max_cost()).sum::<u64>();
         solvable *= product(alone.iter().map(|&switch| rules[switch].choice_count()));
 
         let histogram = self.reserve_histogram(worst, longest, &solvable).and_then(|_memory| {
@@ -83,7 +83,7 @@ fn beyond_caps(rules: &[Rule], blocks: &[(&Block, BlockCosts)], alone: &[usize])
 /// The counts that a switch allows, by what they cost.
 fn counts_by_cost(rule: &Rule) -> StartsByCost {
     // A switch that turns by any amount may have billions of counts, all at one price.
-    if rule.dearest() == rule.cost {
+    if rule.max_cost() == rule.cost {
         return vec![(0, BigUint::one()), (rule.cost, (rule.choice_count() - 1).into())];
     }
     let prices = (0..rule.choice_count()).filter_map(|choice| rule.price(rule.choice(choice)));
@@ -92,8 +92,8 @@ fn counts_by_cost(rule: &Rule) -> StartsByCost {
 
 /// The histogram of a sum of two independent costs.
 fn convolve(dense: &[BigUint], sparse: &StartsByCost, budget: &Budget) -> Result<Vec<BigUint>, Stop> {
-    let dearest = sparse.last().map_or(0, |&(cost, _)| cost as usize);
-    let mut sums = vec![BigUint::zero(); dense.len() + dearest];
+    let max_cost = sparse.last().map_or(0, |&(cost, _)| cost as usize);
+    let mut sums = vec![BigUint::zero(); dense.len() + max_cost];
     let mut meter = budget.meter();
     for (cost, count) in sparse {
         meter.tick(8 * dense.len())?;

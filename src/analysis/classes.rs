@@ -68,8 +68,8 @@ pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> 
         residues
     };
     let unsolvable = combiner.totals.remove(&FORBIDDEN).map(|(_, chosen)| residues(&chosen));
-    let dearest = combiner.totals.last_key_value().map(|(&cost, (_, chosen))| (cost, residues(chosen)));
-    let (worst, hardest) = dearest.unwrap_or_default();
+    let costliest = combiner.totals.last_key_value().map(|(&cost, (_, chosen))| (cost, residues(chosen)));
+    let (worst, hardest) = costliest.unwrap_or_default();
     let starts_by_cost: StartsByCost =
         combiner.totals.into_iter().map(|(cost, (lists, _))| (cost, lists / patterns.len())).collect();
     let solvable = starts_by_cost.iter().map(|(_, starts)| starts).sum();

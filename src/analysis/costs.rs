@@ -30,11 +30,11 @@ impl Survey<'_> {
     pub fn costs(&self, longest_histogram: u64) -> Result<Costs, Stop> {
         let census_work = self.foreseen_nodes().map_or(f64::INFINITY, |nodes| nodes * Size::of(self.puzzle).moves);
         let class_work = self.class_work();
-        let most_class_work = match self.effort {
+        let max_class_work = match self.effort {
             Effort::Quick => QUICK_CLASS_WORK,
             Effort::Full => census_work.clamp(QUICK_CLASS_WORK, MAX_CLASS_WORK),
         };
-        let by_classes = class_work <= most_class_work;
+        let by_classes = class_work <= max_class_work;
         let counting_work = if by_classes {
             class_work
         } else if self.check_census_fits().is_ok() {
@@ -44,7 +44,7 @@ impl Survey<'_> {
         };
         let count = || {
             if by_classes {
-                self.costs_by_classes(longest_histogram, most_class_work)
+                self.costs_by_classes(longest_histogram, max_class_work)
             } else {
                 self.costs_by_census(longest_histogram)
             }
@@ -75,10 +75,10 @@ impl Survey<'_> {
         }
     }
 
-    /// The least costs, if classes give them within the default budget or within `most_work`.
-    pub fn costs_by_classes(&self, longest_histogram: u64, most_work: f64) -> Result<Costs, Stop> {
+    /// The least costs, if classes give them within the default budget or within `max_work`.
+    pub fn costs_by_classes(&self, longest_histogram: u64, max_work: f64) -> Result<Costs, Stop> {
         let quiet = self.quiet().ok_or(Stop::Work)??;
-        if self.class_work() > most_work.max(QUICK_CLASS_WORK) {
+        if self.class_work() > max_work.max(QUICK_CLASS_WORK) {
             return Err(Stop::Work);
         }
         let mut blocks = Vec::new();
@@ -107,7 +107,7 @@ impl Survey<'_> {
         self.combine_blocks(&blocks, 0)
     }
 
-    fn most_nodes(&self) -> usize {
+    fn max_nodes(&self) -> usize {
         match self.effort {
             Effort::Quick => QUICK_GRAPH_NODES,
             Effort::Full => usize::MAX,
@@ -158,7 +158,7 @@ impl Survey<'_> {
     pub(super) fn census(&self) -> Result<Census, Stop> {
         let take = || {
             self.check_census_fits()?;
-            let search = |budget: &Budget| Census::take(&self.problem, u64::MAX, self.most_nodes(), budget);
+            let search = |budget: &Budget| Census::take(&self.problem, u64::MAX, self.max_nodes(), budget);
             self.effort.within(QUICK_GRAPH_WORK, self.budget, search)
         };
         match self.census_bytes() {

@@ -135,7 +135,7 @@ struct Finder<'a> {
 }
 
 impl Finder<'_> {
-    fn most_nodes(&self) -> usize {
+    fn max_nodes(&self) -> usize {
         match self.effort {
             Effort::Quick => QUICK_DEAD_END_NODES,
             Effort::Full => i32::MAX as usize,
@@ -152,7 +152,7 @@ impl Finder<'_> {
             }
             Order::Matters => 1.0,
         };
-        if start_count * nodes_per_start > self.most_nodes() as f64 { Err(Stop::Work) } else { Ok(()) }
+        if start_count * nodes_per_start > self.max_nodes() as f64 { Err(Stop::Work) } else { Ok(()) }
     }
 
     fn reach_of_all_solvable(&self, target: &Target) -> Result<Reach, Error> {
@@ -183,7 +183,7 @@ impl Finder<'_> {
         self.budget.spend(WORK_PER_START)?;
         self.check_size(starts.len() as f64)?;
         let problem = Arc::new(Ordered::new(self.puzzle, target));
-        let found = bfs::DeadEnds::find(&problem, starts, self.most_nodes(), self.budget)?;
+        let found = bfs::DeadEnds::find(&problem, starts, self.max_nodes(), self.budget)?;
         let mut reach = Reach { states: found.reachable, dead_ends: found.count, nearest: None };
         if let Some(nearest) = found.nearest {
             let start = State::new(starts[nearest.start].iter().copied());

@@ -18,7 +18,7 @@ use crate::text::as_utf8;
 /// that an answer doesn't depend on which thread came to it first.
 const CROSS_CHECK_WORK: u64 = 1 << 12;
 /// One slip in the program that wrote the puzzles would be reported on each of them.
-const MOST_WARNINGS: usize = 5;
+const MAX_WARNINGS: usize = 5;
 
 type Render<'a> = &'a (dyn Fn(&Puzzle, &Answer, &mut Vec<u8>) + Sync);
 
@@ -56,7 +56,7 @@ impl<'a> PuzzleBatch<'a> {
         let mut buffer = LineBuffer::new(as_utf8(input)).cutting_after(b'}');
         let mut output = Output::new(output, &budget);
         let mut objects = Objects::default();
-        let mut warnings_left = MOST_WARNINGS;
+        let mut warnings_left = MAX_WARNINGS;
         while let Some(lines) = buffer.next_lines(objects.lines_read())? {
             let mut found = Vec::new();
             let ended = objects.read(&String::from_utf8_lossy(lines), &mut found);

@@ -4,7 +4,7 @@
 use multiversion::multiversion;
 
 use super::buffer::split_line;
-use super::tokens::{BLOCK, BREAK, MOST_FACES, SLASH, Tokenizer, UNKNOWN};
+use super::tokens::{BLOCK, BREAK, MAX_FACES, SLASH, Tokenizer, UNKNOWN};
 use crate::file::Notation;
 
 /// Tokens are checked and copied so many at a time.
@@ -38,7 +38,7 @@ pub(super) struct Progress {
 
 impl Run {
     fn new(moduli: &[u32]) -> Self {
-        let highest = |modulus: Option<&u32>| modulus.map_or(u16::MAX, |&modulus| (modulus.min(MOST_FACES) - 1) as u16);
+        let highest = |modulus: Option<&u32>| modulus.map_or(u16::MAX, |&modulus| (modulus.min(MAX_FACES) - 1) as u16);
         let lanes = |moduli: &[u32]| std::array::from_fn(|lane| highest(moduli.get(lane)));
         Run { length: moduli.len(), highest: moduli.chunks(LANES).map(lanes).collect() }
     }
@@ -69,7 +69,7 @@ impl QuickReader {
         if clocks.faces.len() > 1 {
             return None;
         }
-        let faces = 0..notation.largest_modulus.min(MOST_FACES);
+        let faces = 0..notation.largest_modulus.min(MAX_FACES);
         let names: Vec<String> = faces.map(|position| clocks.face(0, position).into()).collect();
         let mut rows = Vec::new();
         let mut moduli = &clocks.moduli[..];

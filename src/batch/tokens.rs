@@ -6,7 +6,7 @@
 use wide::u8x64;
 
 /// Faces past these have no token.
-pub(super) const MOST_FACES: u32 = 1 << 10;
+pub(super) const MAX_FACES: u32 = 1 << 10;
 pub(super) const BREAK: u16 = u16::MAX - 2;
 pub(super) const SLASH: u16 = u16::MAX - 1;
 /// A word that is no face.
@@ -18,7 +18,7 @@ pub(super) const BLOCK: usize = 1 << 12;
 const WINDOW: usize = 64;
 /// Tokens are looked up so many at a time, so that the number of rounds in a window seldom varies.
 const ROUND: usize = 8;
-const SLOTS: usize = 4 * MOST_FACES as usize;
+const SLOTS: usize = 4 * MAX_FACES as usize;
 const MARKS: [(u8, u16); 3] = [(b'\n', BREAK), (b'\r', BREAK), (b'/', SLASH)];
 
 /// With enough after it to read a word that begins at its end.
@@ -116,7 +116,7 @@ impl Words {
 }
 
 impl Tokenizer {
-    /// `names` are those of the first positions, at most [`MOST_FACES`].
+    /// `names` are those of the first positions, at most [`MAX_FACES`].
     pub fn new(names: &[String], runs_together: bool) -> Self {
         let are_short = names.iter().all(|name| name.len() <= 2);
         Tokenizer {

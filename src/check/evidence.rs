@@ -5,7 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Move, Puzzle, State};
 
 /// Longer evidence is cut short.
-const MOST_ITEMS: usize = 400;
+const MAX_ITEMS: usize = 400;
 
 /// The code of an assertion that is neither proved nor refuted.
 pub(super) const UNDECIDED: &str = "undecided";
@@ -20,7 +20,7 @@ pub(super) fn undecided(subject: &str, stop: Stop) -> Diagnostic {
 }
 
 fn cut_short(mut items: impl Iterator<Item = String>, separator: &str) -> String {
-    let shown: Vec<String> = items.by_ref().take(MOST_ITEMS).collect();
+    let shown: Vec<String> = items.by_ref().take(MAX_ITEMS).collect();
     shown.join(separator) + if items.next().is_some() { " …" } else { "" }
 }
 

@@ -114,11 +114,11 @@ impl Judge<'_> {
     }
 
     fn worst_case(&self, most: u64) -> Ruling {
-        let dearest_solution = match self.puzzle.order() {
-            Order::Irrelevant => self.puzzle.rules().iter().map(|rule| rule.dearest()).sum(),
+        let highest_total = match self.puzzle.order() {
+            Order::Irrelevant => self.puzzle.rules().iter().map(|rule| rule.max_cost()).sum(),
             Order::Matters => u64::MAX,
         };
-        if dearest_solution <= most {
+        if highest_total <= most {
             return Ok(None);
         }
         let costs = self.costs()?;

@@ -9,7 +9,7 @@ use clocksolve::{Diagnostic, Error, PuzzleFile};
 
 use super::interrupt::awaiting;
 
-const MOST_WARNINGS: usize = 5;
+const MAX_WARNINGS: usize = 5;
 const STRONG: Style = Style::new().bold();
 const BAD: Style = AnsiColor::Red.on_default().bold();
 
@@ -70,8 +70,8 @@ pub fn print_findings(findings: &[Diagnostic], origin: &str, text: Option<&str>)
 /// A slip in the wiring gets a right answer to the wrong puzzle, and players never run `check`.
 pub fn warn_of_slips(file: &PuzzleFile, origin: &str, text: &str) {
     let warnings = file.warnings();
-    print_findings(&warnings[..warnings.len().min(MOST_WARNINGS)], origin, Some(text));
-    if warnings.len() > MOST_WARNINGS {
+    print_findings(&warnings[..warnings.len().min(MAX_WARNINGS)], origin, Some(text));
+    if warnings.len() > MAX_WARNINGS {
         note("`clocksolve check` shows more warnings");
     }
 }

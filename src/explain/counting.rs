@@ -5,7 +5,7 @@ use crate::model::{Goal, Puzzle, State, Target};
 pub(crate) struct Counting {
     pub off_target: usize,
     /// No move changes more of those clocks.
-    pub most_per_move: usize,
+    pub max_per_move: usize,
     pub moves: usize,
     /// Of so many moves, at the lowest price.
     pub cost: u64,
@@ -18,10 +18,10 @@ impl Counting {
         let is_off: Vec<bool> = positions.map(|(clock, &position)| is_off_target(target, clock, position)).collect();
         let off_target = is_off.iter().filter(|&&is_off| is_off).count();
         let mended_by = |switch| puzzle.changed_clocks(switch).into_iter().filter(|&clock| is_off[clock]).count();
-        let most_per_move = (0..puzzle.rules().len()).map(mended_by).max().filter(|&most| most > 0)?;
-        let moves = off_target.div_ceil(most_per_move);
+        let max_per_move = (0..puzzle.rules().len()).map(mended_by).max().filter(|&most| most > 0)?;
+        let moves = off_target.div_ceil(max_per_move);
         let lowest_price = puzzle.rules().iter().map(|rule| rule.cost).min()?;
-        Some(Counting { off_target, most_per_move, moves, cost: lowest_price.saturating_mul(moves as u64) })
+        Some(Counting { off_target, max_per_move, moves, cost: lowest_price.saturating_mul(moves as u64) })
     }
 }
 

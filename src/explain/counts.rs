@@ -5,7 +5,7 @@ use super::plan::{Inference, Source};
 use crate::model::{Goal, Solution, Turn};
 
 /// In terms of equations looked at: about a twentieth of a second.
-const MOST_WORK: u64 = 1 << 21;
+const MAX_WORK: u64 = 1 << 21;
 /// No solution has a larger net count, since it would cost over 2^63.
 const LARGEST_COUNT: i128 = i64::MAX as i128;
 
@@ -255,7 +255,7 @@ pub(super) fn compare(
     let Some(ways) = plan.iter().map(alternatives).try_fold(endings, u64::checked_mul) else { return (None, None) };
     let work_per_way: usize =
         plan.len() + system.equations.iter().map(|equation| 1 + equation.steps.len()).sum::<usize>();
-    if ways.saturating_mul(work_per_way as u64) > MOST_WORK {
+    if ways.saturating_mul(work_per_way as u64) > MAX_WORK {
         return (Some(ways), None);
     }
     let mut costs = Vec::new();

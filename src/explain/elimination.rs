@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::equations::{Equation, Sum, centred, order_of};
 
-const MOST_UNKNOWNS: usize = 12;
-const MOST_EQUATIONS: usize = 16;
+const MAX_UNKNOWNS: usize = 12;
+const MAX_EQUATIONS: usize = 16;
 /// Only clocks that don't wrap can get larger numbers.
 const LARGEST_ENTRY: i128 = 1 << 31;
 
@@ -39,7 +39,7 @@ impl Row {
 
 /// The simplest equation with one unknown that is found among the sums of `equations`.
 pub(super) fn isolate_a_switch(equations: &[&Equation], spacings: &[i128]) -> Option<Equation> {
-    if equations.len() > MOST_EQUATIONS {
+    if equations.len() > MAX_EQUATIONS {
         return None;
     }
     // Only clocks of one modulus are added up.
@@ -54,7 +54,7 @@ fn isolate(equations: &[&Equation], modulus: i128, spacings: &[i128]) -> Option<
     let spaced = |&(switch, step): &(usize, i128)| (switch, centred(step * spacings[switch], modulus));
     let all_steps = equations.iter().flat_map(|equation| &equation.steps).map(spaced);
     let unknowns: BTreeSet<usize> = all_steps.filter(|&(_, step)| step != 0).map(|(switch, _)| switch).collect();
-    if unknowns.len() > MOST_UNKNOWNS {
+    if unknowns.len() > MAX_UNKNOWNS {
         return None;
     }
     let mut rows = Vec::new();

@@ -5,7 +5,7 @@
 //! with one. When none is left, a few counts are chosen and the rest follow. Where order matters,
 //! the moves are played, each with the rule that kept it from coming sooner.
 //!
-//! The reasoning uses no engine, and is held against their answer. Its work has fixed bounds.
+//! The reasoning uses no engine, and is checked against their answer. Its work has fixed bounds.
 
 mod counting;
 mod counts;

@@ -12,7 +12,7 @@ use crate::model::Order;
 
 /// That of the longest period. Past it, the products in an equation might overflow.
 const WIDEST_SPACING: i128 = 1 << 40;
-const MOST_CHOICES: usize = 256;
+const MAX_CHOICES: usize = 256;
 
 /// One step of a plan. It takes the spacing of a switch from `before` to `after`.
 pub(super) struct Inference {
@@ -81,7 +81,7 @@ impl<'a> Planner<'a> {
         let mut trial = self.clone();
         let mut switches = Vec::new();
         while let Some(&(_, index)) = trial.open.first() {
-            if switches.len() == MOST_CHOICES {
+            if switches.len() == MAX_CHOICES {
                 return None;
             }
             let (switch, _) = trial.unknown_in(&self.system.equations[index])?;

@@ -4,7 +4,7 @@ use crate::model::{Move, Puzzle, Solution, State};
 use crate::verify::Replay;
 
 /// Nobody reads more, and each takes a copy of the game.
-const MOST_MOVES: usize = 100;
+const MAX_MOVES: usize = 100;
 
 pub(crate) struct PlayedMove {
     pub step: Move,
@@ -19,7 +19,7 @@ pub(super) fn play(puzzle: &Puzzle, start: &State, solution: &Solution) -> Vec<P
     let mut played = Vec::new();
     let mut replay = Replay::unchecked(puzzle, start.positions());
     let mut a_move_ago: Option<Replay> = None;
-    for step in solution.moves().into_iter().take(MOST_MOVES) {
+    for step in solution.moves().into_iter().take(MAX_MOVES) {
         let refusal = a_move_ago.replace(replay.clone()).and_then(|mut sooner| sooner.try_press(step, u64::MAX).err());
         let before = replay.state();
         if replay.try_press(step, u64::MAX).is_err() {

@@ -12,7 +12,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Order, State, Target, name_fault, too_many};
 
 /// More than a file could spell out, but one face can stand for millions of clocks.
-pub(crate) const MOST_POSITIONS: usize = 100_000_000;
+pub(crate) const MAX_POSITIONS: usize = 100_000_000;
 /// What a case takes, beside its positions.
 const CASE_BYTES: usize = 360;
 const ANY_COST: RangeInclusive<u64> = 0..=u64::MAX;
@@ -109,8 +109,8 @@ pub(super) fn cases(scope: Scope, list: Field<Vec<shape::Case>>, target: &Target
     let tables = reader.tables(list)?;
     let count = tables.clone().count();
     let positions = count.saturating_mul(scope.clocks.count());
-    if positions > MOST_POSITIONS {
-        return reader.refuse(too_many("positions in all its cases", MOST_POSITIONS).at(reader.key_span(list)));
+    if positions > MAX_POSITIONS {
+        return reader.refuse(too_many("positions in all its cases", MAX_POSITIONS).at(reader.key_span(list)));
     }
     reader.claim(count.saturating_mul(CASE_BYTES).saturating_add(positions * size_of::<u32>()), list.span())?;
 

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, quoted, span_in};
 /// Finds the place in the file of a slice of a row.
 type Locator<'a> = &'a dyn Fn(&str) -> Range<usize>;
 
-/// Visits each row that is not blank. Rows are parted by lines or `/`, or are the strings of a list.
+/// Visits each row that is not blank. Rows are separated by lines or `/`, or are the strings of a list.
 pub(super) fn each_row(
     reader: &Reader,
     drawing: Field<shape::Drawing>,

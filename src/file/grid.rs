@@ -97,18 +97,18 @@ impl Grid {
     }
 
     /// The number of wires if every offset met a clock.
-    pub fn most_wires(&self) -> usize {
+    pub fn max_wires(&self) -> usize {
         let offsets = |&mark: &Mark| self.stencils.get(mark as usize).map_or(0, |stencil| stencil.offsets.len());
         self.shape.marks.iter().map(offsets).fold(0, usize::saturating_add)
     }
 
     fn has_too_many_wires(&self) -> bool {
-        let most_wires = self.most_wires();
-        if most_wires <= MAX_WIRES {
+        let max_wires = self.max_wires();
+        if max_wires <= MAX_WIRES {
             return false;
         }
         // Even trying that many offsets takes too long, however many of them fall into holes.
-        if most_wires > 16 * MAX_WIRES {
+        if max_wires > 16 * MAX_WIRES {
             return true;
         }
         let mut wires = 0;

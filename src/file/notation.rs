@@ -106,12 +106,12 @@ impl<'a> Notation<'a> {
         self.separate_up_to(text, usize::MAX)
     }
 
-    pub(super) fn separate_up_to<'t>(&self, text: &'t str, most_words: usize) -> Written<'t> {
+    pub(super) fn separate_up_to<'t>(&self, text: &'t str, max_words: usize) -> Written<'t> {
         let mut written = Written::default();
         let (mut start, mut depth) = (0, 0_usize);
         let separators = text.match_indices(|character| is_separator(character) || self.strays.contains(&character));
         for (at, separator) in separators.chain([(text.len(), "\n")]) {
-            if start < at && written.words.len() < most_words {
+            if start < at && written.words.len() < max_words {
                 written.words.push(Word { text: &text[start..at], span: start..at });
             }
             start = at + separator.len();
@@ -136,7 +136,7 @@ impl<'a> Notation<'a> {
         self.spell_out_up_to(written, usize::MAX)
     }
 
-    pub(super) fn spell_out_up_to<'t>(&self, written: Written<'t>, most_words: usize) -> Written<'t> {
+    pub(super) fn spell_out_up_to<'t>(&self, written: Written<'t>, max_words: usize) -> Written<'t> {
         if !self.runs_together || written.words.len() == self.count {
             return written;
         }
@@ -144,7 +144,7 @@ impl<'a> Notation<'a> {
         let mut row_ends = written.row_ends.iter().peekable();
         for (index, word) in written.words.into_iter().enumerate() {
             if self.is_run(word.text) {
-                let room = most_words.saturating_sub(spelt.words.len());
+                let room = max_words.saturating_sub(spelt.words.len());
                 for (at, text) in characters(word.text).take(room) {
                     let start = word.span.start + at;
                     spelt.words.push(Word { text, span: start..start + text.len() });

@@ -10,7 +10,7 @@ use std::str::FromStr;
 use super::document::{Document, Kind};
 use super::field::{AtLeast, Entries, Field, Key};
 use super::memory::Allowance;
-use crate::diagnostic::{Diagnostic, MOST_FAULTS, quoted};
+use crate::diagnostic::{Diagnostic, MAX_FAULTS, quoted};
 
 /// Keys whose being misspelt or misplaced would explain an error.
 type Excuses = &'static [&'static str];
@@ -49,7 +49,7 @@ impl<'d> Reader<'d> {
         let mut faults = self.faults.borrow_mut();
         if !self.has_given_up() && !faults.iter().any(|(known, _)| *known == fault) {
             faults.push((fault, keys));
-            self.has_given_up.set(faults.len() == MOST_FAULTS);
+            self.has_given_up.set(faults.len() == MAX_FAULTS);
         }
     }
 

@@ -9,7 +9,7 @@ use super::field::Field;
 use super::notation::Notation;
 use super::reader::Reader;
 use super::shape::{ClockId, ClockList};
-use crate::diagnostic::{Diagnostic, MOST_SUGGESTED, quoted};
+use crate::diagnostic::{Diagnostic, MAX_SUGGESTED, quoted};
 use crate::model::{Clocks, Overflows, repeated_clock};
 
 const CLOCK_LIST: &str = "a list of clocks, such as [0, 1]";
@@ -48,7 +48,7 @@ impl Scope<'_> {
                 return fault.advise("`self` is the pressed clock only in [grid] and [graph]");
             }
             let names: Vec<_> =
-                (0..self.clocks.count().min(MOST_SUGGESTED)).map(|clock| self.clocks.name(clock)).collect();
+                (0..self.clocks.count().min(MAX_SUGGESTED)).map(|clock| self.clocks.name(clock)).collect();
             fault.suggest(name, &names)
         })
     }

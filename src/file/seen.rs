@@ -8,7 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::model::{Overflow, State};
 
 /// A message shows this many clocks of a state.
-const MOST_SHOWN: usize = 16;
+const MAX_SHOWN: usize = 16;
 
 impl Scope<'_> {
     /// Each clock that moved, with its step. The first press gives the steps, and the others must fit them.
@@ -78,8 +78,8 @@ impl Scope<'_> {
 
     /// Shows the first press and one that differs from it, side by side.
     fn difference(&self, clock: usize, states: &[State], press: usize, after: Field<shape::State>) -> Diagnostic {
-        let first_shown = (clock + 1).saturating_sub(MOST_SHOWN);
-        let shown = first_shown..self.clocks.count().min(first_shown + MOST_SHOWN);
+        let first_shown = (clock + 1).saturating_sub(MAX_SHOWN);
+        let shown = first_shown..self.clocks.count().min(first_shown + MAX_SHOWN);
         let faces = |state: &State| {
             let face = |other: usize| {
                 let face = self.clocks.face(other, state.positions()[other]);

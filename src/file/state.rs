@@ -61,14 +61,14 @@ impl Notation<'_> {
     }
 
     /// Enough words to tell that a count is wrong, and by how much if it is close.
-    pub(super) fn most_words(&self) -> usize {
+    pub(super) fn max_words(&self) -> usize {
         2 * self.count + 64
     }
 
     pub(super) fn of_text<'t>(&self, text: &'t str) -> Phrase<'t> {
-        let separated = self.separate_up_to(text, self.most_words());
+        let separated = self.separate_up_to(text, self.max_words());
         let is_same = matches!(&separated.words[..], [word] if word.text.eq_ignore_ascii_case("same"));
-        let written = if is_same { separated } else { self.spell_out_up_to(separated, self.most_words()) };
+        let written = if is_same { separated } else { self.spell_out_up_to(separated, self.max_words()) };
         Phrase { written, span: 0..text.len(), may_spread: !text.contains(['[', '(', '{']), is_same }
     }
 
@@ -126,7 +126,7 @@ impl Notation<'_> {
             let message = format!("row {} has {}, but should have {width}", row + 1, counted(end - start, "face"));
             return Err(bad_state(message, words[start].span.start..words[end - 1].span.end));
         }
-        let found = if words.len() >= self.most_words() { "far more".into() } else { words.len().to_string() };
+        let found = if words.len() >= self.max_words() { "far more".into() } else { words.len().to_string() };
         let fault = bad_state(format!("expected {}, one for each clock, found {found}", counted(count, "face")), span);
         Err(match &words[..] {
             [word] if word.text.chars().count() > 1 && word.text.starts_with('0') => fault.advise(SEPARATE),

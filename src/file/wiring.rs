@@ -206,7 +206,7 @@ impl<'a> Wiring<'a> {
     fn add_grid(&mut self, grid: &Grid) {
         let rules: Vec<Rule> =
             grid.tiles.iter().map(|tile| self.reader.rule(self.turn, tile.cost, tile.max_presses)).collect();
-        self.switches.reserve(self.scope.clocks.count(), grid.most_wires().min(MAX_WIRES));
+        self.switches.reserve(self.scope.clocks.count(), grid.max_wires().min(MAX_WIRES));
         let mut cells_left: Vec<usize> = (0..rules.len()).map(|tile| grid.cells_of_tile(tile)).collect();
         grid.each_switch(|home, tile, steps| {
             self.add_generated(home, &grid.tiles[tile], cells_left[tile], rules[tile], steps.iter().copied());

@@ -74,7 +74,7 @@ impl Notation<'_> {
         let Written { words, row_ends } = reader.keep(self.of_field(reader, field))?.written;
         let &[columns, _, ..] = &row_ends[..] else { return None };
         // Past the most words that are read, the last row is cut short, and the size is refused anyway.
-        let is_ragged = |&(_, ends): &(usize, &[usize])| ends[1] - ends[0] != columns && ends[1] < self.most_words();
+        let is_ragged = |&(_, ends): &(usize, &[usize])| ends[1] - ends[0] != columns && ends[1] < self.max_words();
         if let Some((row, ends)) = (2..).zip(row_ends.windows(2)).find(is_ragged) {
             let message = format!("row {row} has {}, but the first has {columns}", counted(ends[1] - ends[0], "face"));
             return reader.refuse(bad_state(message, words[ends[0]].span.start..words[ends[1] - 1].span.end));
@@ -128,7 +128,7 @@ impl Notation<'_> {
         may_be_row: bool,
         written: &mut Written<'d>,
     ) -> Result<(), Diagnostic> {
-        let Some(room) = self.most_words().checked_sub(written.words.len() + 1) else { return Ok(()) };
+        let Some(room) = self.max_words().checked_sub(written.words.len() + 1) else { return Ok(()) };
         let face = reader.try_read(field)?;
         let text = self.spelling(reader, &face);
         let Face::Text(_) = face else {

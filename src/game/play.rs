@@ -44,7 +44,7 @@ impl Game {
     }
 
     /// An upper bound on the number of different rows.
-    pub fn most_rows(&self) -> f64 {
+    pub fn max_rows(&self) -> f64 {
         let caps = self.problem.switches.iter().filter_map(|action| action.max_presses);
         let states: f64 = self.problem.moduli.iter().map(|&modulus| f64::from(modulus)).product();
         states * caps.map(|cap| cap as f64 + 1.0).product::<f64>()

@@ -72,7 +72,7 @@ impl Generator<'_> {
             let index = self.random.random_range(0..open.len());
             let rule = &rules[open[index]];
             let residue = &mut residues[open[index]];
-            let room = ((rule.dearest() - rule.price(*residue).unwrap_or(0)).min(gap - added)) / rule.cost;
+            let room = ((rule.max_cost() - rule.price(*residue).unwrap_or(0)).min(gap - added)) / rule.cost;
             if room == 0 {
                 open.swap_remove(index);
                 continue;

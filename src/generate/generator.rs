@@ -76,7 +76,7 @@ impl<'a> Generator<'a> {
             quota: Quota { costs: request.cost_range(), missing: 0 },
             filter,
             nodes: nodes.to_f64().unwrap_or(f64::INFINITY),
-            worst_cost: puzzle.rules().iter().map(|rule| rule.dearest()).sum(),
+            worst_cost: puzzle.rules().iter().map(|rule| rule.max_cost()).sum(),
             histogram: None,
             small_census: None,
         };

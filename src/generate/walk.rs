@@ -17,7 +17,7 @@ const LONGEST_MOVE: u64 = 1 << 10;
 
 impl Generator<'_> {
     pub(super) fn walk(&mut self, problem: &Ordered, sink: &mut Sink) -> Result<(), Error> {
-        // The dearest start so far that was still too cheap, and its cost.
+        // The most expensive start so far that was still too cheap, and its cost.
         let mut foothold: Option<(State, u64)> = None;
         let mut failures = 0;
         let mut stuck = 0;
@@ -64,7 +64,7 @@ impl Generator<'_> {
         State::new(positions)
     }
 
-    /// A state from which moves that cost at most `gap` lead to `state`, caps aside.
+    /// A state from which moves that cost at most `gap` lead to `state`, ignoring caps.
     fn walk_back(&mut self, problem: &Ordered, mut state: State, mut gap: u64) -> Result<State, Error> {
         let switch_count = problem.switches.len();
         let mut meter = self.budget.meter();

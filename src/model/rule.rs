@@ -78,7 +78,7 @@ impl Rule {
         (presses <= self.cap).then(|| moves * self.cost)
     }
 
-    /// The most presses in a written count, caps aside.
+    /// The most presses in a written count, ignoring caps.
     fn longest_count(&self) -> u64 {
         if self.turn == Turn::Forward { self.period - 1 } else { self.period / 2 }
     }
@@ -109,9 +109,9 @@ impl Rule {
         }
     }
 
-    /// The cost of the dearest allowed residue, saturating.
-    pub fn dearest(&self) -> u64 {
-        let most_moves = if self.turn == Turn::Any { 1 } else { u64::MAX };
-        self.most_presses().min(most_moves).saturating_mul(self.cost)
+    /// The cost of the most expensive allowed residue, saturating.
+    pub fn max_cost(&self) -> u64 {
+        let max_moves = if self.turn == Turn::Any { 1 } else { u64::MAX };
+        self.most_presses().min(max_moves).saturating_mul(self.cost)
     }
 }

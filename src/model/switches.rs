@@ -10,7 +10,7 @@ use super::clocks::{Clocks, MAX_COUNT, name_fault};
 use super::effects::{Behaviour, Condition};
 use super::overflow::{Order, Overflow, Overflows};
 use super::rule::{Rule, Turn};
-use crate::diagnostic::{Diagnostic, MOST_FAULTS};
+use crate::diagnostic::{Diagnostic, MAX_FAULTS};
 
 /// The most wires in a puzzle.
 pub(crate) const MAX_WIRES: usize = 50_000_000;
@@ -156,9 +156,9 @@ impl Switches {
         }
         let mut faults = self.name_faults(clocks);
         let mut last_switch_of = vec![u32::MAX; clocks.count()];
-        let mut dearest_solution: u64 = 0;
+        let mut highest_total: u64 = 0;
         for (switch, rule) in self.rules.iter().enumerate() {
-            if faults.len() >= MOST_FAULTS {
+            if faults.len() >= MAX_FAULTS {
                 break;
             }
             // A grid or a graph can't make a switch that lists a clock twice.
@@ -168,8 +168,8 @@ impl Switches {
                     faults.push((SwitchFault::Whole(switch), repeated_clock(clocks, wire.clock as usize)));
                 }
             }
-            let fitted = i64::try_from(dearest_solution).is_ok();
-            dearest_solution = dearest_solution.saturating_add(rule.dearest());
+            let fitted = i64::try_from(highest_total).is_ok();
+            highest_total = highest_total.saturating_add(rule.max_cost());
             let (code, problem) = if rule.cost == 0 {
                 ("bad-value", "must cost at least 1")
             } else if rule.turn == Turn::Any && rule.has_cap {
@@ -179,8 +179,8 @@ impl Switches {
                 )
             } else if rule.period > MAX_PERIOD {
                 ("limit", "has a period over 2^40: it takes more presses than that to come full circle")
-            } else if fitted && i64::try_from(dearest_solution).is_err() {
-                ("limit", "costs too much: the dearest solution must cost less than 2^63")
+            } else if fitted && i64::try_from(highest_total).is_err() {
+                ("limit", "costs too much: the most expensive solution must cost less than 2^63")
             } else {
                 continue;
             };
@@ -206,7 +206,7 @@ impl Switches {
                 let fault = name_fault(&name, "switch", !seen.insert(name.clone()))?;
                 (switch >= self.homes.len()).then_some((SwitchFault::Name(switch), fault))
             })
-            .take(MOST_FAULTS)
+            .take(MAX_FAULTS)
             .collect()
     }
 }

@@ -97,7 +97,7 @@ impl Engines {
             }
             (Problem::Commuting(problem), Bfs) => bfs_fits(graph, cost, problem.has_caps()).then_some(UNLIMITED),
             (Problem::Commuting(problem), Exhaustive) => {
-                let tree = self.exhaustive(budget).ok()?.most_work().unwrap_or(f64::INFINITY);
+                let tree = self.exhaustive(budget).ok()?.max_work().unwrap_or(f64::INFINITY);
                 fits(tree.min(near * problem.rules().len() as f64), CROSS_CHECK_SEARCH)
             }
             // Such answers come by the thousand and take microseconds, which a search would dwarf.

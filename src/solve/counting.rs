@@ -16,7 +16,7 @@ const ROUNDS: usize = 3;
 /// The bound is wanted after a limit has passed, so with more wires than this there is only one round.
 const MANY_WIRES: usize = 1 << 22;
 /// The most clocks, switches and wires to go over in trying each face or pattern that a target offers.
-const MOST_WORK_FOR_CHOICES: u64 = 1 << 24;
+const MAX_WORK_FOR_CHOICES: u64 = 1 << 24;
 
 /// What it takes to meet one of the target's choices. The least is the one that counts.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +62,7 @@ pub(super) fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) ->
     };
     let changes = || (0..puzzle.rules().len()).map(|switch| puzzle.changed_clocks(switch).len()).sum::<usize>();
     let size = || (start.len() + puzzle.rules().len() + changes()) as u64;
-    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size()) <= MOST_WORK_FOR_CHOICES;
+    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size()) <= MAX_WORK_FOR_CHOICES;
     let faces = puzzle.moduli().first().copied().unwrap_or(0);
     let easiest = match target.goal() {
         Goal::Positions(positions) => Some(bound_for_positions(&|clock| positions[clock])),
@@ -158,8 +158,8 @@ fn reaches(puzzle: &Puzzle) -> Vec<Reach> {
 
 /// The sum of weights times `moves`, rounded up. Weights are fixed-point numbers, rounded down.
 fn shared_cost(puzzle: &Puzzle, moves: &[u32]) -> u64 {
-    let dearest = puzzle.rules().iter().map(|rule| rule.cost).max().unwrap_or(1);
-    let scale = (u64::MAX / dearest).min(1 << 32);
+    let max_cost = puzzle.rules().iter().map(|rule| rule.cost).max().unwrap_or(1);
+    let scale = (u64::MAX / max_cost).min(1 << 32);
     let mut weights = vec![0_u64; moves.len()];
     let mut may_rise = vec![true; moves.len()];
     let rounds = if puzzle.switches.wire_count() > MANY_WIRES { 1 } else { ROUNDS };

@@ -152,9 +152,9 @@ impl Certificate {
 
     /// The sum written out, such as `clock 8 - clock 12`. A long one is cut short.
     pub fn formula(&self, puzzle: &Puzzle) -> String {
-        const MOST_TERMS: usize = 60;
+        const MAX_TERMS: usize = 60;
         let mut terms = (0..puzzle.clocks.count()).zip(&self.weights).filter(|(_, weight)| **weight != 0);
-        let formula = weighted_names(terms.by_ref().take(MOST_TERMS).map(|(clock, &weight)| {
+        let formula = weighted_names(terms.by_ref().take(MAX_TERMS).map(|(clock, &weight)| {
             let nearest = i128::from(weight) - i128::from(if weight > self.modulus / 2 { self.modulus } else { 0 });
             (nearest, puzzle.clocks.subject(clock))
         }));

@@ -11,7 +11,7 @@ use crate::model::{Certificate, GROUP, Goal, GroupClaims, Order, Puzzle, Target,
 
 /// Within these, and with steps and weights reduced, a total lies between ±2^16 × its modulus, and a
 /// cost fits 32 bits.
-const MOST_CLOCKS_OR_SWITCHES: usize = 256;
+const MAX_CLOCKS_OR_SWITCHES: usize = 256;
 const LARGEST_MODULUS: u32 = 128;
 const LARGEST_COST: u64 = 1 << 16;
 
@@ -38,7 +38,7 @@ impl<'a> GroupChecker<'a> {
             (Order::Irrelevant, Goal::Same) => (vec![Some(0); clock_count], true),
             (Order::Irrelevant, Goal::Patterns(_)) | (Order::Matters, _) => return None,
         };
-        let is_small = clock_count.max(puzzle.rules().len()) <= MOST_CLOCKS_OR_SWITCHES
+        let is_small = clock_count.max(puzzle.rules().len()) <= MAX_CLOCKS_OR_SWITCHES
             && puzzle.moduli().iter().all(|&modulus| modulus <= LARGEST_MODULUS)
             && puzzle.rules().iter().all(|rule| rule.cost <= LARGEST_COST);
         let mut invariants = Vec::new();
@@ -86,7 +86,7 @@ impl<'a> GroupChecker<'a> {
         let mut costs = [0; GROUP];
         for (switch, (narrow, rule)) in claims.counts.iter().zip(self.puzzle.rules()).enumerate() {
             let most = rule.cap.min(i32::MAX as u64) as i32;
-            let (least, most_moves) = match rule.turn {
+            let (least, max_moves) = match rule.turn {
                 Turn::Forward => (0, i32::MAX),
                 Turn::Both => (-most, i32::MAX),
                 Turn::Any => (-most, 1),
@@ -94,7 +94,7 @@ impl<'a> GroupChecker<'a> {
             let (mut counts, mut moves) = ([0; GROUP], [0; GROUP]);
             for lane in 0..GROUP {
                 counts[lane] = i32::from(narrow[lane]);
-                moves[lane] = counts[lane].abs().min(most_moves);
+                moves[lane] = counts[lane].abs().min(max_moves);
                 faults[lane] |= i32::from(counts[lane] < least) | i32::from(counts[lane] > most);
             }
             add_multiple(&mut costs, &moves, rule.cost as u32);

@@ -34,10 +34,10 @@ pub(super) fn label(text: &str) -> String {
     format!("label = \"{escaped}\"")
 }
 
-/// A graph is drawn in layers, with `layered_settings`, if it has at most `most_layered` arrows.
+/// A graph is drawn in layers, with `layered_settings`, if it has at most `max_layered` arrows.
 /// On more, that layout takes minutes, and a force-directed one a moment.
-pub(super) fn render(graph: &DotGraph, layered_settings: &str, most_layered: usize) -> String {
-    let settings = if graph.edge_count() <= most_layered {
+pub(super) fn render(graph: &DotGraph, layered_settings: &str, max_layered: usize) -> String {
+    let settings = if graph.edge_count() <= max_layered {
         layered_settings
     } else {
         "layout = sfdp; overlap = scale; outputorder = edgesfirst"

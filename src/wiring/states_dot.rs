@@ -10,12 +10,12 @@ use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Order, Puzzle, Solution, State, Target, Turn};
 use crate::verify::Replay;
 
-const MOST_STATES: usize = 4096;
-const MOST_ARROWS: usize = 40_000;
-const MOST_CLOCKS_OR_SWITCHES: usize = 400;
+const MAX_STATES: usize = 4096;
+const MAX_ARROWS: usize = 40_000;
+const MAX_CLOCKS_OR_SWITCHES: usize = 400;
 /// Presses that turn out not to be allowed take time too.
-const MOST_PRESSES_TRIED: usize = 1 << 19;
-const MOST_LAYERED_ARROWS: usize = 100;
+const MAX_PRESSES_TRIED: usize = 1 << 19;
+const MAX_LAYERED_ARROWS: usize = 100;
 const ON_PATH: &str = "color = \"#d9480f\", fontcolor = \"#d9480f\", penwidth = 3";
 const OFF_PATH: &str = "color = gray60, fontcolor = gray40";
 
@@ -29,7 +29,7 @@ struct Situation {
 
 fn too_big() -> Error {
     let message = format!(
-        "the state graph is too big to draw: the limit is {MOST_STATES} states, {MOST_ARROWS} arrows, and {MOST_CLOCKS_OR_SWITCHES} clocks or switches"
+        "the state graph is too big to draw: the limit is {MAX_STATES} states, {MAX_ARROWS} arrows, and {MAX_CLOCKS_OR_SWITCHES} clocks or switches"
     );
     Diagnostic::error("limit", message).advise("the wiring can be drawn at any size").into()
 }
@@ -44,7 +44,7 @@ impl Puzzle {
     pub fn states_dot(&self, start: &State, target: &Target, solution: Option<&Solution>) -> Result<String, Error> {
         self.check_state(start)?;
         self.check_target(target)?;
-        if self.clocks.count().max(self.rules().len()) > MOST_CLOCKS_OR_SWITCHES {
+        if self.clocks.count().max(self.rules().len()) > MAX_CLOCKS_OR_SWITCHES {
             return Err(too_big());
         }
         let mut states = StateGraph { puzzle: self, graph: Graph::new(), presses_tried: 0 };
@@ -66,7 +66,7 @@ impl Puzzle {
         let draw_arrow = |edge: EdgeIndex, &step: &Move| {
             format!("{}, {}", label(&self.format_move(step)), if path.contains(&edge) { ON_PATH } else { OFF_PATH })
         };
-        Ok(render(&states.graph.map(draw_node, draw_arrow), "", MOST_LAYERED_ARROWS))
+        Ok(render(&states.graph.map(draw_node, draw_arrow), "", MAX_LAYERED_ARROWS))
     }
 }
 
@@ -93,7 +93,7 @@ impl StateGraph<'_> {
                     let to = *nodes.entry(next.clone()).or_insert_with(|| self.graph.add_node(next));
                     self.graph.add_edge(from, to, step);
                 }
-                if self.graph.node_count() > MOST_STATES || self.graph.edge_count() > MOST_ARROWS {
+                if self.graph.node_count() > MAX_STATES || self.graph.edge_count() > MAX_ARROWS {
                     return Err(too_big());
                 }
             }
@@ -125,7 +125,7 @@ impl StateGraph<'_> {
             let mut passed = FxHashSet::from_iter([from.clone()]);
             for amount in 1..=longest {
                 self.presses_tried += 1;
-                if self.presses_tried > MOST_PRESSES_TRIED || passed.len() > MOST_STATES {
+                if self.presses_tried > MAX_PRESSES_TRIED || passed.len() > MAX_STATES {
                     return Err(too_big());
                 }
                 if replay.try_press(Move::new(switch, direction), 1).is_err() || !passed.insert(replay.state()) {
@@ -150,7 +150,7 @@ impl StateGraph<'_> {
                 Turn::Forward | Turn::Both => (times.signum(), times.unsigned_abs()),
                 Turn::Any => (times, 1),
             };
-            for _ in 0..repeats.min(MOST_STATES as u64) {
+            for _ in 0..repeats.min(MAX_STATES as u64) {
                 let mut replay = Replay::unchecked(self.puzzle, self.graph[at].state.positions());
                 replay.press(Move::new(switch, amount)).ok()?;
                 // The arrow may bear another amount that does the same.

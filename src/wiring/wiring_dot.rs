@@ -5,7 +5,7 @@ use petgraph::graph::NodeIndex;
 use super::dot::{DotGraph, label, render};
 use crate::model::{Behaviour, Condition, Effect, Overflow, Puzzle};
 
-const MOST_LAYERED_ARROWS: usize = 500;
+const MAX_LAYERED_ARROWS: usize = 500;
 const SWITCH: &str = "shape = box, style = filled, fillcolor = \"#dbe7ff\"";
 const PART: &str = "shape = box, style = \"filled,rounded\", fillcolor = \"#f1f5ff\"";
 const AVOID: &str = "shape = octagon, style = filled, fillcolor = \"#ffe3e3\"";
@@ -32,7 +32,7 @@ impl Puzzle {
             let node = sketch.add_node("avoid", AVOID);
             sketch.add_condition(node, avoid);
         }
-        render(&sketch.graph, "rankdir = LR", MOST_LAYERED_ARROWS)
+        render(&sketch.graph, "rankdir = LR", MAX_LAYERED_ARROWS)
     }
 }
 

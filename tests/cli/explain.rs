@@ -1,4 +1,4 @@
-//! `solve --explain`. Its steps are replayed against the puzzle, and held to a search by brute force.
+//! `solve --explain`. Its steps are replayed against the puzzle, and checked against a search by brute force.
 
 use clocksolve::render::explanation::Reasoning;
 use clocksolve::{Challenge, Overflow, PuzzleFile, Solver};

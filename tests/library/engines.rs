@@ -26,7 +26,7 @@ pub fn assert_proves(certificate: &Certificate, spec: &Spec, start: &[u32]) {
 }
 
 /// One solver per engine serves several starts, so that their shared tables are tested too.
-fn hold_to_oracle(blocks: bool, engines: &[Engine], rounds: usize, size: usize) {
+fn check_against_oracle(blocks: bool, engines: &[Engine], rounds: usize, size: usize) {
     let (mut random, mut solved, mut unsolvable) = (seeded(1), 0, 0);
     for _ in 0..rounds {
         let spec = Spec::random(blocks, size, &mut random);
@@ -65,12 +65,12 @@ fn hold_to_oracle(blocks: bool, engines: &[Engine], rounds: usize, size: usize) 
 
 #[test]
 fn all_three_engines_match_the_oracle_where_clocks_wrap() {
-    hold_to_oracle(false, &[Engine::Exhaustive, Engine::Bfs, Engine::Linear], 1500, 4000);
+    check_against_oracle(false, &[Engine::Exhaustive, Engine::Bfs, Engine::Linear], 1500, 4000);
 }
 
 #[test]
 fn all_three_engines_match_the_oracle_where_clocks_block() {
-    hold_to_oracle(true, &[Engine::Exhaustive, Engine::Bfs, Engine::Linear], 800, 400);
+    check_against_oracle(true, &[Engine::Exhaustive, Engine::Bfs, Engine::Linear], 800, 400);
 }
 
 #[test]

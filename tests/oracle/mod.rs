@@ -153,7 +153,7 @@ impl Spec {
         (1..).find(|presses| steps().all(|(step, &modulus)| presses * step % i64::from(modulus) == 0)).unwrap()
     }
 
-    /// Every list of counts as they are written, in order, caps aside.
+    /// Every list of counts as they are written, in order, ignoring caps.
     pub fn all_counts(&self) -> Vec<Vec<i64>> {
         all_lists(self.switches.iter().map(|switch| {
             let period = self.period(switch);

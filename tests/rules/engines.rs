@@ -11,11 +11,11 @@ use crate::support::checked_bound;
 const ALL_ENGINES: [Engine; 3] = [Engine::Bfs, Engine::Exhaustive, Engine::Linear];
 
 /// One solver per strategy serves several starts, so that the tables that they share are tested too.
-fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u32) {
-    let mut random = seeded(u64::from(most_states));
+fn check_against_oracle(kind: Kind, engines: &[Engine], rounds: usize, max_states: u32) {
+    let mut random = seeded(u64::from(max_states));
     let (mut solved, mut unsolvable) = (0, 0);
     for _ in 0..rounds {
-        let game = Game::random(kind, most_states, &mut random);
+        let game = Game::random(kind, max_states, &mut random);
         let (text, file) = (game.toml(), parse(&game.toml()));
         let strategies = engines.iter().map(|&engine| Strategy::Only(engine)).chain([Strategy::Auto]);
         let mut solvers: Vec<Solver> =
@@ -42,22 +42,22 @@ fn hold_to_oracle(kind: Kind, engines: &[Engine], rounds: usize, most_states: u3
 
 #[test]
 fn both_searches_match_the_oracle_under_every_key() {
-    hold_to_oracle(Kind::Mixed, &SEARCHES, 250, 200);
+    check_against_oracle(Kind::Mixed, &SEARCHES, 250, 200);
 }
 
 #[test]
 fn both_searches_match_the_oracle_where_presses_only_permute() {
-    hold_to_oracle(Kind::Permuting, &SEARCHES, 60, 1500);
+    check_against_oracle(Kind::Permuting, &SEARCHES, 60, 1500);
 }
 
 #[test]
 fn all_engines_match_the_oracle_where_presses_only_add_steps() {
-    hold_to_oracle(Kind::Additive, &ALL_ENGINES, 120, 120);
+    check_against_oracle(Kind::Additive, &ALL_ENGINES, 120, 120);
 }
 
 #[test]
 fn all_engines_match_the_oracle_where_presses_commute_and_the_target_has_patterns() {
-    hold_to_oracle(Kind::Commuting, &ALL_ENGINES, 150, 100);
+    check_against_oracle(Kind::Commuting, &ALL_ENGINES, 150, 100);
 }
 
 /// Over many starts the searches build all that they can: sweeps from the goals, bit sets and

@@ -1,4 +1,4 @@
-//! Wide states, long dials, dear prices and threads, with costs that are known by construction.
+//! Wide states, long dials, high prices and threads, with costs that are known by construction.
 
 use std::time::Instant;
 
@@ -55,7 +55,7 @@ fn a_cost_past_the_limit_is_an_error_and_not_a_wrong_answer() {
 
 #[test]
 fn net_counts_that_cost_more_than_64_bits_hold_are_not_taken_for_none() {
-    // Each dear press must be followed by a cheap one, which takes the first clock back.
+    // Each expensive press must be followed by a cheap one, which takes the first clock back.
     let file = parse(
         "clocks = 2\nmodulus = [2, 9]\noverflow = 'block'\ntarget = [0, 8]\n\
          [[switch]]\nclocks = [0, 1]\ncost = 4000000000000000000\n[[switch]]\nclocks = [0]\nstep = -1",

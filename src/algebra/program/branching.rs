@@ -48,9 +48,9 @@ impl Branching {
         Branching { histories: vec![History::default(); weights.len()], weights }
     }
 
-    /// The splits worth trying out: the best by its history, and up to `most_new` that have none.
+    /// The splits worth trying out: the best by its history, and up to `max_new` that have none.
     /// There is at least one, unless every variable is fixed.
-    pub fn candidates(&self, bounds: &[Interval], values: &[f64], most_new: usize) -> Vec<Split> {
+    pub fn candidates(&self, bounds: &[Interval], values: &[f64], max_new: usize) -> Vec<Split> {
         let (mut known, mut new) = (Vec::new(), Vec::new());
         for (variable, (&value, interval)) in values.iter().zip(bounds).enumerate() {
             let below = value.floor();
@@ -61,7 +61,7 @@ impl Branching {
             if self.histories[variable].count > 0 { known.push(split) } else { new.push(split) }
         }
         new.sort_by(|a, b| self.error(b).total_cmp(&self.error(a)));
-        new.truncate(most_new);
+        new.truncate(max_new);
         let best_known = known.into_iter().max_by(|a, b| self.foreseen_score(a).total_cmp(&self.foreseen_score(b)));
         let candidates: Vec<Split> = best_known.into_iter().chain(new).collect();
         if candidates.is_empty() { self.bisection(bounds).into_iter().collect() } else { candidates }

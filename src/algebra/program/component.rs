@@ -91,7 +91,7 @@ impl Component {
         let work = tree.spent - before;
         let found = tree.found.take();
         let wanted = found.as_ref().map_or(wanted, |point| point.cost);
-        // A tree's own ceiling may be lower than what is wanted, where it knows that no point is that dear.
+        // A tree's own ceiling may be lower than what is wanted, where it knows that no point is that expensive.
         let is_exhausted = tree.lower_bound() == tree.ceiling;
         self.lower_bound = self.lower_bound.max(if is_exhausted { wanted } else { tree.lower_bound() });
         let point = match lattice {

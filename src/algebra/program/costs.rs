@@ -51,12 +51,12 @@ fn fixed_residue(program: &Program, unit: i64, modulus: u32, work: &mut u64) -> 
     };
     let equations = program.rows.iter().filter(|row| row.is_equation());
     let rows = equations.map(|row| combination(&mut row.terms.iter().map(|&(at, value)| (at, value.into())), row.low));
-    let most_work = 2000 + 20 * program.size() as u64;
-    let mut echelon = Echelon::new(rows.collect(), program.costs.len(), modulus, most_work, |_| {});
+    let max_work = 2000 + 20 * program.size() as u64;
+    let mut echelon = Echelon::new(rows.collect(), program.costs.len(), modulus, max_work, |_| {});
     // If `times` the cost is fixed modulo `modulus`, the cost is fixed modulo `modulus / times`.
     let fixed = (1..modulus).filter(|&times| modulus.is_multiple_of(times)).find_map(|times| {
         let mut costs = program.costs.iter().map(|&cost| i128::from(cost / unit) * i128::from(times)).enumerate();
-        let residue = echelon.residue_of(combination(&mut costs, 0), 2 * most_work)?;
+        let residue = echelon.residue_of(combination(&mut costs, 0), 2 * max_work)?;
         Some((modulus / times, residue / times))
     });
     *work += echelon.work;

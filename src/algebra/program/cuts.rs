@@ -146,17 +146,17 @@ impl<'a> Separator<'a> {
             equations.push(Combination { terms, rows: vec![(index, 1)], residue });
         }
         let mut work_of_cuts = 0;
-        let most_work = 2000 + 40 * self.program.size() as u64;
+        let max_work = 2000 + 40 * self.program.size() as u64;
         let mut try_cut = |combination: &Combination| {
-            if work_of_cuts < most_work
+            if work_of_cuts < max_work
                 && let Some((violation, multiple)) = self.best_multiple(combination)
             {
                 let (cut, length) = self.cut(combination, multiple, &mut work_of_cuts);
                 cuts.push((violation / length, cut));
             }
         };
-        let mut echelon = Echelon::new(equations, self.used.len(), self.modulus, most_work, &mut try_cut);
-        echelon.reduce(most_work, &mut try_cut);
+        let mut echelon = Echelon::new(equations, self.used.len(), self.modulus, max_work, &mut try_cut);
+        echelon.reduce(max_work, &mut try_cut);
         *work += echelon.work + work_of_cuts + self.program.size() as u64;
     }
 

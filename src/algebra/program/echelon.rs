@@ -65,12 +65,12 @@ impl Echelon {
     pub const LARGEST_MODULUS: u32 = 1 << 15;
 
     /// Eliminates the columns in order, and shows every row on the way to `visit`. It is left
-    /// unfinished once the work reaches `most_work`.
+    /// unfinished once the work reaches `max_work`.
     pub fn new(
         rows: Vec<Combination>,
         column_count: usize,
         modulus: u32,
-        most_work: u64,
+        max_work: u64,
         mut visit: impl FnMut(&Combination),
     ) -> Self {
         let mut echelon = Echelon { modulus, pivots: vec![None; column_count], work: 0 };
@@ -83,7 +83,7 @@ impl Echelon {
         };
         rows.into_iter().for_each(|row| file(row, &mut led_by));
         for column in 0..column_count {
-            if echelon.work >= most_work {
+            if echelon.work >= max_work {
                 break;
             }
             let mut rows = std::mem::take(&mut led_by[column]);
@@ -111,9 +111,9 @@ impl Echelon {
     }
 
     /// Clears the pivots' columns from the rows above them, and shows each such row to `visit`.
-    pub(super) fn reduce(&mut self, most_work: u64, mut visit: impl FnMut(&Combination)) {
+    pub(super) fn reduce(&mut self, max_work: u64, mut visit: impl FnMut(&Combination)) {
         for column in (0..self.pivots.len()).rev() {
-            if self.work >= most_work {
+            if self.work >= max_work {
                 break;
             }
             let Some(mut row) = self.pivots[column].take() else { continue };
@@ -134,9 +134,9 @@ impl Echelon {
     }
 
     /// What the rows say that a row's terms add up to, beyond its own residue, if they are found to fix that.
-    pub(super) fn residue_of(&mut self, mut row: Combination, most_work: u64) -> Option<u32> {
+    pub(super) fn residue_of(&mut self, mut row: Combination, max_work: u64) -> Option<u32> {
         while let Some(&(column, value)) = row.terms.first() {
-            let pivot = self.pivots[column].as_ref().filter(|_| self.work < most_work)?;
+            let pivot = self.pivots[column].as_ref().filter(|_| self.work < max_work)?;
             let times = self.cancelling(value.into(), pivot)?.rem_euclid(self.modulus.into()) as u32;
             self.work += row.work_with(pivot) / 4;
             row = row.plus(pivot, times, self.modulus);

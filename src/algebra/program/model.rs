@@ -95,8 +95,8 @@ impl Program {
 
     /// More than any point costs.
     pub(super) fn cost_limit(&self) -> i128 {
-        let dearest = |(interval, &cost): (&Interval, &i64)| interval.cheapest_end(-i128::from(cost));
-        self.cost_of(&self.bounds.iter().zip(&self.costs).map(dearest).collect::<Vec<_>>()) + 1
+        let costliest = |(interval, &cost): (&Interval, &i64)| interval.cheapest_end(-i128::from(cost));
+        self.cost_of(&self.bounds.iter().zip(&self.costs).map(costliest).collect::<Vec<_>>()) + 1
     }
 
     /// The number of variables, rows and terms.

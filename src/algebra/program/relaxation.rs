@@ -72,8 +72,8 @@ impl Relaxation {
             let range = (interval.low as f64, interval.high as f64);
             variables.push((!interval.is_fixed()).then(|| problem.add_var(cost, range)));
         }
-        let dearest = program.costs.iter().map(|cost| cost.unsigned_abs()).fold(1, u64::max);
-        let excess = problem.add_var(PENALTY * dearest as f64, (0.0, f64::INFINITY));
+        let max_cost = program.costs.iter().map(|cost| cost.unsigned_abs()).fold(1, u64::max);
+        let excess = problem.add_var(PENALTY * max_cost as f64, (0.0, f64::INFINITY));
         let mut size = variables.iter().flatten().count();
 
         let mut constraints = Vec::with_capacity(program.rows.len());

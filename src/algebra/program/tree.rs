@@ -194,8 +194,8 @@ impl Tree {
         }
         let mut best_score = 0.0;
         let mut best_children = Vec::new();
-        let most_trials = if self.program.size() > LARGE { 1 } else { MAX_TRIALS };
-        for split in self.branching.candidates(&node.bounds, values, most_trials) {
+        let max_trials = if self.program.size() > LARGE { 1 } else { MAX_TRIALS };
+        for split in self.branching.candidates(&node.bounds, values, max_trials) {
             let (gains, children) = self.try_split(node, &split, budget);
             self.branching.record(&split, gains);
             // The two children cover the node, so where one is closed the other replaces it.

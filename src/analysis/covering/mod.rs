@@ -102,14 +102,14 @@ mod tests {
         generator_count: usize,
         more: usize,
         largest: usize,
-        dearest: i64,
+        max_cost: i64,
         random: &mut Pcg64,
     ) -> Vec<Class> {
         let class = |index: usize| {
             let is_own = index < generator_count;
             let size = if is_own { 1 } else { random.random_range(1..=largest) };
             let signature = if is_own { 1 << index } else { random.random_range(1..1 << generator_count) };
-            Class { columns: vec![0; size], price: random.random_range(1..=dearest), signature }
+            Class { columns: vec![0; size], price: random.random_range(1..=max_cost), signature }
         };
         (0..generator_count + more).map(class).collect()
     }
@@ -148,8 +148,8 @@ mod tests {
         let budget = Budget::new(&Limits::default());
         for round in 0..90 {
             let generator_count = 1 + round % 6;
-            let dearest = [1, 1, 2, 5, 40][round % 5];
-            let mut classes = draw_classes(generator_count, 6, 2, dearest, &mut random);
+            let max_cost = [1, 1, 2, 5, 40][round % 5];
+            let mut classes = draw_classes(generator_count, 6, 2, max_cost, &mut random);
             classes.push(Class { columns: vec![0], price: 1, signature: (1 << generator_count) - 1 });
             let worst = worst_by_census(&classes, generator_count, &budget);
             for method in [branch_and_bound, balance::hardest] {
@@ -164,10 +164,10 @@ mod tests {
     fn the_methods_agree_on_blocks_too_large_for_a_census() {
         let mut random = Pcg64::seed_from_u64(2);
         let budget = Budget::new(&Limits::default());
-        for (generator_count, more, largest, dearest) in
+        for (generator_count, more, largest, max_cost) in
             [(3, 8, 50, 1), (3, 6, 5, 4), (4, 12, 5, 1), (5, 20, 1, 1)].repeat(4)
         {
-            let classes = draw_classes(generator_count, more, largest, dearest, &mut random);
+            let classes = draw_classes(generator_count, more, largest, max_cost, &mut random);
             let [relaxed, balanced] = [branch_and_bound, balance::hardest]
                 .map(|method| method(&classes, 1 << generator_count, &budget).unwrap());
             assert_eq!(relaxed.least_cost, balanced.least_cost);

@@ -6,8 +6,8 @@ use std::ops::Range;
 use super::expect::{cost, expectation, is_yes};
 use super::export;
 use super::fields::PerField;
-use crate::diagnostic::{Diagnostic, MOST_FAULTS, Severity, counted, quoted};
-use crate::file::{Case, MOST_POSITIONS, Notation, PuzzleFile};
+use crate::diagnostic::{Diagnostic, MAX_FAULTS, Severity, counted, quoted};
+use crate::file::{Case, MAX_POSITIONS, Notation, PuzzleFile};
 use crate::model::name_fault;
 use crate::table::{Cell, bad_input, files_called, is_misspelt, parse_target};
 
@@ -73,7 +73,7 @@ impl<'a, 'n> Collector<'a, 'n> {
     }
 
     pub fn refuse(&mut self, fault: Diagnostic) {
-        if self.faults.len() < MOST_FAULTS {
+        if self.faults.len() < MAX_FAULTS {
             self.faults.push(fault);
         }
     }
@@ -85,12 +85,12 @@ impl<'a, 'n> Collector<'a, 'n> {
     /// Fails only if there are too many levels. Other faults are kept for the end.
     pub fn add(&mut self, record: Record) -> Result<(), Diagnostic> {
         self.records += 1;
-        if self.faults.len() < MOST_FAULTS
+        if self.faults.len() < MAX_FAULTS
             && let Err(fault) = self.add_case(record)
         {
             self.refuse(fault);
         }
-        if self.positions > MOST_POSITIONS {
+        if self.positions > MAX_POSITIONS {
             return Err(Diagnostic::error("limit", "levels can have at most 100 million positions in all"));
         }
         Ok(())
@@ -160,7 +160,7 @@ impl<'a, 'n> Collector<'a, 'n> {
             };
             return Err(vec![fault]);
         }
-        for (name, (count, span)) in self.skipped.iter().take(MOST_FAULTS) {
+        for (name, (count, span)) in self.skipped.iter().take(MAX_FAULTS) {
             let message = format!("skipped {} of the puzzle {}", counted(count, "level"), quoted(name));
             let file = &self.files[0];
             // Names that differ in a digit are numbered, not misspelt.

@@ -13,7 +13,7 @@ use crate::diagnostic::Diagnostic;
 use crate::file::{Case, PuzzleFile};
 
 /// One slip can trip a lint on a million clocks.
-const MOST_OF_A_KIND: usize = 100;
+const MAX_OF_A_KIND: usize = 100;
 
 impl PuzzleFile {
     /// The warnings about its wiring, each at its place. Nothing is solved for them.
@@ -27,7 +27,7 @@ impl PuzzleFile {
         if is_sound_board(self) {
             return Vec::new();
         }
-        let unwired = unwired::unwired_clocks(self, levels).take(MOST_OF_A_KIND);
+        let unwired = unwired::unwired_clocks(self, levels).take(MAX_OF_A_KIND);
         let mut warnings: Vec<Diagnostic> = unwired.map(|warning| warning.at(self.clocks_span.clone())).collect();
         if !puzzle.clocks.faces.is_empty() {
             warnings.extend(per_switch(self, |switch| steps::face_units(puzzle, switch)));
@@ -73,14 +73,14 @@ pub(crate) fn notes(file: &PuzzleFile) -> Vec<Diagnostic> {
     targets.extend(file.cases().iter().filter_map(|case| Some((case.target(), case.target_span.as_ref()?))));
     let forbidden =
         targets.into_iter().filter_map(|(target, span)| Some(review.forbidden_target(target)?.at(span.clone())));
-    notes.extend(forbidden.take(MOST_OF_A_KIND));
+    notes.extend(forbidden.take(MAX_OF_A_KIND));
     located(file, notes)
 }
 
 /// Runs one lint on each switch in turn.
 fn per_switch(file: &PuzzleFile, mut lint: impl FnMut(usize) -> Option<Diagnostic>) -> Vec<Diagnostic> {
     let placed = |switch| Some(lint(switch)?.at(file.switch_spans.of(switch)));
-    (0..file.puzzle().rules().len()).filter_map(placed).take(MOST_OF_A_KIND).collect()
+    (0..file.puzzle().rules().len()).filter_map(placed).take(MAX_OF_A_KIND).collect()
 }
 
 /// In file order, with their lines.

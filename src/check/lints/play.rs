@@ -6,7 +6,7 @@ use crate::model::{Condition, Move, Pattern, Puzzle, State};
 use crate::verify::{Replay, forbidding_pattern};
 
 /// In positions, terms and wires handled: about a tenth of a second.
-const MOST_WORK: usize = 1 << 23;
+const MAX_WORK: usize = 1 << 23;
 
 /// What no play brings about.
 pub(super) struct Unused {
@@ -22,10 +22,10 @@ pub(super) struct Unused {
 ///
 /// Caps are not counted. That only adds ways to play, so what is found unused is so with them too.
 pub(super) fn unused_rules(puzzle: &Puzzle, starts: &[&State]) -> Option<Unused> {
-    let most_states = MOST_WORK / work_per_state(puzzle);
+    let max_states = MAX_WORK / work_per_state(puzzle);
     let mut waiting: Vec<State> = match starts {
-        [] => all_states(puzzle, most_states)?,
-        _ if starts.len() > most_states => return None,
+        [] => all_states(puzzle, max_states)?,
+        _ if starts.len() > max_states => return None,
         _ => starts.iter().copied().cloned().collect(),
     };
     waiting.retain(|state| forbidding_pattern(puzzle, state.positions()).is_none());
@@ -42,7 +42,7 @@ pub(super) fn unused_rules(puzzle: &Puzzle, starts: &[&State]) -> Option<Unused>
             let next = unused.try_switch(puzzle, &state, switch);
             waiting.extend(next.into_iter().filter(|next| seen.insert(next.clone())));
         }
-        if seen.len() > most_states {
+        if seen.len() > max_states {
             return None;
         }
     }

@@ -10,7 +10,7 @@ use crate::model::{Condition, Goal, Overflow, Pattern, PositionSet, Puzzle, Stat
 use crate::wiring::only_adds_steps;
 
 /// The most pairs of patterns that are tried for a part of `also`, and faces for `"same"`.
-const MOST_TRIED: usize = 1 << 10;
+const MAX_TRIED: usize = 1 << 10;
 
 /// Whether it takes the file's starts to see that a rule never comes into play.
 #[derive(Clone, Copy)]
@@ -79,7 +79,7 @@ impl<'a> Review<'a> {
             let Some(condition) = &part.condition else { continue };
             let Condition::AnyOf(patterns) = condition;
             let mut scope = None;
-            if enabling.len().saturating_mul(patterns.len()) <= MOST_TRIED {
+            if enabling.len().saturating_mul(patterns.len()) <= MAX_TRIED {
                 let with_own = |own| patterns.iter().map(move |pattern| narrowed(own, pattern.terms()));
                 scope = self.never_matched(&enabling.iter().flat_map(with_own).collect::<Vec<_>>());
             }
@@ -100,7 +100,7 @@ impl<'a> Review<'a> {
             Goal::Positions(positions) => is_forbidden(&Pattern::from_positions(positions)),
             Goal::Same => {
                 let all_at = |position| Pattern::from_positions(&vec![Some(position); clocks.count()]);
-                clocks.moduli[0] as usize <= MOST_TRIED && (0..clocks.moduli[0]).all(|at| is_forbidden(&all_at(at)))
+                clocks.moduli[0] as usize <= MAX_TRIED && (0..clocks.moduli[0]).all(|at| is_forbidden(&all_at(at)))
             }
             Goal::Patterns(patterns) => {
                 let forbidden: Vec<&Pattern> = patterns.iter().filter(|one| is_forbidden(one)).collect();

@@ -3,7 +3,7 @@
 use crate::model::{Condition, Pattern, PositionSet, Puzzle, Term};
 
 /// The terms looked at for one puzzle. The question is as hard as satisfiability, so it needs a bound.
-const MOST_WORK: usize = 1 << 22;
+const MAX_WORK: usize = 1 << 22;
 
 pub(super) struct AllowedStates<'a> {
     puzzle: &'a Puzzle,
@@ -12,7 +12,7 @@ pub(super) struct AllowedStates<'a> {
 
 impl<'a> AllowedStates<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        AllowedStates { puzzle, work_left: MOST_WORK }
+        AllowedStates { puzzle, work_left: MAX_WORK }
     }
 
     /// Whether it is proved that `pattern` matches no allowed state.

@@ -16,7 +16,7 @@ use crate::cli::output::{print, stdout};
 use crate::cli::progress::watching;
 
 /// A figure beyond this many bytes is of no use to anybody.
-const MOST_MEMORY: f64 = (1_u64 << 60) as f64;
+const MAX_MEMORY: f64 = (1_u64 << 60) as f64;
 
 /// Describe a wiring as a whole: solvable share, quiet patterns, worst case, dead ends
 #[derive(clap::Args)]
@@ -73,8 +73,8 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
 
 /// Names a limit that can be passed as it is printed: rounded up, to two digits of its unit or more.
 fn memory_advice(bytes: f64) -> String {
-    if bytes > MOST_MEMORY {
-        return format!("it would take over {}", ByteSize::b(MOST_MEMORY as u64));
+    if bytes > MAX_MEMORY {
+        return format!("it would take over {}", ByteSize::b(MAX_MEMORY as u64));
     }
     let units = [("PiB", 50), ("TiB", 40), ("GiB", 30), ("MiB", 20)];
     let (unit, bits) = units.into_iter().find(|&(_, bits)| bytes >= 10.0 * 2_f64.powi(bits)).unwrap_or(("KiB", 10));

@@ -19,9 +19,9 @@ pub(crate) struct Census {
 }
 
 impl Census {
-    /// It may leave out starts costlier than `most_cost`, and gives up past `most_nodes`.
-    pub fn take(problem: &Problem, most_cost: u64, most_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
-        let extent = Extent { most_cost, most_nodes };
+    /// It may leave out starts costlier than `max_cost`, and gives up past `max_nodes`.
+    pub fn take(problem: &Problem, max_cost: u64, max_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
+        let extent = Extent { max_cost, max_nodes };
         let (mut listing, moduli, shape) = match problem {
             Problem::Commuting(problem) => {
                 let shape = Shape::new(problem, false);

@@ -1,6 +1,6 @@
 //! Nodes by rising cost, as a census keeps them.
 //!
-//! Levels are drawn from a census by index, so the order of equally dear nodes decides which levels
+//! Levels are drawn from a census by index, so the order of nodes of equal cost decides which levels
 //! a seed gives. It must not depend on the platform or on threads.
 
 use super::packing::Packing;
@@ -11,9 +11,9 @@ use crate::budget::{Budget, Reservation, Stop};
 #[derive(Clone, Copy)]
 pub(crate) struct Extent {
     /// Costlier nodes may be left out.
-    pub most_cost: u64,
+    pub max_cost: u64,
     /// It gives up past this many, or past fewer where they are wide.
-    pub most_nodes: usize,
+    pub max_nodes: usize,
 }
 
 pub(crate) struct Listing {

@@ -40,7 +40,7 @@ impl Bfs {
         match problem {
             Problem::Commuting(problem) => {
                 let shape = commuting::Shape::new(problem, true);
-                (shape.most_nodes, shape.packing.words)
+                (shape.max_nodes, shape.packing.words)
             }
             Problem::Choice(problem) | Problem::Additive(problem) | Problem::Stateful(problem) => {
                 ordered::size(problem)

@@ -31,9 +31,9 @@ impl Exhaustive {
     }
 
     /// An upper bound on the work for one start, where the search is over counts.
-    pub fn most_work(&self) -> Option<f64> {
+    pub fn max_work(&self) -> Option<f64> {
         match &self.0 {
-            SearchOver::Counts(search) => Some(search.most_work()),
+            SearchOver::Counts(search) => Some(search.max_work()),
             SearchOver::Sequences(_) => None,
         }
     }

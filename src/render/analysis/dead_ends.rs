@@ -12,7 +12,7 @@ use crate::render::style::STRONG;
 use crate::render::words::{self, counted};
 
 /// How many starts get a line, in the fuller forms and in the briefest.
-const MOST_LISTED: usize = 8;
+const MAX_LISTED: usize = 8;
 const FEWEST_LISTED: usize = 1;
 
 /// One search for dead ends.
@@ -72,11 +72,11 @@ pub(super) fn section(findings: &Findings) -> io::Result<Section> {
     let Some(first) = entries.first() else { return Ok(section) };
     if let Some(dead_end) = first.nearest().filter(|dead_end| !dead_end.way.moves().is_empty()) {
         section.add(|out| {
-            write_list(out, findings, &entries, MOST_LISTED)?;
+            write_list(out, findings, &entries, MAX_LISTED)?;
             draw(out, findings.puzzle, dead_end)
         })?;
     }
-    for most in [MOST_LISTED, FEWEST_LISTED] {
+    for most in [MAX_LISTED, FEWEST_LISTED] {
         section.add(|out| write_list(out, findings, &entries, most))?;
     }
     Ok(section)

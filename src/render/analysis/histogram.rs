@@ -19,16 +19,16 @@ struct Row {
 
 pub(super) fn section(histogram: &[Count]) -> io::Result<Section> {
     let mut section = Section::default();
-    for most_rows in ROW_LIMITS {
-        section.add(|out| write(out, &rows(histogram, most_rows)))?;
+    for max_rows in ROW_LIMITS {
+        section.add(|out| write(out, &rows(histogram, max_rows)))?;
     }
     Ok(section)
 }
 
 /// A row for each cost that occurs, or for each range of costs if those are too many.
-fn rows(histogram: &[Count], most_rows: usize) -> Vec<Row> {
+fn rows(histogram: &[Count], max_rows: usize) -> Vec<Row> {
     let occurring = histogram.iter().filter(|starts| !starts.0.is_zero()).count();
-    let width = if occurring <= most_rows { 1 } else { round_up(histogram.len().div_ceil(most_rows)) };
+    let width = if occurring <= max_rows { 1 } else { round_up(histogram.len().div_ceil(max_rows)) };
     let mut rows = Vec::new();
     for (index, range) in histogram.chunks(width).enumerate() {
         let starts = Count(range.iter().map(|starts| &starts.0).sum());

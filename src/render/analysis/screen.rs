@@ -9,7 +9,7 @@ use crate::analysis::Count;
 /// Leaves room for a label before it on a line of 100 columns.
 const LONGEST_PHRASE: usize = 80;
 /// A longer number is too long to take in.
-const MOST_DIGITS: usize = 24;
+const MAX_DIGITS: usize = 24;
 
 /// The forms that one section can take, from the fullest to the briefest.
 #[derive(Default)]
@@ -31,8 +31,8 @@ impl Section {
         self.forms.push(format!("{text}\n\n").into());
     }
 
-    pub fn drop_forms_over(&mut self, most_lines: usize) {
-        self.forms.retain(|form| line_count(form) <= most_lines);
+    pub fn drop_forms_over(&mut self, max_lines: usize) {
+        self.forms.retain(|form| line_count(form) <= max_lines);
     }
 
     fn least_lines(&self) -> usize {
@@ -72,7 +72,7 @@ pub(super) fn clipped(text: &str) -> String {
 /// Exact, or in scientific form if it is too long to take in.
 pub(super) fn number(count: &Count) -> String {
     let digits = count.to_string();
-    if digits.len() <= MOST_DIGITS {
+    if digits.len() <= MAX_DIGITS {
         return digits;
     }
     format!("{}.{}…e{}", &digits[..1], &digits[1..6], digits.len() - 1)

@@ -13,10 +13,10 @@ use crate::render::words;
 /// With the heading and the table of facts, that makes 60 lines.
 const LINES_FOR_SECTIONS: usize = 48;
 /// The most quiet patterns or invariants that are shown, and the most lines that either may take.
-const MOST_SHOWN: usize = 8;
-const MOST_LINES_FOR_BASIS: usize = 20;
+const MAX_SHOWN: usize = 8;
+const MAX_LINES_FOR_BASIS: usize = 20;
 /// More than a line has room for.
-const MOST_MOVES_SHOWN: usize = 40;
+const MAX_MOVES_SHOWN: usize = 40;
 
 /// Writes all but the heading.
 pub fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
@@ -123,7 +123,7 @@ fn basis(
         return Ok(section);
     }
     let heading = format!("{STRONG}{title}{STRONG:#}: {explanation}");
-    for shown in (1..=count.min(MOST_SHOWN)).rev() {
+    for shown in (1..=count.min(MAX_SHOWN)).rev() {
         section.add(|out| {
             writeln!(out, "{heading}")?;
             if shown < count {
@@ -132,7 +132,7 @@ fn basis(
             write_first(out, shown)
         })?;
     }
-    section.drop_forms_over(MOST_LINES_FOR_BASIS);
+    section.drop_forms_over(MAX_LINES_FOR_BASIS);
     section.add_remark(&format!("{STRONG}{title}{STRONG:#}: --format json has a basis of {count}."));
     Ok(section)
 }
@@ -147,7 +147,7 @@ fn quiet_basis(puzzle: &Puzzle, patterns: &[Vec<i64>]) -> io::Result<Section> {
             return board::draw(out, puzzle, layers);
         }
         for (number, counts) in numbered {
-            let pressed = counts.iter().enumerate().filter(|(_, count)| **count != 0).take(MOST_MOVES_SHOWN);
+            let pressed = counts.iter().enumerate().filter(|(_, count)| **count != 0).take(MAX_MOVES_SHOWN);
             let moves: Vec<String> =
                 pressed.map(|(switch, &count)| words::describe(puzzle, Move::new(switch, count))).collect();
             writeln!(out, "  {number}. {}", clipped(&moves.join(", ")))?;

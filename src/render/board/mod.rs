@@ -18,8 +18,8 @@ const LAYERS_AT_A_TIME: usize = 120;
 const LARGEST_SIDE: usize = 64;
 const LONGEST_ROW: usize = 256;
 /// The most patterns of a target that are drawn, and the most ranges in one of their cells.
-const MOST_PATTERNS: usize = 8;
-const MOST_RANGES: usize = 6;
+const MAX_PATTERNS: usize = 8;
+const MAX_RANGES: usize = 6;
 
 struct Cell {
     text: String,
@@ -85,7 +85,7 @@ pub fn shows_names(puzzle: &Puzzle) -> bool {
 /// Such as `2|3|10..20`.
 fn choice_of_faces(puzzle: &Puzzle, clock: usize, positions: &PositionSet) -> String {
     let mut choices = Vec::new();
-    for range in positions.ranges().iter().take(MOST_RANGES) {
+    for range in positions.ranges().iter().take(MAX_RANGES) {
         let [first, last] = [range.start(), range.end()].map(|&position| puzzle.clocks.face(clock, position));
         choices.push(match range.end() - range.start() {
             0 => first.into_owned(),
@@ -93,7 +93,7 @@ fn choice_of_faces(puzzle: &Puzzle, clock: usize, positions: &PositionSet) -> St
             _ => format!("{first}..{last}"),
         });
     }
-    if positions.ranges().len() > MOST_RANGES {
+    if positions.ranges().len() > MAX_RANGES {
         choices.push("…".into());
     }
     choices.join("|")
@@ -136,11 +136,11 @@ impl Layer {
             Goal::Positions(wanted) => vec![of_pattern("Target", &Pattern::from_positions(wanted))],
             Goal::Patterns(patterns) => {
                 let mut layers = Vec::new();
-                for pattern in patterns.iter().take(MOST_PATTERNS) {
+                for pattern in patterns.iter().take(MAX_PATTERNS) {
                     layers.push(of_pattern(if layers.is_empty() { "Target" } else { "or" }, pattern));
                 }
-                if patterns.len() > MOST_PATTERNS {
-                    layers.push(Layer::remark("or", format!("{} more", patterns.len() - MOST_PATTERNS)));
+                if patterns.len() > MAX_PATTERNS {
+                    layers.push(Layer::remark("or", format!("{} more", patterns.len() - MAX_PATTERNS)));
                 }
                 layers
             }

@@ -10,7 +10,7 @@ use crate::render::style::{FAINT, PLAIN, STRONG};
 
 const GAP: usize = 4;
 /// A wider grid isn't spread out to make room for a label on every column, and gets one on some.
-const MOST_LABELLED_COLUMNS: usize = 10;
+const MAX_LABELLED_COLUMNS: usize = 10;
 const COLUMNS_PER_LABEL: usize = 5;
 
 /// Where a clock is drawn within its row.
@@ -145,7 +145,7 @@ impl Shape {
 
     fn lines(&self, cells: &[Cell]) -> Vec<Line> {
         let columns = self.labels.as_ref().map_or(&[][..], |labels| &labels.columns);
-        let labels_all = columns.len() <= MOST_LABELLED_COLUMNS;
+        let labels_all = columns.len() <= MAX_LABELLED_COLUMNS;
         let mut cell_width = cells.iter().map(|cell| cell.text.width()).max().unwrap_or(0);
         if labels_all {
             cell_width = cell_width.max(columns.last().map_or(0, String::len));

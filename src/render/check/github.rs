@@ -6,9 +6,9 @@ use crate::render::words::{counted, defused, escaped};
 use crate::{Diagnostic, Severity};
 
 /// GitHub shows so many annotations of each severity for a step, and drops the rest.
-const MOST_ANNOTATIONS: usize = 10;
+const MAX_ANNOTATIONS: usize = 10;
 /// How many places the annotation for the rest names.
-const MOST_PLACES: usize = 50;
+const MAX_PLACES: usize = 50;
 
 /// For a whole run. Where there are too many, the last sums up the rest, which go to the log.
 pub fn annotations(all: &[Checked]) -> String {
@@ -20,7 +20,7 @@ pub fn annotations(all: &[Checked]) -> String {
             let file = checked.file.strip_prefix("./").unwrap_or(&checked.file);
             findings.extend(checked.findings.iter().filter(|one| one.severity() == severity).map(|one| (file, one)));
         }
-        let shown = if findings.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { findings.len() };
+        let shown = if findings.len() > MAX_ANNOTATIONS { MAX_ANNOTATIONS - 1 } else { findings.len() };
         let (shown, rest) = findings.split_at(shown);
         for (file, finding) in shown {
             let mut properties = format!("file={}", escape_property(file));
@@ -42,9 +42,8 @@ pub fn annotations(all: &[Checked]) -> String {
 
 fn summary(command: &str, severity: Severity, rest: &[(&str, &Diagnostic)]) -> String {
     let title = counted(rest.len(), &format!("more {}", severity_name(severity)));
-    let places: Vec<String> =
-        rest.iter().take(MOST_PLACES).map(|(file, finding)| super::place(file, finding)).collect();
-    let ellipsis = if rest.len() > MOST_PLACES { ", …" } else { "" };
+    let places: Vec<String> = rest.iter().take(MAX_PLACES).map(|(file, finding)| super::place(file, finding)).collect();
+    let ellipsis = if rest.len() > MAX_PLACES { ", …" } else { "" };
     let message = format!("{title}, listed in the log: {}{ellipsis}", places.join(", "));
     let mut text = format!("::{command} title={title}::{}\n", escape_data(&message));
     for (file, finding) in rest {

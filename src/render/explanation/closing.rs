@@ -75,9 +75,9 @@ impl Teller<'_> {
     /// The better of the bounds that need no search, and a sentence on it with a space after.
     fn bound_by_hand(&self, &Remainder { bound, .. }: &Remainder) -> (u64, String) {
         match self.explanation.counting {
-            Some(Counting { off_target, most_per_move, moves, cost }) if cost > bound => {
+            Some(Counting { off_target, max_per_move, moves, cost }) if cost > bound => {
                 let argument = format!(
-                    "The start has {} off target, and no move changes more than {most_per_move} of them. So it takes {} or \
+                    "The start has {} off target, and no move changes more than {max_per_move} of them. So it takes {} or \
                      more, which cost {cost} or more. ",
                     counted(off_target, "clock"),
                     counted(moves, "move")

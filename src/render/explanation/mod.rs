@@ -16,10 +16,10 @@ use crate::explain::{Conclusion, Deduction, Explanation, Reason, Setting, Workin
 use crate::model::{Goal, Puzzle, State, signed_sum};
 use crate::solve::Answer;
 use crate::verify::forbidden_start;
-use phrases::{MOST_IN_A_SENTENCE, Phrases, some_of};
+use phrases::{MAX_IN_A_SENTENCE, Phrases, some_of};
 
 /// Longer lists are cut short, so that the whole takes a few screens.
-const MOST_ITEMS: usize = 30;
+const MAX_ITEMS: usize = 30;
 
 /// Plain text, and perhaps a numbered list after it.
 #[derive(Serialize)]
@@ -94,7 +94,7 @@ impl Teller<'_> {
     }
 
     fn list_deductions(&mut self, text: &str, deductions: &[Deduction]) {
-        let items = deductions.iter().take(MOST_ITEMS).map(|deduction| self.phrases.deduction(deduction)).collect();
+        let items = deductions.iter().take(MAX_ITEMS).map(|deduction| self.phrases.deduction(deduction)).collect();
         self.list(text, items, deductions.len(), "step");
     }
 
@@ -138,7 +138,7 @@ impl Teller<'_> {
             self.say(self.choices());
         }
         self.list_deductions("The other counts follow from that.", following);
-        let items = moves.iter().take(MOST_ITEMS).map(|played| self.phrases.played(played)).collect();
+        let items = moves.iter().take(MAX_ITEMS).map(|played| self.phrases.played(played)).collect();
         let count = match self.answer.solution() {
             Some(shown) if !moves.is_empty() => shown.moves().len(),
             Some(_) | None => 0,
@@ -222,7 +222,7 @@ impl Teller<'_> {
         let arithmetic = |terms: &[i128]| {
             let total: i128 = terms.iter().sum();
             let written = signed_sum(terms.iter().map(|&term| (term, term.abs().to_string())));
-            if (2..=MOST_IN_A_SENTENCE).contains(&terms.len()) {
+            if (2..=MAX_IN_A_SENTENCE).contains(&terms.len()) {
                 format!("{written} = {total}")
             } else {
                 total.to_string()
@@ -233,7 +233,7 @@ impl Teller<'_> {
             let amounts: Vec<i128> = changes.iter().map(|&(_, change)| change).collect();
             format!("{} turns {clocks}, which adds {}.", switch_label(self.puzzle, *switch), arithmetic(&amounts))
         };
-        let items = presses.iter().take(MOST_ITEMS).map(of_press).collect();
+        let items = presses.iter().take(MAX_ITEMS).map(of_press).collect();
         self.say(certificate.explain(self.puzzle, start, target).unwrap_or_default());
         let check = format!("To check that, see that a press adds 0 or a multiple of {modulus} to the sum.");
         self.list(check, items, presses.len(), "switch");

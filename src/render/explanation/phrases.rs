@@ -5,13 +5,13 @@ use crate::model::{Puzzle, Turn, listed, weighted_names};
 use crate::render::words::{self, series, switch_label};
 
 /// Longer lists within a sentence are cut short.
-pub(super) const MOST_IN_A_SENTENCE: usize = 12;
+pub(super) const MAX_IN_A_SENTENCE: usize = 12;
 /// More possible counts than this are given as a residue.
-const MOST_COUNTS_LISTED: i128 = 4;
+const MAX_COUNTS_LISTED: i128 = 4;
 
 /// `a, b and c`, or `a, b and 7 more`.
 pub(super) fn some_of(items: impl ExactSizeIterator<Item = String>) -> String {
-    listed(items, MOST_IN_A_SENTENCE, ", ", " and ")
+    listed(items, MAX_IN_A_SENTENCE, ", ", " and ")
 }
 
 pub(super) struct Phrases<'a> {
@@ -133,7 +133,7 @@ impl Phrases<'_> {
                     (_, Turn::Forward | Turn::Both) => format!("{name} is {best}pressed {} backwards", times(-count)),
                 }
             }
-            Setting::Counts if period / spacing <= MOST_COUNTS_LISTED => {
+            Setting::Counts if period / spacing <= MAX_COUNTS_LISTED => {
                 let residues = (count.rem_euclid(spacing)..period).step_by(spacing as usize);
                 let mut counts: Vec<i64> = residues.map(|residue| rule.count(residue as u64)).collect();
                 counts.sort_unstable();

@@ -15,7 +15,7 @@ use crate::{Challenge, PuzzleFile};
 use crate::{Outcome, Puzzle, Turn};
 
 /// Faces that are only their positions' numbers are not listed, once all clocks have more together.
-const MOST_NUMBERED_FACES: u64 = 1_000_000;
+const MAX_NUMBERED_FACES: u64 = 1_000_000;
 
 /// A puzzle and its levels, as `export --to json` writes them.
 #[derive(Serialize)]
@@ -83,7 +83,7 @@ struct ClockPicture {
 
 fn clocks<'a>(puzzle: &'a Puzzle, picture: &Arrangement) -> Vec<Clock<'a>> {
     let position_count: u64 = puzzle.moduli().iter().copied().map(u64::from).sum();
-    let lists_faces = !puzzle.clocks.faces.is_empty() || position_count <= MOST_NUMBERED_FACES;
+    let lists_faces = !puzzle.clocks.faces.is_empty() || position_count <= MAX_NUMBERED_FACES;
     let looks = Look::of_each_clock(puzzle, picture.tiling);
     let mut clocks = Vec::new();
     for (index, (clock, look)) in puzzle.clocks().zip(looks).enumerate() {

@@ -14,7 +14,7 @@ const LONGEST_ROW: usize = 8;
 /// A graph of up to this many clocks is drawn as a ring, unless its file places them.
 const LARGEST_RING: usize = 24;
 /// More edges than this hide the clocks.
-const MOST_EDGES: usize = 200;
+const MAX_EDGES: usize = 200;
 /// The letters of a name that fit in one line under a clock.
 pub const NAME_LETTERS: usize = 9;
 const NAME_LINE: f64 = 0.24;
@@ -136,7 +136,7 @@ fn graph_edges(puzzle: &Puzzle) -> BTreeSet<(usize, usize)> {
         let Some(home) = switch.home() else { break };
         let neighbours = switch.wires().map(|(clock, _)| clock).filter(|&clock| clock != home);
         edges.extend(neighbours.map(|clock| (home.min(clock), home.max(clock))));
-        if edges.len() > MOST_EDGES {
+        if edges.len() > MAX_EDGES {
             return BTreeSet::new();
         }
     }

@@ -14,7 +14,7 @@ pub const CHARACTER: usize = 9;
 const LETTER_WIDTH: f64 = 0.62;
 /// Text that would have to be smaller is broken into lines.
 const SMALLEST_FONT: f64 = 11.0;
-const MOST_LINES: usize = 4;
+const MAX_LINES: usize = 4;
 
 /// Something drawn from the origin, with its size.
 #[derive(Default)]
@@ -78,7 +78,7 @@ impl Block {
 /// Text around the origin, as large as `width` allows, and in several lines rather than too small.
 pub fn fitted_text(text: &str, width: usize, largest: f64, colour: &str) -> Markup {
     let letters_in_line = (width as f64 / (LETTER_WIDTH * SMALLEST_FONT)) as usize;
-    text_lines(text, letters_in_line, MOST_LINES, colour, |letters| {
+    text_lines(text, letters_in_line, MAX_LINES, colour, |letters| {
         (width as f64 / (LETTER_WIDTH * letters as f64)).min(largest)
     })
 }
@@ -87,15 +87,15 @@ pub fn fitted_text(text: &str, width: usize, largest: f64, colour: &str) -> Mark
 pub fn text_lines(
     text: &str,
     letters_in_line: usize,
-    most_lines: usize,
+    max_lines: usize,
     colour: &str,
     font_size: impl Fn(usize) -> f64,
 ) -> Markup {
     let mut lines = broken(text, letters_in_line);
-    if lines.len() > most_lines {
-        lines.truncate(most_lines);
-        lines[most_lines - 1].pop();
-        lines[most_lines - 1].push('…');
+    if lines.len() > max_lines {
+        lines.truncate(max_lines);
+        lines[max_lines - 1].pop();
+        lines[max_lines - 1].push('…');
     }
     let size = font_size(lines.iter().map(|line| line.width()).fold(1, usize::max));
     let first_baseline = size * (0.35 - 0.55 * (lines.len() - 1) as f64);

@@ -10,7 +10,7 @@ const GOAL: &str = "#15803d";
 const PLAIN_TILE: &str = "#e3e7f2";
 /// The arc between the ends of a gauge, in degrees.
 const GAUGE_SWEEP: f64 = 270.0;
-const MOST_TICKS: u32 = 36;
+const MAX_TICKS: u32 = 36;
 
 /// `wanted` is marked on dials and gauges.
 pub fn draw(clock: Clock, look: &Look, is_round: bool, position: u32, wanted: Option<u32>) -> Markup {
@@ -44,7 +44,7 @@ pub fn plate(fill: &str, is_round: bool, text: &str, ink: &str) -> Markup {
 
 fn dial(clock: Clock, position: u32, wanted: Option<u32>, angle: impl Fn(u32) -> f64) -> Markup {
     let turned = |position: u32| format!("rotate({:.2})", angle(position));
-    let tick_count = if clock.modulus() <= MOST_TICKS { clock.modulus() } else { 0 };
+    let tick_count = if clock.modulus() <= MAX_TICKS { clock.modulus() } else { 0 };
     html! {
         circle r="29" fill="#fff" stroke=(INK) stroke-width="2" {}
         @for tick in 0..tick_count { path d="M0-29v5" stroke=(INK) transform=(turned(tick)) {} }

@@ -4,7 +4,7 @@ use crate::model::{Goal, Pattern, Term};
 use crate::{Puzzle, Target};
 
 /// A target that fixes more clocks than this to different faces is only drawn.
-const MOST_NAMED: usize = 4;
+const MAX_NAMED: usize = 4;
 const LONGEST_SENTENCE: usize = 400;
 
 /// `None` where the target is best seen in a drawing.
@@ -40,7 +40,7 @@ fn positions_in_words(puzzle: &Puzzle, wanted: &[Option<u32>]) -> Option<String>
         });
     }
     let terms = fixed.iter().map(|(clock, face)| format!("{} at {face}", clocks.subject(*clock)));
-    (fixed.len() <= MOST_NAMED).then(|| terms.collect::<Vec<_>>().join(", "))
+    (fixed.len() <= MAX_NAMED).then(|| terms.collect::<Vec<_>>().join(", "))
 }
 
 /// A short form for patterns that each want the same clocks on one face.

@@ -29,7 +29,7 @@ const NAMED_COLOURS: [(&str, &str); 13] = [
     ("black", "#8790a6"),
 ];
 /// The cells of a square board are coloured lamps, up to this many positions. With more they are dials.
-const MOST_LAMP_COLOURS: u32 = 6;
+const MAX_LAMP_COLOURS: u32 = 6;
 /// The letters that fit in the hub of a dial.
 const HUB_LETTERS: usize = 4;
 
@@ -78,7 +78,7 @@ impl Look {
         let named = puzzle.clocks.faces_of(clock);
         let fits_hub = |face: &String| face.width() <= HUB_LETTERS && face.parse::<f64>().is_ok();
         let has_short_numbers = named.map_or(fits_hub(&face(modulus - 1)), |faces| faces.names.iter().all(fits_hub));
-        let is_coloured_lamp = tiling == Tiling::Square && named.is_none() && modulus <= MOST_LAMP_COLOURS;
+        let is_coloured_lamp = tiling == Tiling::Square && named.is_none() && modulus <= MAX_LAMP_COLOURS;
         if modulus == 2 || is_piece || is_coloured_lamp || !has_short_numbers {
             let count = if modulus as usize <= PALETTE.len() { modulus } else { 0 };
             return Look::Tile { colours: (0..count).map(|position| colour(&face(position), position)).collect() };

@@ -16,7 +16,7 @@ use crate::render::words;
 use crate::{Challenge, PuzzleFile};
 use crate::{Diagnostic, Error, Move, Outcome, Puzzle, Solution};
 
-const MOST_DRAWN: usize = 20_000;
+const MAX_DRAWN: usize = 20_000;
 const MARGIN: usize = 24;
 const LINE: usize = 24;
 const NARROWEST_CAPTION: usize = 432;
@@ -25,8 +25,8 @@ const BLANK: &str = "#eef1f8";
 
 /// Refuses a puzzle that is too big for a picture or a page.
 pub fn check_size(puzzle: &Puzzle) -> Result<(), Error> {
-    if puzzle.clocks().len().max(puzzle.switches().len()) > MOST_DRAWN {
-        let message = format!("this puzzle is too big to draw: the limit is {MOST_DRAWN} clocks and as many switches");
+    if puzzle.clocks().len().max(puzzle.switches().len()) > MAX_DRAWN {
+        let message = format!("this puzzle is too big to draw: the limit is {MAX_DRAWN} clocks and as many switches");
         return Err(Diagnostic::error("limit", message).into());
     }
     Ok(())

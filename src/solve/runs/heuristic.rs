@@ -24,13 +24,13 @@ pub(super) struct CostTable {
 }
 
 impl CostTable {
-    /// For a game with few states, in which presses only add steps. Past `most_cost` it knows nothing.
-    pub fn new(game: &Game, most_cost: u64, budget: &Budget) -> Result<Self, Stop> {
+    /// For a game with few states, in which presses only add steps. Past `max_cost` it knows nothing.
+    pub fn new(game: &Game, max_cost: u64, budget: &Budget) -> Result<Self, Stop> {
         let moduli = game.problem.moduli.clone();
         let state_count: usize = moduli.iter().map(|&modulus| modulus as usize).product();
         let memory = budget.reserve(8 * state_count)?;
         let problem = Problem::Additive(Arc::new(game.problem.clone()));
-        let census = Census::take(&problem, most_cost, usize::MAX, &budget.without_allowance())?;
+        let census = Census::take(&problem, max_cost, usize::MAX, &budget.without_allowance())?;
         let mut table = CostTable { moduli, costs: vec![u64::MAX; state_count], _memory: memory };
         let costs = census.levels.iter().flat_map(|&(cost, nodes)| std::iter::repeat_n(cost, nodes));
         for (node, cost) in costs.enumerate() {

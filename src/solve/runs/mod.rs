@@ -79,11 +79,11 @@ struct Subproblem {
 impl Subproblem {
     fn new(subgame: Subgame) -> Self {
         let problem = &subgame.game.problem;
-        let most_rows = subgame.game.most_rows();
+        let max_rows = subgame.game.max_rows();
         let only_adds_steps = problem.stateful_key().is_none();
-        let is_small_lock = only_adds_steps && !problem.has_conditions() && most_rows <= SMALL_LOCK;
+        let is_small_lock = only_adds_steps && !problem.has_conditions() && max_rows <= SMALL_LOCK;
         // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
-        let is_large_counter = problem.never_blocks() && most_rows > FEWEST_RUNS_BRIEF_WORK as f64;
+        let is_large_counter = problem.never_blocks() && max_rows > FEWEST_RUNS_BRIEF_WORK as f64;
         let is_worth_searching = !is_large_counter && !has_fixed_runs(problem);
         Subproblem { subgame, only_adds_steps, is_small_lock, is_worth_searching, has_forced_counts: OnceLock::new() }
     }
@@ -118,7 +118,7 @@ impl Subproblem {
         }
         match search(Heuristic::Distances(Distances::new(game)), FEWEST_RUNS_BRIEF_WORK) {
             Err(Stop::Work) if self.is_small_lock && !budget.is_spent() => {
-                budget.spend(game.most_rows() as u64 * 16)?;
+                budget.spend(game.max_rows() as u64 * 16)?;
                 search(Heuristic::Table(CostTable::new(game, game.total_price(moves), budget)?), FEWEST_RUNS_WORK)
             }
             ended => ended,

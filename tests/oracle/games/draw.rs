@@ -28,12 +28,12 @@ struct Drawer<'a> {
 }
 
 impl Game {
-    /// A game with between an eighth of `most_states` and that many.
-    pub fn random(kind: Kind, most_states: u32, random: &mut Random) -> Self {
+    /// A game with between an eighth of `max_states` and that many.
+    pub fn random(kind: Kind, max_states: u32, random: &mut Random) -> Self {
         let choices = [2, 2, 3, 3, 4, 5, 7];
         let common = (kind == Kind::Permuting || random.random_bool(0.5)).then(|| one_of(&choices[..6], random));
         let mut moduli: Vec<u32> = Vec::new();
-        while moduli.len() < 2 || moduli.iter().product::<u32>() <= most_states / 7 {
+        while moduli.len() < 2 || moduli.iter().product::<u32>() <= max_states / 7 {
             moduli.push(common.unwrap_or_else(|| one_of(&choices, random)));
         }
         let ends: &[Overflow] = match kind {
@@ -92,10 +92,10 @@ impl Drawer<'_> {
         self.random.random_range(0..self.moduli[clock])
     }
 
-    fn patterns(&mut self, counts: &[usize], fewest_clocks: usize, most_clocks: usize) -> Vec<Pattern> {
+    fn patterns(&mut self, counts: &[usize], fewest_clocks: usize, max_clocks: usize) -> Vec<Pattern> {
         let mut patterns = vec![Pattern::new(); one_of(counts, self.random)];
         for pattern in &mut patterns {
-            for clock in self.clocks(fewest_clocks, most_clocks) {
+            for clock in self.clocks(fewest_clocks, max_clocks) {
                 let mut allowed: Vec<u32> =
                     (0..one_of(&[1, 1, 1, 3], self.random)).map(|_| self.position(clock)).collect();
                 allowed.sort_unstable();

@@ -81,7 +81,7 @@ impl Game {
         super::all_lists(self.moduli.iter().map(|&modulus| 0..modulus))
     }
 
-    /// One press in a `direction` of 1 or −1, caps aside.
+    /// One press in a `direction` of 1 or −1, ignoring caps.
     pub fn press(&self, before: &[u32], switch: usize, direction: i64) -> Option<Vec<u32>> {
         let Switch { own, also, turn, .. } = &self.switches[switch];
         if self.is_avoided(before) || !own.applies(before) || (direction < 0 && *turn == Turn::Forward) {

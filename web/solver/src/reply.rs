@@ -20,7 +20,7 @@ use crate::question::{Question, TappedTarget, levels};
 const MEMORY_LIMIT: u64 = 1 << 30;
 /// The least time between two reports of the same best cost.
 const REPORT_INTERVAL: Duration = Duration::from_millis(50);
-const MOST_FINDINGS: usize = 200;
+const MAX_FINDINGS: usize = 200;
 
 pub fn json(reply: &impl Serialize) -> String {
     serde_json::to_string(reply).expect("all keys are text")
@@ -41,7 +41,7 @@ impl Marked {
             let span = finding.span().map(|span| [units(span.start), units(span.end)]);
             Marked { finding: finding.clone(), span }
         };
-        findings.iter().take(MOST_FINDINGS).map(mark).collect()
+        findings.iter().take(MAX_FINDINGS).map(mark).collect()
     }
 }
 

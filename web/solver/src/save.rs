@@ -61,7 +61,7 @@ fn target_of(table: &dyn TableLike) -> Option<TargetEntry> {
     })
 }
 
-/// Faces parted by spaces and rows by slashes, with `?` for a free clock.
+/// Faces separated by spaces and rows by slashes, with `?` for a free clock.
 fn in_rows(puzzle: &Puzzle, positions: impl Iterator<Item = Option<u32>>) -> String {
     let mut text = String::new();
     let mut last_row = None;

@@ -36,9 +36,9 @@ fn fill<W: Words>(
         for node in &sweep.frontier {
             listing.enter(node.as_ref(), cost.saturating_mul(sweep.depth))?;
         }
-        if cost.saturating_mul(sweep.depth + 1) > extent.most_cost {
+        if cost.saturating_mul(sweep.depth + 1) > extent.max_cost {
             break;
-        } else if sweep.seen > extent.most_nodes {
+        } else if sweep.seen > extent.max_nodes {
             return Err(Stop::Work);
         }
         sweep.advance(space, &mut budget.meter())?;
@@ -52,7 +52,7 @@ fn fill<W: Words>(
 fn switch_by_switch<W: Words>(
     problem: &Commuting,
     space: &Space<W>,
-    Extent { most_cost, most_nodes }: Extent,
+    Extent { max_cost, max_nodes }: Extent,
     budget: &Budget,
 ) -> Result<(Costs<W>, Reservation), Stop> {
     let mut costs = Costs::<W>::from_iter([(space.shape.goal(), 0)]);
@@ -62,16 +62,16 @@ fn switch_by_switch<W: Words>(
         let before = costs.clone();
         for ((from, &paid), edge) in before.iter().flat_map(|entry| edges.iter().map(move |edge| (entry, edge))) {
             let (mut node, mut cost) = (from.clone(), paid);
-            for _ in 0..edge.most_repeats {
+            for _ in 0..edge.max_repeats {
                 cost += edge.cost;
                 meter.tick(space.shape.packing.words)?;
-                let Some(next) = space.follow(&node, edge).filter(|_| cost <= most_cost) else { break };
+                let Some(next) = space.follow(&node, edge).filter(|_| cost <= max_cost) else { break };
                 // A node that was no costlier before this switch makes its own, cheaper run from here.
                 if before.get(&next).is_some_and(|&earlier| earlier <= cost) && rule.turn != Turn::Any {
                     break;
                 }
                 costs.entry(next.clone()).and_modify(|least| *least = cost.min(*least)).or_insert(cost);
-                if costs.len() > most_nodes {
+                if costs.len() > max_nodes {
                     return Err(Stop::Work);
                 }
                 memory.cover(costs.len().next_multiple_of(64) * 5 * (space.node_bytes() + 12))?;

@@ -91,7 +91,7 @@ impl<W: Words> CommutingSearch<W> {
             // Work behind serves every later start, so it may match all that was spent ahead. Past
             // a fair share of the graph, finishing it beats exploring it twice.
             let spent = self.spent_forwards + ahead.frontier.len();
-            let is_due = |behind: &&mut Sweep<W>| behind.seen <= spent || 64.0 * spent as f64 > space.shape.most_nodes;
+            let is_due = |behind: &&mut Sweep<W>| behind.seen <= spent || 64.0 * spent as f64 > space.shape.max_nodes;
             let behind = self.around_goal.as_mut().filter(is_due);
             behind_moved = behind.is_some();
             if let Some(behind) = behind {
@@ -107,7 +107,7 @@ impl<W: Words> CommutingSearch<W> {
         let space = &self.space;
         if self.costs_to_goal.is_none()
             && self.can_run_backwards()
-            && self.spent_forwards as f64 >= space.shape.most_nodes
+            && self.spent_forwards as f64 >= space.shape.max_nodes
         {
             let graph = StateGraph::new(space, &space.backwards, space.shape.goal(), budget);
             self.costs_to_goal = Some(graph.all_costs()?);

@@ -19,7 +19,7 @@ pub(crate) struct Shape {
     /// Whether the search must keep to some cap.
     pub heeds_caps: bool,
     /// An upper bound on the nodes that one node can reach.
-    pub most_nodes: f64,
+    pub max_nodes: f64,
 }
 
 impl Shape {
@@ -39,10 +39,10 @@ impl Shape {
             })
         });
         let counters = counters.collect();
-        let mut most_nodes = sizes.iter().map(|&size| f64::from(size)).product::<f64>();
+        let mut max_nodes = sizes.iter().map(|&size| f64::from(size)).product::<f64>();
         let all_wrap = sizes.len() == clocks.len();
         if all_wrap {
-            most_nodes = most_nodes.min(problem.rules().iter().map(|rule| rule.period as f64).product());
+            max_nodes = max_nodes.min(problem.rules().iter().map(|rule| rule.period as f64).product());
         }
         Shape {
             packing: Packing::new(sizes, all_wrap),
@@ -50,7 +50,7 @@ impl Shape {
             clocks,
             counters,
             heeds_caps: counts_presses && problem.has_caps(),
-            most_nodes,
+            max_nodes,
         }
     }
 

@@ -12,7 +12,7 @@ pub(super) struct Edge<W> {
     pub played: Move,
     pub cost: u64,
     /// No shortest path takes it more often than this.
-    pub most_repeats: u64,
+    pub max_repeats: u64,
     delta: W,
     undo: W,
 }
@@ -81,8 +81,8 @@ impl<W: Words> Space<W> {
             packing.pack(changes.clone().map(residue))
         };
         let rule = &problem.rules()[played.switch];
-        let most_repeats = if rule.turn == Turn::Any { 1 } else { rule.most_presses() };
-        Edge { played, cost: rule.cost, most_repeats, delta: scaled(1), undo: scaled(-1) }
+        let max_repeats = if rule.turn == Turn::Any { 1 } else { rule.most_presses() };
+        Edge { played, cost: rule.cost, max_repeats, delta: scaled(1), undo: scaled(-1) }
     }
 
     /// The cost of every move, if they are all the same.

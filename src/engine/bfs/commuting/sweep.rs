@@ -66,14 +66,14 @@ impl<W: Words> Sweep<W> {
             let ends = &mut self.ends[index];
             ends.insert(0, earlier);
             earlier = ends[ends.len() - 1];
-            if edge.most_repeats <= FEW_REPEATS {
-                ends.truncate(edge.most_repeats as usize);
+            if edge.max_repeats <= FEW_REPEATS {
+                ends.truncate(edge.max_repeats as usize);
             } else {
                 ends.clear();
                 ends.push(earlier);
             }
             let label = if self.keeps_depths { ROOT + (self.depth as u32 + 1) % 3 } else { FIRST_EDGE + index as u32 };
-            let (mut from, has_seen_all) = (0, (self.seen + next.len()) as f64 >= space.shape.most_nodes);
+            let (mut from, has_seen_all) = (0, (self.seen + next.len()) as f64 >= space.shape.max_nodes);
             for end in ends {
                 for nodes in self.frontier[from..*end].chunks(256).take_while(|_| !has_seen_all) {
                     meter.tick(nodes.len() * space.shape.packing.words)?;

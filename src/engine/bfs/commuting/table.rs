@@ -22,7 +22,7 @@ pub(super) struct LabelTable {
     places: usize,
     filled: usize,
     /// No sweep from one node sees more than this.
-    most_nodes: usize,
+    max_nodes: usize,
     /// The size of the direct layout, if the table can take it.
     direct_bytes: Option<usize>,
     has_caps: bool,
@@ -42,7 +42,7 @@ impl LabelTable {
             pages: Pages::default(),
             places: 0,
             filled: 0,
-            most_nodes: space.shape.most_nodes as usize,
+            max_nodes: space.shape.max_nodes as usize,
             direct_bytes: is_narrow
                 .then(|| (u64::from(label_bits) << packing.bits()).div_ceil(8))
                 .and_then(|bytes| usize::try_from(bytes).ok()),
@@ -105,8 +105,8 @@ impl LabelTable {
             return Ok(());
         }
         // Near the size of the whole graph, grow to just that.
-        let is_nearly_whole = (needed / 2..needed * 8).contains(&self.most_nodes);
-        let room = if is_nearly_whole { self.most_nodes.max(needed) * room_in_quarters / 4 } else { 3 * needed };
+        let is_nearly_whole = (needed / 2..needed * 8).contains(&self.max_nodes);
+        let room = if is_nearly_whole { self.max_nodes.max(needed) * room_in_quarters / 4 } else { 3 * needed };
         let places = (room + 16).div_ceil(ways);
         // While the table grows, the old and the new one both exist.
         let hashed_bytes = place_bytes * (self.places + places);

@@ -39,7 +39,7 @@ struct Pieces {
 impl Splitter<'_> {
     fn cases(&self, press: &Press, meter: &mut Meter) -> Result<Option<Vec<Case>>, Stop> {
         let guards = self.game.condition(press).map_or(vec![Pattern::default()], |Condition::AnyOf(any)| any.clone());
-        let most_cases = guards.len() + MAX_CASES;
+        let max_cases = guards.len() + MAX_CASES;
         let guards = guards.into_iter().filter(|guard| self.stock.may_match(guard));
         let mut cases: Vec<Case> = guards.map(|guard| Case { guard, effect: Effect::default() }).collect();
         for stage in &press.stages {
@@ -54,7 +54,7 @@ impl Splitter<'_> {
                 joined.join(&stage.effect);
                 cases.extend(inside.into_iter().map(|guard| Case { guard, effect: joined.clone() }));
                 cases.extend(outside.into_iter().map(|guard| Case { guard, effect: effect.clone() }));
-                if cases.len() > most_cases {
+                if cases.len() > max_cases {
                     return Ok(None);
                 }
             }

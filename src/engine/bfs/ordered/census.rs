@@ -31,7 +31,7 @@ const SMALL_BIT_SET: usize = 1 << 22;
 
 pub(crate) fn list(problem: &Arc<Ordered>, extent: Extent, budget: &Budget) -> Result<Listing, Stop> {
     let forwards = Forwards::new(problem, budget)?;
-    let extent = Extent { most_nodes: forwards.game.layout.as_many_as(extent.most_nodes), ..extent };
+    let extent = Extent { max_nodes: forwards.game.layout.as_many_as(extent.max_nodes), ..extent };
     with_words!(u64, forwards.game.layout.words, Packed => CensusTaker::<Packed>::new(&forwards, extent, budget).take())
 }
 
@@ -83,10 +83,10 @@ impl<'a, N: Node> CensusTaker<'a, N> {
 
     fn nodes(&self, patterns: impl Iterator<Item = Pattern>, field_count: usize) -> Result<Vec<N>, Stop> {
         // Each pattern takes a try of its own.
-        let most_tries = self.extent.most_nodes.saturating_mul(2);
-        let lister = Lister::new(self.forwards, field_count, most_tries, self.budget);
+        let max_tries = self.extent.max_nodes.saturating_mul(2);
+        let lister = Lister::new(self.forwards, field_count, max_tries, self.budget);
         let nodes = lister.list(patterns, &Stock::default())?;
-        nodes.filter(|nodes| nodes.len() <= self.extent.most_nodes).ok_or(Stop::Work)
+        nodes.filter(|nodes| nodes.len() <= self.extent.max_nodes).ok_or(Stop::Work)
     }
 
     fn sweep(&mut self, backwards: &Backwards, goals: Vec<N>) -> Result<(), Stop> {
@@ -101,7 +101,7 @@ impl<'a, N: Node> CensusTaker<'a, N> {
             entered = sweep.settled().len();
             meter.tick(sweep.advance(backwards, self.budget)? as usize)?;
             // One layer can be hundreds of times as large as all before it, so this can't wait for its end.
-            if sweep.seen() > self.extent.most_nodes {
+            if sweep.seen() > self.extent.max_nodes {
                 return Err(Stop::Work);
             }
         }
@@ -132,7 +132,7 @@ impl<'a, N: Node> CensusTaker<'a, N> {
                     meter.tick(1 + task_meter.work() as usize)?;
                     memory.cover(node_bytes * (layer.capacity() + 2 * (next.len() + reached.len())))?;
                     next.extend(reached.drain(..).filter(&mut is_new));
-                    if seen_count + next.len() > self.extent.most_nodes {
+                    if seen_count + next.len() > self.extent.max_nodes {
                         return Err(Stop::Work);
                     }
                 }
@@ -150,13 +150,13 @@ impl<'a, N: Node> CensusTaker<'a, N> {
         let game = &self.forwards.game;
         meter.tick(layer.len() * game.layout.sizes.len().div_ceil(4) + game.presses.len())?;
         layer.iter().try_for_each(|node| self.enter(node, cost))?;
-        Ok((cost + 1).saturating_mul(game.unit) <= self.extent.most_cost)
+        Ok((cost + 1).saturating_mul(game.unit) <= self.extent.max_cost)
     }
 
     /// For rules whose predecessors can't be listed.
     fn search_whole_graph(&mut self) -> Result<(), Stop> {
         let game = &self.forwards.game;
-        if game.layout.node_count() > self.extent.most_nodes as f64 {
+        if game.layout.node_count() > self.extent.max_nodes as f64 {
             return Err(Stop::Work);
         }
         let nodes = self.nodes(once(Pattern::default()), game.layout.sizes.len())?;

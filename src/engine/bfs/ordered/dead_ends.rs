@@ -35,21 +35,21 @@ pub(crate) struct DeadEnd {
 }
 
 impl DeadEnds {
-    /// Starts that `avoid` forbids are left out. It gives up past `most_nodes` narrow nodes, with [`Stop::Work`].
-    pub fn find(problem: &Arc<Ordered>, starts: &[&[u32]], most_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
+    /// Starts that `avoid` forbids are left out. It gives up past `max_nodes` narrow nodes, with [`Stop::Work`].
+    pub fn find(problem: &Arc<Ordered>, starts: &[&[u32]], max_nodes: usize, budget: &Budget) -> Result<Self, Stop> {
         let forwards = Forwards::new(problem, budget)?;
-        with_words!(u64, forwards.game.layout.words, Packed => find::<Packed>(&forwards, starts, most_nodes, budget))
+        with_words!(u64, forwards.game.layout.words, Packed => find::<Packed>(&forwards, starts, max_nodes, budget))
     }
 }
 
-fn find<N: Node>(forwards: &Forwards, starts: &[&[u32]], most_nodes: usize, budget: &Budget) -> Result<DeadEnds, Stop> {
+fn find<N: Node>(forwards: &Forwards, starts: &[&[u32]], max_nodes: usize, budget: &Budget) -> Result<DeadEnds, Stop> {
     let game = &forwards.game;
     let openings: Vec<N> = starts.iter().map(|start| game.opening(start)).collect();
     let roots = openings.iter().filter(|root| !forwards.avoid.holds(root.as_ref()));
     let mut sweep = Sweep::new(forwards, roots.cloned().collect(), budget)?;
     let mut meter = budget.meter();
     while sweep.cost().is_some() {
-        if sweep.seen() > game.layout.as_many_as(most_nodes.min(i32::MAX as usize)) {
+        if sweep.seen() > game.layout.as_many_as(max_nodes.min(i32::MAX as usize)) {
             return Err(Stop::Work);
         }
         meter.tick(sweep.advance(forwards, budget)? as usize)?;

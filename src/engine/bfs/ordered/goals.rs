@@ -33,9 +33,9 @@ pub(super) struct Lister<'a, N> {
 }
 
 impl<'a, N: Node> Lister<'a, N> {
-    pub fn new(forwards: &'a Forwards, field_count: usize, most_tries: usize, budget: &'a Budget) -> Self {
+    pub fn new(forwards: &'a Forwards, field_count: usize, max_tries: usize, budget: &'a Budget) -> Self {
         let (meter, memory) = (budget.meter(), budget.empty_reservation());
-        Lister { forwards, field_count, tries_left: most_tries, nodes: Vec::new(), meter, memory }
+        Lister { forwards, field_count, tries_left: max_tries, nodes: Vec::new(), meter, memory }
     }
 
     /// The nodes of each pattern, with the first field changing fastest, unless they are too many.

@@ -61,7 +61,7 @@ impl CountSearch {
     }
 
     /// An upper bound on the work for one start.
-    pub fn most_work(&self) -> f64 {
+    pub fn max_work(&self) -> f64 {
         self.plan.tree_size() * f64::from(self.face_count())
     }
 
@@ -85,7 +85,7 @@ impl CountSearch {
     /// Raises the bound pass by pass, so that a cheap solution is found without first wading
     /// through expensive ones.
     pub fn solve(&self, start: &[u32], budget: &Budget) -> Outcome {
-        let mut ceiling = if self.most_work() <= SINGLE_PASS_TREE { u64::MAX } else { 1 };
+        let mut ceiling = if self.max_work() <= SINGLE_PASS_TREE { u64::MAX } else { 1 };
         let (mut lower_bound, mut stride, mut last_nodes) = (0, 0_u64, 0);
         let mut best: Option<Node> = None;
         loop {
@@ -151,10 +151,10 @@ impl CountSearch {
 
     /// Goes down until there are enough subtrees to keep all threads busy.
     fn split(&self, root: Node, ceiling: u64, budget: &Budget) -> Result<(Vec<Node>, Tally), Stop> {
-        let most_tasks = (1 << 22) / (root.words.len() + self.plan.levels.len()).max(64);
+        let max_tasks = (1 << 22) / (root.words.len() + self.plan.levels.len()).max(64);
         let (mut tasks, mut tally) = (vec![root], Tally::NOTHING);
         for (depth, level) in self.plan.levels.iter().enumerate() {
-            if tasks.len() >= 1024 || level.rule.choice_count() > (most_tasks / tasks.len().max(1)) as u64 {
+            if tasks.len() >= 1024 || level.rule.choice_count() > (max_tasks / tasks.len().max(1)) as u64 {
                 break;
             }
             for task in std::mem::take(&mut tasks) {
@@ -205,9 +205,9 @@ impl CountSearch {
                 };
                 // Counts run 0, 1, 2, … and then −1, −2, ….
                 let backwards = count.min(0) - 1;
-                let next = if (0..level.most_forwards).contains(&count) && affords(count + 1) {
+                let next = if (0..level.max_forwards).contains(&count) && affords(count + 1) {
                     count + 1
-                } else if -backwards <= level.most_backwards && affords(backwards) {
+                } else if -backwards <= level.max_backwards && affords(backwards) {
                     backwards
                 } else {
                     0

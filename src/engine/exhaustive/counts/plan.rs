@@ -21,8 +21,8 @@ pub(super) struct Delta {
 pub(super) struct Decision {
     pub switch: usize,
     pub rule: Rule,
-    pub most_forwards: i64,
-    pub most_backwards: i64,
+    pub max_forwards: i64,
+    pub max_backwards: i64,
     pub deltas: Vec<Delta>,
     /// Word and mask of the clocks that no later switch turns.
     pub closed: Vec<(usize, u64)>,
@@ -88,9 +88,9 @@ impl Plan {
 
 impl Decision {
     fn new(switch: usize, rule: Rule) -> Self {
-        let most_forwards = rule.most_presses() as i64;
-        let most_backwards = rule.choice_count() as i64 - 1 - most_forwards;
-        Decision { switch, rule, most_forwards, most_backwards, deltas: Vec::new(), closed: Vec::new(), spacing: 1 }
+        let max_forwards = rule.most_presses() as i64;
+        let max_backwards = rule.choice_count() as i64 - 1 - max_forwards;
+        Decision { switch, rule, max_forwards, max_backwards, deltas: Vec::new(), closed: Vec::new(), spacing: 1 }
     }
 
     fn turn(&mut self, fields: &Fields, clock: usize, step: u64, modulus: u64, closes: bool) {

@@ -19,7 +19,7 @@ use lanes::{Lanes, below, lanes, transpose};
 use patterns::{PatternList, pattern_lists};
 use sum::Sum;
 
-const MOST_CLOCKS_AND_SWITCHES: usize = 256;
+const MAX_CLOCKS_AND_SWITCHES: usize = 256;
 /// The sum of two residues fits a byte, and the presses of all switches fit two.
 const LARGEST_MODULUS: u64 = 128;
 /// The cost of all presses fits 31 bits.
@@ -54,7 +54,7 @@ pub(crate) struct Workspace {
 impl Lookup {
     pub(super) fn new(problem: &Commuting, equations: &Equations) -> Option<Self> {
         let (moduli, rules) = (problem.moduli(), problem.rules());
-        let applies = moduli.len() + rules.len() <= MOST_CLOCKS_AND_SWITCHES
+        let applies = moduli.len() + rules.len() <= MAX_CLOCKS_AND_SWITCHES
             && moduli.iter().all(|&modulus| u64::from(modulus) <= LARGEST_MODULUS)
             && rules.iter().all(|rule| rule.period <= LARGEST_MODULUS && rule.cost <= LARGEST_COST)
             && equations.pieces.len() <= PROOFS_COMPARED;

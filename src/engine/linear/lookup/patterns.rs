@@ -22,7 +22,7 @@ struct Pricing {
     /// Residues above this are pressed backwards.
     longest_forwards: u8,
     most_presses: u8,
-    most_moves: u8,
+    max_moves: u8,
     cost: u32,
 }
 
@@ -42,13 +42,13 @@ pub(super) fn pattern_lists(rules: &[Rule], quiet: &Quiet) -> Option<Vec<Pattern
 impl Pricing {
     fn new(switch: usize, rule: &Rule) -> Self {
         let period = rule.period as u8;
-        let (longest_forwards, most_moves) = match rule.turn {
+        let (longest_forwards, max_moves) = match rule.turn {
             Turn::Forward => (period, u8::MAX),
             Turn::Both => (period / 2, u8::MAX),
             Turn::Any => (period / 2, 1),
         };
         let most_presses = rule.most_presses() as u8;
-        Pricing { switch, period, longest_forwards, most_presses, most_moves, cost: rule.cost as u32 }
+        Pricing { switch, period, longest_forwards, most_presses, max_moves, cost: rule.cost as u32 }
     }
 
     /// The count that the sum of two residues is written as.
@@ -112,7 +112,7 @@ impl PatternList {
                 let residues = &residues[pricing.switch];
                 let presses = lanes(|lane| pricing.count(residues[lane], shift).unsigned_abs());
                 excess = lanes(|lane| excess[lane] | presses[lane].saturating_sub(pricing.most_presses));
-                moves = lanes(|lane| moves[lane] + u16::from(presses[lane].min(pricing.most_moves)));
+                moves = lanes(|lane| moves[lane] + u16::from(presses[lane].min(pricing.max_moves)));
             }
             costs = lanes(|lane| costs[lane] + u32::from(moves[lane]) * alike[0].cost);
         }

@@ -158,7 +158,7 @@ impl<'a> Formulation<'a> {
     /// Programming, 17.1), which Hadamard's inequality bounds by the lengths of its columns.
     fn sufficient_box(&self) -> f64 {
         let problem = &self.game.problem;
-        let rows = self.game.most_rows();
+        let rows = self.game.max_rows();
         let has_long_moves = problem.switches.iter().any(|action| action.turn == Turn::Any);
         if has_long_moves {
             return rows * f64::from(problem.moduli.iter().copied().max().unwrap_or(1));
@@ -232,13 +232,13 @@ impl<'a> Formulation<'a> {
         let problem = &self.game.problem;
         let cost = i64::try_from(action.cost).unwrap_or(i64::MAX);
         // Half a period either way leads to the same state, and is written as forwards.
-        let most_back = period(problem, action).map_or(most, |own| most.min((own - 1) / 2));
+        let max_back = period(problem, action).map_or(most, |own| most.min((own - 1) / 2));
         match action.turn {
             Turn::Forward => vec![(program.variable(0..=most, cost), 1)],
-            Turn::Both => vec![(program.variable(0..=most, cost), 1), (program.variable(0..=most_back, cost), -1)],
+            Turn::Both => vec![(program.variable(0..=most, cost), 1), (program.variable(0..=max_back, cost), -1)],
             Turn::Any => {
                 let run = longest_run(problem, action).min(most);
-                let count = program.variable(-most_back..=most, 0);
+                let count = program.variable(-max_back..=most, 0);
                 let moves = program.variable(0..=if run == 0 { 0 } else { Integer::div_ceil(&most, &run) }, cost);
                 program.row([(count, 1), (moves, -run.max(1))], i64::MIN..=0);
                 program.row([(count, 1), (moves, run.max(1))], 0..=i64::MAX);

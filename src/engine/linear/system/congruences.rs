@@ -107,12 +107,12 @@ impl Congruences {
         column.wires.iter().map(order_on).fold(1, |order, own| order.lcm(&own))
     }
 
-    /// The same solutions, with each column of more than `most_wires` replaced by a chain: a column
+    /// The same solutions, with each column of more than `max_wires` replaced by a chain: a column
     /// for each wire, and between neighbours a new clock that makes them agree. `None` if there is none.
     /// Agreeing modulo the column's order is enough, since each wire's own order divides it.
-    pub fn with_chains(&self, most_wires: usize) -> Option<Self> {
+    pub fn with_chains(&self, max_wires: usize) -> Option<Self> {
         let mut chained = self.clone();
-        for (index, column) in self.columns.iter().enumerate().filter(|(_, column)| column.wires.len() > most_wires) {
+        for (index, column) in self.columns.iter().enumerate().filter(|(_, column)| column.wires.len() > max_wires) {
             let Ok(order) = u32::try_from(self.order(column)) else { continue };
             chained.columns[index].wires.truncate(1);
             let mut previous = index;

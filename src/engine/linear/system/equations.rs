@@ -123,7 +123,7 @@ impl Equations {
         }
     }
 
-    /// One solution, as a residue per switch and with caps aside; or else proof that there is none.
+    /// One solution, as a residue per switch and ignoring caps; or else proof that there is none.
     pub fn solve(&self, start: &[u32]) -> Result<Vec<u64>, Certificate> {
         let mut residues = vec![0; self.periods.len()];
         let mut proofs = Vec::new();

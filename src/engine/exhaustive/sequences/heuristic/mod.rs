@@ -33,9 +33,9 @@ impl Heuristic {
         if start.len() > MAX_CLOCKS_FOR_DATABASES {
             return Ok(Heuristic::default());
         }
-        let most_states = work as f64 / database::work_per_state(rules, start) as f64;
-        let abstractions = relabellings::choose(problem, start, most_states)
-            .unwrap_or_else(|| projections::choose(problem, most_states));
+        let max_states = work as f64 / database::work_per_state(rules, start) as f64;
+        let abstractions = relabellings::choose(problem, start, max_states)
+            .unwrap_or_else(|| projections::choose(problem, max_states));
         // Each has an allowance of its own, so threads can't change which of them get done.
         let builds = abstractions.into_par_iter().map(|abstraction| {
             let own = budget.allowing(2 * work);

@@ -11,8 +11,8 @@ const MAX_FACES: u32 = 256;
 
 type Clocks = BTreeSet<u32>;
 
-/// Games on groups of the clocks that the target names, with about `most_states` states in all.
-pub(super) fn choose(problem: &Ordered, most_states: f64) -> Vec<Abstraction> {
+/// Games on groups of the clocks that the target names, with about `max_states` states in all.
+pub(super) fn choose(problem: &Ordered, max_states: f64) -> Vec<Abstraction> {
     let Some(finish) = finish_as_patterns(problem) else { return Vec::new() };
     let game = uncapped(problem);
     let named: Clocks = finish.iter().flat_map(Pattern::clocks).map(|clock| clock as u32).collect();
@@ -20,10 +20,10 @@ pub(super) fn choose(problem: &Ordered, most_states: f64) -> Vec<Abstraction> {
     let size = |clocks: &Clocks| clocks.iter().map(|&clock| f64::from(game.moduli[clock as usize])).product::<f64>();
 
     // The largest groups whose sizes fit. A group as large as the game would only repeat the search.
-    let mut largest = most_states.min(size(&(0..game.moduli.len() as u32).collect()) / 2.0);
+    let mut largest = max_states.min(size(&(0..game.moduli.len() as u32).collect()) / 2.0);
     let groups = loop {
         let groups = group(&named, &needs, |clocks| size(clocks) <= largest);
-        if groups.iter().map(size).sum::<f64>() <= most_states {
+        if groups.iter().map(size).sum::<f64>() <= max_states {
             break groups;
         }
         largest /= 2.0;

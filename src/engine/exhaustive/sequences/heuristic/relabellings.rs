@@ -8,9 +8,9 @@ use crate::problem::{Finish, Ordered};
 
 const MAX_FACES: u32 = 1024;
 
-/// Games that each tell one group of faces apart, with about `most_states` states in all. `None` if
+/// Games that each tell one group of faces apart, with about `max_states` states in all. `None` if
 /// presses do more than move faces.
-pub(super) fn choose(problem: &Ordered, start: &[u32], most_states: f64) -> Option<Vec<Abstraction>> {
+pub(super) fn choose(problem: &Ordered, start: &[u32], max_states: f64) -> Option<Vec<Abstraction>> {
     let game = uncapped(problem);
     let modulus = game.moduli[0];
     if !game.only_cycles() || modulus > MAX_FACES || game.moduli.iter().any(|&other| other != modulus) {
@@ -24,7 +24,7 @@ pub(super) fn choose(problem: &Ordered, start: &[u32], most_states: f64) -> Opti
     // With all but one of the plain faces told apart, the game would be the real one.
     let groups = (1..plain.len().saturating_sub(1))
         .map(|length| plain.chunks(length).take(MAX_DATABASES).collect::<Vec<_>>())
-        .take_while(|groups| groups.iter().map(|group| size(group)).sum::<f64>() <= most_states)
+        .take_while(|groups| groups.iter().map(|group| size(group)).sum::<f64>() <= max_states)
         .last();
     Some(groups.unwrap_or_default().into_iter().map(|group| relabel(&game, &plain, group)).collect())
 }

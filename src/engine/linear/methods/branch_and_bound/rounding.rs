@@ -8,13 +8,13 @@ use num_integer::Integer;
 use crate::algebra::program::{Combination, Echelon, Estimate};
 use crate::engine::linear::system::Congruences;
 
-/// Residues for the switches that have the effect `wanted`, caps aside. There is an estimate for each
-/// column's count. `None` if the moduli are too large, or if it would take more than `most_work`.
+/// Residues for the switches that have the effect `wanted`, ignoring caps. There is an estimate for each
+/// column's count. `None` if the moduli are too large, or if it would take more than `max_work`.
 pub(super) fn round(
     congruences: &Congruences,
     wanted: &[u32],
     estimates: &[Estimate],
-    most_work: u64,
+    max_work: u64,
 ) -> Option<Vec<u64>> {
     let mut modulus: u64 = 1;
     for &own in &congruences.moduli {
@@ -39,8 +39,8 @@ pub(super) fn round(
             rows[clock].terms.push((place, step * scale(clock)));
         }
     }
-    let echelon = Echelon::new(rows, order.len(), modulus, most_work, |_| {});
-    if echelon.work >= most_work {
+    let echelon = Echelon::new(rows, order.len(), modulus, max_work, |_| {});
+    if echelon.work >= max_work {
         return None;
     }
     let mut counts: Vec<i64> = order.iter().map(|&column| estimates[column].value.round() as i64).collect();

@@ -24,7 +24,7 @@ use crate::engine::linear::system::Block;
 use crate::problem::Aim;
 use lanes::{Vector, is_zero_from};
 use side::{Entry, Side};
-use split::{MOST_SWITCHES, Split};
+use split::{MAX_SWITCHES, Split};
 use tree::Node;
 
 /// Building a node takes a few times this. That is left out, since a batch pays it only once and
@@ -55,7 +55,7 @@ impl<'a> Cut<'a> {
             // The choice of the face ties all clocks together.
             Aim::Same => false,
         };
-        let applies = has_private_clocks && block.rules.len() <= MOST_SWITCHES && has_flat_prices(block);
+        let applies = has_private_clocks && block.rules.len() <= MAX_SWITCHES && has_flat_prices(block);
         applies.then_some(Cut { block, offset, split, stage: Stage::Unexamined })
     }
 

@@ -9,7 +9,7 @@ use super::tree::Tree;
 use crate::engine::linear::system::Block;
 
 /// Sets of switches are bits of a word.
-pub(super) const MOST_SWITCHES: usize = 64;
+pub(super) const MAX_SWITCHES: usize = 64;
 
 pub(crate) struct Split {
     pub(super) trees: [Tree; 2],
@@ -31,7 +31,7 @@ impl Split {
     pub(super) fn new(block: &Block) -> Option<Self> {
         let (modulus, clocks) = clocks_of(block)?;
         let left = best_left_side(&clocks, modulus)?;
-        let right = !left & (u64::MAX >> (MOST_SWITCHES - block.rules.len()));
+        let right = !left & (u64::MAX >> (MAX_SWITCHES - block.rules.len()));
         let shared: Vec<&Clock> =
             clocks.iter().filter(|clock| clock.switches & left != 0 && clock.switches & right != 0).collect();
         let tree = |side: u64| {

@@ -8,7 +8,7 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::engine::linear::methods::walsh::{Column, Transform};
 
 /// More would not stay in the cache.
-const MOST_SLOTS: u64 = 1 << 22;
+const MAX_SLOTS: u64 = 1 << 22;
 
 pub(super) struct List {
     pub least_cost: u64,
@@ -39,7 +39,7 @@ impl List {
     pub fn new(group: &Group, columns: &[Column], unit: u64, extensions: usize, budget: &Budget) -> Result<Self, Stop> {
         let rank = group.basis.rank();
         let length = List::length(group, extensions);
-        let slot_count = (1 << rank).min(length.saturating_mul(32)).min(MOST_SLOTS) as usize;
+        let slot_count = (1 << rank).min(length.saturating_mul(32)).min(MAX_SLOTS) as usize;
         let length = usize::try_from(length).map_err(|_| Stop::Memory)?;
         let bytes = length.saturating_mul(size_of::<(u64, u64)>());
         let memory = budget.reserve(bytes.saturating_add(slot_count))?;

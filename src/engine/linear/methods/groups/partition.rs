@@ -16,11 +16,11 @@ use crate::engine::linear::methods::walsh::Column;
 use crate::engine::linear::system::Block;
 use crate::problem::Commuting;
 
-const MOST_GROUPS: usize = 16;
+const MAX_GROUPS: usize = 16;
 /// A set that leaves more generators free than this multiplies its work too much.
-const MOST_FREE_GENERATORS: usize = 12;
+const MAX_FREE_GENERATORS: usize = 12;
 /// The product is not formed where the mean wire shares its clock with more wires than this.
-const MOST_NEIGHBOURS: u64 = 256;
+const MAX_NEIGHBOURS: u64 = 256;
 /// How many groups outside a set are looked at in the innermost loop.
 pub(super) const PROBES: usize = 2;
 
@@ -104,7 +104,7 @@ impl Partition {
             let group = &mut groups[place];
             group.switches.push((index, group.basis.insert(column.generators)));
             let sees_too_much = 4 * group.basis.rank() > 3 * rank;
-            if sees_too_much || groups.len() > MOST_GROUPS {
+            if sees_too_much || groups.len() > MAX_GROUPS {
                 return Ok(None);
             }
         }
@@ -130,7 +130,7 @@ fn components_of_square(problem: &Commuting, budget: &Budget) -> Result<Option<V
         clocks_of(switch).for_each(|clock| switches_of[clock].push(switch as u32));
     }
     let pairs: u64 = switches_of.iter().map(|switches| (switches.len() as u64).pow(2)).sum();
-    if pairs > MOST_NEIGHBOURS * problem.wire_count() as u64 {
+    if pairs > MAX_NEIGHBOURS * problem.wire_count() as u64 {
         return Ok(None);
     }
     let mut components = UnionFind::new(switch_count);
@@ -167,7 +167,7 @@ fn take_members(groups: &[Group], unused: &mut Vec<usize>, rank: usize) -> Optio
         unused.retain(|&index| index != chosen);
         members.push(chosen);
     }
-    (members.len() > 1 && rank - seen.rank() <= MOST_FREE_GENERATORS).then_some(members)
+    (members.len() > 1 && rank - seen.rank() <= MAX_FREE_GENERATORS).then_some(members)
 }
 
 impl Set {

@@ -141,7 +141,7 @@ pub(super) struct Residues<T> {
     is_plain: bool,
     /// The most levels that counts within the caps cost. Before there is a solution, only this keeps
     /// those beyond the caps from passing a scan.
-    dearest: u64,
+    max_cost: u64,
 }
 
 impl<T: Lane> Lanes for Residues<T> {
@@ -162,7 +162,7 @@ impl<T: Lane> Lanes for Residues<T> {
         Residues {
             periods: rules.iter().map(|rule| T::clamped(rule.period)).collect(),
             pricings: rules.iter().map(pricing).collect(),
-            dearest: rules.iter().map(|rule| rule.dearest() / unit).sum(),
+            max_cost: rules.iter().map(|rule| rule.max_cost() / unit).sum(),
             is_plain: rules.iter().all(|rule| rule.turn == Turn::Forward && rule.cost == unit && !rule.is_capped()),
         }
     }
@@ -188,7 +188,7 @@ impl<T: Lane> Lanes for Residues<T> {
 
     fn scan(&self, head: &[T], groups: &[[T; GROUP]], slack: u64, hits: &mut Vec<(usize, u64)>) {
         let scan = if self.is_plain { scan_residues::<T, true> } else { scan_residues::<T, false> };
-        scan(self, head, groups, T::clamped(slack.min(self.dearest)), hits);
+        scan(self, head, groups, T::clamped(slack.min(self.max_cost)), hits);
     }
 }
 

@@ -29,7 +29,7 @@ use partition::{Basis, Partition};
 use set::{Set, Sizes};
 
 /// Costs are counted in levels, and tables grow with their number.
-const MOST_LEVELS: usize = 1 << 12;
+const MAX_LEVELS: usize = 1 << 12;
 
 /// The sets of one block, each made when a search first has use for it.
 pub(super) struct InformationSets(Box<dyn AnyLanes>);
@@ -58,10 +58,10 @@ impl InformationSets {
         let common = costs.iter().fold(0, |common, cost| cost.gcd(&common));
         let unit = common.max(costs[0].min(costs[costs.len() / 2] / 8));
         let longest = block.rules.iter().map(|rule| rule.period).max()?;
-        let dearest: u64 = block.rules.iter().map(|rule| rule.dearest() / unit).sum();
+        let max_cost: u64 = block.rules.iter().map(|rule| rule.max_cost() / unit).sum();
         // Sums saturate. With caps, a saturated sum has to mean that one is broken.
         let has_caps = block.rules.iter().any(|rule| rule.is_capped());
-        let fits_a_byte = if has_caps { dearest < 255 } else { dearest / 3 < 255 };
+        let fits_a_byte = if has_caps { max_cost < 255 } else { max_cost / 3 < 255 };
         let is_plain_binary = block.rules.iter().all(|rule| rule.period == 2 && rule.cost == unit && !rule.is_capped());
         fn boxed<L: Lanes>(unit: u64) -> Option<InformationSets> {
             Some(InformationSets(Box::new(Sets::<L>::new(unit))))
@@ -111,7 +111,7 @@ struct Progress<L: Lanes> {
 impl<L: Lanes> Progress<L> {
     fn work_of(&mut self, level: usize) -> f64 {
         let fixed = 66.0 + self.set.lanes.bytes() as f64 / 0.75;
-        if level >= MOST_LEVELS {
+        if level >= MAX_LEVELS {
             f64::INFINITY
         } else {
             fixed + self.sizes.of(&self.set, level) * self.set.lanes.bytes() as f64 / 600.0

@@ -13,7 +13,7 @@ use crate::model::Rule;
 
 /// The values of a cell, and so the longest period that fits one.
 pub(super) const VALUES: usize = 16;
-/// After each stretch of so many cells, a scan leaves a group whose tails are all too dear.
+/// After each stretch of so many cells, a scan leaves a group whose tails are all too expensive.
 const STRETCH: usize = 8;
 
 type Table = [u8; VALUES];
@@ -24,7 +24,7 @@ pub(super) struct Nibbles {
     /// A whole number of stretches.
     cells: Vec<Cell>,
     /// The most levels that counts within the caps cost. A residue beyond its cap is priced higher.
-    dearest: u64,
+    max_cost: u64,
 }
 
 /// Where a switch's residue is kept.
@@ -73,7 +73,7 @@ impl Lanes for Nibbles {
     type Cell = u8;
 
     fn new(rules: impl Iterator<Item = Rule>, unit: u64) -> Self {
-        let mut nibbles = Nibbles { digits: Vec::new(), cells: Vec::new(), dearest: 0 };
+        let mut nibbles = Nibbles { digits: Vec::new(), cells: Vec::new(), max_cost: 0 };
         let mut open = Cell::EMPTY;
         for rule in rules {
             if open.values * rule.period as usize > VALUES {
@@ -82,7 +82,7 @@ impl Lanes for Nibbles {
             }
             let cell = nibbles.cells.len();
             nibbles.digits.push(Digit { cell, weight: open.values as u8, period: rule.period as u8 });
-            nibbles.dearest += rule.dearest() / unit;
+            nibbles.max_cost += rule.max_cost() / unit;
             open = open.with_switch(&rule, unit);
         }
         nibbles.cells.push(open);
@@ -115,7 +115,7 @@ impl Lanes for Nibbles {
     }
 
     fn scan(&self, head: &[u8], groups: &[[u8; GROUP]], slack: u64, hits: &mut Vec<(usize, u64)>) {
-        scan_nibbles(&self.cells, head, groups, u8::clamped(slack.min(self.dearest)), hits);
+        scan_nibbles(&self.cells, head, groups, u8::clamped(slack.min(self.max_cost)), hits);
     }
 }
 

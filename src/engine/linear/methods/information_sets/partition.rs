@@ -9,7 +9,7 @@ use crate::engine::linear::system::Block;
 use num_integer::Integer;
 
 /// A set that leaves more patterns free than this could never be enumerated.
-const MOST_FREE_PATTERNS: f64 = 1e12;
+const MAX_FREE_PATTERNS: f64 = 1e12;
 
 /// The quiet patterns, in a form that shows one information set.
 pub(super) struct Basis {
@@ -73,7 +73,7 @@ impl Partition {
     pub fn work_of_first(block: &Block) -> f64 {
         // Multiples of a row take a division for each entry.
         let slowdown = if block.rules.iter().all(|rule| rule.period == 2) { 1.0 } else { 4.0 };
-        slowdown * Self::work(block) * (2 + most_trades(block) / 2) as f64
+        slowdown * Self::work(block) * (2 + max_trades(block) / 2) as f64
     }
 
     pub fn next(&mut self, block: &Block, budget: &Budget) -> Result<Option<Basis>, Stop> {
@@ -88,14 +88,14 @@ impl Partition {
             }
         };
         let unused = self.unused.take().unwrap_or_else(|| (0..block.rules.len()).collect());
-        let is_useful = basis.size > 0 && basis.free_patterns() <= MOST_FREE_PATTERNS;
+        let is_useful = basis.size > 0 && basis.free_patterns() <= MAX_FREE_PATTERNS;
         self.unused = Some(if is_useful { basis.remove_from(unused) } else { Vec::new() });
         Ok(is_useful.then_some(basis))
     }
 }
 
 /// Trading should take far less than the search that it speeds up.
-fn most_trades(block: &Block) -> usize {
+fn max_trades(block: &Block) -> usize {
     let affordable = block.group.size().sqrt().min(1e7) / (15.0 * Partition::work(block));
     (affordable as usize).min(32)
 }
@@ -114,7 +114,7 @@ fn first_two(block: &Block, budget: &Budget) -> Result<(Basis, Basis), Stop> {
     let mut all: Vec<usize> = (0..block.rules.len()).collect();
     all.shuffle(&mut random);
     let mut best = pair(all.clone())?;
-    for _ in 0..most_trades(block) {
+    for _ in 0..max_trades(block) {
         let mut spare = best.1.remove_from(best.0.remove_from(all.clone()));
         if handicap(&best) == (1.0, 1.0) || spare.is_empty() {
             break;

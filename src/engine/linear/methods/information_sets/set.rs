@@ -55,7 +55,7 @@ impl<L: Lanes> Set<L> {
                 Some(_) => (1..rule.choice_count()).filter_map(priced).collect(),
                 None => (1..generator.order as u32).map(|multiple| (multiple, 0)).collect(),
             };
-            last_level += choices.last().map_or(0, |dearest| dearest.1 as u64);
+            last_level += choices.last().map_or(0, |costliest| costliest.1 as u64);
             rows.push(Row { pivot, multiples, choices });
         }
         Ok(Set { rows, others, lanes, width, last_level, _memory: memory })

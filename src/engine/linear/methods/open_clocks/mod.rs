@@ -86,8 +86,8 @@ impl Method for OpenClocks<'_> {
         }
         let Some(plan) = self.plan.filter(|plan| plan.work <= work) else { return Ok(()) };
         // Costs saturate, which loses nothing from the ceiling up. So the narrowest type will do.
-        let dearest = incumbent.rules.iter().fold(1, |sum: u64, rule| sum.saturating_add(rule.dearest()));
-        match incumbent.ceiling(1).min(dearest) {
+        let max_cost = incumbent.rules.iter().fold(1, |sum: u64, rule| sum.saturating_add(rule.max_cost()));
+        match incumbent.ceiling(1).min(max_cost) {
             ceiling @ ..=0xff => self.solve::<u8>(plan, ceiling, incumbent),
             ceiling @ ..=0xffff => self.solve::<u16>(plan, ceiling, incumbent),
             ceiling @ ..=0xffff_ffff => self.solve::<u32>(plan, ceiling, incumbent),

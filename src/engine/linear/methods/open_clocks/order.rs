@@ -27,21 +27,21 @@ pub(super) fn best_plan(congruences: &Congruences, enough: f64, budget: &Budget)
     let mut best: Option<Plan> = None;
     for congruences in [Some(congruences), chained.as_ref()].into_iter().flatten() {
         for order in [Order::Sweep, Order::Smallest, Order::Numbered] {
-            let most_work = best.as_ref().map_or(MAX_OPEN_CLOCKS_WORK, |best| best.work);
+            let max_work = best.as_ref().map_or(MAX_OPEN_CLOCKS_WORK, |best| best.work);
             // Each table takes some time however small it is, so no order could save much.
-            if most_work > enough + 133.0 * congruences.columns.len() as f64 {
-                best = plan(congruences, order, most_work, budget)?.or(best);
+            if max_work > enough + 133.0 * congruences.columns.len() as f64 {
+                best = plan(congruences, order, max_work, budget)?.or(best);
             }
         }
     }
     Ok(best)
 }
 
-/// `None` if it would take more than `most_work`.
+/// `None` if it would take more than `max_work`.
 pub(crate) fn plan(
     congruences: &Congruences,
     order: Order,
-    most_work: f64,
+    max_work: f64,
     budget: &Budget,
 ) -> Result<Option<Plan>, Stop> {
     let mut planner = Planner::new(congruences);
@@ -63,7 +63,7 @@ pub(crate) fn plan(
         if queued_rank != ranks[clock] || planner.is_closed(clock) {
             continue;
         }
-        if queued_rank.1 == u64::MAX || planner.work() >= most_work {
+        if queued_rank.1 == u64::MAX || planner.work() >= max_work {
             return Ok(None);
         }
         for open in planner.close(clock) {
@@ -78,5 +78,5 @@ pub(crate) fn plan(
             budget.check()?;
         }
     }
-    Ok((planner.work() < most_work).then(|| planner.finish()))
+    Ok((planner.work() < max_work).then(|| planner.finish()))
 }

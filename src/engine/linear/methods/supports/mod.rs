@@ -24,7 +24,7 @@ use crate::engine::linear::system::Block;
 use checks::{BarrettRing, CheckMatrix, Checks, Entry, eliminate, shortest_unmet};
 
 /// Bounds the depth of recursion.
-const MOST_SWITCHES: usize = 2048;
+const MAX_SWITCHES: usize = 2048;
 
 /// How many bytes of checks a search gets through in a unit of work.
 const BYTES_PER_WORK: f64 = 60.0;
@@ -33,7 +33,7 @@ pub(super) type KeptChecks = OnceLock<CheckMatrix>;
 
 /// Whether it only matters which switches a solution presses, and not how often.
 pub(super) fn has_flat_prices(block: &Block) -> bool {
-    block.rules.iter().all(|rule| rule.dearest() == rule.cost && !rule.is_capped())
+    block.rules.iter().all(|rule| rule.max_cost() == rule.cost && !rule.is_capped())
 }
 
 /// Iterative deepening: each step is one pass.
@@ -52,7 +52,7 @@ pub(super) struct Supports<'a> {
 impl<'a> Supports<'a> {
     pub fn new(block: &'a Block, matrix: &'a KeptChecks, offset: &'a [u64]) -> Option<Self> {
         let count = block.rules.len();
-        if count > MOST_SWITCHES || !has_flat_prices(block) || block.rules.iter().any(|rule| rule.period >= 1 << 31) {
+        if count > MAX_SWITCHES || !has_flat_prices(block) || block.rules.iter().any(|rule| rule.period >= 1 << 31) {
             return None;
         }
         let check_count = count.saturating_sub(block.group.generators.len()) as f64;

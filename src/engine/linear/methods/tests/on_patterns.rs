@@ -79,7 +79,7 @@ fn force(spec: &Spec, start: &[u32], name: &str, lists: bool) -> Option<Cheapest
     Some(all.first().and_then(|counts| spec.price(counts)).map(|cost| (cost, all)))
 }
 
-/// Holds each method that comes to an end to `expected`, or else to the first that does.
+/// Checks each method that comes to an end against `expected`, or else to the first that does.
 fn compare(spec: &Spec, start: &[u32], mut expected: Option<Cheapest>, names: &[&'static str], runs: &mut Runs) {
     let cost = |cheapest: &Cheapest| cheapest.as_ref().map(|found| found.0);
     for &name in names {
@@ -192,12 +192,12 @@ fn the_cut_finds_what_the_oracle_and_the_search_over_sets_find() {
 }
 
 /// A torus of lamps with these `sides`, where a press flips the cells one step away along up to
-/// `most_axes` axes at once. The switches come in any order.
-fn torus(sides: &[usize], most_axes: usize, random: &mut Random) -> Spec {
+/// `max_axes` axes at once. The switches come in any order.
+fn torus(sides: &[usize], max_axes: usize, random: &mut Random) -> Spec {
     let cells = oracle::all_lists(sides.iter().map(|&side| 0..side));
     let flips = |a: &[usize], b: &[usize]| {
         let gaps = a.iter().zip(b).zip(sides).map(|((a, b), side)| a.abs_diff(*b).min(side - a.abs_diff(*b)));
-        gaps.clone().all(|gap| gap <= 1) && gaps.sum::<usize>() <= most_axes
+        gaps.clone().all(|gap| gap <= 1) && gaps.sum::<usize>() <= max_axes
     };
     let switch = |pressed: &Vec<usize>| Switch::plain(cells.iter().map(|cell| flips(pressed, cell).into()).collect());
     let mut switches: Vec<Switch> = cells.iter().map(switch).collect();
@@ -209,10 +209,10 @@ fn torus(sides: &[usize], most_axes: usize, random: &mut Random) -> Spec {
 fn groups_list_what_the_whole_transform_lists() {
     let mut random = seeded(5);
     let boards: [(&[usize], usize); 5] = [(&[4, 6, 10], 1), (&[6, 6], 1), (&[10, 10], 1), (&[12, 12], 1), (&[6, 6], 2)];
-    for (sides, most_axes) in boards {
+    for (sides, max_axes) in boards {
         let mut runs = Runs::new();
         for round in 0..8 {
-            let mut spec = torus(sides, most_axes, &mut random);
+            let mut spec = torus(sides, max_axes, &mut random);
             let costs: &[u64] = [&[1][..], &[1], &[2, 3], &[90, 1000, 1300]][round % 4];
             spec.switches.iter_mut().for_each(|switch| switch.cost = one_of(costs, &mut random));
             let start = spec.scrambled(&mut random);

@@ -47,8 +47,8 @@ fn forced(spec: &Spec, start: &[u32], method: Forced, listed: Option<usize>) -> 
     let task = Task { problem: &problem, switches: &switches, offset: &offset, wire_count: 0, kept: &kept.congruences };
     let method: Box<dyn Method> = match method {
         Forced::BranchAndBound => Box::new(BranchAndBound::new(task)),
-        Forced::OpenClocks(order, most_wires) => {
-            let chained = task.congruences().with_chains(most_wires);
+        Forced::OpenClocks(order, max_wires) => {
+            let chained = task.congruences().with_chains(max_wires);
             let plan = order::plan(chained.as_ref().unwrap_or(task.congruences()), order, 1.3e6, &budget).unwrap()?;
             kept.plan.get_or_init(|| Some(Box::new(plan)));
             Box::new(OpenClocks::new(task, &kept.plan))

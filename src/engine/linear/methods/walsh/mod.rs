@@ -15,11 +15,11 @@ use crate::engine::linear::portfolio::{Account, Incumbent, Method};
 use crate::engine::linear::system::Block;
 pub(super) use transform::{Column, Transform};
 
-const MOST_GENERATORS: usize = 62;
+const MAX_GENERATORS: usize = 62;
 
 /// Whether a [`Transform`] can price the block's switches.
 pub(super) fn is_binary(block: &Block) -> bool {
-    let total: u64 = block.rules.iter().map(|rule| rule.dearest()).sum();
+    let total: u64 = block.rules.iter().map(|rule| rule.max_cost()).sum();
     total <= i32::MAX as u64 && block.rules.iter().all(|rule| rule.period == 2 && !rule.is_capped())
 }
 
@@ -82,7 +82,7 @@ pub(super) struct Walsh<'a> {
 impl<'a> Walsh<'a> {
     pub fn new(block: &'a Block, offset: &'a [u64]) -> Option<Self> {
         let generators = &block.group.generators;
-        (generators.len() <= MOST_GENERATORS && is_binary(block)).then(|| Walsh {
+        (generators.len() <= MAX_GENERATORS && is_binary(block)).then(|| Walsh {
             coset: Coset { block, generators, offset },
             transform: None,
             tables_left: 0..Transform::table_count(generators.len()),
