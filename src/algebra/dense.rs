@@ -9,7 +9,7 @@ use super::matrix::Matrix;
 use super::ring::Ring;
 use super::row::Cell;
 use crate::budget::{Budget, Stop};
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 
 /// A factored matrix, whatever its rows are packed in.
 pub(super) trait Elimination: Send + Sync {
@@ -79,6 +79,7 @@ impl<C: Cell> Dense<C> {
     fn clear_column(&mut self, column: usize, power: u32, budget: &Budget) {
         const FEW_MULTIPLES: u32 = 32;
         const BYTES_WORTH_THREADS: usize = 1 << 20;
+        const ROWS_PER_TASK: usize = 64;
         let (ring, index, width) = (self.ring, self.pivots.len(), self.upper.width);
         let (pivot_row, below) = self.upper.cells[index * width..].split_at_mut(width);
         let unit_inverse = ring.inverse(C::get(pivot_row, column) / power);
@@ -111,11 +112,9 @@ impl<C: Cell> Dense<C> {
                 C::add_multiple(ring, &mut row[from..], multiple, 1);
             }
         };
-        if origins.len() * size_of_val(source) >= BYTES_WORTH_THREADS && budget.may_use_threads() {
-            below.par_chunks_exact_mut(width).zip(origins).with_min_len(64).for_each(update);
-        } else {
-            below.chunks_exact_mut(width).zip(origins).for_each(update);
-        }
+        let in_parallel = origins.len() * size_of_val(source) >= BYTES_WORTH_THREADS && budget.may_use_threads();
+        let tasks = below.chunks_mut(ROWS_PER_TASK * width).zip(origins.chunks(ROWS_PER_TASK));
+        threads::map(in_parallel, tasks, |(rows, origins)| rows.chunks_exact_mut(width).zip(origins).for_each(&update));
     }
 
     /// Repeats the row operations on a right-hand side.

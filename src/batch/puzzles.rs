@@ -10,7 +10,7 @@ use crate::budget::{Budget, Limits};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::PuzzleFile;
 use crate::model::Puzzle;
-use crate::platform::threads::{self, prelude::*};
+use crate::platform::threads;
 use crate::solve::{Answer, Collected, Renderer, Solver, Strategy};
 use crate::text::as_utf8;
 
@@ -62,10 +62,8 @@ impl<'a> PuzzleBatch<'a> {
             let ended = objects.read(&String::from_utf8_lossy(lines), &mut found);
             output.write_in_blocks(&found, 1, |block| {
                 let solve = |object: &Object| self.solve(object, warnings_left > 0);
-                let solved: Vec<_> = budget.sharing_memory(threads::count(), |task_count| match task_count {
-                    1 => block.iter().map(solve).collect(),
-                    _ => block.par_iter().map(solve).collect(),
-                });
+                let solve_all = |task_count| threads::map(task_count > 1, block.iter(), solve);
+                let solved = budget.sharing_memory(threads::count(), solve_all);
                 let mut whole = Collected::default();
                 for (collected, warnings) in solved {
                     for warning in warnings.into_iter().take(warnings_left) {

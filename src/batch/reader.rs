@@ -8,7 +8,7 @@ use super::quick::{Progress, QuickReader};
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::file::Notation;
 use crate::model::{State, Target};
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 use crate::table::{Header, Line, Table, bad_input, without_booleans};
 
 /// The bytes that one thread reads at a time.
@@ -138,7 +138,7 @@ impl<'a> StateReader<'a> {
             let progress = quick.read(text, positions);
             (work(positions), positions.len(), progress)
         };
-        let pieces: Vec<_> = texts.par_iter().map_init(Vec::new, read_and_work).collect();
+        let pieces = threads::map_with_scratch(true, texts.iter(), read_and_work);
 
         let mut results = Vec::new();
         for (text, (result, faces, progress)) in texts.iter().zip(pieces) {

@@ -2,9 +2,10 @@
 //! work on the calling thread, so nothing here may wait for a rayon task that it didn't run itself.
 
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-pub(crate) use rayon::prelude;
+use rayon::prelude::*;
 
 /// How often [`run_while`] asks whether a result is still wanted.
 const POLL: Duration = Duration::from_millis(20);
@@ -12,6 +13,44 @@ const POLL: Duration = Duration::from_millis(20);
 /// How many tasks can run at once.
 pub(crate) fn count() -> usize {
     if cfg!(target_family = "wasm") { 1 } else { rayon::current_num_threads() }
+}
+
+/// The results of `task` on each input, in order. Each input should be worth the taking of a lock.
+pub(crate) fn map<Input, Output: Send>(
+    in_parallel: bool,
+    inputs: impl ExactSizeIterator<Item = Input> + Send,
+    task: impl Fn(Input) -> Output + Sync,
+) -> Vec<Output> {
+    map_with_scratch(in_parallel, inputs, |(): &mut (), input| task(input))
+}
+
+/// The same, where each thread keeps its scratch space from one input to the next.
+pub(crate) fn map_with_scratch<Input, Scratch: Default, Output: Send>(
+    in_parallel: bool,
+    inputs: impl ExactSizeIterator<Item = Input> + Send,
+    task: impl Fn(&mut Scratch, Input) -> Output + Sync,
+) -> Vec<Output> {
+    let workers = if in_parallel { count().min(inputs.len()) } else { 1 };
+    let outputs = Mutex::new((0..inputs.len()).map(|_| None).collect::<Vec<_>>());
+    let inputs = Mutex::new(inputs.enumerate());
+    let next = || lock(&inputs).next();
+    run_workers(workers, &|| {
+        let mut scratch = Scratch::default();
+        while let Some((index, input)) = next() {
+            let output = task(&mut scratch, input);
+            lock(&outputs)[index] = Some(output);
+        }
+    });
+    lock(&outputs).drain(..).flatten().collect()
+}
+
+/// Not generic, since rayon's machinery would be compiled again for each caller.
+fn run_workers(workers: usize, work: &(dyn Fn() + Sync)) {
+    if workers > 1 { (0..workers).into_par_iter().for_each(|_| work()) } else { work() }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Runs a task that can't be interrupted on a thread of its own, and waits only while `is_wanted`.

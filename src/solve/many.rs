@@ -10,7 +10,7 @@ use crate::budget::Stop;
 use crate::diagnostic::Error;
 use crate::engine::linear::LinearSystem;
 use crate::model::Target;
-use crate::platform::threads::{self, prelude::*};
+use crate::platform::threads;
 use crate::tuning::MIN_STARTS_FOR_LOOKUP;
 use crate::verify::Checker;
 
@@ -90,18 +90,18 @@ impl Solver {
             self.leading_system();
             let count = starts.len() / clock_count;
             let task_count = if threads::count() == 1 { 1 } else { count.min(8 * threads::count()) };
-            let tasks = |task_count| starts.par_chunks(count.div_ceil(task_count) * clock_count);
+            let tasks = |task_count| starts.chunks(count.div_ceil(task_count) * clock_count);
             if let Some(independent) = self.independent(target, count) {
                 let solve_all =
-                    |task_count| tasks(task_count).map(|starts| independent.solve(starts, renderer)).collect();
+                    |task_count| threads::map(true, tasks(task_count), |starts| independent.solve(starts, renderer));
                 let collected = Collected::join(self.budget.sharing_memory(task_count, solve_all));
                 if collected.stop != Some(Stop::Memory) {
                     return collected;
                 }
             } else {
                 let open_all =
-                    |task_count| tasks(task_count).flat_map_iter(|starts| self.open_each(starts, target)).collect();
-                opened = self.budget.sharing_memory(task_count, open_all);
+                    |task_count| threads::map(true, tasks(task_count), |starts| self.open_each(starts, target));
+                opened.extend(self.budget.sharing_memory(task_count, open_all).into_iter().flatten());
             }
         }
 

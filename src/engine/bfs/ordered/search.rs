@@ -16,7 +16,7 @@ use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Stop};
 use crate::engine::bfs::solve::Solve;
 use crate::model::{Move, Outcome, Solution};
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 
 /// Fewer nodes than this are looked up on one thread.
 const LOOKUPS_PER_TASK: usize = 1 << 12;
@@ -166,8 +166,8 @@ fn cheapest_meeting<T: Sync, N: Node>(
     if items.len() <= LOOKUPS_PER_TASK {
         return cheapest_of(items);
     }
-    let meetings: Vec<(N, u64)> = items.par_chunks(LOOKUPS_PER_TASK).filter_map(cheapest_of).collect();
-    meetings.into_iter().min_by_key(|meeting| meeting.1)
+    let meetings = threads::map(true, items.chunks(LOOKUPS_PER_TASK), cheapest_of);
+    meetings.into_iter().flatten().min_by_key(|meeting| meeting.1)
 }
 
 /// Appends the moves from `node` to a goal, each to a node that the half behind knows to be cheaper

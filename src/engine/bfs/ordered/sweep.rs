@@ -14,7 +14,7 @@ use super::table::{SHARDS, ShardedTable, shard_of};
 use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Move;
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 
 /// Costs stop rising here. No solution that expensive can be reported anyway.
 const MAX_COST: u64 = 1 << 63;
@@ -169,16 +169,16 @@ impl<N: Node> Sweep<N> {
             }
             Ok((by_shard, work))
         };
-        let tasks = self.settled[nodes].par_chunks(task_size).map_init(Scratch::default, generate);
-        let tasks: Vec<([Priced<N>; SHARDS], u64)> = tasks.collect::<Result<_, Stop>>()?;
-        let lowered = self.table.shards.par_iter_mut().enumerate().map(|(index, shard)| {
+        let tasks = threads::map_with_scratch(true, self.settled[nodes].chunks(task_size), generate);
+        let tasks: Vec<([Priced<N>; SHARDS], u64)> = tasks.into_iter().collect::<Result<_, Stop>>()?;
+        let lowered = threads::map(true, self.table.shards.iter_mut().enumerate(), |(index, shard)| {
             let mut lowered = Vec::new();
             for (by_shard, _) in &tasks {
                 shard.lower_all(&by_shard[index], &mut lowered)?;
             }
             Ok(lowered)
         });
-        let lowered: Vec<Priced<N>> = lowered.collect::<Result<_, Stop>>()?;
+        let lowered: Vec<Priced<N>> = lowered.into_iter().collect::<Result<_, Stop>>()?;
         self.lowered.clear();
         self.lowered.extend(lowered.into_iter().flatten());
         self.queue_lowered()?;

@@ -15,7 +15,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Outcome, Solution};
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 use crate::problem::{Aim, Commuting};
 use crate::tuning::SINGLE_PASS_TREE;
 use plan::Plan;
@@ -136,11 +136,7 @@ impl CountSearch {
             });
             (found, walked)
         };
-        let results: Vec<_> = if in_parallel {
-            tasks.into_par_iter().with_max_len(1).map(run).collect()
-        } else {
-            tasks.into_iter().map(run).collect()
-        };
+        let results = threads::map(in_parallel, tasks.into_iter(), run);
         let (found, walks): (Vec<_>, Vec<_>) = results.into_iter().unzip();
         *best = best.take().into_iter().chain(found.into_iter().flatten()).min_by_key(|node| node.cost);
         for walked in walks {

@@ -13,7 +13,7 @@ use super::expansion::{Entry, Expander, Successors, Table};
 use super::rules::Rules;
 use super::states::{States, tag};
 use crate::budget::{Budget, Stop};
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 
 /// How many states one task expands.
 const TASK_SIZE: usize = 128;
@@ -82,11 +82,8 @@ impl Tree {
         batches.resize_with(batches.len().max(task_count), || Successors::new(expander.rules, budget));
         let table = Table { states: &self.states, entries: &self.entries };
         let expand = |(parents, batch)| expander.expand(table, parents, batch, budget);
-        if task_count > 1 {
-            self.round.par_chunks(TASK_SIZE).zip(&mut batches).try_for_each(expand)?;
-        } else {
-            self.round.chunks(TASK_SIZE).zip(&mut batches).try_for_each(expand)?;
-        }
+        let tasks = self.round.chunks(TASK_SIZE).zip(&mut batches);
+        threads::map(true, tasks, expand).into_iter().collect::<Result<(), Stop>>()?;
 
         budget.visit(self.round.len() as u64);
         self.retire_round(staying);
@@ -136,11 +133,15 @@ impl Tree {
         let mut waiting: BTreeMap<u64, Vec<u32>> = BTreeMap::new();
         for numbers in self.waiting.values().flat_map(|numbers| numbers.chunks(16 * LARGEST_ROUND)) {
             budget.check()?;
-            let bounds = numbers.par_iter().with_min_len(LARGEST_ROUND).map_init(Vec::new, |scratch, &number| {
-                let entry = Some(self.entries[number as usize]).filter(|entry| !entry.is_expanded)?;
-                Some((entry.cost.saturating_add(expander.rest(self.states.get(number), scratch)?), number))
+            let bounds = threads::map(true, numbers.chunks(LARGEST_ROUND), |numbers| {
+                let mut scratch = Vec::new();
+                let bound = |&number: &u32| {
+                    let entry = Some(self.entries[number as usize]).filter(|entry| !entry.is_expanded)?;
+                    Some((entry.cost.saturating_add(expander.rest(self.states.get(number), &mut scratch)?), number))
+                };
+                numbers.iter().filter_map(bound).collect::<Vec<_>>()
             });
-            for (bound, number) in bounds.collect::<Vec<_>>().into_iter().flatten() {
+            for (bound, number) in bounds.into_iter().flatten() {
                 waiting.entry(bound).or_default().push(number);
             }
         }

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Rule;
-use crate::platform::threads::{self, prelude::*};
+use crate::platform::threads;
 
 /// What a search of one block came to.
 #[derive(Default)]
@@ -138,11 +138,8 @@ impl<'a> Incumbent<'a> {
             run(index, index + 1).inspect_err(|_| next.store(count, SeqCst))?;
             self.report();
         };
-        if count > 1 && self.budget.may_use_threads() {
-            (0..threads::count()).into_par_iter().try_for_each(work)
-        } else {
-            work(0)
-        }
+        let workers = if self.budget.may_use_threads() { threads::count().min(count) } else { 1 };
+        threads::map(true, 0..workers, work).into_iter().collect()
     }
 
     pub fn finish(self, ended: Result<(), Stop>) -> (Found, Result<(), Stop>) {

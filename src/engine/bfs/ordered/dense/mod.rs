@@ -17,7 +17,7 @@ use super::layout::Node;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Condition, Pattern};
 use crate::platform::Pages;
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 use crate::problem::Finish;
 use pull::Pull;
 pub(super) use ranks::Ranks;
@@ -157,8 +157,7 @@ impl Flood {
         let tasks: Vec<Task> =
             tasks.map(|(first, ((words, closed), is_occupied))| Task { first, words, closed, is_occupied }).collect();
         let run = |task: Task| task.run(&self.pulls, &self.layers, block_words);
-        let operations: usize =
-            if tasks.len() > 1 { tasks.into_par_iter().map(run).sum() } else { tasks.into_iter().map(run).sum() };
+        let operations: usize = threads::map(true, tasks.into_iter(), run).into_iter().sum();
         let work = (8 + operations / OPERATIONS_PER_UNIT) as u64;
         self.work += work;
         if budget.keeps_stats() {

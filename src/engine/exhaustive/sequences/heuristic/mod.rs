@@ -15,7 +15,7 @@ mod relabellings;
 
 use super::rules::Rules;
 use crate::budget::{Budget, Stop};
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 use crate::problem::Ordered;
 use crate::tuning::MAX_CLOCKS_FOR_DATABASES;
 use database::PatternDatabase;
@@ -37,11 +37,11 @@ impl Heuristic {
         let abstractions = relabellings::choose(problem, start, max_states)
             .unwrap_or_else(|| projections::choose(problem, max_states));
         // Each has an allowance of its own, so threads can't change which of them get done.
-        let builds = abstractions.into_par_iter().map(|abstraction| {
+        let builds = threads::map(true, abstractions.into_iter(), |abstraction| {
             let own = budget.allowing(2 * work);
             (PatternDatabase::build(abstraction, start, &own), own.spent())
         });
-        let (databases, spent): (Vec<_>, Vec<u64>) = builds.unzip();
+        let (databases, spent): (Vec<_>, Vec<u64>) = builds.into_iter().unzip();
         let databases = databases.into_iter().collect::<Result<_, Stop>>();
         // The databases are worth keeping even if this ends a turn. The search's next round notices.
         budget.absorb(spent.iter().sum());

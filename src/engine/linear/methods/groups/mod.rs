@@ -22,7 +22,7 @@ use crate::budget::Stop;
 use crate::engine::linear::methods::walsh::{Column, Coset, is_binary};
 use crate::engine::linear::portfolio::{Account, Incumbent, Method, keep};
 use crate::engine::linear::system::Block;
-use crate::platform::threads::prelude::*;
+use crate::platform::threads;
 use level::{Estimate, Progress};
 use list::List;
 use partition::Partition;
@@ -158,7 +158,7 @@ impl Search<'_> {
         let Priced { partition: Partition { groups, .. }, columns, unit, .. } = &self.priced;
         let make_all = |task_count: usize| -> Result<Vec<List>, Stop> {
             let list = |group| List::new(group, columns, *unit, self.extensions, budget);
-            if task_count > 1 { groups.par_iter().map(list).collect() } else { groups.iter().map(list).collect() }
+            threads::map(task_count > 1, groups.iter(), list).into_iter().collect()
         };
         let lists = budget.sharing_memory(if budget.may_use_threads() { groups.len() } else { 1 }, make_all)?;
         self.priced.least_cost = lists.iter().map(|list| list.least_cost).sum();
