@@ -4,6 +4,8 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
+use crate::sort;
+
 static PUZZLES: Dir = include_dir!("$CARGO_MANIFEST_DIR/puzzles");
 
 /// Each name and its file's text, by name.
@@ -11,7 +13,7 @@ pub fn all() -> Vec<(&'static str, &'static str)> {
     let entry =
         |file: &'static include_dir::File| Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?));
     let mut all: Vec<_> = PUZZLES.files().filter_map(entry).collect();
-    all.sort_unstable();
+    sort::by(&mut all, Ord::cmp);
     all
 }
 

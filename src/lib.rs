@@ -122,6 +122,7 @@ mod problem;
 pub mod render;
 mod schedule;
 mod solve;
+mod sort;
 mod stats;
 mod table;
 mod text;
@@ -134,9 +135,7 @@ pub use batch::{Batch, PuzzleBatch};
 pub use budget::{Limits, Stop, Watch};
 pub use check::{CaseReport, Check, DataFormat, FieldNames, LevelData, Report, Verdict};
 pub use diagnostic::{Diagnostic, Error, Severity};
-#[cfg(feature = "render")]
-pub use file::schema;
-pub use file::{Case, Challenge, PuzzleFile, ReadOptions};
+pub use file::{Case, Challenge, PuzzleFile, ReadOptions, schema};
 pub use generate::{Level, LevelKind, LevelRequest, LevelSummary, Levels, RuledOut, Shortfall};
 pub use model::{
     Certificate, Clock, Condition, Effect, Move, Outcome, Overflow, Part, Pattern, Puzzle, PuzzleBuilder, Solution,

@@ -54,7 +54,7 @@ impl<T> Index<usize> for CompactList<T> {
 
     #[inline]
     fn index(&self, index: usize) -> &T {
-        debug_assert!(index < self.len);
+        assert!(index < self.len);
         self.items.get(index).unwrap_or(&self.common)
     }
 }

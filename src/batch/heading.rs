@@ -3,7 +3,7 @@
 //! Skipping a state would shift every answer, and skipping a header would mix up the clocks. So only
 //! a line that can be neither is a title.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::assembler::SIZE_LINES;
 use crate::diagnostic::{Diagnostic, quoted};
@@ -148,7 +148,7 @@ pub(super) fn is_title(notation: &Notation, text: &str) -> bool {
     let characters = words.iter().map(|word| word.text.chars().count()).sum();
     let has_shape = fits(words.len()) || (notation.runs_together && fits(characters));
     // Faces under other names, such as `yes no no`, repeat as the words of a title don't.
-    let distinct: BTreeSet<String> = words.iter().map(|word| word.text.to_lowercase()).collect();
+    let distinct: FxHashSet<String> = words.iter().map(|word| word.text.to_lowercase()).collect();
     let are_booleans = distinct.iter().all(|word| word.parse::<bool>().is_ok());
     if are_booleans || (has_shape && 3 * distinct.len() <= 2 * words.len()) {
         return false;
@@ -160,7 +160,7 @@ pub(super) fn is_title(notation: &Notation, text: &str) -> bool {
 fn has_prose(notation: &Notation, text: &str) -> bool {
     let is_prose = |word: &Word| {
         let letters = word.text.chars().filter(|&letter| letter.is_alphabetic() && !"OoIl".contains(letter));
-        !notation.holds_faces(word.text) && letters.collect::<BTreeSet<char>>().len() > 1
+        !notation.holds_faces(word.text) && letters.collect::<FxHashSet<char>>().len() > 1
     };
     notation.separate(text).words.iter().any(is_prose)
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::evidence::UNDECIDED;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::model::Outcome;
+use crate::sort;
 
 /// How an assertion fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,8 +65,8 @@ impl Report {
     }
 
     pub(super) fn in_file_order(mut self) -> Self {
-        self.diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
-        self.corrections.sort_by_key(|correction| correction.span.start);
+        sort::by_key(&mut self.diagnostics, |diagnostic| diagnostic.span().map(|span| span.start));
+        sort::by_key(&mut self.corrections, |correction| correction.span.start);
         self
     }
 

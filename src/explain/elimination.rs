@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::equations::{Equation, Sum, centred, order_of};
+use crate::sort;
 
 const MAX_UNKNOWNS: usize = 12;
 const MAX_EQUATIONS: usize = 16;
@@ -111,7 +112,7 @@ fn weighted_sum(equations: &[&Equation], weights: &[i128], modulus: i128) -> Equ
             *steps.entry(switch).or_default() += weight * step;
         }
     }
-    terms.sort_unstable();
+    sort::by(&mut terms, Ord::cmp);
     // A sum reads better without a leading minus.
     let sign = terms.first().map_or(1, |&(_, weight)| weight.signum());
     let signed = |(index, value): (usize, i128)| (index, centred(sign * value, modulus));

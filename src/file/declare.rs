@@ -4,7 +4,7 @@
 macro_rules! tables {
     ($($table:item)*) => { $(
         #[derive(serde::Deserialize)]
-        #[cfg_attr(feature = "render", derive(schemars::JsonSchema))]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
         $table
     )* };
@@ -15,7 +15,7 @@ macro_rules! keywords {
     ($($(#[$doc:meta])* enum $name:ident $variants:tt)*) => { $(
         $(#[$doc])*
         #[derive(serde::Deserialize)]
-        #[cfg_attr(feature = "render", derive(schemars::JsonSchema))]
+        #[cfg_attr(test, derive(schemars::JsonSchema))]
         #[serde(rename_all = "kebab-case")]
         pub(super) enum $name $variants
 
@@ -34,7 +34,7 @@ macro_rules! choices {
         $(#[$doc:meta])*
         enum $name:ident $(<$item:ident>)? { $($kind:pat => $variant:ident($shape:ty),)+ } $(else $expected:literal)?
     )*) => { $(
-        #[cfg_attr(feature = "render", derive(schemars::JsonSchema), schemars(untagged))]
+        #[cfg_attr(test, derive(schemars::JsonSchema), schemars(untagged))]
         $(#[$doc])*
         pub(super) enum $name $(<$item>)? { $($variant($shape),)+ }
 

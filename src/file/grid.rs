@@ -7,6 +7,7 @@ use super::shape::{self, Tile};
 use super::stencil::Stencil;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::model::{Board, MAX_COUNT, MAX_WIRES, too_many};
+use crate::sort;
 
 /// What is on a square: a hole, a clock with no switch, or else a cell with this index among the tiles.
 type Mark = u8;
@@ -135,7 +136,7 @@ impl Grid {
             steps.clear();
             steps.extend(self.reach(row, column, stencil).map(|(square, step)| (clock(square), step)));
             if stencil.wraps {
-                steps.sort_unstable();
+                sort::by(&mut steps, Ord::cmp);
             }
             visit(home, mark as usize, &steps);
         });

@@ -8,6 +8,7 @@ use super::field::Field;
 use super::reader::{Reader, Shape, conflict};
 use super::shape::{Case, ClockList, CostRange, FaceRange, File, Graph, Grid, Part, Require, Switch, Tile};
 use crate::diagnostic::{Diagnostic, nearest, quoted};
+use crate::sort;
 
 type Keys = &'static [&'static str];
 
@@ -167,7 +168,7 @@ impl Reader<'_> {
                 text => self.report(self.unknown(text, name, declared).at(key.span())),
             }
         }
-        present.sort_by_key(|(_, key)| key.span().start);
+        sort::by_key(&mut present, |(_, key)| key.span().start);
         let among = |keys: Keys| present.iter().filter(move |(text, _)| keys.contains(text));
 
         for need in needs.iter().filter(|need| among(need.any_of).next().is_none()) {

@@ -26,7 +26,7 @@ mod pattern;
 mod press;
 mod puzzle_file;
 mod reader;
-#[cfg(feature = "render")]
+#[cfg(test)]
 mod schema;
 mod scope;
 mod seen;
@@ -48,8 +48,12 @@ pub(crate) use notation::{Notation, Word, Written, whole_number};
 pub use options::ReadOptions;
 pub use puzzle_file::PuzzleFile;
 use reader::Reader;
-#[cfg(feature = "render")]
-pub use schema::schema;
+
+/// The JSON Schema of puzzle files, for editors.
+pub fn schema() -> String {
+    let schema: serde_json::Value = include_str!("schema.json").parse().expect("a test makes it");
+    format!("{schema:#}\n")
+}
 
 impl PuzzleFile {
     /// The size of the largest file that is read.

@@ -11,6 +11,7 @@ use super::document::{Document, Kind};
 use super::field::{AtLeast, Entries, Field, Key};
 use super::memory::Allowance;
 use crate::diagnostic::{Diagnostic, MAX_FAULTS, quoted};
+use crate::sort;
 
 /// Keys whose being misspelt or misplaced would explain an error.
 type Excuses = &'static [&'static str];
@@ -34,7 +35,7 @@ impl<'d> Reader<'d> {
         let strayed = self.strayed.into_inner();
         let mut faults = self.faults.into_inner();
         faults.retain(|(_, excuses)| !excuses.iter().any(|key| strayed.contains(key)));
-        faults.sort_by_key(|(fault, _)| fault.span().map(|span| span.start));
+        sort::by_key(&mut faults, |(fault, _)| fault.span().map(|span| span.start));
         match value {
             Some(value) if faults.is_empty() => Ok(value),
             _ => Err(faults.into_iter().map(|(fault, _)| fault).collect()),

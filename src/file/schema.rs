@@ -1,5 +1,7 @@
 //! The JSON Schema of puzzle files: the declaration, and as much of the reader's checks as a schema
 //! can express.
+//!
+//! Deriving it takes long to compile, so a test does that, and keeps `schema.json` up to date.
 
 use std::borrow::Cow;
 
@@ -42,8 +44,13 @@ impl<const MIN: u64> JsonSchema for AtLeast<MIN> {
     }
 }
 
-/// The JSON Schema of puzzle files, for editors.
-pub fn schema() -> String {
+/// `SNAPSHOTS=overwrite cargo test` renews the file.
+#[test]
+fn the_schema_is_that_of_the_declaration() {
+    snapbox::assert_data_eq!(format!("{}\n", derive()), snapbox::file!["schema.json": Text].raw());
+}
+
+fn derive() -> Value {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(as_the_reader_takes_it));
     let mut schema = settings.into_generator().into_root_schema_for::<File>().to_value();
     schema["title"] = format!("clocksolve puzzle file, format {FORMAT}").into();
@@ -64,7 +71,7 @@ pub fn schema() -> String {
             none => *none = json!([demand]),
         }
     }
-    format!("{schema:#}\n")
+    schema
 }
 
 /// TOML has no `null` and no widths of integers, and a keyword may be spelt in several ways.

@@ -218,7 +218,7 @@ pub(super) type Condition = OneOrList<Pattern>;
 pub(super) type Drawing = OneOrList<String>;
 
 choices! {
-    #[cfg_attr(feature = "render", schemars(inline))]
+    #[cfg_attr(test, schemars(inline))]
     enum OneOrList<T> {
         Kind::Integer | Kind::Text | Kind::Bare | Kind::Table => One(Field<T>),
         Kind::List | Kind::Lists => List(Field<Vec<T>>),

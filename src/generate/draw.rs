@@ -8,7 +8,7 @@ use super::generator::{Generator, Sink};
 use super::levels::RuledOut;
 use crate::diagnostic::Error;
 use crate::engine::bfs::Census;
-use crate::model::State;
+use crate::model::{Solution, State, Target};
 
 impl Generator<'_> {
     /// Ends with enough levels, or with every one there is.
@@ -63,44 +63,35 @@ impl Generator<'_> {
 
     /// The census and the solver find a cost by different means, so each checks the other.
     fn confirm_and_offer(&mut self, start: &State, cost: u64, sink: &mut Sink) -> Result<Option<Rejection>, Error> {
-        match self.solve(start)? {
-            Some(trial) if trial.cheapest.cost() == cost && trial.is_unique_enough => {
-                self.offer(start, Some(cost), sink)
-            }
-            Some(trial) if trial.cheapest.cost() == cost => Ok(Some(Rejection::NotUnique)),
-            trial => Err(Error::Bug(format!(
-                "the engines disagree\nstart: {start:?}\ntarget: {:?}\ncensus: cost {cost}\nsolver: {:?}",
-                self.target,
-                trial.map(|trial| trial.cheapest)
-            ))),
+        let trial = self.solve(start)?;
+        check_cost(start, self.target, cost, trial.as_ref().map(|trial| &trial.cheapest))?;
+        if trial.is_some_and(|trial| trial.is_unique_enough) {
+            self.offer(start, Some(cost), sink)
+        } else {
+            Ok(Some(Rejection::NotUnique))
         }
     }
 }
 
+fn check_cost(start: &State, target: &Target, in_census: u64, solved: Option<&Solution>) -> Result<(), Error> {
+    if solved.map(Solution::cost) == Some(in_census) {
+        return Ok(());
+    }
+    Err(Error::Bug(format!(
+        "the engines disagree\nstart: {start:?}\ntarget: {target:?}\ncensus: cost {in_census}\nsolver: {solved:?}"
+    )))
+}
+
 #[cfg(test)]
 mod tests {
-    use std::ops::ControlFlow;
-
-    use rand::SeedableRng;
-    use rand_pcg::Pcg64;
-
-    use super::super::filter::Filter;
-    use super::super::request::LevelRequest;
     use super::*;
-    use crate::budget::{Budget, Limits};
-    use crate::model::{Puzzle, SwitchBuilder, Target};
 
     #[test]
     fn a_census_that_disagrees_with_the_solver_is_a_bug() {
-        let puzzle = Puzzle::builder([4]).switch(SwitchBuilder::new([0])).build().unwrap();
-        let (request, target, limits) = (LevelRequest::new(1), Target::new([0]), Limits::default());
-        let budget = Budget::new(&limits);
-        let filter = Filter::new(&request, &puzzle, &target, &budget).unwrap();
-        let random = &mut Pcg64::seed_from_u64(0);
-        let mut generator = Generator::new(&request, &puzzle, &target, &limits, filter, random).unwrap();
-        let mut sink = |_: &State, _| Ok(ControlFlow::Break(()));
-        let mut claim = |cost| generator.confirm_and_offer(&State::new([1]), cost, &mut sink);
-        assert!(matches!(claim(2), Err(Error::Bug(_))));
-        assert!(matches!(claim(3), Ok(None)));
+        let solution = Solution::from_counts(3, vec![3]);
+        let claim = |cost, solved| check_cost(&State::new([1]), &Target::new([0]), cost, solved);
+        assert!(matches!(claim(2, Some(&solution)), Err(Error::Bug(_))));
+        assert!(matches!(claim(3, None), Err(Error::Bug(_))));
+        assert!(claim(3, Some(&solution)).is_ok());
     }
 }

@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 
 use crate::budget::{Budget, Stop};
 use crate::model::{Behaviour, Condition, Effect, Goal, Layout, Overflow, Pattern, Puzzle, State, Target, Turn, Wire};
+use crate::sort;
 
 /// A row and a column.
 type Point = [i64; 2];
@@ -106,7 +107,7 @@ impl Symmetry {
     /// The rules with every clock replaced by its image.
     fn rules(&self, puzzle: &Puzzle, target: &Target) -> Rules {
         let mut switches: Vec<_> = (0..puzzle.rules().len()).map(|switch| self.switch(puzzle, switch)).collect();
-        switches.sort_unstable();
+        sort::by(&mut switches, Ord::cmp);
         // A second switch of a kind adds nothing, unless it has a cap of its own to spend.
         switches.dedup_by(|ours, theirs| ours == theirs && ours.max_presses.is_none());
         let target = match target.goal() {
@@ -136,7 +137,7 @@ impl Symmetry {
             also.iter().map(|part| self.part(puzzle, part.condition.as_ref(), &part.effects, &[])).collect();
         // Steps are summed, so only cycles and sets make the order of parts matter.
         if also.iter().all(|part| part.sources.is_empty()) {
-            also.sort_unstable();
+            sort::by(&mut also, Ord::cmp);
         }
         SwitchForm { turn: rule.turn as u8, cost: rule.cost, max_presses: rule.max_presses(), own, also }
     }
@@ -187,7 +188,7 @@ impl Symmetry {
 
     fn patterns(&self, patterns: &[Pattern]) -> Vec<PatternForm> {
         let mut patterns: Vec<_> = patterns.iter().map(|pattern| self.pattern(pattern)).collect();
-        patterns.sort_unstable();
+        sort::by(&mut patterns, Ord::cmp);
         patterns.dedup();
         patterns
     }

@@ -1,6 +1,6 @@
 //! Puzzles described in code.
 
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 use super::clocks::{Clocks, MAX_COUNT};
 use super::effects::{Behaviour, Condition, Effect, Part};
@@ -169,7 +169,7 @@ impl SwitchBuilder {
                 Effect::Cycle(cycle) if cycle.len() < 2 => {
                     return fault("bad-value", "has a cycle of under two clocks");
                 }
-                Effect::Cycle(cycle) if BTreeSet::from_iter(cycle).len() < cycle.len() => {
+                Effect::Cycle(cycle) if FxHashSet::from_iter(cycle).len() < cycle.len() => {
                     return fault("repeated-clock", "has a clock twice in one cycle");
                 }
                 Effect::Cycle(cycle) if cycle.iter().any(|&clock| clocks.moduli[clock] != clocks.moduli[cycle[0]]) => {

@@ -4,6 +4,7 @@
 //! compiler list every place that must decide on it.
 
 use super::pattern::Pattern;
+use crate::sort;
 
 /// One thing that a press does.
 ///
@@ -110,7 +111,7 @@ impl Part {
     /// A part that always applies. As in a file, its cycles act before its sets.
     pub fn new(effects: impl IntoIterator<Item = Effect>) -> Self {
         let mut effects: Vec<Effect> = effects.into_iter().collect();
-        effects.sort_by_key(|effect| match effect {
+        sort::by_key(&mut effects, |effect| match effect {
             Effect::Cycle(_) => 0,
             Effect::Set { .. } => 1,
             Effect::Step { .. } => 2,

@@ -9,6 +9,7 @@ use super::split::NO_DELIMITER;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::file::{Notation, matching};
 use crate::model::Clocks;
+use crate::sort;
 
 pub(crate) struct Header {
     pub labels: Vec<Cell>,
@@ -195,7 +196,7 @@ fn by_number(clocks: &Clocks, labels: &[Cell]) -> Option<Vec<usize>> {
     let mut complete =
         series.into_iter().filter(|(stem, numbered)| !stem.is_empty() && numbered.len() == clocks.count());
     let (_, mut numbered) = complete.next()?;
-    numbered.sort_unstable();
+    sort::by(&mut numbered, Ord::cmp);
     let are_distinct = numbered.windows(2).all(|pair| pair[0].0 < pair[1].0);
     let columns = numbered.into_iter().map(|(_, column)| column).collect();
     (are_distinct && complete.next().is_none()).then_some(columns)

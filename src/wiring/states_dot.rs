@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::dot::{label, render};
 use crate::diagnostic::{Diagnostic, Error};
 use crate::model::{Move, Order, Puzzle, Solution, State, Target, Turn};
+use crate::sort;
 use crate::verify::Replay;
 
 const MAX_STATES: usize = 4096;
@@ -135,7 +136,7 @@ impl StateGraph<'_> {
             }
         }
         // The sort is stable, so forwards stays first.
-        moves.sort_by_key(|(step, _)| step.times.abs());
+        sort::by_key(&mut moves, |(step, _)| step.times.abs());
         let mut reached = FxHashSet::default();
         moves.retain(|(_, state)| reached.insert(state.clone()));
         Ok(moves)

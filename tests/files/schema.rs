@@ -1,5 +1,4 @@
 //! The schema accepts and refuses what the reader does, as far as a schema can.
-#![cfg(feature = "render")]
 
 use std::path::Path;
 

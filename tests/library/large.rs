@@ -1,10 +1,10 @@
 //! Large instances whose answers are known by construction.
 
-use clocksolve::{Engine, Outcome, Puzzle, State, SwitchBuilder, Target};
+use clocksolve::{Engine, Outcome, Puzzle, PuzzleFile, Solver, State, Strategy, SwitchBuilder, Target};
 use rand::RngExt;
 
 use super::engines::assert_proves;
-use super::{lit_board, parse, solve_by};
+use super::{bundled, lit_board, on_threads, parse, solve_by};
 use crate::oracle::{Random, Spec, Switch, one_of, seeded};
 
 /// A dense wiring of determinant 1: the identity after many additions of one row to another.
@@ -105,4 +105,40 @@ fn bfs_takes_over_where_states_are_far_fewer_than_solutions() {
     let file = parse(&format!("clocks = 1\nmodulus = 7\nstart = 1\nswitches = {:?}", [[0]; 20_000]));
     let answer = clocksolve::Solver::new(file.puzzle()).solve(file.start().unwrap(), file.target()).unwrap();
     assert_eq!(answer.outcome().cost(), Some(6));
+}
+
+/// Solves the starts in order, with whatever the linear engine keeps from one to the next.
+fn solve_all(file: &PuzzleFile, starts: &[Vec<u32>], threads: usize) -> Vec<Outcome> {
+    on_threads(threads, || {
+        let mut solver = Solver::new(file.puzzle()).strategy(Strategy::Only(Engine::Linear));
+        let solve = |start: &Vec<u32>| solver.solve(&State::new(start.clone()), file.target()).unwrap();
+        starts.iter().map(solve).map(|answer| answer.outcome().clone()).collect()
+    })
+}
+
+/// The cost is that of OEIS A075464.
+#[test]
+fn a_board_with_many_quiet_patterns_has_one_answer_on_any_number_of_threads() {
+    let (board, lit) = (lit_board(39, 2), [vec![1; 39 * 39]]);
+    let alone = solve_all(&board, &lit, 1);
+    assert_eq!(alone[0].cost(), Some(561));
+    assert_eq!(solve_all(&board, &lit, 3), alone);
+}
+
+/// The cost is that of a transform over all 2^40 solutions, which takes minutes.
+#[test]
+fn groups_prove_a_board_with_forty_generators() {
+    assert_eq!(solve_all(&lit_board(61, 2), &[vec![1; 61 * 61]], 2)[0].cost(), Some(1629));
+}
+
+#[test]
+fn what_the_cut_keeps_from_earlier_starts_changes_no_answer() {
+    let (clock, mut random) = (bundled("rubiks-clock"), seeded(6));
+    let mut starts: Vec<Vec<u32>> = (0..6).map(|_| (0..14).map(|_| random.random_range(0..12)).collect()).collect();
+    let forwards = solve_all(&clock, &starts, 1);
+    assert!(forwards.iter().all(|outcome| outcome.cost().is_some()));
+    starts.reverse();
+    let mut backwards = solve_all(&clock, &starts, 2);
+    backwards.reverse();
+    assert_eq!(forwards, backwards);
 }

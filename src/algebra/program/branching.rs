@@ -4,6 +4,7 @@
 
 use super::model::{Interval, Program};
 use super::relaxation::TOLERANCE;
+use crate::sort;
 
 /// Gains below this count as this, so that a product of two still tells which is larger.
 const LEAST_GAIN: f64 = 1e-6;
@@ -60,7 +61,7 @@ impl Branching {
             }
             if self.histories[variable].count > 0 { known.push(split) } else { new.push(split) }
         }
-        new.sort_by(|a, b| self.error(b).total_cmp(&self.error(a)));
+        sort::by(&mut new, |a, b| self.error(b).total_cmp(&self.error(a)));
         new.truncate(max_new);
         let best_known = known.into_iter().max_by(|a, b| self.foreseen_score(a).total_cmp(&self.foreseen_score(b)));
         let candidates: Vec<Split> = best_known.into_iter().chain(new).collect();

@@ -2,6 +2,8 @@
 
 use num_integer::Integer;
 
+use crate::sort;
+
 /// A sum of multiples of some rows, as a congruence.
 #[derive(Clone, Default)]
 pub(crate) struct Combination {
@@ -87,7 +89,7 @@ impl Echelon {
                 break;
             }
             let mut rows = std::mem::take(&mut led_by[column]);
-            rows.sort_by_key(|row| std::cmp::Reverse((row.terms[0].1.gcd(&modulus), row.size())));
+            sort::by_key(&mut rows, |row| std::cmp::Reverse((row.terms[0].1.gcd(&modulus), row.size())));
             let Some(mut pivot) = rows.pop() else { continue };
             for mut row in rows {
                 // Euclid's algorithm, since the pivot may have no inverse.

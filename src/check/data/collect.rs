@@ -9,6 +9,7 @@ use super::fields::PerField;
 use crate::diagnostic::{Diagnostic, MAX_FAULTS, Severity, counted, quoted};
 use crate::file::{Case, MAX_POSITIONS, Notation, PuzzleFile};
 use crate::model::name_fault;
+use crate::sort;
 use crate::table::{Cell, bad_input, files_called, is_misspelt, parse_target};
 
 /// One level as written.
@@ -144,7 +145,7 @@ impl<'a, 'n> Collector<'a, 'n> {
             self.refuse(names_no_puzzle(span));
         }
         if !self.faults.is_empty() {
-            self.faults.sort_by_key(|fault| fault.span().map(|span| span.start));
+            sort::by_key(&mut self.faults, |fault| fault.span().map(|span| span.start));
             return Err(self.faults);
         }
         let is_stale = self.findings.iter().any(|finding| finding.severity() == Severity::Error);

@@ -11,6 +11,7 @@ mod unwired;
 
 use crate::diagnostic::Diagnostic;
 use crate::file::{Case, PuzzleFile};
+use crate::sort;
 
 /// One slip can trip a lint on a million clocks.
 const MAX_OF_A_KIND: usize = 100;
@@ -85,6 +86,6 @@ fn per_switch(file: &PuzzleFile, mut lint: impl FnMut(usize) -> Option<Diagnosti
 
 /// In file order, with their lines.
 fn located(file: &PuzzleFile, mut diagnostics: Vec<Diagnostic>) -> Vec<Diagnostic> {
-    diagnostics.sort_by_key(|diagnostic| diagnostic.span().map(|span| span.start));
+    sort::by_key(&mut diagnostics, |diagnostic| diagnostic.span().map(|span| span.start));
     file.lines.locate_all(diagnostics)
 }

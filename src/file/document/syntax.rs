@@ -2,6 +2,7 @@
 
 use super::skim::Excerpt;
 use crate::diagnostic::Diagnostic;
+use crate::sort;
 
 const TEXT_KEYS: &[&str] =
     &["start", "target", "name", "description", "turn", "overflow", "pattern", "expect", "if", "avoid", "layout"];
@@ -10,7 +11,7 @@ const TEXT_KEYS: &[&str] =
 /// make sense alone are added to the first.
 pub(super) fn faults(text: &str, excerpt: &Excerpt, errors: &[toml::de::Error]) -> Vec<Diagnostic> {
     let mut errors: Vec<_> = errors.iter().map(|error| (excerpt.origin(error.span().unwrap_or(0..0)), error)).collect();
-    errors.sort_by_key(|(span, _)| span.start);
+    sort::by_key(&mut errors, |(span, _)| span.start);
     let mut faults = Vec::new();
     let mut reported_up_to = None;
     for (span, error) in errors {

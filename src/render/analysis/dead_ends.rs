@@ -10,6 +10,7 @@ use crate::model::{Puzzle, Target};
 use crate::render::board::{self, Layer};
 use crate::render::style::STRONG;
 use crate::render::words::{self, counted};
+use crate::sort;
 
 /// How many starts get a line, in the fuller forms and in the briefest.
 const MAX_LISTED: usize = 8;
@@ -63,7 +64,7 @@ pub(super) fn section(findings: &Findings) -> io::Result<Section> {
     let mut entries = entries(findings);
     entries.retain(|entry| entry.nearest().is_some() || entry.reach.is_err());
     // A start that is unsolvable itself says less about the wiring than a trap does.
-    entries.sort_by_key(|entry| match entry.nearest() {
+    sort::by_key(&mut entries, |entry| match entry.nearest() {
         Some(dead_end) if dead_end.way.moves().is_empty() => 1,
         Some(_) => 0,
         None => 2,

@@ -3,6 +3,7 @@
 use crate::explain::{Contradiction, Count, Deduction, Others, PlayedMove, Reason, Setting, Sum};
 use crate::model::{Puzzle, Turn, listed, weighted_names};
 use crate::render::words::{self, series, switch_label};
+use crate::sort;
 
 /// Longer lists within a sentence are cut short.
 pub(super) const MAX_IN_A_SENTENCE: usize = 12;
@@ -136,7 +137,7 @@ impl Phrases<'_> {
             Setting::Counts if period / spacing <= MAX_COUNTS_LISTED => {
                 let residues = (count.rem_euclid(spacing)..period).step_by(spacing as usize);
                 let mut counts: Vec<i64> = residues.map(|residue| rule.count(residue as u64)).collect();
-                counts.sort_unstable();
+                sort::by(&mut counts, Ord::cmp);
                 let counts: Vec<String> = counts.iter().map(i64::to_string).collect();
                 format!("the count of {name} is {}", series(&counts, "or"))
             }

@@ -6,6 +6,7 @@ use super::states::tag;
 use super::tree::Tree;
 use crate::budget::{Budget, Stop};
 use crate::model::{Move, Solution, Turn};
+use crate::sort;
 
 impl Tree {
     /// The moves from a state that keep a sequence cheapest, with the numbers of the states they lead
@@ -32,7 +33,7 @@ impl Tree {
             // From a cheaper state, the rest of a run is cheaper too.
             Ok(known >= paid)
         })?;
-        moves.sort_by_key(|&(played, next)| (played.switch, next, played.times.abs(), played.times < 0));
+        sort::by_key(&mut moves, |&(played, next)| (played.switch, next, played.times.abs(), played.times < 0));
         moves.dedup_by(|later, kept| {
             let is_run = rules.switches[kept.0.switch].turn == Turn::Any;
             is_run && (later.0.switch, later.1) == (kept.0.switch, kept.1)

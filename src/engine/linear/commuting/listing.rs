@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::budget::{Budget, Stop};
+use crate::sort;
 
 /// The first few cheapest counts of some switches, which are in rising order.
 pub(super) struct Choices<'a> {
@@ -38,7 +39,7 @@ pub(super) fn combine(any: &[i64], sets: &[Choices], most: usize, budget: &Budge
     // whose first differences come last give the earliest solutions, and k of them give 2^k before
     // any other set has its say.
     let mut varied: Vec<_> = sets.iter().filter_map(|set| Some((set.first_difference()?, set))).collect();
-    varied.sort_by_key(|&(switch, _)| std::cmp::Reverse(switch));
+    sort::by_key(&mut varied, |&(switch, _)| std::cmp::Reverse(switch));
     varied.truncate((usize::BITS - most.leading_zeros()) as usize);
 
     let mut all = vec![first];

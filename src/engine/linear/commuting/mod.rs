@@ -4,8 +4,6 @@
 
 mod descent;
 mod listing;
-#[cfg(test)]
-mod tests;
 
 use std::sync::OnceLock;
 
@@ -16,6 +14,7 @@ use super::system::{Block, Equations, Quiet, wire_count};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Outcome, Rule, Solution};
 use crate::problem::Commuting;
+use crate::sort;
 use crate::tuning::{HEAD_START, MIN_HEAD_START_WHEN_LISTING, QUICK_PATTERNS_PER_WIRE};
 use descent::{Descent, Halt};
 
@@ -91,7 +90,7 @@ impl LinearSystem {
         }
         descent.settle_all_but(blocks.iter().map(|(minimiser, _)| &minimiser.block.switches[..]))?;
         // Smallest first, so that a limit cuts short only the hard ones.
-        blocks.sort_by_cached_key(|(minimiser, _)| minimiser.block.group.size().to_bits());
+        sort::by_key(&mut blocks, |(minimiser, _)| minimiser.block.group.size().to_bits());
         for (minimiser, direct) in blocks {
             let Block { switches, rules, .. } = &minimiser.block;
             descent.minimise(switches, rules, |offset, incumbent| {

@@ -5,6 +5,7 @@ use wide::i8x64;
 use super::lanes::{Lanes, lanes};
 use crate::engine::linear::system::Quiet;
 use crate::model::{GROUP, GroupClaims, Rule, Turn};
+use crate::sort;
 use crate::tuning::MAX_LOOKUP_TRIALS;
 
 /// Some switches, and all their quiet patterns.
@@ -64,7 +65,7 @@ impl PatternList {
     fn new(rules: &[Rule], switches: &[u32], patterns: &[Vec<u64>]) -> Self {
         let rule = |column: usize| &rules[switches[column] as usize];
         let mut columns: Vec<usize> = (0..switches.len()).collect();
-        columns.sort_by_key(|&column| rule(column).cost);
+        sort::by_key(&mut columns, |&column| rule(column).cost);
         PatternList {
             switches: columns.iter().map(|&column| Pricing::new(switches[column] as usize, rule(column))).collect(),
             patterns: patterns

@@ -18,6 +18,7 @@ use crate::budget::{Budget, Reservation, Stop};
 use crate::game::{Game, Subgame};
 use crate::model::{Move, Outcome, Solution};
 use crate::problem::Ordered;
+use crate::sort;
 use crate::tuning::WORK_BEFORE_CERTIFICATE;
 pub(crate) use forced::ForcedCounts;
 use relaxation::Relaxation;
@@ -35,7 +36,7 @@ impl NetCounts {
         let wire_count: usize = problem.switches.iter().map(|action| 8 + action.steps.len()).sum();
         let memory = budget.reserve(32 * wire_count + 256 * problem.moduli.len())?;
         let mut subgames = Subgame::split(problem);
-        subgames.sort_by_key(|subgame| subgame.switches.len());
+        sort::by_key(&mut subgames, |subgame| subgame.switches.len());
         let with_relaxation = |subgame: Subgame| {
             let relaxation = Relaxation::new(&subgame.game);
             (subgame, relaxation)

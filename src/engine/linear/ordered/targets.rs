@@ -8,6 +8,7 @@ use crate::engine::Report;
 use crate::engine::linear::commuting::LinearSystem;
 use crate::model::{Outcome, Overflow, Pattern, Puzzle, Solution, SwitchBuilder, Term};
 use crate::problem::{Aim, Commuting, Finish, Ordered};
+use crate::sort;
 
 pub(crate) struct Targets {
     /// One for each set of clocks that some pattern fixes.
@@ -150,7 +151,7 @@ impl Best {
         } else if found.cost() == least {
             // Patterns may overlap, so one list of counts can meet several.
             self.listed.extend(listed);
-            self.listed.sort_by(|a, b| a.presses().cmp(b.presses()));
+            sort::by(&mut self.listed, |a, b| a.presses().cmp(b.presses()));
             self.listed.dedup();
             self.listed.truncate(self.most.unwrap_or(0));
         }

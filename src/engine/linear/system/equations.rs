@@ -14,6 +14,7 @@ use crate::algebra::{CompactList, Ring, add_mod, inverse, mul_mod, prime_powers}
 use crate::budget::{Budget, Stop};
 use crate::model::Certificate;
 use crate::problem::Commuting;
+use crate::sort;
 use crate::wiring::Parts;
 
 /// Parts are gathered until they have this many clocks, since each piece has a fixed overhead.
@@ -166,7 +167,7 @@ impl Equations {
                 }
             }
         }
-        invariants.sort_by_cached_key(|certificate| clocks_named(&certificate.weights));
+        sort::by_key(&mut invariants, |certificate| clocks_named(&certificate.weights));
         Ok(invariants)
     }
 

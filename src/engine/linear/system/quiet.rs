@@ -8,6 +8,7 @@ use crate::algebra::Subgroup;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::Rule;
 use crate::problem::Commuting;
+use crate::sort;
 use crate::wiring::group_by_root;
 
 /// Every quiet pattern is a sum of one from each block, so blocks can be minimised apart.
@@ -59,7 +60,7 @@ impl Quiet {
                 quiet.add_blocks(&equations.problem, &section.switches, patterns, budget)?;
             }
         }
-        quiet.blocks.sort_by(|a, b| a.group.size().total_cmp(&b.group.size()));
+        sort::by(&mut quiet.blocks, |a, b| a.group.size().total_cmp(&b.group.size()));
         Ok(quiet)
     }
 
@@ -80,7 +81,7 @@ impl Quiet {
         }
         let (members, labels) = group_by_root(sets, |place| is_pressed[place]);
         let label_of = |pattern: &SparsePattern| labels[pattern[0].0];
-        patterns.sort_by_key(label_of);
+        sort::by_key(&mut patterns, label_of);
         let mut meter = budget.meter();
         let mut column_of = vec![0; section.len()];
         for (label, patterns) in patterns.chunk_by(|a, b| label_of(a) == label_of(b)).enumerate() {

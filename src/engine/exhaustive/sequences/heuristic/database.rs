@@ -22,7 +22,7 @@ pub(super) fn work_per_state(rules: &Rules, start: &[u32]) -> usize {
         moves += 1;
         Ok(played.times.abs() < 64)
     });
-    debug_assert!(counted.is_ok());
+    assert!(counted.is_ok());
     rules.state_work + moves.max(3) * (rules.press_work + MOVE_WORK)
 }
 

@@ -7,6 +7,7 @@ use num_integer::Integer;
 
 use crate::algebra::program::{Combination, Echelon, Estimate};
 use crate::engine::linear::system::Congruences;
+use crate::sort;
 
 /// Residues for the switches that have the effect `wanted`, ignoring caps. There is an estimate for each
 /// column's count. `None` if the moduli are too large, or if it would take more than `max_work`.
@@ -25,7 +26,7 @@ pub(super) fn round(
     }
     let modulus = modulus as u32;
     let mut order: Vec<usize> = (0..estimates.len()).collect();
-    order.sort_by(|&a, &b| {
+    sort::by(&mut order, |&a, &b| {
         let by_use = estimates[b].value.abs().total_cmp(&estimates[a].value.abs());
         estimates[a].penalty.total_cmp(&estimates[b].penalty).then(by_use)
     });

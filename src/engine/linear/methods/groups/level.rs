@@ -9,6 +9,7 @@ use crate::algebra::parity;
 use crate::budget::{Meter, Reservation, Stop};
 use crate::engine::linear::methods::walsh::Column;
 use crate::engine::linear::portfolio::Incumbent;
+use crate::sort;
 
 /// About how many candidates make one task.
 const TASK_SIZE: f64 = 1e5;
@@ -80,7 +81,7 @@ impl<'a> Progress<'a> {
             let values = priced.lists[*group].values_at(level);
             self.memory.grow(values.len() * size_of::<Share>())?;
             let mut shares: Vec<Share> = values.map(|value| share_of(value, bits)).collect();
-            shares.sort_by_key(|share| share.checks);
+            sort::by_key(&mut shares, |share| share.checks);
             by_level.push(shares);
         }
         let mut tasks = Vec::new();

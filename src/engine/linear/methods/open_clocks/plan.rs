@@ -1,6 +1,7 @@
 //! Which tables to make, and from what. A plan depends on the wiring alone.
 
 use crate::engine::linear::system::Congruences;
+use crate::sort;
 
 /// A column with more choices than this is quicker to add by doubling.
 const FEW_CHOICES: f64 = 8.0;
@@ -105,7 +106,9 @@ impl<'a> Planner<'a> {
     /// Gathers everything that turns a clock into one table, and returns the clocks left open there.
     pub fn close(&mut self, clock: usize) -> Vec<usize> {
         let mut tables = self.tables_of[clock].clone();
-        tables.sort_by(|&a, &b| self.size_of(&self.tables[a].clocks).total_cmp(&self.size_of(&self.tables[b].clocks)));
+        sort::by(&mut tables, |&a, &b| {
+            self.size_of(&self.tables[a].clocks).total_cmp(&self.size_of(&self.tables[b].clocks))
+        });
         // The small tables merge first, so that the largest is gone through only once.
         let mut table = tables.into_iter().reduce(|small, large| self.merge(large, small)).unwrap_or(EMPTY);
         // Columns that open new clocks come last, so that the table stays small for as long as it can.
@@ -113,7 +116,7 @@ impl<'a> Planner<'a> {
         let open = &self.tables[table].clocks;
         let opened =
             |column: usize| self.congruences.columns[column].wires.iter().filter(|wire| !open.contains(&wire.0));
-        columns.sort_by_cached_key(|&column| opened(column).count());
+        sort::by_key(&mut columns, |&column| opened(column).count());
         for column in columns {
             table = self.grow(table, Added::Column(column));
         }

@@ -4,6 +4,7 @@ use multiversion::multiversion;
 
 use crate::algebra::{CompactList, Factored, Ring, Subgroup, System, lighten, prime_powers};
 use crate::budget::{Budget, Stop};
+use crate::sort;
 
 const LANES: usize = 16;
 
@@ -86,7 +87,7 @@ pub(crate) struct CheckMatrix {
 impl CheckMatrix {
     pub(super) fn new(group: &Subgroup, budget: &Budget) -> Result<Self, Stop> {
         let mut rings: Vec<Ring> = group.moduli.iter().flat_map(|&period| prime_powers(period as u32)).collect();
-        rings.sort_by_key(|ring| (ring.prime, std::cmp::Reverse(ring.modulus)));
+        sort::by_key(&mut rings, |ring| (ring.prime, std::cmp::Reverse(ring.modulus)));
         rings.dedup_by_key(|ring| ring.prime);
         let rows = rings.iter().map(|&ring| checks_modulo(ring, group, budget)).collect::<Result<_, _>>()?;
         Ok(CheckMatrix { arithmetics: rings.into_iter().map(BarrettRing::new).collect(), rows })
