@@ -51,6 +51,8 @@ tunables! {
     BRIEF_WORK: u64 = 1 << 23, from 1 << 20, to 1 << 26;
     /// From so many starts on, a batch makes tables that solve them side by side.
     MIN_STARTS_FOR_LOOKUP: usize = 64, from 16, to 1024;
+    /// What the counting bound may go over in trying each of a target's choices. More overruns a time limit further.
+    MAX_COUNTING_WORK: u64 = 1 << 24, from 1 << 20, to 1 << 28;
 }
 
 // Cross-checks. More of each has more answers confirmed, and takes longer.
@@ -70,6 +72,8 @@ tunables! {
     CROSS_CHECK_WHOLE_GRAPH: f64 = 1.7e7, from 1.1e7, to 1e8;
     /// What a search gets when only the number of all states speaks against it. Far fewer may be reachable.
     CROSS_CHECK_PROBE: u64 = 1 << 19, from 1 << 16, to 1 << 22;
+    /// What each engine may spend on one puzzle of a stream. It is the same for each, so threads can't change it.
+    CROSS_CHECK_WORK_PER_PUZZLE: u64 = 1 << 12, from 1 << 8, to 1 << 20;
 }
 
 // Turns of the linear engine's methods. A share is a fraction of a round: more helps where the estimates
@@ -123,6 +127,12 @@ tunables! {
     GREEDY_RETRIES: usize = 400, from 1, to 4000;
     /// The most work for those tries.
     GREEDY_WORK: u64 = 1 << 22, from 1 << 18, to 1 << 26;
+    /// In branch and bound, the leading tree gets so many times the work of the other.
+    LEADING_TREE_SHARES: u64 = 4, from 1, to 16;
+    /// The other also waits for so much work, in which the leader may end a small search.
+    LEADING_TREE_HEAD_START: u64 = 1 << 14, from 1 << 10, to 1 << 20;
+    /// Dives get one in so many nodes. Fewer finds solutions sooner, and raises the bound later.
+    NODES_PER_DIVE: u64 = 4, from 2, to 64;
 }
 
 // The searches.

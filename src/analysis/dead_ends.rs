@@ -17,6 +17,7 @@ const WORK_PER_START: u64 = 1 << 18;
 
 /// Where a player can get stuck.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub enum DeadEnds {
     /// Every press can be undone, so a start that is solvable stays so.
     Reversible,

@@ -13,10 +13,8 @@ use crate::model::Puzzle;
 use crate::platform::threads;
 use crate::solve::{Answer, Collected, Renderer, Solver, Strategy};
 use crate::text::as_utf8;
+use crate::tuning::CROSS_CHECK_WORK_PER_PUZZLE;
 
-/// The work that each search may spend on checking one puzzle. It is the same for each, so
-/// that an answer doesn't depend on which thread came to it first.
-const CROSS_CHECK_WORK: u64 = 1 << 12;
 /// One slip in the program that wrote the puzzles would be reported on each of them.
 const MAX_WARNINGS: usize = 5;
 
@@ -117,7 +115,7 @@ impl<'a> PuzzleBatch<'a> {
         if self.render.is_none() {
             solver = solver.fewest_runs(false);
         }
-        solver.set_cross_check_work(CROSS_CHECK_WORK);
+        solver.set_cross_check_work(CROSS_CHECK_WORK_PER_PUZZLE);
         solver.solve(start, file.target())
     }
 }

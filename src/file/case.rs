@@ -24,7 +24,6 @@ pub struct Case {
     description: Option<Box<str>>,
     pub(crate) start: State,
     pub(crate) target: Target,
-    /// The least costs that pass; `None` if it should be unsolvable.
     pub(crate) expect: Option<RangeInclusive<u64>>,
     /// Where the value of `expect` stands, or else that of `start`.
     pub(crate) span: Range<usize>,
@@ -66,6 +65,16 @@ impl Case {
     /// Where the clocks begin.
     pub fn start(&self) -> &State {
         &self.start
+    }
+
+    /// The least costs that pass `check`; `None` if it should be unsolvable.
+    pub fn expect(&self) -> Option<RangeInclusive<u64>> {
+        self.expect.clone()
+    }
+
+    /// Whether it must have exactly one cheapest solution.
+    pub fn is_unique(&self) -> bool {
+        self.unique.is_some()
     }
 
     /// Its own target, or else the file's.

@@ -49,20 +49,24 @@ impl Scope<'_> {
     /// All that a switch does beyond its own steps, if there is any such thing.
     pub fn behaviour(&self, own: &shape::Part, also: Key<Vec<shape::Part>>, turn: Turn) -> Option<Behaviour> {
         let reader = self.reader;
-        let irreversible =
-            [("set", own.set.map(|set| reader.key_span(set))), ("also", also.map(|also| reader.key_span(also)))];
-        for (key, span) in irreversible {
-            if let Some(span) = span.filter(|_| turn != Turn::Forward) {
-                let message = format!("a switch with `{key}` can't go backwards");
-                reader.report(conflict(message, "it needs `turn = \"forward\"`", span));
-            }
-        }
         let parts = also.and_then(|also| reader.list(also, "a list of parts, such as [{ clocks = [2] }]"));
         let behaviour = Behaviour {
             condition: own.r#if.and_then(|condition| self.condition(condition)),
             effects: self.cycles_and_sets(own),
             also: parts.into_iter().flatten().filter_map(|part| self.part(part)).collect(),
         };
+        let written_with = |effect: &Effect| match effect {
+            Effect::Cycle(_) => own.cycle.map(|field| reader.key_span(field)),
+            Effect::Set { .. } => own.set.map(|field| reader.key_span(field)),
+            Effect::Step { .. } => own.clocks.map(|field| reader.key_span(field)),
+        };
+        let lasting = behaviour.effects.iter().find(|effect| !effect.can_be_undone());
+        let of_effect = lasting.and_then(|effect| Some((effect.key(), written_with(effect)?)));
+        let of_parts = also.map(|also| ("also", reader.key_span(also)));
+        for (key, span) in of_effect.into_iter().chain(of_parts).filter(|_| turn != Turn::Forward) {
+            let message = format!("a switch with `{key}` can't go backwards");
+            reader.report(conflict(message, "it needs `turn = \"forward\"`", span));
+        }
         if behaviour == *Behaviour::PLAIN {
             return None;
         }

@@ -144,7 +144,10 @@ impl SwitchBuilder {
         for effect in Part::new(earlier.into_iter().chain(effects)).effects {
             match effect {
                 Effect::Cycle(_) | Effect::Set { .. } => self.behaviour.effects.push(effect),
-                Effect::Step { clock, step } => self.wires.push((clock, step.into())),
+                Effect::Step { clock, step } => match self.wires.iter_mut().find(|wire| wire.0 == clock) {
+                    Some(wire) => wire.1 = wire.1.saturating_add(step.into()),
+                    None => self.wires.push((clock, step.into())),
+                },
             }
         }
         self
@@ -166,8 +169,8 @@ impl SwitchBuilder {
         }
         for effect in effects() {
             match effect {
-                Effect::Cycle(cycle) if cycle.len() < 2 => {
-                    return fault("bad-value", "has a cycle of under two clocks");
+                Effect::Cycle(cycle) if cycle.is_empty() => {
+                    return fault("bad-value", "has an empty cycle");
                 }
                 Effect::Cycle(cycle) if FxHashSet::from_iter(cycle).len() < cycle.len() => {
                     return fault("repeated-clock", "has a clock twice in one cycle");

@@ -10,7 +10,7 @@ use crate::diagnostic::{Diagnostic, quoted};
 /// The most clocks, and the most switches, in a puzzle.
 pub(crate) const MAX_COUNT: usize = 2_000_000;
 
-/// Whether a character parts the faces of a written state.
+/// Whether a character separates the faces of a written state.
 pub(crate) fn is_separator(character: char) -> bool {
     character.is_whitespace() || ",;/|[](){}".contains(character)
 }

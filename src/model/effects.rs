@@ -8,7 +8,7 @@ use crate::sort;
 
 /// One thing that a press does.
 ///
-/// Cycles and sets act in order. The steps of the whole press are then summed, and added last.
+/// In each part of a press the cycles act first, and then the sets. The steps of the whole press are then summed, and added last.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Effect {

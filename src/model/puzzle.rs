@@ -124,7 +124,7 @@ impl Puzzle {
         match target.goal() {
             Goal::Positions(positions) => self.check_positions(positions.iter().map(|position| position.unwrap_or(0))),
             Goal::Same => self.clocks.check_same(),
-            Goal::Patterns(patterns) => self.check_patterns(patterns),
+            Goal::Patterns(patterns) => check_patterns(self.moduli(), patterns),
         }
     }
 
@@ -135,10 +135,6 @@ impl Puzzle {
     pub fn target_any_of(&self, patterns: Vec<Pattern>) -> Result<Target, Error> {
         check_patterns(self.moduli(), &patterns)?;
         Ok(Target::any_of(patterns, self.moduli()))
-    }
-
-    pub(crate) fn check_patterns(&self, patterns: &[Pattern]) -> Result<(), Diagnostic> {
-        check_patterns(self.moduli(), patterns)
     }
 
     fn check_positions(&self, positions: impl ExactSizeIterator<Item = u32>) -> Result<(), Diagnostic> {

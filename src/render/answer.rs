@@ -20,7 +20,9 @@ use crate::verify::Replay;
 const LONGEST_LIST: usize = 500;
 const LONGEST_LIST_BESIDE_BOARD: usize = 30;
 
-/// What to show beyond the solution.
+/// What to show beyond the solution. By default, nothing.
+#[derive(Clone, Copy, Default)]
+#[non_exhaustive]
 pub struct Extras<'a> {
     /// The board after each move.
     pub steps: bool,

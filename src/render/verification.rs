@@ -14,6 +14,7 @@ use crate::verify::{Replay, forbidden_start};
 
 /// How the presses were given.
 #[derive(Clone, Copy)]
+#[non_exhaustive]
 pub enum Given {
     /// One move for each switch.
     AsCounts,

@@ -10,13 +10,12 @@
 
 use crate::diagnostic::Error;
 use crate::model::{Goal, Overflow, Pattern, Puzzle, Rule, State, Target, Term, Turn, Wire};
+use crate::tuning::MAX_COUNTING_WORK;
 
 /// Each round shares out what the earlier ones left over.
 const ROUNDS: usize = 3;
 /// The bound is wanted after a limit has passed, so with more wires than this there is only one round.
 const MANY_WIRES: usize = 1 << 22;
-/// The most clocks, switches and wires to go over in trying each face or pattern that a target offers.
-const MAX_WORK_FOR_CHOICES: u64 = 1 << 24;
 
 /// What it takes to meet one of the target's choices. The least is the one that counts.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -62,7 +61,7 @@ pub(super) fn counting_bound(puzzle: &Puzzle, start: &[u32], target: &Target) ->
     };
     let changes = || (0..puzzle.rules().len()).map(|switch| puzzle.changed_clocks(switch).len()).sum::<usize>();
     let size = || (start.len() + puzzle.rules().len() + changes()) as u64;
-    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size()) <= MAX_WORK_FOR_CHOICES;
+    let can_try = |choices: u64| choices <= 2 || choices.saturating_mul(size()) <= MAX_COUNTING_WORK;
     let faces = puzzle.moduli().first().copied().unwrap_or(0);
     let easiest = match target.goal() {
         Goal::Positions(positions) => Some(bound_for_positions(&|clock| positions[clock])),

@@ -68,12 +68,19 @@ fn a_built_puzzle_has_the_rules_of_its_file_and_the_costs_of_the_oracle() {
 }
 
 #[test]
+fn steps_on_one_clock_add_up() {
+    let switch = SwitchBuilder::new([0]).effects([Effect::Step { clock: 0, step: 2 }]);
+    let puzzle = Puzzle::builder([5]).switch(switch).build().unwrap();
+    assert!(puzzle.switch(0).unwrap().wires().eq([(0, 3)]));
+}
+
+#[test]
 fn rules_that_do_not_fit_the_clocks_are_refused() {
     let with = |effect| SwitchBuilder::new([]).effects([effect]);
     let set = |clock, position| Effect::Set { clock, position };
     for (switch, code) in [
         (with(Effect::Cycle(vec![0, 3])), "unknown-clock"),
-        (with(Effect::Cycle(vec![0])), "bad-value"),
+        (with(Effect::Cycle(vec![])), "bad-value"),
         (with(Effect::Cycle(vec![0, 1, 0])), "repeated-clock"),
         (with(Effect::Cycle(vec![0, 2])), "conflict"),
         (with(set(0, 2)), "bad-state"),

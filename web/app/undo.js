@@ -4,7 +4,7 @@ import { fingerprint, recall, remember } from "../play/store.js";
 
 /** @import { Question } from "./solver.js" */
 
-const MOST_UNDONE = 300;
+const MAX_UNDONE = 300;
 
 /** What was on the screen before each change, kept for the puzzle that was last tapped in. */
 export class UndoStack {
@@ -25,7 +25,7 @@ export class UndoStack {
 
   /** @param {Question} question */
   push({ level, start, target }) {
-    this.#earlier = [...this.#earlier.slice(-MOST_UNDONE), { level, start, target }];
+    this.#earlier = [...this.#earlier.slice(-MAX_UNDONE), { level, start, target }];
     this.#save();
   }
 

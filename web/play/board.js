@@ -7,9 +7,9 @@ import { faceInWords, faceOf, isPlainLamp, labelled } from "./words.js";
 
 /** The arc between the ends of a gauge, in degrees. */
 const GAUGE_SWEEP = 270;
-const MOST_TICKS = 36;
+const MAX_TICKS = 36;
 /** A board with more clocks is drawn in patches of so many. */
-const MOST_UNPATCHED = 400;
+const MAX_UNPATCHED = 400;
 const PATCH = 32;
 
 /**
@@ -64,7 +64,7 @@ class Cell {
     this.element = isButton
       ? element("button", { ...attributes, type: "button" }, ...parts)
       : element("div", { ...attributes, role: "img" }, ...parts);
-    const tick = clock.modulus <= MOST_TICKS ? angleOf(clock, 1) - angleOf(clock, 0) : GAUGE_SWEEP / 9;
+    const tick = clock.modulus <= MAX_TICKS ? angleOf(clock, 1) - angleOf(clock, 0) : GAUGE_SWEEP / 9;
     styled(this.element, { x, y, tick: `${tick}deg` });
   }
 
@@ -151,7 +151,7 @@ export class Board {
     }
     for (let first = 0; first < clocks.length; first += PATCH) {
       const controls = this.controls.slice(first, first + PATCH);
-      if (clocks.length <= MOST_UNPATCHED) board.append(...controls);
+      if (clocks.length <= MAX_UNPATCHED) board.append(...controls);
       else board.append(patchOf(clocks.slice(first, first + PATCH), controls, picture));
     }
     // Asking the browser for the places would make it lay out every patch.

@@ -9,7 +9,7 @@ import { labelled, signed } from "./words.js";
 /** A finger that rests this many milliseconds on a switch only previews it. */
 const HOLD_TIME = 450;
 /** More switches than this share one control for going backwards. */
-const MOST_BACKWARD_BUTTONS = 8;
+const MAX_BACKWARD_BUTTONS = 8;
 /** With a clock of more positions, single presses get tedious. */
 const LONGEST_SHORT_CLOCK = 24;
 
@@ -23,7 +23,7 @@ export class Amount {
     const isLong = switches.some(({ turn, period }) => turn === "any" || (period ?? 0) > LONGEST_SHORT_CLOCK);
     const hasAmount = isLong || clocks.some(({ modulus }) => modulus > LONGEST_SHORT_CLOCK);
     const canReverse = switches.some(({ turn }) => turn !== "forward");
-    const hasOwnButtons = switches.length <= MOST_BACKWARD_BUTTONS && switches.every(({ home }) => home === null);
+    const hasOwnButtons = switches.length <= MAX_BACKWARD_BUTTONS && switches.every(({ home }) => home === null);
     const hasDirection = canReverse && (hasAmount || !hasOwnButtons);
     /** Whether a switch that can go backwards needs a second button. */
     this.leavesDirection = !hasDirection;

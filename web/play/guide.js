@@ -20,7 +20,7 @@ import { Search } from "./search.js";
 /** A fraction of a second on a phone. */
 const SEARCH_WORK = 2_500_000;
 /** Clocks, over all the boards along the solution that are kept. */
-const MOST_KEPT = 4_000_000;
+const MAX_KEPT = 4_000_000;
 
 export class Guide {
   #puzzle;
@@ -68,7 +68,7 @@ export class Guide {
         const cost = costAhead + costOfMove(this.#puzzle, { ...move, times });
         this.#route.set(String(positions), { run, times, cost });
         const after = pressOnce(this.#puzzle, positions, this.#puzzle.switches[move.switch], direction);
-        if ("rule" in after || this.#route.size * (positions.length + 16) > MOST_KEPT) return;
+        if ("rule" in after || this.#route.size * (positions.length + 16) > MAX_KEPT) return;
         positions = after;
       }
     }

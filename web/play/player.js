@@ -14,7 +14,7 @@ import { counted, describeEffect, describeMove, describeRefusal, effectMarks } f
 /** @import { Moment } from "./rules.js" */
 
 /** With more switches, those that the rules refuse are not greyed out after each move. */
-const MOST_GREYED = 400;
+const MAX_GREYED = 400;
 
 /**
  * @param {Puzzle} puzzle
@@ -232,7 +232,7 @@ export class Player {
     enable(this.#redo, this.#game.canRedo);
     enable(this.#restart, present.moveCount > 0);
     enable(this.#next, !isWon);
-    if (this.#buttons.length <= MOST_GREYED) this.#greyOutRefused();
+    if (this.#buttons.length <= MAX_GREYED) this.#greyOutRefused();
   }
 
   /** They can still be pressed, to learn the reason. */

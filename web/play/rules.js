@@ -25,7 +25,7 @@
 /** Presses that are played one by one, times clocks, before a move is refused as too long. */
 const PATIENCE = 30_000_000;
 /** Help shows a longer run of presses as one move. */
-const MOST_SINGLE_PRESSES = 12;
+const MAX_SINGLE_PRESSES = 12;
 
 /**
  * @param {Term} term
@@ -118,7 +118,7 @@ function passAlong(cycle, positions) {
 }
 
 /**
- * One press, caps aside.
+ * One press, ignoring caps.
  * @param {Puzzle} puzzle
  * @param {Positions} before
  * @param {Switch} pressed
@@ -156,7 +156,7 @@ export function areEqual(ours, theirs) {
 }
 
 /**
- * All presses of a move, caps aside.
+ * All presses of a move, ignoring caps.
  * @param {Puzzle} puzzle
  * @param {Positions} start
  * @param {Switch} pressed
@@ -240,7 +240,7 @@ export function play(puzzle, before, move) {
  */
 export function splitNext(puzzle, [run, ...rest]) {
   const presses = Math.abs(run.times);
-  if (puzzle.switches[run.switch].turn === "any" || presses === 1 || presses > MOST_SINGLE_PRESSES) return [run, rest];
+  if (puzzle.switches[run.switch].turn === "any" || presses === 1 || presses > MAX_SINGLE_PRESSES) return [run, rest];
   const times = Math.sign(run.times);
   return [{ ...run, times }, [{ ...run, times: run.times - times }, ...rest]];
 }

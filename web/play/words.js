@@ -6,7 +6,7 @@ import { actingParts, meets, summedSteps } from "./rules.js";
 /** @import { Refusal } from "./rules.js" */
 
 /** Longer lists are cut short. */
-const MOST_ITEMS = 6;
+const MAX_ITEMS = 6;
 
 /**
  * `a, b and c`.
@@ -16,7 +16,7 @@ const MOST_ITEMS = 6;
  */
 function listed(items, comma, lastWord) {
   const shown =
-    items.length > MOST_ITEMS ? [...items.slice(0, MOST_ITEMS), `${items.length - MOST_ITEMS} more`] : items;
+    items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), `${items.length - MAX_ITEMS} more`] : items;
   return shown.length > 1 ? shown.slice(0, -1).join(comma) + lastWord + shown.at(-1) : shown.join("");
 }
 

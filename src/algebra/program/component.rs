@@ -4,13 +4,10 @@ use super::lattice::{self, Lattice, Rewritten};
 use super::model::{Estimate, Point, Program};
 use super::tree::Tree;
 use crate::budget::{Budget, Stop};
+use crate::tuning::{LEADING_TREE_HEAD_START, LEADING_TREE_SHARES};
 
 /// With up to so many more variables than equations, the lattice has few dimensions, and leads.
 const FEW_DIMENSIONS: usize = 4;
-/// The leading tree gets so many times the work of the other.
-const LEAD: u64 = 4;
-/// The other also waits until the leader has had the time to end a small search.
-const HEAD_START: u64 = 1 << 14;
 
 pub(super) struct Component {
     program: Program,
@@ -69,9 +66,9 @@ impl Component {
             OverLattice::Unavailable => return false,
         };
         if self.lattice_leads {
-            spent <= LEAD * (self.plain.spent + HEAD_START)
+            spent <= LEADING_TREE_SHARES * (self.plain.spent + LEADING_TREE_HEAD_START)
         } else {
-            self.plain.spent > LEAD * (spent + HEAD_START)
+            self.plain.spent > LEADING_TREE_SHARES * (spent + LEADING_TREE_HEAD_START)
         }
     }
 

@@ -14,6 +14,7 @@ use super::model::{Estimate, Interval, Point, Program};
 use super::propagate::Columns;
 use super::relaxation::{Objective, Relaxation, foreseen_work};
 use crate::budget::{Budget, Reservation, Stop};
+use crate::tuning::NODES_PER_DIVE;
 
 /// Waiting nodes keep their relaxations, for a warm start, until those take so much memory.
 const MAX_WARM_BYTES: usize = 32 << 20;
@@ -21,8 +22,6 @@ const MAX_WARM_BYTES: usize = 32 << 20;
 const MAX_TRIALS: usize = 4;
 /// In a program larger than this, trials take longer than they save.
 const LARGE: usize = 1500;
-/// Dives get one in so many nodes.
-const DIVE_SHARE: u64 = 4;
 
 pub(super) struct Tree {
     program: Program,
@@ -167,7 +166,7 @@ impl Tree {
         }
         let (_, node) = self.waiting.pop_first()?;
         self.warm_bytes -= node.warm_bytes();
-        let may_dive = DIVE_SHARE * self.dived_count <= self.node_count;
+        let may_dive = NODES_PER_DIVE * self.dived_count <= self.node_count;
         Some((node, if may_dive { 2 * self.program.costs.len() } else { 0 }))
     }
 

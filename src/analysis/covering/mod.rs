@@ -19,8 +19,9 @@ use num_traits::One;
 
 use super::blocks::BlockCosts;
 use crate::algebra::program::Program;
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Limit, Stop};
 use crate::engine::linear::Block;
+use crate::schedule::{self, Contest};
 use crate::tuning::{WORST_CASE_FIRST_ROUND, WORST_CASE_GROWTH, WORST_CASE_SPECTRUM_SHARES};
 use class::{Class, Hardest};
 
@@ -56,18 +57,46 @@ pub(super) fn costs(block: &Block, budget: &Budget) -> Result<BlockCosts, Stop> 
     Ok(BlockCosts { solvable, worst: found.least_cost, hardest, unsolvable: None, starts_by_cost: None })
 }
 
-fn take_turns(classes: &[Class], pattern_count: usize, budget: &Budget) -> Result<Hardest, Stop> {
-    let methods: [(Method, u64); 2] = [(branch_and_bound, WORST_CASE_SPECTRUM_SHARES), (balance::hardest, 1)];
-    let mut work = WORST_CASE_FIRST_ROUND;
-    loop {
-        for (method, share) in methods {
-            match budget.take_turn(work / share, |turn| method(classes, pattern_count, turn)) {
-                Err(Stop::Work) if !budget.is_spent() => {}
-                ended => return ended,
-            }
-        }
-        work = work.saturating_mul(WORST_CASE_GROWTH).min(budget.work_left());
+/// Each method begins afresh in each turn.
+struct Race<'a> {
+    classes: &'a [Class],
+    pattern_count: usize,
+    budget: &'a Budget,
+    found: Option<Hardest>,
+}
+
+impl Contest for Race<'_> {
+    /// With what a round is divided by for it.
+    type Entrant = (Method, u64);
+    type Error = Stop;
+
+    const FIRST_ROUND: u64 = WORST_CASE_FIRST_ROUND;
+    const GROWTH: u64 = WORST_CASE_GROWTH;
+
+    fn is_settled(&self) -> bool {
+        self.found.is_some()
     }
+
+    fn grant(&self, methods: &[(Method, u64)], index: usize, round: u64) -> u64 {
+        round / methods[index].1
+    }
+
+    fn take_turn(&mut self, (method, _): &mut (Method, u64), work: u64) -> Result<Option<Limit>, Stop> {
+        match self.budget.take_turn(work, |turn| method(self.classes, self.pattern_count, turn)) {
+            Err(Stop::Work) if !self.budget.is_spent() => {}
+            ended => self.found = Some(ended?),
+        }
+        Ok(None)
+    }
+}
+
+fn take_turns(classes: &[Class], pattern_count: usize, budget: &Budget) -> Result<Hardest, Stop> {
+    let mut race = Race { classes, pattern_count, budget, found: None };
+    schedule::take_turns(
+        &mut race,
+        vec![(branch_and_bound as Method, WORST_CASE_SPECTRUM_SHARES), (balance::hardest, 1)],
+    )?;
+    race.found.ok_or(Stop::Work)
 }
 
 fn branch_and_bound(classes: &[Class], pattern_count: usize, budget: &Budget) -> Result<Hardest, Stop> {

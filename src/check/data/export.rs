@@ -44,7 +44,6 @@ pub(super) fn target(puzzle: &Puzzle, json: &str) -> Result<Target, Diagnostic> 
             if patterns.iter().flat_map(Pattern::terms).any(|term| term.allowed.count() == 0) {
                 return Err(not_exported());
             }
-            puzzle.check_patterns(&patterns)?;
             Target::any_of(patterns, puzzle.moduli())
         }
     };

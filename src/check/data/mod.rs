@@ -41,7 +41,7 @@ pub struct LevelData<'a> {
 impl<'a> LevelData<'a> {
     /// Reads `text` as levels of some puzzles, which it names by their
     /// [stems](crate::ReadOptions::stem) or names. If `text` is an export,
-    /// it is compared with the JSON that `export` gives for each puzzle now.
+    /// it is compared with the JSON that `export` gives for each puzzle now: pass `render::page::rules`.
     ///
     /// # Errors
     /// [`Error::Invalid`], with the first few faults and their places in `text`.

@@ -36,7 +36,7 @@ pub struct Args {
     /// Show the states, work, time and memory of each engine and method that ran
     #[arg(long)]
     stats: bool,
-    /// Switch off methods that --stats names, to see what they are worth
+    /// Switch off optional methods, such as walsh or pattern-databases, to see what they are worth
     #[arg(long, value_name = "METHODS", value_delimiter = ',')]
     without: Vec<String>,
     #[command(flatten)]
@@ -71,7 +71,10 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
             if index == 0 {
                 writeln!(out, "{}", words::heading(&file))?;
             }
-            let extras = answer::Extras { steps: args.steps, solutions: args.solutions, reasoning: reasoning.as_ref() };
+            let mut extras = answer::Extras::default();
+            extras.steps = args.steps;
+            extras.solutions = args.solutions;
+            extras.reasoning = reasoning.as_ref();
             answer::write(&mut out, puzzle, challenge, &answer, extras)?;
             out.flush()?;
         }

@@ -59,6 +59,11 @@ pub fn html(title: &str, pack: &[Entry]) -> String {
     fit_for_html(&page.0)
 }
 
+/// What `export --to json` writes of a puzzle, without its levels.
+pub fn rules(file: &PuzzleFile) -> Vec<u8> {
+    json::line(&Game::new(file, &[]))
+}
+
 /// The modules as one, so that no bundler is needed. For this each of their imports takes one line
 /// and renames nothing, and no two of them declare the same name.
 fn script() -> String {

@@ -11,7 +11,7 @@ import { ask, messageOf } from "../solver.js";
 /** @import { Analysed, Facts } from "../solver.js" */
 
 const LONGEST_NUMBER = 15;
-const MOST_AXIS_LABELS = 10;
+const MAX_AXIS_LABELS = 10;
 const UNKNOWN = "not determined";
 const PARTS = "Independent parts can be solved one after another.";
 
@@ -48,7 +48,7 @@ function factList(facts, isOrdered) {
 function chart(histogram) {
   const counts = histogram.map(BigInt);
   const highest = counts.reduce((most, count) => (count > most ? count : most), 1n);
-  const labelEvery = Math.ceil(counts.length / MOST_AXIS_LABELS);
+  const labelEvery = Math.ceil(counts.length / MAX_AXIS_LABELS);
   const columns = counts.map((count, cost) => {
     const label = cost % labelEvery === 0 && element("span", {}, String(cost));
     const column = element(

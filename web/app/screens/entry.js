@@ -11,7 +11,7 @@ import { UndoStack } from "../undo.js";
 /** @import { Question, Target } from "../solver.js" */
 
 /** A clock with more positions is typed in, since tapping round it takes too long. */
-const MOST_TAPPED = 12;
+const MAX_TAPPED = 12;
 
 class Entry {
   #visit;
@@ -122,7 +122,7 @@ class Entry {
       const [first] = puzzle.clocks;
       /** @type {[string, string][]} */
       const faces = (first.faces ?? [])
-        .slice(0, MOST_TAPPED)
+        .slice(0, MAX_TAPPED)
         .map((face, at) => [face, `All ${faceInWords(first, at)}`]);
       const presets = dropdown([["", "Choose…"], ...faces, ["same", "All the same"]], "", (text) =>
         this.#startReading(text),
@@ -138,9 +138,9 @@ class Entry {
    */
   #tap(index, direction) {
     const { modulus } = this.#visit.puzzle.clocks[index];
-    if (modulus <= MOST_TAPPED) this.#turn(index, direction);
+    if (modulus <= MAX_TAPPED) this.#turn(index, direction);
     else this.#mark([index]);
-    this.#offerPicker(index, modulus > MOST_TAPPED);
+    this.#offerPicker(index, modulus > MAX_TAPPED);
   }
 
   /**

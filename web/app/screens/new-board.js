@@ -20,7 +20,7 @@ import { ask, messageOf } from "../solver.js";
  */
 
 const LONGEST_SIDE = 40;
-const MOST_COLOURS = 12;
+const MAX_COLOURS = 12;
 const STENCIL_SIDE = 5;
 const MIDDLE = 2;
 
@@ -158,7 +158,7 @@ export function newBoardScreen({ go, signal }) {
     }).labelled();
   const colours = new Stepper(
     "Colours (2 for lamps)",
-    { value: draft.colours, least: 2, most: MOST_COLOURS },
+    { value: draft.colours, least: 2, most: MAX_COLOURS },
     (colours) => update({ colours }),
   );
   const patterns = dropdown(PATTERNS, draft.pattern, (pattern) => {

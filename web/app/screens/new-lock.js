@@ -9,9 +9,9 @@ import { ask, messageOf } from "../solver.js";
 /** @import { Lock, Press } from "../lock.js" */
 /** @import { Visit } from "../main.js" */
 
-const MOST_DIALS = 24;
+const MAX_DIALS = 24;
 const HIGHEST_NUMBER = 9999;
-const MOST_UNDONE = 100;
+const MAX_UNDONE = 100;
 
 /**
  * The first letter that no press has taken as its name.
@@ -94,7 +94,7 @@ class Teacher {
 
   #dialsCard() {
     const lock = this.#lock;
-    const dials = new Stepper("Dials", { value: lock.dials, least: 1, most: MOST_DIALS }, (dials) =>
+    const dials = new Stepper("Dials", { value: lock.dials, least: 1, most: MAX_DIALS }, (dials) =>
       this.#reshape({ dials }),
     );
     const lowest = dropdown(
@@ -128,7 +128,7 @@ class Teacher {
 
   /** @param {Partial<Lock>} change */
   #update(change) {
-    this.#versions = [...this.#versions.slice(-MOST_UNDONE), structuredClone(Object.assign(this.#lock, change))];
+    this.#versions = [...this.#versions.slice(-MAX_UNDONE), structuredClone(Object.assign(this.#lock, change))];
     remember("new lock", this.#versions);
     enable(this.#undo, true);
     fill(this.#fault);

@@ -18,7 +18,7 @@ import { describeAmount, describeMove, describeRefusal, effectMarks, labelled, s
  */
 
 /** So many runs are listed at a time, around the present one. */
-const MOST_LISTED = 400;
+const MAX_LISTED = 400;
 
 export class Walkthrough {
   #puzzle;
@@ -154,9 +154,9 @@ export class Walkthrough {
 
   /** @param {number} present */
   #listRuns(present) {
-    const first = Math.floor(Math.min(present, this.#runs.length - 1) / MOST_LISTED) * MOST_LISTED;
+    const first = Math.floor(Math.min(present, this.#runs.length - 1) / MAX_LISTED) * MAX_LISTED;
     const unfinished = new Set(this.#steps.slice(this.#done).map(({ run }) => run));
-    const items = this.#runs.slice(first, first + MOST_LISTED).map((move, offset) => {
+    const items = this.#runs.slice(first, first + MAX_LISTED).map((move, offset) => {
       const run = first + offset;
       const attributes = { class: unfinished.has(run) ? "" : "done", "aria-current": run === present && "step" };
       const amount = element("strong", {}, describeAmount(this.#puzzle, move));
@@ -164,7 +164,7 @@ export class Walkthrough {
       item.addEventListener("click", () => this.#tickOff((step) => step.run === run));
       return item;
     });
-    const later = this.#runs.length - first - MOST_LISTED;
+    const later = this.#runs.length - first - MAX_LISTED;
     fill(this.list, ...items, later > 0 && element("li", {}, `and ${later} more`));
     this.list.querySelector("[aria-current]")?.scrollIntoView({ block: "nearest" });
   }

@@ -114,11 +114,6 @@ fn data_format(path: &Path) -> anyhow::Result<DataFormat> {
     }
 }
 
-/// What `export --to json` writes of a puzzle, without its levels.
-fn exported_rules(file: &PuzzleFile) -> Vec<u8> {
-    json::line(&page::Game::new(file, &[]))
-}
-
 struct Run<'a> {
     args: &'a Args,
     context: &'a Context,
@@ -159,7 +154,7 @@ impl Run<'_> {
             Ok(source) => source,
             Err(error) => return self.check_wirings(&puzzles, None).and_then(|_| self.unreadable(path, &error)),
         };
-        let data = self.watching(|| LevelData::parse(&puzzles, &source.text, format, self.fields(), &exported_rules));
+        let data = self.watching(|| LevelData::parse(&puzzles, &source.text, format, self.fields(), &page::rules));
         if !self.check_wirings(&puzzles, data.as_ref().ok())? {
             return Ok(());
         }

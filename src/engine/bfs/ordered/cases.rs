@@ -1,6 +1,6 @@
 //! Splits a press into cases, in each of which it always has the same effect.
 
-use super::game::{Effect, Game, Press};
+use super::game::{Game, Press, Update};
 use super::stock::Stock;
 use crate::budget::{Meter, Stop};
 use crate::model::{Condition, Pattern, PositionSet, Term};
@@ -11,7 +11,7 @@ const MAX_CASES: usize = 1024;
 pub(super) struct Case {
     /// The states before the press.
     pub guard: Pattern,
-    pub effect: Effect,
+    pub effect: Update,
 }
 
 /// The cases of every press, for the states with this stock, unless some press has too many.
@@ -41,7 +41,7 @@ impl Splitter<'_> {
         let guards = self.game.condition(press).map_or(vec![Pattern::default()], |Condition::AnyOf(any)| any.clone());
         let max_cases = guards.len() + MAX_CASES;
         let guards = guards.into_iter().filter(|guard| self.stock.may_match(guard));
-        let mut cases: Vec<Case> = guards.map(|guard| Case { guard, effect: Effect::default() }).collect();
+        let mut cases: Vec<Case> = guards.map(|guard| Case { guard, effect: Update::default() }).collect();
         for stage in &press.stages {
             for Case { guard, effect } in std::mem::take(&mut cases) {
                 meter.tick(32 * (1 + effect.sources.len() + effect.pushes.len()))?;

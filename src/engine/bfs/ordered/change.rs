@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::game::{Effect, Push, Source, Stage};
+use super::game::{Push, Source, Stage, Update};
 use super::layout::{Field, Layout, Node};
 use super::matcher::Matcher;
 use crate::model::Overflow;
@@ -31,7 +31,7 @@ struct Rearrangement {
 }
 
 impl Rearrangement {
-    fn new(effect: &Effect, layout: &Layout) -> Self {
+    fn new(effect: &Update, layout: &Layout) -> Self {
         let mut overwrites: BTreeMap<usize, Overwrite> = BTreeMap::new();
         let mut masks: BTreeMap<(usize, usize, u32), u64> = BTreeMap::new();
         for (&field, &source) in &effect.sources {

@@ -11,7 +11,7 @@ use num_integer::Integer;
 
 use super::layout::{Layout, Node};
 use crate::budget::{Meter, Stop};
-use crate::model::{self, Condition, Move, Overflow, Part, Turn};
+use crate::model::{Condition, Effect, Move, Overflow, Part, Turn};
 use crate::problem::{Action, Ordered};
 
 /// Where a field's new value comes from.
@@ -47,19 +47,19 @@ impl Push {
 
 /// Values that move between fields, all at once, and then pushes.
 #[derive(Clone, Default)]
-pub(super) struct Effect {
+pub(super) struct Update {
     /// A field that is not listed keeps its value.
     pub sources: BTreeMap<usize, Source>,
     pub pushes: BTreeMap<usize, Push>,
 }
 
-impl Effect {
+impl Update {
     pub fn source(&self, field: usize) -> Source {
         self.sources.get(&field).copied().unwrap_or(Source::Field(field))
     }
 
     /// Adds a later part of the same press: its values move after ours, and the pushes add up.
-    pub fn join(&mut self, later: &Effect) {
+    pub fn join(&mut self, later: &Update) {
         let traced = later.sources.iter().map(|(&field, &source)| match source {
             Source::Field(from) => (field, self.source(from)),
             Source::Value(_) => (field, source),
@@ -72,18 +72,18 @@ impl Effect {
     }
 
     fn of_part(part: &Part, overflows: &[Overflow]) -> Self {
-        let mut effect = Effect::default();
+        let mut effect = Update::default();
         for written in &part.effects {
             match written {
-                model::Effect::Cycle(cycle) => {
+                Effect::Cycle(cycle) => {
                     let passes = cycle.iter().zip(cycle.iter().cycle().skip(1));
                     let sources = passes.map(|(&from, &to)| (to, Source::Field(from))).collect();
-                    effect.join(&Effect { sources, pushes: BTreeMap::new() });
+                    effect.join(&Update { sources, pushes: BTreeMap::new() });
                 }
-                &model::Effect::Set { clock, position } => {
+                &Effect::Set { clock, position } => {
                     effect.sources.insert(clock, Source::Value(position));
                 }
-                &model::Effect::Step { clock, step } => {
+                &Effect::Step { clock, step } => {
                     let push = effect.pushes.entry(clock).or_insert(Push { step: 0, overflow: overflows[clock] });
                     push.step += i64::from(step);
                 }
@@ -95,7 +95,7 @@ impl Effect {
     /// Takes the steps back and moves every value back to where it came from. A push travels with
     /// its value, so it keeps the ends of the field that it was made on.
     pub fn reversed(&self) -> Self {
-        let mut reversed = Effect::default();
+        let mut reversed = Update::default();
         for (&field, &source) in &self.sources {
             if let Source::Field(from) = source {
                 reversed.sources.insert(from, Source::Field(field));
@@ -114,7 +114,7 @@ impl Effect {
 pub(super) struct Stage {
     /// It applies only if this holds before the press.
     pub condition: Option<Condition>,
-    pub effect: Effect,
+    pub effect: Update,
 }
 
 /// One press of one switch in one direction.
@@ -170,10 +170,10 @@ fn stages_of(action: &Action, overflows: &[Overflow]) -> Vec<Stage> {
         let clock = step.clock as usize;
         (clock, Push { step: step.step, overflow: overflows[clock] })
     });
-    let steps = Effect { sources: BTreeMap::new(), pushes: pushes.collect() };
+    let steps = Update { sources: BTreeMap::new(), pushes: pushes.collect() };
     let mut stages = vec![Stage { condition: None, effect: steps }];
     for part in &action.parts {
-        let effect = Effect::of_part(part, overflows);
+        let effect = Update::of_part(part, overflows);
         match stages.last_mut() {
             Some(last) if last.condition.is_none() && part.condition.is_none() => last.effect.join(&effect),
             _ => stages.push(Stage { condition: part.condition.clone(), effect }),

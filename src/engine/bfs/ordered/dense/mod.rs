@@ -11,7 +11,7 @@ use std::ops::Range;
 
 use super::cases::Case;
 use super::forwards::Forwards;
-use super::game::{Effect, Game, Source};
+use super::game::{Game, Source, Update};
 use super::goals;
 use super::layout::Node;
 use crate::budget::{Budget, Reservation, Stop};
@@ -210,7 +210,7 @@ pub(super) fn bit_set(ranks: &Ranks, memory: &mut Reservation) -> Result<Pages, 
 fn mark(set: &mut Pages, patterns: impl Iterator<Item = Pattern>, ranks: &Ranks, budget: &Budget) -> Result<(), Stop> {
     let mut meter = budget.meter();
     for guard in patterns {
-        let pull = Pull::new(&Case { guard, effect: Effect::default() }, ranks);
+        let pull = Pull::new(&Case { guard, effect: Update::default() }, ranks);
         meter.tick(ranks.block_words + ranks.blocks)?;
         for (index, block) in set.cells_mut().chunks_mut(ranks.block_words).take(ranks.blocks).enumerate() {
             if pull.source_block(index).is_some() {
