@@ -7,7 +7,6 @@ use super::shape::{self, Tile};
 use super::stencil::Stencil;
 use crate::diagnostic::{Diagnostic, quoted};
 use crate::model::{Board, MAX_COUNT, MAX_WIRES, too_many};
-use crate::sort;
 
 /// What is on a square: a hole, a clock with no switch, or else a cell with this index among the tiles.
 type Mark = u8;
@@ -134,9 +133,9 @@ impl Grid {
         self.cells().enumerate().for_each(|(home, (row, column, mark))| {
             let Some(stencil) = self.stencils.get(mark as usize) else { return };
             steps.clear();
-            steps.extend(self.reach(row, column, stencil).map(|(square, step)| (clock(square), step)));
+            self.reach(row, column, stencil).for_each(|(square, step)| steps.push((clock(square), step)));
             if stencil.wraps {
-                sort::by(&mut steps, Ord::cmp);
+                steps.sort_unstable();
             }
             visit(home, mark as usize, &steps);
         });
