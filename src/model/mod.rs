@@ -25,7 +25,7 @@ pub use outcome::{Certificate, Move, Outcome, Solution, Unproved};
 pub use overflow::Overflow;
 pub(crate) use overflow::{Order, Overflows};
 pub use pattern::Pattern;
-pub(crate) use pattern::{PositionSet, Term};
+pub(crate) use pattern::{PositionSet, Term, check_patterns};
 pub use puzzle::Puzzle;
 pub(crate) use rule::Rule;
 pub use rule::Turn;

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::{Clocks, Pattern, PositionSet, Puzzle, Target, Term};
+use crate::model::{Clocks, Pattern, PositionSet, Puzzle, Target, Term, check_patterns};
 use crate::table::bad_input;
 
 /// The value of `target` or of `targets`.
@@ -44,6 +44,7 @@ pub(super) fn target(puzzle: &Puzzle, json: &str) -> Result<Target, Diagnostic> 
             if patterns.iter().flat_map(Pattern::terms).any(|term| term.allowed.count() == 0) {
                 return Err(not_exported());
             }
+            check_patterns(puzzle.moduli(), &patterns)?;
             Target::any_of(patterns, puzzle.moduli())
         }
     };
