@@ -15,8 +15,7 @@ const MAX_ITEMS = 6;
  * @param {string} lastWord
  */
 function listed(items, comma, lastWord) {
-  const shown =
-    items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), `${items.length - MAX_ITEMS} more`] : items;
+  const shown = items.length > MAX_ITEMS ? [...items.slice(0, MAX_ITEMS), `${items.length - MAX_ITEMS} more`] : items;
   return shown.length > 1 ? shown.slice(0, -1).join(comma) + lastWord + shown.at(-1) : shown.join("");
 }
 

@@ -121,9 +121,7 @@ class Entry {
     if (this.#view === "target") {
       const [first] = puzzle.clocks;
       /** @type {[string, string][]} */
-      const faces = (first.faces ?? [])
-        .slice(0, MAX_TAPPED)
-        .map((face, at) => [face, `All ${faceInWords(first, at)}`]);
+      const faces = (first.faces ?? []).slice(0, MAX_TAPPED).map((face, at) => [face, `All ${faceInWords(first, at)}`]);
       const presets = dropdown([["", "Choose…"], ...faces, ["same", "All the same"]], "", (text) =>
         this.#startReading(text),
       );

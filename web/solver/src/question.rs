@@ -1,7 +1,7 @@
 //! A puzzle file, and what was tapped in on top of it.
 
-use clocksolve::render::{picture};
 use clocksolve::Challenge;
+use clocksolve::render::picture;
 use clocksolve::{Puzzle, PuzzleFile, ReadOptions, State, Target};
 use serde::{Deserialize, Serialize};
 
@@ -32,7 +32,8 @@ impl Question {
     pub fn file(&self) -> Result<PuzzleFile, Failure> {
         let mut options = ReadOptions::default();
         options.stem = Some("Puzzle".into());
-        let file = PuzzleFile::parse_with(&self.toml, &options).map_err(|error| Failure::in_text(&error, &self.toml))?;
+        let file =
+            PuzzleFile::parse_with(&self.toml, &options).map_err(|error| Failure::in_text(&error, &self.toml))?;
         picture::check_size(file.puzzle())?;
         Ok(file)
     }

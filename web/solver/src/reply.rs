@@ -4,11 +4,11 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::time::Duration;
 
+use clocksolve::Challenge;
+use clocksolve::catalogue;
 use clocksolve::render::explanation::Reasoning;
 use clocksolve::render::page::{Game, Level};
 use clocksolve::render::{analysis, words};
-use clocksolve::Challenge;
-use clocksolve::catalogue;
 use clocksolve::{Analysis, Answer, Diagnostic, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
 use serde::Serialize;
 use serde_json::json;
