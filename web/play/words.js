@@ -30,6 +30,16 @@ export function counted(count, noun) {
 }
 
 /**
+ * What to call a puzzle's clocks, in the singular: `lamp`, `tile`, `dial` and so on, or `clock` where they differ.
+ * @param {Pick<Puzzle, "clocks">} puzzle
+ * @returns {string}
+ */
+export function nounOf({ clocks }) {
+  const { look } = clocks[0].picture;
+  return clocks.every(({ picture }) => picture.look === look) ? look : "clock";
+}
+
+/**
  * `+2`, `−1`.
  * @param {number | bigint} amount
  */

@@ -38,11 +38,16 @@ export function exported(puzzle, ...options) {
   return pathToFileURL(path).href;
 }
 
+/** The path of a program, by the first of its names that is found. */
+export function onPath(...names) {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const path = names.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
+  assert.ok(path, `${names[0]} is not on PATH`);
+  return path;
+}
+
 export function launch() {
-  const paths = (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, "chromium"));
-  const executablePath = paths.find(existsSync);
-  assert.ok(executablePath, "chromium is not on PATH");
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  return chromium.launch({ executablePath: onPath("chromium"), args: ["--disable-gpu", "--disable-quic"] });
 }
 
 /** Opens an address offline, in a fresh profile. A script error, a dialog or a request fails the test. */
