@@ -3,7 +3,7 @@
 use crate::model::{GROUP, Outcome};
 use crate::solve::{Answer, Renderer};
 
-pub(super) const COST_LINES: Renderer = Renderer { answer: &append_answer, costs: Some(append_costs) };
+pub(super) const COST_LINES: Renderer = Renderer { costs: Some(append_costs), ..Renderer::new(&append_answer) };
 
 /// The costs below this have their lines in [`SHORT_LINES`], and this stands for no solution.
 const NO_SOLUTION: usize = 1000;

@@ -10,6 +10,7 @@ mod output;
 mod puzzles;
 mod quick;
 mod reader;
+mod states;
 mod tokens;
 
 use std::io::{Read, Write};
@@ -95,7 +96,7 @@ impl<'a> Batch<'a> {
         output: impl Write,
         render: impl Fn(&Answer, &mut Vec<u8>) + Sync,
     ) -> Result<(), Error> {
-        self.stream(solver, input, output, Renderer { answer: &render, costs: None })
+        self.stream(solver, input, output, Renderer::new(&render))
     }
 
     /// The same, with a line for each answer: its cost, `-1` if it is unsolvable, or `?` if it was stopped.

@@ -9,7 +9,7 @@ use super::objects::{Object, Objects};
 use super::output::Output;
 use crate::budget::{Budget, Limits};
 use crate::diagnostic::{Diagnostic, Error};
-use crate::file::PuzzleFile;
+use crate::file::{PuzzleFile, ReadOptions};
 use crate::model::Puzzle;
 use crate::platform::threads;
 use crate::solve::{Answer, Collected, Renderer, Solver, Strategy};
@@ -87,7 +87,7 @@ impl<'a> PuzzleBatch<'a> {
     fn solve(&self, object: &Object, is_linted: bool) -> (Collected, Vec<Diagnostic>) {
         let mut collected = Collected::default();
         let mut warnings = Vec::new();
-        let ended = PuzzleFile::parse_json(&object.text).and_then(|file| {
+        let ended = PuzzleFile::from_json(&object.text, &ReadOptions::default()).and_then(|file| {
             if is_linted {
                 warnings.extend(file.warnings().into_iter().map(|warning| object.locate(warning)));
             }
@@ -95,7 +95,7 @@ impl<'a> PuzzleBatch<'a> {
             match self.render {
                 Some(render) => {
                     let render = |answer: &Answer, text: &mut Vec<u8>| render(file.puzzle(), answer, text);
-                    collected.add(&answer, Renderer { answer: &render, costs: None });
+                    collected.add(&answer, Renderer::new(&render));
                 }
                 None => collected.add(&answer, COST_LINES),
             }

@@ -15,11 +15,20 @@ pub(crate) struct Renderer<'a> {
     pub answer: &'a (dyn Fn(&Answer, &mut Vec<u8>) + Sync),
     /// A quicker way to the same bytes, where they depend on nothing but the least costs.
     pub costs: Option<AppendCosts>,
+    /// Whether the answers themselves are wanted too.
+    pub keeps_answers: bool,
+}
+
+impl<'a> Renderer<'a> {
+    pub const fn new(answer: &'a (dyn Fn(&Answer, &mut Vec<u8>) + Sync)) -> Self {
+        Renderer { answer, costs: None, keeps_answers: false }
+    }
 }
 
 #[derive(Default)]
 pub(crate) struct Collected {
     pub text: Vec<u8>,
+    pub answers: Vec<Answer>,
     /// What stopped the first answer that was stopped.
     pub stop: Option<Stop>,
     /// The error that cut the answers short.
@@ -30,11 +39,13 @@ impl Collected {
     pub fn add(&mut self, answer: &Answer, renderer: Renderer) {
         self.stop = self.stop.or(answer.outcome().stop());
         (renderer.answer)(answer, &mut self.text);
+        self.answers.extend(renderer.keeps_answers.then(|| answer.clone()));
     }
 
     /// Adds the answers that follow these. After an error, no more may.
     pub fn append(&mut self, later: Collected) -> ControlFlow<()> {
         self.text.extend_from_slice(&later.text);
+        self.answers.extend(later.answers);
         self.stop = self.stop.or(later.stop);
         self.error = later.error;
         if self.error.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -327,3 +327,18 @@ fn starts_after_the_deadline_take_no_time() {
     assert_eq!(output, b"?\n".repeat(1000));
     assert!(began.elapsed() < Duration::from_secs(20));
 }
+
+#[test]
+fn states_in_memory_get_their_answers_in_order() {
+    // Each clock has its own switch, but the last has none. There are enough starts to outlast the cross-checks.
+    let file = parse("modulus = 4\nclocks = 4\nswitches = [[0], [1], [2]]");
+    let starts: Vec<State> = (0..40_000).map(|number| State::new([0, 2, 4, 6].map(|bit| number >> bit & 3))).collect();
+    let answers = Solver::new(file.puzzle()).solve_all(&starts, file.target()).unwrap();
+    assert_eq!(answers.len(), starts.len());
+    for (start, answer) in starts.iter().zip(&answers) {
+        let presses = start.positions()[..3].iter().map(|&position| i64::from((4 - position) % 4)).collect();
+        let found = answer.solution().map(|solution| solution.presses().to_vec());
+        assert_eq!(found, (start.positions()[3] == 0).then_some(presses));
+    }
+    assert!(matches!(Solver::new(file.puzzle()).solve_all(&[State::new([0])], file.target()), Err(Error::Invalid(_))));
+}
