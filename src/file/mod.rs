@@ -83,8 +83,11 @@ impl PuzzleFile {
     }
 
     /// Reads one JSON object with the keys of a puzzle file.
-    pub(crate) fn parse_json(value: &serde_json::value::RawValue) -> Result<Self, Error> {
-        read(value.get(), &ReadOptions::default(), |_| Document::from_json(value).map_err(|fault| vec![fault]))
+    ///
+    /// # Errors
+    /// As [`PuzzleFile::parse_with`].
+    pub fn from_json(value: &serde_json::value::RawValue, options: &ReadOptions) -> Result<Self, Error> {
+        read(value.get(), options, |_| Document::from_json(value).map_err(|fault| vec![fault]))
     }
 }
 

@@ -2,6 +2,8 @@
 
 use std::cell::OnceCell;
 
+use serde_json::value::RawValue;
+
 use super::document::Document;
 use super::field::Field;
 use super::formulas::{Formulas, after_sign};
@@ -30,8 +32,31 @@ impl Puzzle {
         }
     }
 
+    /// Reads what a file's `start` may be, written in JSON.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], with spans in `value`.
+    pub fn state_from_json(&self, value: &RawValue) -> Result<State, Error> {
+        let document = Document::from_json(value)?;
+        self.read(&document, |scope| scope.state(Field::new(document.root())))
+    }
+
+    /// Reads what a file's `target` may be, written in JSON. Null in a list leaves a clock free.
+    ///
+    /// # Errors
+    /// [`Error::Invalid`], with spans in `value`.
+    pub fn target_from_json(&self, value: &RawValue) -> Result<Target, Error> {
+        let document = Document::from_json(value)?;
+        self.read(&document, |scope| scope.goal(Some(Field::new(document.root())), None))
+    }
+
     /// A pattern or a formula, or a list of them, as a file would write it.
     fn read_target(&self, document: &Document) -> Result<Target, Error> {
+        self.read(document, |scope| scope.any_target(Field::new(document.root())))
+    }
+
+    /// Reads a value that stands in no file.
+    fn read<T>(&self, document: &Document, value: impl FnOnce(&Scope) -> Option<T>) -> Result<T, Error> {
         let reader = Reader::new(document, Allowance::new(None));
         let scope = Scope {
             reader: &reader,
@@ -43,10 +68,10 @@ impl Puzzle {
             formulas: &Formulas::new(Vocabulary::clone(&self.vocabulary), None),
             reach: Reach::Always,
         };
-        let target = scope.any_target(Field::new(document.root()));
+        let value = value(&scope);
         scope.formulas.end_table(&reader);
         reader
-            .finish(target)
+            .finish(value)
             .map_err(|faults| Error::Invalid(faults.into_iter().map(Diagnostic::with_own_line).collect()))
     }
 }

@@ -73,6 +73,15 @@ impl<'a> Clock<'a> {
         self.puzzle.clocks.face(self.index, position)
     }
 
+    /// The position that is called `face`.
+    pub fn position(&self, face: &str) -> Option<u32> {
+        match self.puzzle.clocks.faces_of(self.index) {
+            Some(faces) => faces.position(face),
+            None if face.len() > 1 && face.starts_with(['0', '+']) => None,
+            None => face.parse().ok().filter(|&position| position < self.modulus()),
+        }
+    }
+
     /// Its row and column, from 0. Without a board, all clocks are in row 0.
     pub fn place(&self) -> (usize, usize) {
         self.puzzle.clocks.cell(self.index)
