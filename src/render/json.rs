@@ -42,7 +42,8 @@ pub fn line(fields: &impl Serialize) -> Vec<u8> {
     text
 }
 
-pub(super) fn outcome_name(outcome: &Outcome) -> &'static str {
+/// The `status` of an answer.
+pub fn outcome_name(outcome: &Outcome) -> &'static str {
     match outcome {
         Outcome::Solved(_) => "solved",
         Outcome::Unsolvable(_) => "unsolvable",

@@ -35,7 +35,20 @@ pub fn check_size(puzzle: &Puzzle) -> Result<(), Error> {
 /// A level without an outcome is drawn without its presses and its cost.
 pub fn svg(file: &PuzzleFile, levels: &[(Challenge, Option<Outcome>)]) -> String {
     let painter = Painter::new(file.puzzle());
-    let figures = levels.iter().map(|(level, outcome)| painter.figure(&file.title(), level, outcome.as_ref()));
+    let figure = |(level, outcome): &(Challenge, Option<Outcome>)| {
+        let moves = outcome.as_ref().and_then(Outcome::best).map(Solution::moves).unwrap_or_default();
+        let verdict = outcome.as_ref().map(|outcome| words::verdict(file.puzzle(), level, outcome));
+        painter.figure(&file.title(), level, &moves, verdict.map(|(verdict, rest)| verdict + &rest))
+    };
+    canvas(file, levels.iter().map(figure).collect())
+}
+
+/// One level with any moves and a caption, for an answer that is no longer at hand as an [`Outcome`].
+pub fn svg_of_moves(file: &PuzzleFile, level: &Challenge, moves: &[Move], caption: &str) -> String {
+    canvas(file, vec![Painter::new(file.puzzle()).figure(&file.title(), level, moves, Some(caption.into()))])
+}
+
+fn canvas(file: &PuzzleFile, figures: Vec<Block>) -> String {
     let figures = Block::column(figures, 2 * MARGIN);
     let width = figures.width + 2 * MARGIN;
     let height = figures.height + 2 * MARGIN;
@@ -71,7 +84,7 @@ impl<'a> Painter<'a> {
         Painter { puzzle, looks: Look::of_each_clock(puzzle, arrangement.tiling), arrangement }
     }
 
-    fn figure(&self, title: &str, level: &Challenge, outcome: Option<&Outcome>) -> Block {
+    fn figure(&self, title: &str, level: &Challenge, moves: &[Move], verdict: Option<String>) -> Block {
         let wanted = match level.target.goal() {
             Goal::Positions(wanted) => Some(wanted),
             Goal::Same | Goal::Patterns(_) | Goal::Formulas(_) => None,
@@ -88,11 +101,8 @@ impl<'a> Painter<'a> {
         if self.puzzle.clocks.board.as_ref().is_some_and(|board| board.wraps) {
             sentences.push("The edges join up.".into());
         }
-        if let Some(outcome) = outcome {
-            panels.extend(outcome.best().into_iter().flat_map(|best| self.presses(best)));
-            let (verdict, rest) = words::verdict(self.puzzle, level, outcome);
-            sentences.push(verdict + &rest);
-        }
+        panels.extend(self.presses(moves));
+        sentences.extend(verdict);
 
         let panels = Block::row(panels, 2 * MARGIN);
         let width = panels.width.max(NARROWEST_CAPTION);
@@ -131,10 +141,10 @@ impl<'a> Painter<'a> {
     }
 
     /// The presses in the board's shape where they can be, and as a list otherwise.
-    fn presses(&self, solution: &Solution) -> Vec<Block> {
+    fn presses(&self, moves: &[Move]) -> Vec<Block> {
         let mut counts = vec![0; self.looks.len()];
         let mut listed = Vec::new();
-        for step in solution.moves() {
+        for &step in moves {
             let home = self.puzzle.switch(step.switch).and_then(|switch| switch.home());
             match (self.puzzle.order(), home) {
                 (Order::Irrelevant, Some(clock)) => counts[clock] = step.times,
