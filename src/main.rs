@@ -3,5 +3,5 @@
 mod cli;
 
 fn main() -> std::process::ExitCode {
-    cli::run().into()
+    cli::run(&Vec::from_iter(std::env::args_os())).into()
 }
