@@ -420,6 +420,16 @@ tunables! {
     WORST_CASE_MAX_PERIOD: u64 = 32, from 2, to 128;
 }
 
+// The greedy player.
+tunables! {
+    /// The plain search of ties by each measure, before a board is split into regions. More delays large boards.
+    GREED_FIRST_LOOK: u64 = 1 << 16, from 1 << 12, to 1 << 22;
+    /// All that search for one candidate of `generate` or `design`. More keeps more candidates, and waits longer.
+    GREED_WORK_PER_START: u64 = 1 << 23, from 1 << 18, to 1 << 28;
+    /// After so many candidates in a row that it leaves undecided, `generate` gives up. More finds rarer levels.
+    MAX_UNDECIDED_IN_A_ROW: usize = 64, from 4, to 1024;
+}
+
 // Making levels.
 tunables! {
     /// A graph of at most so many nodes is listed at once. More draws evenly from more puzzles, and starts slower.

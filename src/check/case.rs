@@ -2,18 +2,19 @@
 
 use std::ops::RangeInclusive;
 
-use super::evidence;
 use super::report::Verdict;
+use super::{evidence, pinned};
+use crate::budget::Limits;
 use crate::diagnostic::{Diagnostic, Error};
 use crate::file::Case;
-use crate::model::{Outcome, Puzzle, Solution};
+use crate::model::{Order, Outcome, Puzzle, Solution};
 use crate::solve::Solver;
 use crate::verify::why_unsolvable;
 
 /// What solving a case came to.
-pub(super) struct Attempt {
+pub(crate) struct Attempt {
     outcome: Outcome,
-    /// The first two, if the case must be unique.
+    /// The first two, if they were needed.
     solutions: Vec<Solution>,
 }
 
@@ -22,16 +23,24 @@ impl Attempt {
         &self.outcome
     }
 
+    pub fn solutions(&self) -> &[Solution] {
+        &self.solutions
+    }
+
     pub fn into_outcome(self) -> Outcome {
         self.outcome
     }
 }
 
-/// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait.
-pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Attempt, Error> {
-    solver.set_listed(if case.unique.is_some() { 2 } else { 0 });
+/// Where any solution that is cheap enough will do, proving the minimum isn't worth a long wait, unless the caller
+/// `needs_least` itself.
+pub(crate) fn solve(solver: &mut Solver, case: &Case, needs_least: bool) -> Result<Attempt, Error> {
+    // A lone solution settles `needs_every_switch`, and where presses commute the list comes cheap.
+    let lists = case.is_unique() || (case.needs_every_switch() && solver.puzzle().order() == Order::Irrelevant);
+    solver.set_listed(if lists { 2 } else { 0 });
+    let pins_presses = case.is_unique() || case.needs_every_switch() || case.solution.is_some();
     let has_least = case.expect.as_ref().is_some_and(|costs| *costs.start() > 0);
-    if has_least || case.is_cost_written || case.unique.is_some() {
+    if needs_least || has_least || case.is_cost_written || pins_presses {
         let answer = solver.solve(&case.start, &case.target)?;
         return Ok(Attempt { solutions: answer.solutions().to_vec(), outcome: answer.into_outcome() });
     }
@@ -43,7 +52,21 @@ pub(super) fn solve(solver: &mut Solver, case: &Case) -> Result<Attempt, Error> 
     Ok(Attempt { outcome: solver.solve_briefly(&case.start, &case.target, &is_decided)?, solutions: Vec::new() })
 }
 
-/// Why a case doesn't pass. Even a stopped search may have proved enough, either way.
+/// Each of a case's own assertions that doesn't pass.
+pub(crate) fn faults(
+    puzzle: &Puzzle,
+    subject: &str,
+    case: &Case,
+    attempt: &Attempt,
+    limits: &Limits,
+) -> Result<Vec<Diagnostic>, Error> {
+    let mut faults = Vec::from_iter(judge(puzzle, subject, case, attempt));
+    faults.extend(pinned::wrong_solution(puzzle, subject, case, attempt.outcome())?);
+    faults.extend(pinned::spare_switch(puzzle, subject, case, attempt, limits)?);
+    Ok(faults)
+}
+
+/// Why a case's `expect` or `unique` doesn't pass. Even a stopped search may have proved enough, either way.
 pub(super) fn judge(puzzle: &Puzzle, subject: &str, case: &Case, attempt: &Attempt) -> Option<Diagnostic> {
     let outcome = attempt.outcome();
     let failure = |code, problem: &str, help: String| {

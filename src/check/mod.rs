@@ -4,8 +4,10 @@ mod case;
 mod data;
 mod evidence;
 mod lints;
+mod pinned;
 mod report;
 mod require;
+mod series;
 
 use std::collections::hash_map::Entry;
 
@@ -16,10 +18,12 @@ use crate::diagnostic::{Diagnostic, Error, Severity, quoted};
 use crate::file::{Case, Lines, PuzzleFile};
 use crate::model::Outcome;
 use crate::solve::{Solver, Strategy};
+use crate::sort;
 use data::Levels;
 pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
 pub use report::{CaseReport, Report, Verdict};
+use series::Series;
 
 const MAX_NOTES: usize = 100;
 /// About what a case and a diagnostic take, in the report and in what is printed of it.
@@ -81,10 +85,10 @@ impl<'a> Check<'a> {
         let check = self.in_view_of_warnings(has_warnings, &mut report);
         for Levels { file, cases, begins_with_start } in &data.puzzles {
             let mut solver = self.solver(file)?;
-            // Apart from the cases, as in its own file, so that it is no repeat of one.
+            // Apart from the cases, as in its own file, so that the requirements on those leave it alone.
             let (start, cases) = cases.split_at(usize::from(*begins_with_start));
-            check.add_cases(file, &mut solver, start, &data.lines, &mut report)?;
-            check.add_cases(file, &mut solver, cases, &data.lines, &mut report)?;
+            check.add_cases(file, &mut solver, start, false, &data.lines, &mut report)?;
+            check.add_cases(file, &mut solver, cases, true, &data.lines, &mut report)?;
         }
         Ok(report.in_file_order())
     }
@@ -112,12 +116,12 @@ impl<'a> Check<'a> {
         diagnostics.extend(lints::notes(file));
         if let Some((start, span)) = &file.start {
             let case = Case::new(String::new(), start.clone(), file.target().clone(), span.clone());
-            let answer = case::solve(&mut solver, &case)?;
+            let answer = case::solve(&mut solver, &case, false)?;
             diagnostics.extend(file.lines.locate_all(case::judge(file.puzzle(), "the start", &case, &answer)));
         }
         let mut report = Report { diagnostics, ..Report::empty() };
         let check = self.in_view_of_warnings(|| has_warnings && !cases.is_empty(), &mut report);
-        check.add_cases(file, &mut solver, cases, &file.lines, &mut report)?;
+        check.add_cases(file, &mut solver, cases, true, &file.lines, &mut report)?;
         // The requirements may need the memory of its tables.
         drop(solver);
         report.diagnostics.extend(file.lines.locate_all(require::decide(file, self.limits)?));
@@ -129,6 +133,7 @@ impl<'a> Check<'a> {
         file: &PuzzleFile,
         solver: &mut Solver,
         cases: &[Case],
+        are_series: bool,
         lines: &Lines,
         report: &mut Report,
     ) -> Result<(), Error> {
@@ -139,12 +144,18 @@ impl<'a> Check<'a> {
         report.cases.reserve_exact(cases.len());
         let mut first_with = FxHashMap::default();
         let mut repeats = 0;
+        let budget = Budget::new(self.limits);
+        let mut series = Series::new(file, &budget);
         for case in cases {
             let reported = report.diagnostics.len();
             let subject = format!("case {}", quoted(&case.name));
-            let answer = case::solve(solver, case)?;
+            let answer = case::solve(solver, case, are_series && file.requirements.rising.is_some())?;
             let corrected = self.correct(&subject, case, answer.outcome(), report);
-            report.diagnostics.extend(case::judge(puzzle, &subject, corrected.as_ref().unwrap_or(case), &answer));
+            let judged = corrected.as_ref().unwrap_or(case);
+            report.diagnostics.extend(case::faults(puzzle, &subject, judged, &answer, self.limits)?);
+            if are_series {
+                report.diagnostics.extend(series.add(&subject, case, answer.outcome())?);
+            }
             match first_with.entry((&case.start, case.target.goal())) {
                 Entry::Vacant(entry) => _ = entry.insert(case),
                 Entry::Occupied(first) => {
@@ -154,11 +165,11 @@ impl<'a> Check<'a> {
             }
 
             let own = lines.locate_all(report.diagnostics.drain(reported..));
-            let with_verdict = |verdict| own.iter().find(|diagnostic| Verdict::of(diagnostic) == verdict);
-            let diagnostic = with_verdict(Verdict::Failed).or(with_verdict(Verdict::Undecided)).cloned();
+            let mut faults: Vec<_> = own.iter().filter(|own| Verdict::of(own) != Verdict::Passed).cloned().collect();
+            sort::by_key(&mut faults, |fault| Verdict::of(fault) != Verdict::Failed);
             memory.grow(own.len() * BYTES_PER_DIAGNOSTIC + 2 * size_of::<i64>() * puzzle.rules().len())?;
             report.diagnostics.extend(own);
-            report.cases.push(CaseReport { name: case.name.clone(), outcome: answer.into_outcome(), diagnostic });
+            report.cases.push(CaseReport { name: case.name.clone(), outcome: answer.into_outcome(), faults });
         }
         Ok(())
     }

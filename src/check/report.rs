@@ -98,7 +98,7 @@ impl Report {
 pub struct CaseReport {
     pub(super) name: String,
     pub(super) outcome: Outcome,
-    pub(super) diagnostic: Option<Diagnostic>,
+    pub(super) faults: Vec<Diagnostic>,
 }
 
 impl CaseReport {
@@ -109,7 +109,7 @@ impl CaseReport {
 
     /// Whether it is as expected.
     pub fn verdict(&self) -> Verdict {
-        self.diagnostic.as_ref().map_or(Verdict::Passed, Verdict::of)
+        self.diagnostic().map_or(Verdict::Passed, Verdict::of)
     }
 
     /// What solving it came to.
@@ -117,8 +117,13 @@ impl CaseReport {
         &self.outcome
     }
 
-    /// Why it didn't pass.
+    /// The first of its [`CaseReport::faults`].
     pub fn diagnostic(&self) -> Option<&Diagnostic> {
-        self.diagnostic.as_ref()
+        self.faults.first()
+    }
+
+    /// Every reason why it didn't pass: what failed, and then what is undecided.
+    pub fn faults(&self) -> &[Diagnostic] {
+        &self.faults
     }
 }

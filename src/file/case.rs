@@ -14,7 +14,7 @@ use crate::model::{Order, State, Target, name_fault, too_many};
 /// More than a file could spell out, but one face can stand for millions of clocks.
 pub(crate) const MAX_POSITIONS: usize = 100_000_000;
 /// What a case takes, beside its positions.
-const CASE_BYTES: usize = 360;
+const CASE_BYTES: usize = 440;
 const ANY_COST: RangeInclusive<u64> = 0..=u64::MAX;
 
 /// A level: one `[[case]]` of a [`PuzzleFile`](crate::PuzzleFile).
@@ -33,6 +33,12 @@ pub struct Case {
     pub(crate) target_span: Option<Range<usize>>,
     /// Where `unique = true` stands, if it does.
     pub(crate) unique: Option<Range<usize>>,
+    /// The same for `needs_every_switch = true`.
+    pub(crate) needs_every_switch: Option<Range<usize>>,
+    /// As written, with its place. A file whose switches have changed under it must still open.
+    pub(crate) solution: Option<(Box<str>, Range<usize>)>,
+    /// Where the value of `start` stands.
+    pub(crate) start_span: Range<usize>,
 }
 
 impl Case {
@@ -45,10 +51,13 @@ impl Case {
             start,
             target,
             expect,
+            start_span: span.clone(),
             span,
             is_cost_written: false,
             target_span: None,
             unique: None,
+            needs_every_switch: None,
+            solution: None,
         }
     }
 
@@ -77,6 +86,17 @@ impl Case {
         self.unique.is_some()
     }
 
+    /// Whether every cheapest solution must press every switch.
+    pub fn needs_every_switch(&self) -> bool {
+        self.needs_every_switch.is_some()
+    }
+
+    /// The moves that must solve it at the least cost, for [`Puzzle::parse_moves`](crate::Puzzle::parse_moves).
+    /// Only `check` finds out whether they name switches that exist.
+    pub fn solution(&self) -> Option<&str> {
+        self.solution.as_ref().map(|(moves, _)| &**moves)
+    }
+
     /// Its own target, or else the file's.
     pub fn target(&self) -> &Target {
         &self.target
@@ -89,6 +109,9 @@ pub(crate) struct Requirements {
     pub always_solvable: Option<Range<usize>>,
     pub unique_solution: Option<Range<usize>>,
     pub distinct_cases: Option<Range<usize>>,
+    pub no_mirrors: Option<Range<usize>>,
+    pub not_greedy: Option<Range<usize>>,
+    pub rising: Option<Range<usize>>,
     pub worst_case: Option<(u64, Range<usize>)>,
 }
 
@@ -113,6 +136,9 @@ pub(super) fn requirements(reader: &Reader, table: &Require, order: Order) -> Re
         always_solvable: flag(reader, table.always_solvable),
         unique_solution,
         distinct_cases: flag(reader, table.distinct_cases),
+        no_mirrors: flag(reader, table.no_mirrors),
+        not_greedy: flag(reader, table.not_greedy),
+        rising: flag(reader, table.rising),
         worst_case: table.worst_case.and_then(|field| Some((reader.read(field)?.0, field.span()))),
     }
 }
@@ -148,16 +174,36 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
         table.expect.zip(written).and_then(|(field, written)| reader.keep(costs(reader, written, field.span())));
     let expect = expect.unwrap_or(Some(ANY_COST));
     let unique = flag(reader, table.unique);
-    if let (None, Some(span)) = (&expect, &unique) {
-        let fault = Diagnostic::error("conflict", "an unsolvable case has no solution to be unique");
-        reader.report(fault.at(span.clone()));
+    let needs_every_switch = flag(reader, table.needs_every_switch);
+    let solution = table.solution.and_then(|field| Some((reader.read(field)?.into(), field.span())));
+    let pinned = solution.as_ref().map(|(_, span)| span.clone());
+    for (span, what) in [(&unique, "to be unique"), (&needs_every_switch, "to press every switch"), (&pinned, "to pin")]
+    {
+        if let (None, Some(span)) = (&expect, span) {
+            let fault = Diagnostic::error("conflict", format!("an unsolvable case has no solution {what}"));
+            reader.report(fault.at(span.clone()));
+        }
     }
     let description = reader.optional(table.description).map(Box::from);
     let start = table.start.and_then(|field| scope.state(field));
     let target = scope.goal(table.target, table.targets).unwrap_or_else(|| default_target.clone());
-    let span = table.expect.map_or(table.start?.span(), Field::span);
+    let start_span = table.start?.span();
+    let span = table.expect.map_or(start_span.clone(), Field::span);
     let target_span = table.target.map(Field::span).or(table.targets.map(Field::span));
-    Some(Case { name, description, start: start?, target, expect, span, is_cost_written, target_span, unique })
+    Some(Case {
+        name,
+        description,
+        start: start?,
+        target,
+        expect,
+        span,
+        is_cost_written,
+        target_span,
+        unique,
+        needs_every_switch,
+        solution,
+        start_span,
+    })
 }
 
 /// The value of [`Case::expect`].

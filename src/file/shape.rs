@@ -189,6 +189,10 @@ tables! {
         pub expect: Key<Expect>,
         /// Require exactly one cheapest solution.
         pub unique: Key<bool>,
+        /// Moves that must reach the target at the least cost, such as "green*6, black*2".
+        pub solution: Key<String>,
+        /// Require that every cheapest solution presses every switch.
+        pub needs_every_switch: Key<bool>,
     }
 
     pub(super) struct Require {
@@ -200,6 +204,12 @@ tables! {
         pub worst_case: Key<AtLeast<0>>,
         /// No two cases share their start and target.
         pub distinct_cases: Key<bool>,
+        /// No solvable case is a rotation or mirror image of another.
+        pub no_mirrors: Key<bool>,
+        /// No case is solved by always making a move that looks best.
+        pub not_greedy: Key<bool>,
+        /// No solvable case costs less than the one before it.
+        pub rising: Key<bool>,
     }
 
     /// Costs, with both ends included.

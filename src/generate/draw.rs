@@ -6,6 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::filter::{Rejection, bytes_to_keep};
 use super::generator::{Generator, Sink};
 use super::levels::RuledOut;
+use crate::budget::Stop;
 use crate::diagnostic::Error;
 use crate::engine::bfs::Census;
 use crate::model::{Solution, State, Target};
@@ -44,7 +45,7 @@ impl Generator<'_> {
             *draws += 1;
             match self.confirm_and_offer(&start, cost_of(node), sink)? {
                 // The starts behind one node play alike, so one speaks for all.
-                Some(rejection @ (Rejection::NotUnique | Rejection::Greedy)) => {
+                Some(rejection @ (Rejection::NotUnique | Rejection::Greedy | Rejection::Undecided)) => {
                     ruled_out.add(rejection, starts_per_node);
                     *draws = starts_per_node;
                 }
@@ -57,6 +58,9 @@ impl Generator<'_> {
                 draws_of_node.remove(&node);
                 open.swap_remove(index);
             }
+        }
+        if !self.is_done() && self.filter.has_doubts {
+            return Err(Stop::Work.into());
         }
         Ok(ruled_out)
     }

@@ -2,12 +2,13 @@
 
 use rustc_hash::FxHashMap;
 
-use super::greedy;
 use super::levels::RuledOut;
-use super::mirrors::{Symmetry, symmetries};
 use super::request::LevelRequest;
+use crate::analysis::{Symmetry, greedy_win, symmetries};
 use crate::budget::{Budget, Reservation, Stop};
+use crate::diagnostic::Error;
 use crate::model::{Puzzle, State, Target};
+use crate::tuning::{GREED_WORK_PER_START, MAX_UNDECIDED_IN_A_ROW};
 
 /// Why a start is no level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,13 +19,15 @@ pub(super) enum Rejection {
     Existing,
     Mirror,
     Greedy,
+    /// It has too many ties to tell whether it falls to greed.
+    Undecided,
     NotUnique,
 }
 
 impl RuledOut {
     pub(super) fn add(&mut self, rejection: Rejection, starts: u64) {
         let count = match rejection {
-            Rejection::Taken => return,
+            Rejection::Taken | Rejection::Undecided => return,
             Rejection::Existing => &mut self.existing,
             Rejection::Mirror => &mut self.mirrors,
             Rejection::Greedy => &mut self.greedy,
@@ -39,6 +42,10 @@ pub(super) struct Filter<'a> {
     target: &'a Target,
     budget: &'a Budget,
     rejects_greedy: bool,
+    /// Whether a start was [`Rejection::Undecided`], so that more levels may exist than were found.
+    pub has_doubts: bool,
+    /// How many were since the last level.
+    undecided: usize,
     symmetries: Vec<Symmetry>,
     /// The levels of the pack, each with the answer to its coming up again.
     pack: FxHashMap<State, Rejection>,
@@ -57,6 +64,8 @@ impl<'a> Filter<'a> {
             target,
             budget,
             rejects_greedy: request.not_greedy,
+            has_doubts: false,
+            undecided: 0,
             symmetries: if request.no_mirrors { symmetries(puzzle, target, budget)? } else { Vec::new() },
             pack: request.existing.iter().map(|start| (start.clone(), Rejection::Existing)).collect(),
             memory: budget.empty_reservation(),
@@ -67,12 +76,22 @@ impl<'a> Filter<'a> {
         self.budget
     }
 
-    /// Adds a solvable start to the pack, or else says why not.
-    pub fn admit_solvable(&mut self, start: &State) -> Result<Option<Rejection>, Stop> {
-        if self.rejects_greedy && greedy::solves(self.puzzle, start, self.target, self.budget)? {
-            return Ok(Some(Rejection::Greedy));
+    /// Adds a solvable start to the pack, or else says why not. It costs at least `lower_bound`.
+    pub fn admit_solvable(&mut self, start: &State, lower_bound: u64) -> Result<Option<Rejection>, Error> {
+        if self.rejects_greedy {
+            match greedy_win(self.puzzle, start, self.target, lower_bound, &self.budget.allowing(GREED_WORK_PER_START))
+            {
+                Ok(None) => self.undecided = 0,
+                Ok(Some(_)) => return Ok(Some(Rejection::Greedy)),
+                Err(Error::Stopped(Stop::Work)) if self.undecided < MAX_UNDECIDED_IN_A_ROW => {
+                    self.undecided += 1;
+                    self.has_doubts = true;
+                    return Ok(Some(Rejection::Undecided));
+                }
+                Err(error) => return Err(error),
+            }
         }
-        self.admit(start)
+        Ok(self.admit(start)?)
     }
 
     /// The same for any start, whatever a greedy player makes of it.

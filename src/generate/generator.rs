@@ -36,7 +36,7 @@ pub(super) struct Generator<'a> {
     pub solver: Solver,
     pub random: Pcg64,
     pub quota: Quota,
-    filter: Filter<'a>,
+    pub filter: Filter<'a>,
     /// At least the number of nodes in the state graph.
     pub nodes: f64,
     /// No start costs more.
@@ -146,7 +146,12 @@ impl<'a> Generator<'a> {
 
     /// Makes a level of a start whose solutions fit, or else says why not.
     pub fn offer(&mut self, start: &State, cost: Option<u64>, sink: &mut Sink) -> Result<Option<Rejection>, Error> {
-        let rejection = self.filter.admit_solvable(start)?;
+        let lower_bound = match cost {
+            // On a large board, only a bound shows in good time that greed fails.
+            None if self.request.not_greedy => self.solver.solve_briefly(start, self.target, &|_| true)?.lower_bound(),
+            cost => cost.unwrap_or(0),
+        };
+        let rejection = self.filter.admit_solvable(start, lower_bound)?;
         if rejection.is_none() {
             self.quota.missing = match sink(start, cost)? {
                 ControlFlow::Continue(()) => self.quota.missing - 1,

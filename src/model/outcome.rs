@@ -34,6 +34,15 @@ impl Outcome {
         }
     }
 
+    /// No solution costs less than this. It is `u64::MAX` if there is none.
+    pub(crate) fn lower_bound(&self) -> u64 {
+        match self {
+            Outcome::Solved(solution) => solution.cost,
+            Outcome::Unsolvable(_) => u64::MAX,
+            Outcome::Stopped(unproved) => unproved.lower_bound,
+        }
+    }
+
     /// The limit that left it unproved.
     pub(crate) fn stop(&self) -> Option<Stop> {
         match self {

@@ -8,7 +8,7 @@ use super::formula::{EffectFormula, Vocabulary};
 use super::overflow::{Order, Overflow};
 use super::pattern::{Pattern, check_patterns};
 use super::quota::Quota;
-use super::rule::Rule;
+use super::rule::{Rule, Turn};
 use super::state::{Goal, State, Target};
 use super::switches::{Switches, Wire};
 use crate::diagnostic::{Diagnostic, Error, counted};
@@ -55,6 +55,19 @@ impl Puzzle {
             }
         }
         Puzzle { switches: Arc::new(switches), ..self.clone() }
+    }
+
+    /// The same clocks with other switches.
+    pub(crate) fn with_switches(&self, switches: Switches) -> Puzzle {
+        Puzzle { order: switches.order(), switches: Arc::new(switches), ..self.clone() }
+    }
+
+    /// The puzzle in which one switch can't be pressed.
+    pub(crate) fn without_presses_of(&self, switch: usize) -> Puzzle {
+        let mut switches = Switches::clone(&self.switches);
+        // `turn = "any"` allows no cap.
+        switches.rules[switch] = Rule { turn: Turn::Forward, ..switches.rules[switch] }.with_max_presses(0);
+        self.with_switches(switches)
     }
 
     #[inline]

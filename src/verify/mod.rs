@@ -4,6 +4,7 @@ mod certificate;
 mod condition;
 mod group;
 mod pieces;
+mod player;
 mod press;
 mod reason;
 mod replay;
@@ -18,6 +19,7 @@ pub(crate) use group::GroupChecker;
 #[cfg(feature = "render")]
 pub(crate) use pieces::working;
 use pieces::{Checked, Refutation};
+pub(crate) use player::{Player, Situation};
 pub(crate) use press::Refusal;
 #[cfg(feature = "render")]
 pub(crate) use reason::forbidden_start;

@@ -185,7 +185,7 @@ fn names_no_puzzle(span: Range<usize>) -> Diagnostic {
 
 impl Record {
     fn into_case(self, file: &PuzzleFile, notation: &Notation, number: usize) -> Result<Case, Diagnostic> {
-        let PerField { start, expect, name, target, unique, .. } = self.cells;
+        let PerField { start, expect, name, target, unique, solution, needs_every_switch, .. } = self.cells;
         let is_exported = matches!(self.origin, Origin::Export { .. });
         let mut start = start.ok_or_else(|| bad_input("this level has no start").at(self.span))?;
         if is_exported {
@@ -217,8 +217,13 @@ impl Record {
             case.span = span;
         }
         if let Some(Cell { text, span }) = unique {
-            case.unique = is_yes(&text).map_err(|fault| fault.at(span.clone()))?.then_some(span);
+            case.unique = is_yes(&text, "--unique-field").map_err(|fault| fault.at(span.clone()))?.then_some(span);
         }
+        if let Some(Cell { text, span }) = needs_every_switch {
+            let is_needed = is_yes(&text, "--needs-every-switch-field").map_err(|fault| fault.at(span.clone()))?;
+            case.needs_every_switch = is_needed.then_some(span);
+        }
+        case.solution = solution.map(|Cell { text, span }| (text.into(), span));
         Ok(case)
     }
 }

@@ -30,11 +30,12 @@ pub(super) fn expectation(text: &str) -> Result<Option<RangeInclusive<u64>>, Dia
     }
 }
 
-pub(super) fn is_yes(text: &str) -> Result<bool, Diagnostic> {
+/// `option` is the one that names the field.
+pub(super) fn is_yes(text: &str, option: &str) -> Result<bool, Diagnostic> {
     match (&*text.to_lowercase(), cost(text)) {
         ("true" | "yes", _) | (_, Some(1)) => Ok(true),
         ("false" | "no", _) | (_, Some(0)) => Ok(false),
         _ => Err(Diagnostic::error("bad-value", format!("{} is neither true nor false", quoted(text)))
-            .advise("if this field doesn't say whether the solution is unique, give --unique-field ''")),
+            .advise(format!("if this field means something else, give {option} ''"))),
     }
 }

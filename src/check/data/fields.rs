@@ -22,6 +22,10 @@ pub struct FieldNames {
     pub puzzle: Option<String>,
     /// Usually `unique`, which may be missing.
     pub unique: Option<String>,
+    /// Usually `solution`, which may be missing.
+    pub solution: Option<String>,
+    /// Usually `needs_every_switch`, which may be missing.
+    pub needs_every_switch: Option<String>,
 }
 
 /// One thing for each field of a level.
@@ -33,15 +37,26 @@ pub(super) struct PerField<T> {
     pub target: T,
     pub puzzle: T,
     pub unique: T,
+    pub solution: T,
+    pub needs_every_switch: T,
 }
 
 impl<T> PerField<T> {
-    pub fn each(&self) -> [&T; 6] {
-        [&self.start, &self.expect, &self.name, &self.target, &self.puzzle, &self.unique]
+    pub fn each(&self) -> [&T; 8] {
+        [
+            &self.start,
+            &self.expect,
+            &self.name,
+            &self.target,
+            &self.puzzle,
+            &self.unique,
+            &self.solution,
+            &self.needs_every_switch,
+        ]
     }
 
-    pub fn from_each([start, expect, name, target, puzzle, unique]: [T; 6]) -> Self {
-        PerField { start, expect, name, target, puzzle, unique }
+    pub fn from_each([start, expect, name, target, puzzle, unique, solution, needs_every_switch]: [T; 8]) -> Self {
+        PerField { start, expect, name, target, puzzle, unique, solution, needs_every_switch }
     }
 
     pub fn map<U>(&self, map: impl FnMut(&T) -> U) -> PerField<U> {
@@ -49,8 +64,8 @@ impl<T> PerField<T> {
     }
 
     pub fn try_map<U>(&self, map: impl FnMut(&T) -> Result<U, Diagnostic>) -> Result<PerField<U>, Diagnostic> {
-        let [start, expect, name, target, puzzle, unique] = self.each().map(map);
-        Ok(PerField::from_each([start?, expect?, name?, target?, puzzle?, unique?]))
+        let [start, expect, name, target, puzzle, unique, solution, needs_every_switch] = self.each().map(map);
+        Ok(PerField::from_each([start?, expect?, name?, target?, puzzle?, unique?, solution?, needs_every_switch?]))
     }
 }
 
@@ -58,7 +73,16 @@ impl FieldNames {
     /// Empty for a part that isn't looked for.
     pub(super) fn wanted(&self) -> PerField<&str> {
         // With `--expect-field target` or `target.moves`, say, that field is not the target too.
-        let given = [&self.start, &self.expect, &self.name, &self.target, &self.puzzle, &self.unique];
+        let given = [
+            &self.start,
+            &self.expect,
+            &self.name,
+            &self.target,
+            &self.puzzle,
+            &self.unique,
+            &self.solution,
+            &self.needs_every_switch,
+        ];
         let outer_names = given.into_iter().flatten().filter_map(|path| path.split('.').next());
         let is_taken = |usual: &str| outer_names.clone().any(|name| name.eq_ignore_ascii_case(usual));
         let if_free = |usual| if is_taken(usual) { "" } else { usual };
@@ -69,6 +93,8 @@ impl FieldNames {
             target: self.target.as_deref().unwrap_or(if_free("target")),
             puzzle: self.puzzle.as_deref().unwrap_or(if_free("puzzle")),
             unique: self.unique.as_deref().unwrap_or(if_free("unique")),
+            solution: self.solution.as_deref().unwrap_or(if_free("solution")),
+            needs_every_switch: self.needs_every_switch.as_deref().unwrap_or(if_free("needs_every_switch")),
         }
     }
 
@@ -80,7 +106,9 @@ impl FieldNames {
             let leads_to = |path: &&str| path.split('.').next().is_some_and(|outer| outer.eq_ignore_ascii_case(field));
             wanted.each().into_iter().any(|path| path.eq_ignore_ascii_case(field) || leads_to(path))
         };
-        let unread: Vec<&str> = fields.iter().copied().filter(|field| !is_read(field)).collect();
+        // A level's number of `solutions` is no slip for `solution`.
+        let is_suspect = |field: &&str| !is_read(field) && !field.eq_ignore_ascii_case("solutions");
+        let unread: Vec<&str> = fields.iter().copied().filter(is_suspect).collect();
         if !found.target && self.target.is_none() {
             let help = "name it with --target-field, or give that '' if levels have no targets of their own";
             check_no_target(&unread).map_err(|fault| fault.advise(help))?;
@@ -113,6 +141,12 @@ impl FieldNames {
             (wanted.name, !found.name && self.name.is_some(), "--name-field"),
             (wanted.target, !found.target && self.target.is_some(), "--target-field"),
             (wanted.unique, !found.unique && self.unique.is_some(), "--unique-field"),
+            (wanted.solution, !found.solution && self.solution.is_some(), "--solution-field"),
+            (
+                wanted.needs_every_switch,
+                !found.needs_every_switch && self.needs_every_switch.is_some(),
+                "--needs-every-switch-field",
+            ),
             (
                 wanted.puzzle,
                 !found.puzzle && self.puzzle.is_some(),

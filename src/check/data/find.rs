@@ -14,7 +14,7 @@ const MAX_DEPTH: usize = 32;
 /// What the objects around a value say of the levels in it.
 #[derive(Clone, Default)]
 pub(super) struct Surroundings<'t> {
-    /// The nearest `target`, `puzzle` and `unique`.
+    /// The nearest `target`, `puzzle`, `unique` and `needs_every_switch`.
     pub defaults: PerField<Option<&'t RawValue>>,
     /// The keys that may be meant as one of those.
     pub near_misses: Vec<String>,
@@ -108,12 +108,13 @@ impl<'a> Finder<'a> {
         let defaults = &mut inside.defaults;
         defaults.target = object.field(self.wanted.target)?.or(defaults.target);
         defaults.unique = object.field(self.wanted.unique)?.or(defaults.unique);
+        defaults.needs_every_switch = object.field(self.wanted.needs_every_switch)?.or(defaults.needs_every_switch);
         // An object under `puzzle` describes one, or holds its levels.
         let name = object.field(self.wanted.puzzle)?.filter(|name| !name.get().starts_with(['{', '[']));
         defaults.puzzle = name.or(defaults.puzzle);
         for (key, value) in &object.entries {
             let may_be_default = key == "targets" || !is_list_of_objects(value) && key != "puzzles";
-            let found = PerField { expect: true, ..PerField::default() };
+            let found = PerField { expect: true, solution: true, ..PerField::default() };
             if may_be_default && self.fields.check_near_misses(found, &[key]).is_err() {
                 inside.near_misses.push(key.clone());
             }

@@ -9,7 +9,7 @@ use super::collect::{Collector, Origin, Record};
 use super::expect::expectation;
 use super::fields::{FieldNames, PerField};
 use super::find::{Finder, Surroundings};
-use super::object::{Object, cell, cost_cell, items};
+use super::object::{Object, cell, cost_cell, items, moves_cell};
 use super::stale::{compare, stale};
 use crate::diagnostic::{Diagnostic, quoted, span_in};
 use crate::file::{PuzzleFile, matching};
@@ -91,6 +91,9 @@ fn read_levels(
         let mut cells = values.map(|value| cell(text, (*value)?));
         if let Some(value) = values.expect {
             cells.expect = expected_cost(text, &object, value)?;
+        }
+        if let Some(value) = values.solution {
+            cells.solution = moves_cell(text, value)?;
         }
         // An export's costs are for each level's own target, so that is read unless another field is named.
         let goal = object.get("target").or(object.get("targets")).filter(|_| ["", "target"].contains(&wanted.target));

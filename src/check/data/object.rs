@@ -98,6 +98,26 @@ pub(super) fn cost_cell(text: &str, value: &RawValue) -> Result<Option<Cell>, Di
     Ok(Some(Cell { text: format!("{min}..{max}"), span: span_in(text, value.get()) }))
 }
 
+/// The same for moves, which may also be a list: of texts, or of the objects in the `sequence` of `solve`.
+pub(super) fn moves_cell(text: &str, value: &RawValue) -> Result<Option<Cell>, Diagnostic> {
+    let span = span_in(text, value.get());
+    let one_move = |item: &Value| match item {
+        Value::String(written) => Some(written.clone()),
+        item => Some(format!("{}*{}", item["switch"].as_str()?, item["times"].as_i64()?)),
+    };
+    let moves: Option<Vec<String>> = match serde_json::from_str(value.get()) {
+        Ok(Value::Null | Value::String(_)) => return Ok(cell(text, value)),
+        Ok(Value::Array(items)) => items.iter().map(one_move).collect(),
+        // Bare numbers might be switches, or their counts.
+        _ => None,
+    };
+    let Some(moves) = moves else {
+        let fault = Diagnostic::error("bad-value", "expected a solution as moves, such as \"green*6, black*2\"");
+        return Err(fault.advise("if this field holds something else, give --solution-field ''").at(span));
+    };
+    Ok(Some(Cell { text: moves.join(", "), span }))
+}
+
 /// In brackets, so that one face can't stand for all.
 fn list_as_faces(items: &[Value]) -> String {
     let word = |item: &Value| match item {

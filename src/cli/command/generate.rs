@@ -48,7 +48,7 @@ pub struct Args {
     /// No level is a rotation or mirror image of another
     #[arg(long)]
     no_mirrors: bool,
-    /// No level is solved by always making the move that leaves the fewest clocks off target
+    /// No level is solved by always making a move that looks best, however ties are broken
     #[arg(long)]
     not_greedy: bool,
     /// Make this many of the levels unsolvable, each one clock away from a solvable start

@@ -58,7 +58,7 @@ fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
     };
 
     let of_cases: HashSet<&str> =
-        checked.cases().iter().flat_map(|case| case.diagnostic()).map(|fault| fault.message()).collect();
+        checked.cases().iter().flat_map(|case| case.faults()).map(|fault| fault.message()).collect();
     let of_file = checked.findings.iter().filter(|finding| !of_cases.contains(finding.message()));
     let (failing, passing): (Vec<_>, Vec<_>) = of_file.partition(|finding| checked.fails_on(finding));
     let mut whole = test("(file)", &failing, checked.status == Status::Failed);
@@ -68,7 +68,7 @@ fn suite<'a>(checked: &'a Checked, names: &mut TestNames<'a>) -> TestSuite {
     let mut suite = TestSuite::new(file);
     suite.add_test_case(whole);
     for case in checked.cases() {
-        suite.add_test_case(test(case.name(), case.diagnostic().as_slice(), case.verdict() == Verdict::Failed));
+        suite.add_test_case(test(case.name(), &Vec::from_iter(case.faults()), case.verdict() == Verdict::Failed));
     }
     suite
 }

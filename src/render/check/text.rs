@@ -8,7 +8,7 @@ use crate::render::style::{BAD, GOOD, UNSETTLED};
 use crate::render::words::{counted, escaped};
 use crate::{Severity, Verdict};
 
-/// One line for the file, and one for each case that didn't pass.
+/// One line for the file, and one for each thing that a case didn't pass.
 pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> {
     let (word, style) = match checked.status {
         Status::Passed => ("ok", GOOD),
@@ -37,7 +37,7 @@ pub fn write_summary(out: &mut impl Write, checked: &Checked) -> io::Result<()> 
     }
     let details = if details.is_empty() { String::new() } else { format!(" ({})", details.join(", ")) };
     writeln!(out, "{}: {style}{word}{style:#}{details}", escaped(&checked.file))?;
-    for fault in cases.iter().flat_map(|case| case.diagnostic()) {
+    for fault in cases.iter().flat_map(|case| case.faults()) {
         writeln!(out, "  {}", fault.message())?;
     }
     Ok(())

@@ -56,6 +56,12 @@ pub struct Args {
     /// The field that says whether it has just one cheapest solution, or '' for none [default: unique]
     #[arg(long, value_name = "FIELD", requires = "levels")]
     unique_field: Option<String>,
+    /// The field that holds moves which solve it at the least cost, or '' for none [default: solution]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    solution_field: Option<String>,
+    /// The field that says whether it needs every switch, or '' for none [default: needs_every_switch]
+    #[arg(long, value_name = "FIELD", requires = "levels")]
+    needs_every_switch_field: Option<String>,
     #[command(flatten)]
     reading: ReadingArgs,
     #[command(flatten)]
@@ -186,6 +192,8 @@ impl Run<'_> {
         fields.target = self.args.target_field.clone();
         fields.puzzle = self.args.puzzle_field.clone();
         fields.unique = self.args.unique_field.clone();
+        fields.solution = self.args.solution_field.clone();
+        fields.needs_every_switch = self.args.needs_every_switch_field.clone();
         fields
     }
 

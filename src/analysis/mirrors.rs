@@ -19,15 +19,15 @@ use crate::sort;
 type Point = [i64; 2];
 
 /// Where each clock goes.
-#[derive(PartialEq)]
-pub(super) struct Symmetry(Vec<u32>);
+#[derive(Clone, PartialEq)]
+pub(crate) struct Symmetry(Vec<u32>);
 
 /// All but the identity.
-pub(super) fn symmetries(puzzle: &Puzzle, target: &Target, budget: &Budget) -> Result<Vec<Symmetry>, Stop> {
+pub(crate) fn symmetries(puzzle: &Puzzle, target: &Target, budget: &Budget) -> Result<Vec<Symmetry>, Stop> {
     let has_formulas = puzzle.has_formulas() || target.formulas().is_some();
     let size = puzzle.clocks.count() + puzzle.rules().len() + puzzle.switches.wire_count();
     let _memory = budget.reserve(size.saturating_mul(256))?;
-    let identity = Symmetry((0..puzzle.clocks.count() as u32).collect());
+    let identity = Symmetry::identity(puzzle);
     let rules = identity.rules(puzzle, target);
     let mut tried = vec![identity];
     let mut kept = Vec::new();
@@ -43,7 +43,7 @@ pub(super) fn symmetries(puzzle: &Puzzle, target: &Target, budget: &Budget) -> R
                 && symmetry.rules(puzzle, target) == rules
                 && (!has_formulas || plays_alike(puzzle, target, &|state| symmetry.image(state), budget)?)
             {
-                kept.push(Symmetry(symmetry.0.clone()));
+                kept.push(symmetry.clone());
             }
             tried.push(symmetry);
         }
@@ -86,6 +86,10 @@ fn corner(points: &[Point]) -> Point {
 }
 
 impl Symmetry {
+    pub(super) fn identity(puzzle: &Puzzle) -> Self {
+        Symmetry((0..puzzle.clocks.count() as u32).collect())
+    }
+
     /// `None` unless `matrix`, with a shift, maps the points onto themselves.
     fn of_points(points: &[Point], clock_at: &FxHashMap<Point, u32>, [a, b, c, d]: [i64; 4]) -> Option<Self> {
         let images: Vec<Point> =
@@ -118,12 +122,21 @@ impl Symmetry {
         let form = |quota: &Quota| (quota.min, quota.max, self.switches(puzzle, &mut quota.switches()));
         let mut quotas: Vec<_> = puzzle.quotas().iter().map(form).collect();
         sort::by(&mut quotas, Ord::cmp);
-        let target = match target.goal() {
+        Rules {
+            switches,
+            quotas,
+            avoid: puzzle.avoid().map(|avoid| self.condition(avoid)),
+            target: self.target(target),
+        }
+    }
+
+    /// The image of a target that is made of patterns.
+    pub(super) fn target(&self, target: &Target) -> Option<Vec<PatternForm>> {
+        match target.goal() {
             Goal::Positions(wanted) => Some(vec![self.pattern(&Pattern::from_positions(wanted))]),
             Goal::Same | Goal::Formulas(_) => None,
             Goal::Patterns(patterns) => Some(self.patterns(patterns)),
-        };
-        Rules { switches, quotas, avoid: puzzle.avoid().map(|avoid| self.condition(avoid)), target }
+        }
     }
 
     fn switches(&self, puzzle: &Puzzle, switches: &mut dyn Iterator<Item = usize>) -> Vec<SwitchForm> {
@@ -256,4 +269,4 @@ enum Source {
 }
 
 /// For each clock, the first and last position of each allowed range.
-type PatternForm = BTreeMap<u32, Vec<(u32, u32)>>;
+pub(super) type PatternForm = BTreeMap<u32, Vec<(u32, u32)>>;
