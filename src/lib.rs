@@ -86,7 +86,7 @@
 //! | `solve` | [`Solver`] | `answer`, `json`, `explanation` |
 //! | `batch` | [`Batch`], [`PuzzleBatch`] | `json` |
 //! | `check` | [`PuzzleFile::check`], [`Check`], [`LevelData`] | `check`, `diagnostic` |
-//! | `analyze` | [`Analysis`], [`DeadEnds`] | `analysis` |
+//! | `analyze` | [`Analysis`], [`DeadEnds`], [`Chance`] | `analysis` |
 //! | `generate` | [`LevelRequest`] | `levels`, `cases` |
 //! | `verify` | [`Replay`] | `verification` |
 //! | `export` | [`Puzzle::wiring_dot`], [`Puzzle::states_dot`] | `picture`, `page`, `lp` |
@@ -133,7 +133,7 @@ mod tuning;
 mod verify;
 mod wiring;
 
-pub use analysis::{Analysis, Count, DeadEnd, DeadEnds, Effort, Reach};
+pub use analysis::{Analysis, Chance, Count, DeadEnd, DeadEnds, Effort, Reach};
 pub use batch::{Batch, PuzzleBatch};
 pub use budget::{Limits, Stop, Watch};
 pub use check::{CaseReport, Check, DataFormat, FieldNames, LevelData, Report, Verdict};

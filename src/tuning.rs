@@ -404,6 +404,20 @@ tunables! {
     QUICK_DEAD_END_WORK: u64 = 1 << 27, from 1 << 22, to 1 << 30;
 }
 
+// The chance of random play.
+tunables! {
+    /// The situations that an exact chance may go through without `--full`. More is exact more often, and slower.
+    QUICK_CHAIN_NODES: usize = 1 << 20, from 1 << 14, to 1 << 24;
+    /// The work on them, for all starts of one target, with the same trade.
+    QUICK_CHAIN_WORK: u64 = 1 << 28, from 1 << 22, to 1 << 32;
+    /// The presses of all games in the sample of one start. Four times as many halve the margin.
+    SAMPLE_PRESSES: u64 = 1 << 23, from 1 << 18, to 1 << 30;
+    /// With `--full` it has so many times more.
+    FULL_SAMPLE_FACTOR: u64 = 64, from 1, to 1024;
+    /// The fewest games, however long they are. Fewer end sooner, and the margin is less reliable.
+    MIN_SAMPLE_GAMES: u64 = 400, from 100, to 10_000;
+}
+
 // The worst case.
 tunables! {
     /// Up to this much work, a block's classes are listed. More saves setting up an integer program.

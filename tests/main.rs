@@ -20,3 +20,4 @@ mod rules;
 mod scheduler;
 mod stamps;
 mod support;
+mod wirings;

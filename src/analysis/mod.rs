@@ -1,6 +1,7 @@
 //! Questions about a wiring as a whole.
 
 mod blocks;
+mod chance;
 mod classes;
 mod costs;
 mod count;
@@ -24,6 +25,7 @@ use crate::model::{Certificate, Puzzle, Rule, State, Target};
 use crate::problem::Problem;
 use crate::tuning::{QUICK_COUNT_WORK, QUICK_FAILURE_WORK};
 use crate::wiring::Parts;
+pub use chance::Chance;
 pub(crate) use costs::confirm_worst_case;
 pub use count::Count;
 pub(crate) use count::product;

@@ -20,6 +20,12 @@ impl Situation {
         128 + size_of_val(&self.positions[..]) + size_of_val(&self.used[..])
     }
 
+    /// As `clone_from`, within one game and without allocating.
+    pub fn copy_from(&mut self, other: &Situation) {
+        self.positions.copy_from_slice(&other.positions);
+        self.used.copy_from_slice(&other.used);
+    }
+
     /// The work of copying or hashing one.
     pub fn work(&self) -> usize {
         self.bytes() / 32

@@ -66,7 +66,7 @@ impl Board {
         all_lists(self.target.iter().map(|_| 0..self.modulus))
     }
 
-    /// The states that one move leads to, in the order of the moves.
+    /// The states that one move leads to.
     fn moves(&self, state: &Cells) -> Vec<Cells> {
         let factors = if self.goes_both_ways { vec![1, self.modulus - 1] } else { vec![1] };
         let press = |pressed: usize, factor: u32| -> Cells {
@@ -103,10 +103,22 @@ impl Board {
     }
 
     fn is_greedy(&self, state: &Cells) -> bool {
-        match self.moves(state).into_iter().min_by_key(|next| self.cells_off(next)) {
-            Some(next) if self.cells_off(&next) < self.cells_off(state) => self.is_greedy(&next),
-            _ => self.cells_off(state) == 0,
-        }
+        [Board::cells_off, Board::distance].into_iter().any(|measure| self.falls(state, measure))
+    }
+
+    fn falls(&self, state: &Cells, measure: fn(&Board, &Cells) -> usize) -> bool {
+        let moves = self.moves(state);
+        let best = moves.iter().map(|next| measure(self, next)).min().filter(|&best| best < measure(self, state));
+        measure(self, state) == 0
+            || moves.iter().any(|next| Some(measure(self, next)) == best && self.falls(next, measure))
+    }
+
+    fn distance(&self, state: &Cells) -> usize {
+        let of_cell = |(wanted, at): (&Option<u32>, &u32)| {
+            let ahead = (wanted.unwrap_or(*at) + self.modulus - at) % self.modulus;
+            (if self.goes_both_ways { ahead.min(self.modulus - ahead) } else { ahead }) as usize
+        };
+        self.target.iter().zip(state).map(of_cell).sum()
     }
 
     /// The flips and turns under which the game plays just the same, each as a list of source cells.

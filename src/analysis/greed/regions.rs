@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
 use petgraph::unionfind::UnionFind;
 
@@ -66,11 +67,10 @@ pub(super) fn search(
             return Ok(plays.map(interleave));
         }
         for region in regions {
-            if !wins.contains_key(&region) {
+            if let Entry::Vacant(entry) = wins.entry(region) {
                 let mut alone = solved.clone();
-                region.iter().for_each(|&clock| alone[clock] = start[clock]);
-                let win = ties.search(&alone, 0, Some(&mut pressed), budget)?;
-                wins.insert(region, win);
+                entry.key().iter().for_each(|&clock| alone[clock] = start[clock]);
+                entry.insert(ties.search(&alone, 0, Some(&mut pressed), budget)?);
             }
         }
     }

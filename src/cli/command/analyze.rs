@@ -6,7 +6,7 @@ use bytesize::ByteSize;
 use clocksolve::DeadEnds;
 use clocksolve::render::analysis::{self, Findings};
 use clocksolve::render::{json, words};
-use clocksolve::{Analysis, Effort, Stop};
+use clocksolve::{Analysis, Chance, Effort, Stop};
 
 use crate::cli::args::{FormatArg, PuzzleArg, StartArgs};
 use crate::cli::context::Context;
@@ -22,10 +22,11 @@ const MAX_MEMORY: f64 = (1_u64 << 60) as f64;
 #[derive(clap::Args)]
 #[command(
     alias = "analyse",
-    after_help = "Dead ends are sought from the file's start and cases, or from --start or --case.
+    after_help = "Dead ends are sought, and random presses made, from the file's start and cases, or from --start or --case.
 
-Example:
-  clocksolve analyze lights-out"
+Examples:
+  clocksolve analyze lights-out
+  clocksolve analyze geared-lock --random-presses 200"
 )]
 pub struct Args {
     #[command(flatten)]
@@ -33,6 +34,9 @@ pub struct Args {
     /// Go past the default budget of work, until everything is known
     #[arg(long)]
     full: bool,
+    /// Give each start's chance of reaching the target within this many random presses
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(..=Chance::MAX_PRESSES))]
+    random_presses: Option<u64>,
     #[command(flatten)]
     starts: StartArgs,
     #[command(flatten)]
@@ -42,19 +46,25 @@ pub struct Args {
 pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let file = args.puzzle.load_for(&args.starts.target)?;
     let puzzle = file.puzzle();
-    let starts = args.starts.all_or_none(&file)?;
+    let starts =
+        if args.random_presses.is_some() { args.starts.all(&file)? } else { args.starts.all_or_none(&file)? };
     let target = match (&args.starts.case, starts.first()) {
         (Some(_), Some(chosen)) => chosen.target.clone(),
         _ => args.starts.target.or(puzzle, file.target())?,
     };
     let effort = if args.full { Effort::Full } else { Effort::Quick };
     let limits = &context.limits;
-    let found = watching(limits, "Analysing", || Analysis::new(puzzle, &target, effort, limits))?;
     let origins: Vec<_> = starts.iter().map(|challenge| (&challenge.start, &challenge.target)).collect();
+    // What was asked for by name comes first, in case the time runs out.
+    let play =
+        |presses| watching(limits, "Playing", || Chance::of_random_play(puzzle, &origins, presses, effort, limits));
+    let chances = args.random_presses.map(play).transpose()?.unwrap_or_default();
+    let found = watching(limits, "Analysing", || Analysis::new(puzzle, &target, effort, limits))?;
     let dead_ends =
         watching(limits, "Seeking dead ends", || DeadEnds::find(puzzle, &target, &origins, effort, limits))?;
 
-    let findings = Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends };
+    let random_play = args.random_presses.map(|presses| (presses, &chances[..]));
+    let findings = Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends, random_play };
     if args.format.is_json() {
         print(json::line(&analysis::json::Report::new(&findings)))?;
     } else {
@@ -63,7 +73,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         analysis::text::write(&mut out, &findings)?;
         out.flush()?;
     }
-    let Some(stop) = found.stopped() else { return Ok(Exit::Done) };
+    let Some(stop) = found.stopped().or(chances.iter().find_map(|chance| chance.err())) else { return Ok(Exit::Done) };
     match found.enough_memory().filter(|_| stop == Stop::Memory) {
         Some(bytes) => messages::note(&format!("stopped: {stop}; {}", memory_advice(bytes))),
         None => messages::note(&format!("stopped: {stop}")),

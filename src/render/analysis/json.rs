@@ -53,6 +53,15 @@ pub struct Report<'a> {
     analysis: Analysis<'a>,
     reversible: bool,
     dead_ends: Vec<DeadEnds<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    random_play: Option<Vec<Chance<'a>>>,
+}
+
+#[derive(Serialize)]
+struct Chance<'a> {
+    case: Option<&'a str>,
+    chance: Option<f64>,
+    margin: Option<f64>,
 }
 
 impl<'a> Report<'a> {
@@ -68,7 +77,13 @@ impl<'a> Report<'a> {
                 (false, entries.collect())
             }
         };
-        Report { analysis: Analysis::new(puzzle, analysis), reversible, dead_ends }
+        let chance = |(start, found): (&'a Challenge, &Result<found::Chance, Stop>)| Chance {
+            case: start.name.as_deref(),
+            chance: found.ok().map(|found| found.chance),
+            margin: found.ok().map(|found| found.margin),
+        };
+        let random_play = findings.random_play.map(|(_, chances)| starts.iter().zip(chances).map(chance).collect());
+        Report { analysis: Analysis::new(puzzle, analysis), reversible, dead_ends, random_play }
     }
 }
 

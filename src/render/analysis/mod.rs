@@ -1,5 +1,6 @@
 //! What `analyze` prints.
 
+mod chances;
 mod dead_ends;
 mod histogram;
 pub mod json;
@@ -7,7 +8,8 @@ mod screen;
 pub mod text;
 
 use crate::Challenge;
-use crate::analysis::{Analysis, DeadEnds, Effort};
+use crate::analysis::{Analysis, Chance, DeadEnds, Effort};
+use crate::budget::Stop;
 use crate::model::Puzzle;
 
 /// All that `analyze` found out about a puzzle.
@@ -22,4 +24,6 @@ pub struct Findings<'a> {
     pub starts: &'a [Challenge],
     /// What [`DeadEnds::find`] gave for those starts.
     pub dead_ends: &'a DeadEnds,
+    /// A number of presses, and what [`Chance::of_random_play`] gave for it and those starts.
+    pub random_play: Option<(u64, &'a [Result<Chance, Stop>])>,
 }

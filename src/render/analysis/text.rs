@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::screen::{self, Section, clipped, number};
-use super::{Findings, dead_ends, histogram};
+use super::{Findings, chances, dead_ends, histogram};
 use crate::analysis::{Analysis, Count, Effort};
 use crate::model::{Certificate, Move, Order, Puzzle, Target};
 use crate::render::board::{self, Layer};
@@ -23,14 +23,16 @@ pub fn write(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
     write_facts(out, findings)?;
     let Findings { puzzle, analysis, .. } = findings;
     let by_importance = [
+        chances::section(findings)?,
         dead_ends::section(findings)?,
         hardest_start(puzzle, analysis)?,
         costs(findings)?,
         quiet_basis(puzzle, analysis.quiet_basis().unwrap_or_default())?,
         invariants(puzzle, analysis.invariants().unwrap_or_default())?,
     ];
-    let [dead_ends, hardest_start, costs, quiet_basis, invariants] = screen::fit(by_importance, LINES_FOR_SECTIONS);
-    let text = [hardest_start, dead_ends, quiet_basis, invariants, costs].concat();
+    let [chances, dead_ends, hardest_start, costs, quiet_basis, invariants] =
+        screen::fit(by_importance, LINES_FOR_SECTIONS);
+    let text = [chances, hardest_start, dead_ends, quiet_basis, invariants, costs].concat();
     out.write_all(text.trim_ascii_end())?;
     writeln!(out)
 }

@@ -2,6 +2,7 @@
 //! nothing here: it gets a puzzle as the text of a file.
 
 mod draw;
+mod players;
 mod solutions;
 mod text;
 
