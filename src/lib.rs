@@ -88,6 +88,7 @@
 //! | `check` | [`PuzzleFile::check`], [`Check`], [`LevelData`] | `check`, `diagnostic` |
 //! | `analyze` | [`Analysis`], [`DeadEnds`], [`Chance`] | `analysis` |
 //! | `generate` | [`LevelRequest`] | `levels`, `cases` |
+//! | `design` | [`DesignRequest`] | `diagnostic` |
 //! | `verify` | [`Replay`] | `verification` |
 //! | `export` | [`Puzzle::wiring_dot`], [`Puzzle::states_dot`] | `picture`, `page`, `lp` |
 //!
@@ -108,6 +109,7 @@ mod budget;
 #[cfg(feature = "catalogue")]
 pub mod catalogue;
 mod check;
+mod design;
 mod diagnostic;
 mod engine;
 #[cfg(feature = "render")]
@@ -137,6 +139,7 @@ pub use analysis::{Analysis, Chance, Count, DeadEnd, DeadEnds, Effort, Reach};
 pub use batch::{Batch, PuzzleBatch};
 pub use budget::{Limits, Stop, Watch};
 pub use check::{CaseReport, Check, DataFormat, FieldNames, LevelData, Report, Verdict};
+pub use design::{Design, DesignOutcome, DesignRequest};
 pub use diagnostic::{Diagnostic, Error, Severity};
 pub use file::{Case, Challenge, PuzzleFile, ReadOptions, schema};
 pub use generate::{Level, LevelKind, LevelRequest, LevelSummary, Levels, RuledOut, Shortfall};

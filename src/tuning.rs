@@ -444,6 +444,42 @@ tunables! {
     MAX_UNDECIDED_IN_A_ROW: usize = 64, from 4, to 1024;
 }
 
+// Designing a wiring.
+tunables! {
+    /// All of a search that has no time limit. More finds rarer designs, and gives up later.
+    DESIGN_WORK: u64 = 1 << 28, from 1 << 24, to 1 << 34;
+    /// What setting up a solve or an analysis is charged. Too little makes small briefs give up late.
+    DESIGN_WORK_PER_SETUP: u64 = 1 << 10, from 1 << 8, to 1 << 14;
+    /// The analysis of one wiring. More reaches the worst case of larger puzzles, and tries fewer wirings.
+    DESIGN_SURVEY_WORK: u64 = 1 << 27, from 1 << 20, to 1 << 30;
+    /// The rounds of the engines that one start may take after the first. More keeps harder starts.
+    DESIGN_SOLVE_ROUNDS: usize = 1, from 1, to 8;
+    /// The starts that are tried for a case on one wiring. More gives up on good wirings less, and on bad ones later.
+    DESIGN_STARTS: usize = 24, from 4, to 1024;
+    /// Up to so many states, all starts are listed, and tried where that may prove something.
+    DESIGN_SMALL_GRAPH: f64 = (1 << 12) as f64, from 1e2, to 1e5;
+    /// They are listed up to so many where playing backwards may miss. More finds rarer starts, on fewer wirings.
+    DESIGN_LARGE_GRAPH: f64 = (1 << 17) as f64, from 1e4, to 1e7;
+    /// Up to so many wirings, all are tried. More shows more briefs impossible, and delays local search.
+    DESIGN_MAX_LISTED: usize = 1 << 16, from 1 << 10, to 1 << 24;
+    /// Up to so many possible switches are put into one puzzle, to see what none of them can do.
+    DESIGN_MAX_CANDIDATES: usize = 1 << 10, from 1 << 6, to 1 << 14;
+    /// The wirings without progress, for each switch, after which the search begins afresh.
+    DESIGN_STALL: u64 = 24, from 2, to 1024;
+    /// It takes one in so many steps downhill. Fewer climbs faster, and sticks more.
+    DESIGN_WORSE_ODDS: u32 = 32, from 4, to 1024;
+    /// The wirings without a gain after which a design's blemishes are put up with.
+    DESIGN_POLISH_TRIES: u64 = 200, from 1, to 10_000;
+    /// The same for a higher worst case.
+    DESIGN_MAXIMISE_TRIES: u64 = 5000, from 100, to 1_000_000;
+    /// The steps of one run of fitting wires to starts. More fits more starts at once, and holds up other wirings.
+    PLANT_STEPS: usize = 1 << 12, from 1 << 8, to 1 << 20;
+    /// After so many runs in a row that fail, it plants other counts.
+    PLANT_RUNS: u32 = 32, from 1, to 1024;
+    /// It takes one in so many steps that break one more equation. Fewer settles sooner, and sticks more.
+    PLANT_ODDS: u32 = 16, from 2, to 256;
+}
+
 // Making levels.
 tunables! {
     /// A graph of at most so many nodes is listed at once. More draws evenly from more puzzles, and starts slower.

@@ -47,7 +47,8 @@ pub fn analyze(
         let found = Analysis::new(puzzle, &target, effort, limits)?;
         let origins: Vec<_> = starts.iter().map(|challenge| (&challenge.start, &challenge.target)).collect();
         let dead_ends = DeadEnds::find(puzzle, &target, &origins, effort, limits)?;
-        let findings = Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends };
+        let findings =
+            Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends, random_play: None };
         let mut text = heading(&source);
         analysis::text::write(&mut text, &findings)?;
         let fields = json_text(json::line(&analysis::json::Report::new(&findings)));

@@ -19,11 +19,14 @@ use crate::file::{Case, Lines, PuzzleFile};
 use crate::model::Outcome;
 use crate::solve::{Solver, Strategy};
 use crate::sort;
+pub(crate) use case::{faults as case_faults, solve as solve_case};
 use data::Levels;
 pub use data::{DataFormat, FieldNames, LevelData};
 use report::Correction;
 pub use report::{CaseReport, Report, Verdict};
+pub(crate) use require::check_requirements_apply;
 use series::Series;
+pub(crate) use series::greedy;
 
 const MAX_NOTES: usize = 100;
 /// About what a case and a diagnostic take, in the report and in what is printed of it.

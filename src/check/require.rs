@@ -24,7 +24,20 @@ struct Judge<'a> {
 /// Why a requirement fails, if it does.
 type Ruling = Result<Option<Diagnostic>, Error>;
 
+/// Refuses a requirement that means nothing for the file's target.
+pub(crate) fn check_requirements_apply(file: &PuzzleFile) -> Result<(), Diagnostic> {
+    match (&file.requirements.unique_solution, file.target().goal()) {
+        (None, _) | (_, Goal::Positions(_) | Goal::Same) => Ok(()),
+        (Some(span), Goal::Patterns(_) | Goal::Formulas(_)) => {
+            let message = "`unique_solution` is about quiet patterns, which need a target that offers no choice";
+            let fault = Diagnostic::error("conflict", message).advise("put `unique = true` on each case instead");
+            Err(file.lines.locate(fault.at(span.clone())))
+        }
+    }
+}
+
 pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnostic>, Error> {
+    check_requirements_apply(file)?;
     let budget = Budget::new(limits);
     let judge = Judge {
         puzzle: file.puzzle(),
@@ -45,14 +58,6 @@ pub(super) fn decide(file: &PuzzleFile, limits: &Limits) -> Result<Vec<Diagnosti
     };
     let required = &file.requirements;
     if let Some(span) = &required.unique_solution {
-        match file.target().goal() {
-            Goal::Positions(_) | Goal::Same => {}
-            Goal::Patterns(_) | Goal::Formulas(_) => {
-                let message = "`unique_solution` is about quiet patterns, which need a target that offers no choice";
-                let fault = Diagnostic::error("conflict", message).advise("put `unique = true` on each case instead");
-                return Err(file.lines.locate(fault.at(span.clone())).into());
-            }
-        }
         record("`unique_solution`", span, judge.unique_solution())?;
     }
     if let Some(span) = &required.always_solvable {

@@ -1,5 +1,6 @@
 //! The arguments that several commands share, and what they come to.
 
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
@@ -62,15 +63,31 @@ fn board_size(text: &str) -> Result<(usize, usize), &'static str> {
 impl ReadingArgs {
     /// For the file at `path`.
     pub fn options(&self, path: &Path) -> ReadOptions {
-        let mut options = ReadOptions::default();
-        options.stem = path.file_stem().filter(|_| path != STDIN).map(|stem| stem.to_string_lossy().into());
-        options.origin = Some(origin_of(path));
+        let mut options = as_written(path, self.memory_limit);
         options.size = self.size;
         options.modulus = self.modulus;
         options.faces = self.faces.clone();
-        options.memory = Some(self.memory_limit);
         options
     }
+}
+
+/// For reading the file at `path` with no change.
+pub fn as_written(path: &Path, memory_limit: u64) -> ReadOptions {
+    let mut options = ReadOptions::default();
+    options.stem = path.file_stem().filter(|_| path != STDIN).map(|stem| stem.to_string_lossy().into());
+    options.origin = Some(origin_of(path));
+    options.memory = Some(memory_limit);
+    options
+}
+
+/// `7`, `4..9`, `4..` or `..9`, with both bounds included.
+pub fn rising_range(text: &str) -> Option<RangeInclusive<u64>> {
+    let bound = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
+    let (least, most) = match text.split_once("..") {
+        Some((least, most)) => bound(least, 0).zip(bound(most.trim_start_matches('='), u64::MAX)),
+        None => text.parse().ok().map(|number| (number, number)),
+    }?;
+    (least <= most).then_some(least..=most)
 }
 
 #[derive(Args)]

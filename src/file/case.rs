@@ -39,6 +39,8 @@ pub struct Case {
     pub(crate) solution: Option<(Box<str>, Range<usize>)>,
     /// Where the value of `start` stands.
     pub(crate) start_span: Range<usize>,
+    /// Only in a brief may it have none. `start` is then a stand-in, and its place is the table's header.
+    pub(crate) has_start: bool,
 }
 
 impl Case {
@@ -52,6 +54,7 @@ impl Case {
             target,
             expect,
             start_span: span.clone(),
+            has_start: true,
             span,
             is_cost_written: false,
             target_span: None,
@@ -161,12 +164,18 @@ pub(super) fn cases(scope: Scope, list: Field<Vec<shape::Case>>, target: &Target
         if let Some(fault) = name_fault(&name, "case", !names.insert(name.clone())) {
             reader.report(fault.at(table.name.map_or(field.span(), Field::span)));
         }
-        cases.extend(case(scope, &table, name, target));
+        cases.extend(case(scope, &table, field.span(), name, target));
     }
     Some(cases)
 }
 
-fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target) -> Option<Case> {
+fn case(
+    scope: Scope,
+    table: &shape::Case,
+    header: Range<usize>,
+    name: String,
+    default_target: &Target,
+) -> Option<Case> {
     let reader = scope.reader;
     let written = reader.optional(table.expect);
     let is_cost_written = matches!(written, Some(Expect::Cost(_)));
@@ -185,9 +194,12 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
         }
     }
     let description = reader.optional(table.description).map(Box::from);
-    let start = table.start.and_then(|field| scope.state(field));
+    let start = match table.start {
+        Some(field) => scope.state(field),
+        None => reader.is_brief.then(|| State::new(std::iter::repeat_n(0, scope.clocks.count()))),
+    };
     let target = scope.goal(table.target, table.targets).unwrap_or_else(|| default_target.clone());
-    let start_span = table.start?.span();
+    let start_span = table.start.map_or(header, Field::span);
     let span = table.expect.map_or(start_span.clone(), Field::span);
     let target_span = table.target.map(Field::span).or(table.targets.map(Field::span));
     Some(Case {
@@ -203,6 +215,7 @@ fn case(scope: Scope, table: &shape::Case, name: String, default_target: &Target
         needs_every_switch,
         solution,
         start_span,
+        has_start: table.start.is_some(),
     })
 }
 

@@ -28,12 +28,14 @@ pub(super) struct Need {
     /// Only if this key is there.
     pub given: Option<&'static str>,
     pub any_of: Keys,
+    /// Whether a brief may leave them to `design`.
+    is_designed: bool,
     message: &'static str,
     help: &'static str,
 }
 
 const fn need(any_of: Keys, message: &'static str, help: &'static str) -> Need {
-    Need { given: None, any_of, message, help }
+    Need { given: None, any_of, is_designed: false, message, help }
 }
 
 #[rustfmt::skip]
@@ -43,8 +45,8 @@ impl Table for File {
     const NEEDS: &[Need] = &[
         need(&["modulus", "faces"], "the file doesn't say how many positions a clock has",
             "add `modulus = 4`, or name them: `faces = [12, 3, 6, 9]`"),
-        need(&["switches", "matrix", "switch", "grid", "graph"], "the file has no switches",
-            "add `switches = [[0, 1], [1, 2]]`, a `matrix`, [[switch]] tables, a [grid] or a [graph]"),
+        Need { is_designed: true, ..need(&["switches", "matrix", "switch", "grid", "graph"], "the file has no switches",
+            "add `switches = [[0, 1], [1, 2]]`, a `matrix`, [[switch]] tables, a [grid] or a [graph]") },
         Need { given: Some("faces"), ..need(&["target", "targets"], "`target` is required when `faces` is set",
             "add the face that all clocks should end on, a whole state, or \"same\"") },
     ];
@@ -101,7 +103,10 @@ impl Table for Graph {
 
 impl Table for Case {
     const NAME: &str = "[[case]]";
-    const NEEDS: &[Need] = &[need(&["start"], "this case has no `start`", "add the state that it begins in")];
+    const NEEDS: &[Need] = &[Need {
+        is_designed: true,
+        ..need(&["start"], "this case has no `start`", "add the state that it begins in")
+    }];
     const EXCLUSIONS: &[Keys] = &[&["target", "targets"]];
 }
 
@@ -178,7 +183,8 @@ impl Reader<'_> {
         sort::by_key(&mut present, |(_, key)| key.span().start);
         let among = |keys: Keys| present.iter().filter(move |(text, _)| keys.contains(text));
 
-        for need in needs.iter().filter(|need| among(need.any_of).next().is_none()) {
+        let needs = needs.iter().filter(|need| !(self.is_brief && need.is_designed));
+        for need in needs.filter(|need| among(need.any_of).next().is_none()) {
             let given = present.iter().find(|(text, _)| Some(*text) == need.given);
             if given.is_some() || need.given.is_none() {
                 let place = given.filter(|_| name == File::NAME).map_or(table, |&(_, key)| key);

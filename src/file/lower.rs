@@ -105,6 +105,7 @@ pub(super) fn puzzle_file(reader: &Reader, options: &ReadOptions) -> Option<Puzz
         start,
         cases: cases.unwrap_or_default(),
         requirements: requirements.unwrap_or_default(),
+        turn: reader.turn(file.turn).unwrap_or_default(),
         switch_spans,
         clocks_span: reader.document.key(declaration).span(),
         standard_board: grid.as_ref().and_then(Grid::standard_size),

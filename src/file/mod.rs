@@ -79,7 +79,12 @@ impl PuzzleFile {
     /// # Errors
     /// [`Error::Invalid`] too if `options` don't fit the file.
     pub fn parse_with(text: &str, options: &ReadOptions) -> Result<Self, Error> {
-        read(text, options, |memory| Document::from_toml(text, memory))
+        read(text, options, false, |memory| Document::from_toml(text, memory))
+    }
+
+    /// The same for a file that may have no switches, and cases without a start.
+    pub(crate) fn parse_brief(text: &str, options: &ReadOptions) -> Result<Self, Error> {
+        read(text, options, true, |memory| Document::from_toml(text, memory))
     }
 
     /// Reads one JSON object with the keys of a puzzle file.
@@ -87,13 +92,14 @@ impl PuzzleFile {
     /// # Errors
     /// As [`PuzzleFile::parse_with`].
     pub fn from_json(value: &serde_json::value::RawValue, options: &ReadOptions) -> Result<Self, Error> {
-        read(value.get(), options, |_| Document::from_json(value).map_err(|fault| vec![fault]))
+        read(value.get(), options, false, |_| Document::from_json(value).map_err(|fault| vec![fault]))
     }
 }
 
 fn read<'s>(
     text: &'s str,
     options: &ReadOptions,
+    is_brief: bool,
     document: impl FnOnce(&Allowance) -> Result<Document<'s>, Vec<Diagnostic>>,
 ) -> Result<PuzzleFile, Error> {
     if text.len() > PuzzleFile::MAX_BYTES {
@@ -101,7 +107,7 @@ fn read<'s>(
     }
     let memory = Allowance::new(options.memory);
     let file = document(&memory).and_then(|document| {
-        let reader = Reader::new(&document, memory);
+        let reader = Reader::new(&document, memory, is_brief);
         let file = lower::puzzle_file(&reader, options);
         reader.finish(file)
     });

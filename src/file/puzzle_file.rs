@@ -8,7 +8,7 @@ use super::lines::Lines;
 use super::names;
 use super::wiring::SwitchSpans;
 use crate::diagnostic::{Diagnostic, Error, escaped, quoted};
-use crate::model::{Puzzle, State, Target};
+use crate::model::{Puzzle, State, Target, Turn};
 
 /// A puzzle file: the puzzle, with its target, levels and requirements.
 #[derive(Clone, Debug)]
@@ -25,6 +25,8 @@ pub struct PuzzleFile {
     pub(crate) start: Option<(State, Range<usize>)>,
     pub(crate) cases: Vec<Case>,
     pub(crate) requirements: Requirements,
+    /// That of a switch which states none.
+    pub(crate) turn: Turn,
     pub(crate) switch_spans: SwitchSpans,
     /// Where the clocks are declared.
     pub(crate) clocks_span: Range<usize>,

@@ -19,6 +19,8 @@ type Excuses = &'static [&'static str];
 pub(super) struct Reader<'d> {
     pub document: &'d Document<'d>,
     pub memory: Allowance,
+    /// Whether switches and the starts of cases may be missing, for `design` to fill in.
+    pub is_brief: bool,
     faults: RefCell<Vec<(Diagnostic, Excuses)>>,
     has_given_up: Cell<bool>,
     /// Keys that seem to be in the file, but misspelt or misplaced.
@@ -26,8 +28,15 @@ pub(super) struct Reader<'d> {
 }
 
 impl<'d> Reader<'d> {
-    pub fn new(document: &'d Document<'d>, memory: Allowance) -> Self {
-        Reader { document, memory, faults: RefCell::default(), has_given_up: false.into(), strayed: RefCell::default() }
+    pub fn new(document: &'d Document<'d>, memory: Allowance, is_brief: bool) -> Self {
+        Reader {
+            document,
+            memory,
+            is_brief,
+            faults: RefCell::default(),
+            has_given_up: false.into(),
+            strayed: RefCell::default(),
+        }
     }
 
     /// What was read, unless anything was wrong.

@@ -128,6 +128,7 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
         (None, None, Some(tables)) => {
             reader.tables(tables)?.enumerate().for_each(|(number, table)| wiring.add_table(number, table));
         }
+        (None, None, None) if reader.is_brief => {}
         (None, None, None) if wiring.switches.count() == 0 && grid.is_some_and(|grid| grid.has_no_pattern(reader)) => {
             let fault = Diagnostic::error("missing-key", "with `pattern = \"none\"` the file has no switches")
                 .advise("add a [[switch]] table, such as one with `stamp = \"##\"`");

@@ -57,7 +57,7 @@ impl Puzzle {
 
     /// Reads a value that stands in no file.
     fn read<T>(&self, document: &Document, value: impl FnOnce(&Scope) -> Option<T>) -> Result<T, Error> {
-        let reader = Reader::new(document, Allowance::new(None));
+        let reader = Reader::new(document, Allowance::new(None), false);
         let scope = Scope {
             reader: &reader,
             clocks: &self.clocks,

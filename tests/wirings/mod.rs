@@ -1,6 +1,9 @@
 //! Validating a wiring: what a case pins, the requirements on cases, the chance of random play, and `design`.
 
+#[cfg(feature = "cli")]
+mod briefs;
 mod chances;
+mod designs;
 mod pins;
 #[cfg(feature = "cli")]
 mod reports;

@@ -12,7 +12,7 @@ use clocksolve::render::{json, levels};
 use clocksolve::{Batch, catalogue};
 use clocksolve::{Level, LevelRequest, LevelSummary, Puzzle, PuzzleFile, Target};
 
-use crate::cli::args::{PuzzleArg, TargetArg};
+use crate::cli::args::{PuzzleArg, TargetArg, rising_range};
 use crate::cli::context::Context;
 use crate::cli::exit::Exit;
 use crate::cli::input::{STDIN, Source};
@@ -75,15 +75,7 @@ enum Format {
 }
 
 fn cost_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
-    let bound = |text: &str, open: u64| if text.is_empty() { Some(open) } else { text.trim().parse().ok() };
-    let bounds = match text.split_once("..") {
-        Some((least, most)) => bound(least, 0).zip(bound(most.trim_start_matches('='), u64::MAX)),
-        None => text.parse().ok().map(|cost| (cost, cost)),
-    };
-    match bounds {
-        Some((least, most)) if least <= most => Ok(least..=most),
-        _ => Err("expected a cost such as 7, or a rising range such as 4..9"),
-    }
+    rising_range(text).ok_or("expected a cost such as 7, or a rising range such as 4..9")
 }
 
 impl Args {

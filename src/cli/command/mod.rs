@@ -4,6 +4,7 @@ mod analyze;
 mod batch;
 mod check;
 mod completions;
+mod design;
 mod export;
 mod generate;
 mod list;
@@ -39,6 +40,7 @@ pub enum Command {
     Check(check::Args),
     Analyze(analyze::Args),
     Generate(generate::Args),
+    Design(design::Args),
     Verify(verify::Args),
     Export(export::Args),
     List(list::Args),
@@ -55,6 +57,7 @@ impl Command {
             Command::Check(args) => check::run(args, context),
             Command::Analyze(args) => analyze::run(args, context),
             Command::Generate(args) => generate::run(args, context),
+            Command::Design(args) => design::run(args, context),
             Command::Verify(args) => verify::run(args, context),
             Command::Export(args) => export::run(args, context),
             Command::List(args) => list::run(args),
