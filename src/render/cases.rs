@@ -5,23 +5,64 @@ use std::collections::HashSet;
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Table, Value};
 
-use crate::{Error, Level, LevelRequest, Puzzle, PuzzleFile, State};
+use crate::diagnostic::escaped;
+use crate::{Error, Level, LevelRequest, Puzzle, PuzzleFile, ReadOptions, State};
+
+/// Names for new levels, such as `dials level 7-1`: the board, the seed and a number. So they differ from those of
+/// the pack's other boards, and from the file's own cases.
+#[derive(Clone)]
+pub struct LevelNames<'a> {
+    /// What a pack calls the puzzle: its file's stem or, if it has no file, its name.
+    pub(super) board: Option<String>,
+    /// All but the number.
+    prefix: String,
+    taken: HashSet<&'a str>,
+    /// That of the latest name.
+    number: u64,
+}
+
+impl<'a> LevelNames<'a> {
+    /// `options` are those that the file was read with.
+    pub fn new(file: &'a PuzzleFile, options: &ReadOptions, request: &LevelRequest) -> Self {
+        let board = options.stem.as_deref().or(file.name()).map(String::from);
+        let words = [
+            board.as_deref().map(escaped),
+            options.size.map(|(rows, columns)| format!("{rows}x{columns}")),
+            options.modulus.map(|modulus| format!("mod {modulus}")),
+            Some(format!("level {}", request.seed)),
+        ];
+        let prefix = Vec::from_iter(words.into_iter().flatten()).join(" ");
+        LevelNames { board, prefix, taken: file.cases().iter().map(|case| case.name()).collect(), number: 0 }
+    }
+
+    pub(super) fn take(&mut self) -> String {
+        loop {
+            self.number += 1;
+            let name = format!("{}-{}", self.prefix, self.number);
+            if !self.taken.contains(name.as_str()) {
+                return name;
+            }
+        }
+    }
+}
 
 /// Writes levels as cases that can join those of one file.
 pub struct CaseWriter<'a> {
     puzzle: &'a Puzzle,
     request: &'a LevelRequest,
     target: Option<&'a str>,
-    taken_names: HashSet<&'a str>,
-    /// The number in the latest name.
-    number: u64,
+    names: LevelNames<'a>,
 }
 
 impl<'a> CaseWriter<'a> {
     /// `target` is the levels' target as it was typed, if it isn't the file's.
-    pub fn new(file: &'a PuzzleFile, request: &'a LevelRequest, target: Option<&'a str>) -> Self {
-        let taken_names = file.cases().iter().map(|case| case.name()).collect();
-        CaseWriter { puzzle: file.puzzle(), request, target, taken_names, number: 0 }
+    pub fn new(
+        file: &'a PuzzleFile,
+        request: &'a LevelRequest,
+        names: LevelNames<'a>,
+        target: Option<&'a str>,
+    ) -> Self {
+        CaseWriter { puzzle: file.puzzle(), request, target, names }
     }
 
     /// A `[[case]]` table, after a blank line.
@@ -61,7 +102,7 @@ impl<'a> CaseWriter<'a> {
 
     fn keys(&mut self, level: &Level) -> Table {
         let mut keys = Table::new();
-        keys.insert("name".into(), self.next_name().into());
+        keys.insert("name".into(), self.names.take().into());
         keys.insert("start".into(), in_rows(self.puzzle, level.start()).into());
         keys.extend(self.target.map(target_key));
         let expect = match level.cost() {
@@ -75,16 +116,6 @@ impl<'a> CaseWriter<'a> {
             keys.insert("unique".into(), true.into());
         }
         keys
-    }
-
-    fn next_name(&mut self) -> String {
-        loop {
-            self.number += 1;
-            let name = format!("level {}-{}", self.request.seed, self.number);
-            if !self.taken_names.contains(name.as_str()) {
-                return name;
-            }
-        }
     }
 }
 
@@ -125,7 +156,7 @@ fn target_key(typed: &str) -> (String, Value) {
     }
 }
 
-fn in_rows(puzzle: &Puzzle, state: &State) -> String {
+pub(super) fn in_rows(puzzle: &Puzzle, state: &State) -> String {
     let mut text = String::new();
     let mut last_row = None;
     for (clock, &position) in puzzle.clocks().zip(state.positions()) {

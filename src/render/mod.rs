@@ -15,6 +15,7 @@ pub mod levels;
 pub mod lp;
 pub mod page;
 pub mod picture;
+pub mod spreadsheet;
 mod stats;
 mod style;
 pub mod verification;

@@ -10,6 +10,18 @@ use crate::model::{Puzzle, State, Target};
 /// The faces that `false` and `true` can stand for.
 const LAMP_FACES: [[&str; 2]; 2] = [["0", "1"], ["off", "on"]];
 
+/// A spreadsheet takes a cell that begins with one of these for a formula.
+const FORMULA_SIGNS: [char; 4] = ['=', '+', '-', '@'];
+
+fn needs_guard(text: &str) -> bool {
+    text.trim_start_matches('\'').trim_start().starts_with(FORMULA_SIGNS)
+}
+
+/// With an apostrophe in front, if a spreadsheet would otherwise work it out. [`Cell::unguarded`] takes that off.
+pub(crate) fn guarded(text: &str) -> String {
+    if needs_guard(text) { format!("'{text}") } else { text.into() }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Cell {
     /// Without its quotes, and the white space around it.
@@ -19,6 +31,12 @@ pub(crate) struct Cell {
 }
 
 impl Cell {
+    /// Without the apostrophe that keeps it from being a formula. Some spreadsheets save that, and others don't.
+    pub fn unguarded(&self) -> Cell {
+        let text = self.text.strip_prefix('\'').filter(|text| needs_guard(text)).unwrap_or(&self.text);
+        Cell { text: text.into(), span: self.span.clone() }
+    }
+
     pub fn state(&self, notation: &Notation) -> Result<State, Diagnostic> {
         let state = self.faces(notation).and_then(|faces| notation.parse_state(&faces));
         state.map_err(|fault| fault.at(self.span.clone()))
@@ -50,7 +68,9 @@ impl Cell {
 
     /// Any target that `--target` takes, unless a spreadsheet has damaged it.
     pub fn target(&self, puzzle: &Puzzle, notation: &Notation) -> Result<Target, Diagnostic> {
-        let target = self.faces(notation).and_then(|faces| parse_target(puzzle, &faces));
+        let read = |cell: &Cell| cell.faces(notation).and_then(|faces| parse_target(puzzle, &faces));
+        // A face may begin with an apostrophe too.
+        let target = read(self).or_else(|_| read(&self.unguarded()));
         target.map_err(|fault| fault.at(self.span.clone()))
     }
 

@@ -8,6 +8,8 @@ mod split;
 
 use crate::diagnostic::{Diagnostic, counted};
 use crate::file::Notation;
+#[cfg(feature = "render")]
+pub(crate) use cell::guarded;
 pub(crate) use cell::{Cell, bad_input, parse_target, span_of, without_booleans};
 pub(crate) use header::Header;
 use header::filled_width;

@@ -30,5 +30,6 @@ pub(crate) fn files_called(files: &[PuzzleFile], name: &str) -> Vec<usize> {
     let stem = file_name.strip_suffix(".toml").unwrap_or(file_name);
     let by_stem = |stem| matching(files.iter().map(PuzzleFile::stem), stem);
     let by_name = matching(files.iter().map(|file| file.name().unwrap_or_default()), name);
-    [by_stem(name), by_name, by_stem(stem)].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
+    let unguarded = stem.strip_prefix('\'').map(by_stem).unwrap_or_default();
+    [by_stem(name), by_name, by_stem(stem), unguarded].into_iter().find(|found| !found.is_empty()).unwrap_or_default()
 }

@@ -28,7 +28,7 @@ fn a_generated_pack_passes_check_until_one_level_is_broken() {
         let file = run(&format!("new {puzzle}")).stdout;
         run_with(format!("{file}{levels}"), "check -").exits(0);
         let broken = levels.replacen(&format!("expect = {cost}"), "expect = 1", 1);
-        assert!(run_with(file + &broken, "check -").exits(1).stdout.contains("`level 3-1`"));
+        assert!(run_with(file + &broken, "check -").exits(1).stdout.contains(&format!("`{puzzle} level 3-1`")));
     }
 }
 

@@ -8,17 +8,17 @@ const APPEND: &str = "generate a.toml --cost 2..3 --count 2 --ramp --append";
 
 const TABLES: &str = r#"
 [[case]]
-name = "level 0-1"
+name = "a level 0-1"
 start = "2"
 expect = 2
 
 [[case]]
-name = "level 0-2"
+name = "a level 0-2"
 start = "1"
 expect = 3
 "#;
-const ITEMS: &str = r#"  { name = "level 0-1", start = "2", expect = 2 },
-  { name = "level 0-2", start = "1", expect = 3 },
+const ITEMS: &str = r#"  { name = "a level 0-1", start = "2", expect = 2 },
+  { name = "a level 0-2", start = "1", expect = 3 },
 "#;
 
 /// How a file ends before and after.

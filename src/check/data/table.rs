@@ -26,7 +26,8 @@ pub(super) fn read(
                     check_labelled(header, &row)?;
                 }
                 let cells = columns.map(|&column| row.cell(column).cloned());
-                let cells = PerField { start: Some(row.start), ..cells };
+                let name = cells.name.as_ref().map(Cell::unguarded);
+                let cells = PerField { start: Some(row.start), name, ..cells };
                 collector.add(Record { span: span_of(&row.cells), cells, origin: Origin::Table })?;
             }
             (Err(fault), _) if table.header().is_some() => collector.refuse(fault),

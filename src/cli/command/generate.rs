@@ -6,7 +6,8 @@ use std::path::Path;
 
 use anyhow::bail;
 use clap::ValueEnum;
-use clocksolve::render::cases::CaseWriter;
+use clocksolve::render::cases::{CaseWriter, LevelNames};
+use clocksolve::render::spreadsheet::RowWriter;
 use clocksolve::render::words::counted;
 use clocksolve::render::{json, levels};
 use clocksolve::{Batch, catalogue};
@@ -70,6 +71,8 @@ enum Format {
     Json,
     /// [[case]] tables, none of which the puzzle's file has yet
     Toml,
+    /// A table for a spreadsheet, which `check --levels` reads
+    Csv,
     /// A line with their number, and then the states, as `batch` reads them
     Judge,
 }
@@ -107,12 +110,16 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
     let limits = &context.limits;
 
     let typed_target = args.target.target.as_deref();
+    let options = args.puzzle.reading.options(path);
+    let names = LevelNames::new(file, &options, &request);
     let mut printer = Printer {
         format: args.format.unwrap_or(Format::Text),
         puzzle,
         request: &request,
         target: typed_target.map(|typed| levels::target_in_full(puzzle, &target, typed)),
-        cases: CaseWriter::new(file, &request, typed_target),
+        cases: CaseWriter::new(file, &request, names.clone(), typed_target),
+        rows: RowWriter::new(file, names.clone(), typed_target.map(|typed| (&target, typed))),
+        has_begun: false,
         held_back: String::new(),
     };
     if !args.append {
@@ -128,8 +135,8 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         messages::note(&format!("{} is left as it was", source.origin));
         return Ok(exit);
     }
-    let text = CaseWriter::new(file, &request, typed_target).append(&source.text, levels.found())?;
-    if let Err(error) = PuzzleFile::parse_with(&text, &args.puzzle.reading.options(path)) {
+    let text = CaseWriter::new(file, &request, names, typed_target).append(&source.text, levels.found())?;
+    if let Err(error) = PuzzleFile::parse_with(&text, &options) {
         bail!("{} is left as it was, since it couldn't be read with these levels: {error}", source.origin);
     }
     rewrite(path, &source, &text)?;
@@ -173,6 +180,9 @@ struct Printer<'a> {
     /// That of `--target`.
     target: Option<String>,
     cases: CaseWriter<'a>,
+    rows: RowWriter<'a>,
+    /// Whether a level has been printed.
+    has_begun: bool,
     /// The judge's count comes first, and is known only at the end.
     held_back: String,
 }
@@ -184,17 +194,23 @@ impl Printer<'_> {
             Format::Text => state().into_bytes(),
             Format::Json => json::line(&levels::Json::new(self.puzzle, self.request, level, self.target.as_deref())),
             Format::Toml => self.cases.table(level).into_bytes(),
+            Format::Csv if self.has_begun => self.rows.row(level),
+            Format::Csv => [self.rows.header(), self.rows.row(level)].concat(),
             Format::Judge => {
                 self.held_back += &state();
                 return Ok(());
             }
         };
+        self.has_begun = true;
         let mut out = raw_stdout();
         out.write_all(&bytes)?;
         out.flush()
     }
 
     fn finish(self, count: usize) -> io::Result<()> {
+        if self.format == Format::Csv && !self.has_begun {
+            print(self.rows.header())?;
+        }
         if self.format == Format::Judge {
             print(format!("{count}\n{}", self.held_back))?;
             if Batch::is_ambiguous_count(self.puzzle, count) {
