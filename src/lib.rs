@@ -87,10 +87,11 @@
 //! | `batch` | [`Batch`], [`PuzzleBatch`] | `json` |
 //! | `check` | [`PuzzleFile::check`], [`Check`], [`LevelData`] | `check`, `diagnostic` |
 //! | `analyze` | [`Analysis`], [`DeadEnds`], [`Chance`] | `analysis` |
-//! | `generate` | [`LevelRequest`] | `levels`, `cases` |
+//! | `diff` | [`Diff`] | `diff` |
+//! | `generate` | [`LevelRequest`] | `levels`, `cases`, `spreadsheet` |
 //! | `design` | [`DesignRequest`] | `diagnostic` |
 //! | `verify` | [`Replay`] | `verification` |
-//! | `export` | [`Puzzle::wiring_dot`], [`Puzzle::states_dot`] | `picture`, `page`, `lp` |
+//! | `export` | [`Puzzle::wiring_dot`], [`Puzzle::states_dot`] | `picture`, `page`, `sheet`, `lp` |
 //!
 //! The library never prints, and uses the current rayon thread pool. Turn off the default `cli`
 //! feature to leave out all that only the command-line tool needs. The features `render` and
@@ -111,6 +112,7 @@ pub mod catalogue;
 mod check;
 mod design;
 mod diagnostic;
+mod diff;
 mod engine;
 #[cfg(feature = "render")]
 mod explain;
@@ -141,6 +143,7 @@ pub use budget::{Limits, Stop, Watch};
 pub use check::{CaseReport, Check, DataFormat, FieldNames, LevelData, Report, Verdict};
 pub use design::{Design, DesignOutcome, DesignRequest};
 pub use diagnostic::{Diagnostic, Error, Severity};
+pub use diff::{Change, ChangeKind, Detail, Diff, Impact, LevelImpact};
 pub use file::{Case, Challenge, PuzzleFile, ReadOptions, schema};
 pub use generate::{Level, LevelKind, LevelRequest, LevelSummary, Levels, RuledOut, Shortfall};
 pub use model::{

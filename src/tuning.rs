@@ -480,6 +480,22 @@ tunables! {
     PLANT_ODDS: u32 = 16, from 2, to 256;
 }
 
+// Comparing two puzzles.
+tunables! {
+    /// What each stage may spend on rules that are written differently. More proves more of them equal.
+    DIFF_JUDGING_WORK: usize = 1 << 26, from 1 << 22, to 1 << 30;
+    /// Two rules are played in all states of the clocks that they read, if those are at most so many.
+    DIFF_PLAYED_STATES: usize = 1 << 18, from 1 << 12, to 1 << 22;
+    /// Else in a sample of so many. More finds rarer differences, and leaves less work for other rules.
+    DIFF_SAMPLED_STATES: usize = 1 << 10, from 1 << 6, to 1 << 14;
+    /// The patterns and parts that a formula may be written out as. More narrows down which clocks it reads.
+    DIFF_EXPANDED_SIZE: u64 = 1 << 10, from 1 << 6, to 1 << 14;
+    /// What all levels of one file may take without `--full`.
+    DIFF_SOLVING_WORK: u64 = 1 << 27, from 1 << 24, to 1 << 30;
+    /// So many changed clocks, and switches, are put into words. More takes memory for what nobody reads.
+    MAX_DETAILED_CHANGES: usize = 1 << 12, from 1 << 8, to 1 << 16;
+}
+
 // Making levels.
 tunables! {
     /// A graph of at most so many nodes is listed at once. More draws evenly from more puzzles, and starts slower.

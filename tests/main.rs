@@ -4,6 +4,7 @@
 mod analyze;
 #[cfg(feature = "cli")]
 mod cli;
+mod diff;
 mod everyday;
 mod files;
 mod formulas;

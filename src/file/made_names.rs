@@ -17,6 +17,7 @@ impl MadeNames {
 
     /// Puts a table's number before all its names, if another switch has one of them.
     pub fn separate(mut self, clocks: &Clocks, switches: &mut Switches) {
+        switches.unnamed_tables = self.0.iter().map(|(_, made)| made.clone()).collect();
         self.0.retain(|(_, made)| made.len() < switches.count());
         // A name with a number before it may be that of a table which had no clash so far.
         while !self.0.is_empty() {

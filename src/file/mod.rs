@@ -45,7 +45,7 @@ mod written;
 
 use crate::diagnostic::{Diagnostic, Error};
 pub use case::Case;
-pub(crate) use case::MAX_POSITIONS;
+pub(crate) use case::{MAX_POSITIONS, Requirements};
 pub use challenge::Challenge;
 use document::Document;
 pub(crate) use lines::Lines;

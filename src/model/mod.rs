@@ -3,6 +3,7 @@
 mod builder;
 mod clocks;
 mod constant;
+mod descriptions;
 mod effects;
 mod formula;
 mod group;

@@ -68,6 +68,8 @@ pub(crate) struct Switches {
     pub disabled: FxHashMap<usize, Condition>,
     /// The switches of each `[[switch]]` that has `for` or a formula, and its keys as they were written.
     pub formula_tables: Vec<(Range<usize>, String)>,
+    /// The switches of each table that has no `name`, and makes names for them. They rise.
+    pub unnamed_tables: Vec<Range<usize>>,
     /// Both rise by their switches, and don't overlap.
     pub quotas: Vec<Quota>,
     pub stamps: Vec<Stamp>,
@@ -94,6 +96,11 @@ impl Switches {
         } else {
             Order::Unreduced
         }
+    }
+
+    pub fn is_of_unnamed_table(&self, switch: usize) -> bool {
+        let index = self.unnamed_tables.partition_point(|made| made.end <= switch);
+        self.unnamed_tables.get(index).is_some_and(|made| made.contains(&switch))
     }
 
     /// The stamp that made a switch.

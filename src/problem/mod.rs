@@ -6,6 +6,7 @@
 mod commuting;
 mod computed;
 mod diagram;
+mod difference;
 mod forest;
 mod lower;
 mod ordered;
@@ -18,9 +19,7 @@ use crate::model::{Goal, Order, Puzzle, Target};
 pub(crate) use commuting::{Aim, Commuting};
 pub(crate) use computed::Computed;
 pub(crate) use diagram::Diagram;
-#[cfg(feature = "render")]
-pub(crate) use lower::Expander;
-pub(crate) use lower::failing_state;
+pub(crate) use lower::{Expander, failing_state};
 pub(crate) use ordered::{Action, Finish, Ordered, Step};
 pub(crate) use rules::{Condition, Effect, Part, Test};
 

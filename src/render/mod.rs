@@ -9,6 +9,7 @@ mod board;
 pub mod cases;
 pub mod check;
 pub mod diagnostic;
+pub mod diff;
 pub mod explanation;
 pub mod json;
 pub mod levels;

@@ -20,7 +20,7 @@ pub(crate) use group::GroupChecker;
 pub(crate) use pieces::working;
 use pieces::{Checked, Refutation};
 pub(crate) use player::{Player, Situation};
-pub(crate) use press::Refusal;
+pub(crate) use press::{Refusal, after_press};
 #[cfg(feature = "render")]
 pub(crate) use reason::forbidden_start;
 pub(crate) use reason::why_unsolvable;

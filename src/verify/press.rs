@@ -160,6 +160,16 @@ pub(super) fn make_move<'a>(
     }
 }
 
+/// Where a move of one press leads, whatever caps and `uses` say. `None` if it is not allowed.
+pub(crate) fn after_press(puzzle: &Puzzle, before: &[u32], step: Move) -> Result<Option<Vec<u32>>, Diagnostic> {
+    let mut positions = before.to_vec();
+    match make_move(puzzle, puzzle.behaviour(step.switch), &mut positions, step, 1, &mut Scratch::default()) {
+        Ok(()) => Ok(Some(positions)),
+        Err(Refusal::Failure(fault)) => Err(fault),
+        Err(_) => Ok(None),
+    }
+}
+
 /// Once a state comes round again, so do all after it, and whole rounds can be skipped. Brent's
 /// method finds that with one earlier state to compare to.
 fn press_one_by_one<'a>(

@@ -5,6 +5,7 @@ mod batch;
 mod check;
 mod completions;
 mod design;
+mod diff;
 mod export;
 mod generate;
 mod list;
@@ -39,6 +40,7 @@ pub enum Command {
     Batch(batch::Args),
     Check(check::Args),
     Analyze(analyze::Args),
+    Diff(diff::Args),
     Generate(generate::Args),
     Design(design::Args),
     Verify(verify::Args),
@@ -56,6 +58,7 @@ impl Command {
             Command::Batch(args) => batch::run(args, context),
             Command::Check(args) => check::run(args, context),
             Command::Analyze(args) => analyze::run(args, context),
+            Command::Diff(args) => diff::run(args, context),
             Command::Generate(args) => generate::run(args, context),
             Command::Design(args) => design::run(args, context),
             Command::Verify(args) => verify::run(args, context),

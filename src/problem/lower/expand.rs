@@ -1,4 +1,4 @@
-//! Formulas written out as plain rules, for exports.
+//! Formulas written out as plain rules, for exports and comparisons.
 
 use super::formulas::{Formulas, plain_press};
 use crate::model::{self, Behaviour, Pattern, Puzzle};
@@ -24,6 +24,12 @@ impl<'a> Expander<'a> {
         let lowered = self.formulas.condition(written);
         let mut room = self.room()?;
         patterns(&lowered, &mut room).map(model::Condition::AnyOf)
+    }
+
+    /// Any condition as the engines get it, of any size, unless it can fail.
+    pub fn states(&mut self, written: &model::Condition) -> Option<Condition> {
+        let lowered = self.formulas.condition(written);
+        self.room().map(|_| lowered)
     }
 
     /// All that a switch does beside its wires.

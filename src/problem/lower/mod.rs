@@ -8,7 +8,6 @@
 
 mod effects;
 mod execute;
-#[cfg(feature = "render")]
 mod expand;
 mod failures;
 mod fallback;
@@ -20,7 +19,6 @@ use super::ordered::{Action, Finish, Ordered, Step};
 use super::rules::{Condition, Effect, Part};
 use crate::budget::{Budget, Stop};
 use crate::model::{self, Goal, Pattern, Puzzle, Target, Turn};
-#[cfg(feature = "render")]
 pub(crate) use expand::Expander;
 use formulas::{Formulas, plain_press};
 

@@ -4,7 +4,7 @@ mod chances;
 mod dead_ends;
 mod histogram;
 pub mod json;
-mod screen;
+pub(super) mod screen;
 pub mod text;
 
 use crate::Challenge;

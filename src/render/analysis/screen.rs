@@ -70,7 +70,7 @@ pub(super) fn clipped(text: &str) -> String {
 }
 
 /// Exact, or in scientific form if it is too long to take in.
-pub(super) fn number(count: &Count) -> String {
+pub(in crate::render) fn number(count: &Count) -> String {
     let digits = count.to_string();
     if digits.len() <= MAX_DIGITS {
         return digits;

@@ -73,7 +73,7 @@ fn write_facts(out: &mut impl Write, findings: &Findings) -> io::Result<()> {
     writeln!(out)
 }
 
-fn share(solvable: &Count, states: &Count) -> String {
+pub(in crate::render) fn share(solvable: &Count, states: &Count) -> String {
     let share = solvable.share_of(states);
     let one_in = states.share_of(solvable);
     if solvable == states {
