@@ -14,6 +14,8 @@ mod mirror_set;
 mod mirrors;
 mod start;
 mod structure;
+#[cfg(feature = "render")]
+pub(crate) mod sums;
 mod survey;
 
 use num_traits::Zero;

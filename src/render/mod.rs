@@ -16,6 +16,7 @@ pub mod levels;
 pub mod lp;
 pub mod page;
 pub mod picture;
+pub mod sheet;
 pub mod spreadsheet;
 mod stats;
 mod style;

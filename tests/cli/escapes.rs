@@ -28,8 +28,11 @@ fn every_output_of_a_puzzle_is_harmless() {
     for line in ["solve FILE", "solve FILE --explain", "analyze FILE"] {
         harmless_run(PUZZLE, line).exits(0);
     }
-    for kind in ["wiring-dot", "states-dot", "svg", "html", "json", "lp"] {
+    for kind in ["wiring-dot", "states-dot", "svg", "html", "sheet", "json", "lp"] {
         harmless_run(PUZZLE, &format!("export FILE --to {kind}")).exits(0);
+    }
+    for format in ["text", "json", "markdown"] {
+        harmless_run(PUZZLE, &format!("diff merlin FILE --format {format}")).exits(1);
     }
     for format in ["text", "json", "github", "junit"] {
         harmless_run(PUZZLE, &format!("check FILE --format {format}")).exits(1);

@@ -6,6 +6,7 @@ mod data;
 mod export;
 mod generate;
 mod reports;
+mod sheet;
 mod spreadsheet;
 mod streams;
 mod tables;

@@ -6,7 +6,7 @@ use anyhow::{Context as _, bail};
 use clap::ValueEnum;
 use clocksolve::Challenge;
 use clocksolve::catalogue;
-use clocksolve::render::{json, lp, page, picture};
+use clocksolve::render::{json, lp, page, picture, sheet};
 use clocksolve::{Error, Outcome, Puzzle, PuzzleFile, Stop};
 use same_file::Handle;
 
@@ -20,12 +20,13 @@ use crate::cli::output::print;
 use crate::cli::progress::watching;
 use crate::cli::save;
 
-/// Make a picture, a playable page, data for a game, a graph or a model for another solver
+/// Make a picture, a playable page, a sheet to print, data for a game, a graph or a model for another solver
 #[derive(clap::Args)]
-#[command(after_help = "For html and json, PUZZLE may be a folder, whose files become one pack.
+#[command(after_help = "For html, sheet and json, PUZZLE may be a folder, whose files become one pack.
 
 Examples:
   clocksolve export lights-out --to html -o play.html
+  clocksolve export lock.toml --to sheet -o sheet.html
   clocksolve export levels/ --to json -o pack.jsonl
   clocksolve export clocksync --to wiring-dot | dot -Tpng -o wiring.png")]
 pub struct Args {
@@ -56,6 +57,8 @@ enum Kind {
     Svg,
     /// A self-contained page to play on
     Html,
+    /// A page to print for a game master: the wiring, the levels and their solutions
+    Sheet,
     /// Clocks, switches and levels, for a game to load
     Json,
     /// An integer program, for solvers such as HiGHS
@@ -73,6 +76,7 @@ pub fn run(args: &Args, context: &Context) -> anyhow::Result<Exit> {
         Kind::StatesDot => export.states_dot()?,
         Kind::Svg => export.svg()?,
         Kind::Html => export.html()?,
+        Kind::Sheet => export.sheet()?,
         Kind::Json => export.json()?,
         Kind::Lp => export.lp()?,
     };
@@ -135,11 +139,7 @@ impl Export<'_> {
 
     fn html(&mut self) -> anyhow::Result<String> {
         let puzzles = self.puzzles()?;
-        let path = &self.args.puzzle.puzzle;
-        let title = match path.canonicalize() {
-            Ok(folder) if self.is_folder() => folder.file_name().unwrap_or("pack".as_ref()).to_string_lossy().into(),
-            _ => puzzles[0].title(),
-        };
+        let title = self.title(&puzzles);
         let mut pack = Vec::new();
         for file in puzzles {
             picture::check_size(file.puzzle())?;
@@ -148,6 +148,28 @@ impl Export<'_> {
             pack.push((file, levels));
         }
         Ok(page::html(&title, &pack))
+    }
+
+    fn sheet(&mut self) -> anyhow::Result<String> {
+        let puzzles = self.puzzles()?;
+        let title = self.title(&puzzles);
+        let mut sheet = sheet::Sheet::new(&title);
+        for file in puzzles {
+            picture::check_size(file.puzzle())?;
+            let levels = self.solve(file.puzzle(), self.args.starts.all_or_none(&file)?)?;
+            let target = self.args.starts.target.or(file.puzzle(), file.target())?;
+            let limits = Some(&self.context.limits).filter(|_| !self.args.no_solution);
+            self.stop = sheet.add(&file, &target, &levels, limits)?.or(self.stop);
+        }
+        Ok(sheet.html())
+    }
+
+    /// That of a folder, or else of the one puzzle.
+    fn title(&self, puzzles: &[PuzzleFile]) -> String {
+        match self.args.puzzle.puzzle.canonicalize() {
+            Ok(folder) if self.is_folder() => folder.file_name().unwrap_or("pack".as_ref()).to_string_lossy().into(),
+            _ => puzzles[0].title(),
+        }
     }
 
     fn json(&mut self) -> anyhow::Result<String> {
@@ -179,7 +201,7 @@ impl Export<'_> {
     fn one_puzzle(&self) -> anyhow::Result<PuzzleFile> {
         let path = &self.args.puzzle.puzzle;
         if self.is_folder() {
-            folder::refuse(path).context("only --to html and --to json take a folder")?;
+            folder::refuse(path).context("only --to html, sheet and json take a folder")?;
         }
         self.refuse_to_overwrite(path)?;
         self.args.puzzle.load_for(&self.args.starts.target)
