@@ -29,8 +29,9 @@ struct Best {
     worst_case: u64,
     blemishes: usize,
     unnoticed_swaps: Vec<[String; 2]>,
-    /// The number of wirings that had been tried by then, and the work.
+    /// The number of wirings that had been tried by then.
     tried: u64,
+    /// The work up to the first design with this worst case, so that many small gains can't prolong the search.
     work: u64,
 }
 
@@ -211,15 +212,10 @@ impl Search<'_> {
             }
         }
         let name = |switch: usize| puzzle.switches.name(&puzzle.clocks, switch).into_owned();
+        let work = self.best.as_ref().filter(|best| best.worst_case == worst_case).map_or(self.work, |best| best.work);
         let unnoticed_swaps = pass.unnoticed_swaps.iter().map(|pair| pair.map(name)).collect();
-        self.best = Some(Best {
-            text,
-            worst_case,
-            blemishes: pass.blemishes,
-            unnoticed_swaps,
-            tried: self.tried,
-            work: self.work,
-        });
+        self.best =
+            Some(Best { text, worst_case, blemishes: pass.blemishes, unnoticed_swaps, tried: self.tried, work });
         Ok(())
     }
 

@@ -1,6 +1,8 @@
 //! The command `design`: what it prints, and what it says when it can't.
 
-use crate::support::binary::Folder;
+use std::collections::BTreeSet;
+
+use crate::support::binary::{Folder, run_with};
 
 const LOCK: &str = "# The vault\nclocks = 6\nmodulus = 8\n\n[require]\nnot_greedy = true\n
 [[case]]\nname = 'vault'  # the last room\nexpect = { min = 9, max = 12 }\nunique = true\nneeds_every_switch = true\n";
@@ -36,6 +38,18 @@ fn swapped_wires_fail_the_check_unless_a_note_says_otherwise() {
     }
     // Five different counts take at least 15 presses.
     assert_eq!(missed, 1);
+}
+
+#[test]
+fn a_lock_is_in_one_part_with_no_twin_dials_and_no_second_solution() {
+    for seed in 0..4 {
+        let text = designed(LOCK, &format!("--switches 5 --wires 2..3 --seed {seed}"));
+        let wires: Vec<&str> = text.lines().filter(|line| line.starts_with("clocks = [")).collect();
+        let column = |dial: char| Vec::from_iter(wires.iter().map(|line| line.contains(dial)));
+        assert_eq!(BTreeSet::from_iter(('0'..='5').map(column)).len(), 6, "{text}");
+        let found = run_with(&text, "analyze -").stdout;
+        assert!(found.contains("Independent parts  1\n") && found.contains("Solvable states    32768 "), "{found}");
+    }
 }
 
 #[test]

@@ -63,7 +63,7 @@ impl Trial<'_> {
             let halt = choice.closest.map_or_else(none, Halt::Obstacle);
             return Err(if choice.is_certain { halt } else { halt.uncertain() });
         };
-        self.blemishes += usize::from(is_blemish);
+        self.poor_starts += usize::from(is_blemish);
         self.keep(index, &start, solution)?;
         Ok(start)
     }

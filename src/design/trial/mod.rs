@@ -1,6 +1,7 @@
 //! Tries one wiring against the brief, up to the first thing that it fails: the given starts, the requirements on the
 //! wiring as a whole, and then a start for each other case.
 
+mod blemishes;
 mod choose;
 mod level;
 mod swaps;
@@ -13,7 +14,6 @@ use rand_pcg::Pcg64;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::brief::{Brief, Demand, subject};
-use super::space::parts;
 use super::write::Addition;
 use crate::analysis::Mirrors;
 use crate::budget::Budget;
@@ -85,8 +85,8 @@ pub(super) struct Pass {
     pub additions: Vec<Addition>,
     /// 0 unless the brief asks about it.
     pub worst_case: u64,
-    /// What no brief forbids, but nobody wants: parts that could have been connected, starts that repeat, and starts
-    /// that are solved already. Each outweighs all `unnoticed_swaps`, which count too.
+    /// Those of the wiring, and starts that repeat or are solved already. Each outweighs all `unnoticed_swaps`, which
+    /// count too.
     pub blemishes: usize,
     /// As in [`Design`](super::Design).
     pub unnoticed_swaps: Vec<[usize; 2]>,
@@ -116,7 +116,8 @@ struct Trial<'a> {
     levels: FxHashSet<(State, &'a Goal)>,
     mirrors: Mirrors<'a, ()>,
     censuses: FxHashMap<&'a Goal, Option<Rc<Census>>>,
-    blemishes: usize,
+    /// The chosen starts that repeat or are solved already.
+    poor_starts: usize,
 }
 
 /// Tries `puzzle`, which is the brief's with a wiring, and adds to `work`.
@@ -143,7 +144,7 @@ pub(super) fn run(
         levels: FxHashSet::default(),
         mirrors: Mirrors::new(puzzle, &brief.budget),
         censuses: FxHashMap::default(),
-        blemishes: parts(puzzle) - brief.space.fewest_parts(),
+        poor_starts: 0,
     };
     trial.charge_setup();
     let pass = trial.run();
@@ -165,7 +166,8 @@ impl Trial<'_> {
             additions.push(Addition { start, solution });
         }
         let unnoticed_swaps = self.unnoticed_swaps(&additions)?;
-        let blemishes = self.blemishes * swaps::MAX_SWITCHES.pow(2) + unnoticed_swaps.len();
+        let blemishes =
+            (self.blemishes_of_wiring()? + self.poor_starts) * swaps::MAX_SWITCHES.pow(2) + unnoticed_swaps.len();
         Ok(Pass { additions, worst_case, blemishes, unnoticed_swaps, progress_to_beat })
     }
 
