@@ -19,7 +19,7 @@ const MAX_BINDINGS: usize = 500_000;
 /// A message shows so many characters of a key.
 const MAX_WRITTEN: usize = 200;
 
-/// The `name` of a table with `for`.
+/// The `name` or the `description` of a table with `for`.
 pub(super) struct NameTemplate {
     /// Each value, with the text before it.
     values: Vec<(String, Arc<Source>)>,
@@ -97,7 +97,7 @@ impl Scope<'_> {
         Some(template)
     }
 
-    /// The keys of a table but its name, for messages.
+    /// The keys of a table but its name and description, for messages.
     pub fn keys_as_written(&self, table: Field<shape::Switch>) -> String {
         let document = self.reader.document;
         let key = |value: Spot| {
@@ -105,12 +105,14 @@ impl Scope<'_> {
             write_as_toml(&mut text, document, value);
             format!("`{text:.MAX_WRITTEN$}{}`", if text.chars().nth(MAX_WRITTEN).is_some() { "…" } else { "" })
         };
-        let rules = document.values(table.spot).filter(|&value| document.text(document.key(value)) != "name");
+        let rules = document
+            .values(table.spot)
+            .filter(|&value| !["name", "description"].contains(&document.text(document.key(value))));
         escaped(&rules.map(key).collect::<Vec<_>>().join(", "))
     }
 
-    /// The name for the present binding.
-    pub fn made_name(&self, template: &NameTemplate) -> Option<String> {
+    /// The text for the present binding.
+    pub fn filled_in(&self, template: &NameTemplate) -> Option<String> {
         let Scope { reader, formulas, .. } = *self;
         let binding = formulas.table.borrow().binding.clone();
         let mut name = String::new();
@@ -122,7 +124,14 @@ impl Scope<'_> {
             write_value(&mut name, &reader.keep(value)?);
             formulas.spend(reader, 0, template.span.clone())?;
         }
-        name += &template.end;
+        Some(name + &template.end)
+    }
+
+    /// The name for the present binding.
+    pub fn made_name(&self, template: &NameTemplate) -> Option<String> {
+        let Scope { reader, formulas, .. } = *self;
+        let binding = formulas.table.borrow().binding.clone();
+        let mut name = self.filled_in(template)?;
         for value in binding.values.iter().filter(|_| template.values.is_empty()) {
             if !name.is_empty() {
                 name.push(' ');

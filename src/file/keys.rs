@@ -127,7 +127,7 @@ impl Table for FaceRange {
 }
 
 /// Top-level keys that came after files could name switches like them, and so are still such names.
-pub(super) const ALSO_SWITCH_NAMES: Keys = &["layout", "targets", "avoid", "let"];
+pub(super) const ALSO_SWITCH_NAMES: Keys = &["layout", "targets", "avoid", "let", "captions", "directions"];
 
 /// What people call things before they have read the manual.
 const SYNONYMS: &[(&str, Keys)] = &[

@@ -1,9 +1,9 @@
-//! Reads `layout`: where pictures put the clocks.
+//! Reads `layout` and `captions`: where pictures put the clocks, and what they write over them.
 
 use super::drawing::{bad_drawing, each_row};
-use super::field::Field;
+use super::field::{Entries, Field};
 use super::scope::Scope;
-use super::shape::Drawing;
+use super::shape::{ClockList, Drawing};
 use crate::model::Layout;
 
 const HELP: &str = "a layout is \"centred\", or names each clock once, in rows, with `.` for a gap";
@@ -16,6 +16,11 @@ impl Scope<'_> {
 
     pub fn layout(&self, field: Field<Drawing>) -> Option<Layout> {
         if self.is_centred(field) { self.centred_layout(field) } else { self.drawn_layout(field) }
+    }
+
+    pub fn captions(&self, table: Field<Entries<ClockList>>) -> Option<Vec<(String, Vec<usize>)>> {
+        let entries = self.reader.entries(table, "a table from texts to clocks, such as { Front = [0, 1] }")?;
+        self.reader.all(entries.map(|(text, list)| Some((text.into(), self.clock_list(list)?))))
     }
 
     fn centred_layout(&self, field: Field<Drawing>) -> Option<Layout> {

@@ -80,7 +80,9 @@ pub(super) fn puzzle_file(reader: &Reader, options: &ReadOptions) -> Option<Puzz
     let requirements = reader.optional(file.require).map(|table| case::requirements(reader, &table, order));
     // A drawn layout is for the board of the file's own size.
     let layout = file.layout.filter(|&field| options.size.is_none() || scope.is_centred(field));
+    let captions = file.captions.filter(|_| options.size.is_none()).and_then(|table| scope.captions(table));
     clocks.layout = layout.and_then(|field| scope.layout(field));
+    clocks.captions = captions.unwrap_or_default();
     clocks.is_one_row |= formulas.uses_cells.get() && clocks.board.is_none();
     let vocabulary = formulas.vocabulary.take();
     if options.faces.is_some() {

@@ -177,6 +177,7 @@ fn demands_on_values() -> Vec<(&'static str, Value)> {
                 "then": { "properties": { "grid": has_any_of(&["pattern", "stencil"]) } },
             }),
         ),
+        ("File", json!({ "properties": { "directions": { "minItems": 2, "maxItems": 2 } } })),
         ("Modulus", json!({ "minimum": 2, "maximum": i32::MAX })),
         ("ClockId", json!({ "minimum": 0 })),
         ("Allowed", json!({ "minItems": 1 })),

@@ -34,6 +34,10 @@ tables! {
         pub columns: Key<AtLeast<1>>,
         /// For pictures: "centred", or rows that name the clocks, with . for a gap.
         pub layout: Key<Drawing>,
+        /// For pictures: lines of text, each with the clocks that it stands over, as in { Front = [0, 1] }.
+        pub captions: Key<Entries<ClockList>>,
+        /// What forwards and backwards are called, as in ["clockwise", "anticlockwise"].
+        pub directions: Key<Vec<String>>,
         /// Where the clocks begin: a list of faces or of rows, a string, or one face for every clock.
         pub start: Key<State>,
         /// A state in which ? leaves a clock free, a table from clocks to faces, "same", or a formula: "= sum(x) == 3".
@@ -67,6 +71,8 @@ tables! {
     pub(super) struct Switch {
         /// The default is its number. With for, each {…} is replaced by its value.
         pub name: Key<String>,
+        /// How to work it on the real thing. With for, each {…} is replaced by its value.
+        pub description: Key<String>,
         /// Makes one switch for each binding, as in "a in clocks for b in clocks if a != b".
         pub r#for: Key<String>,
         /// Names for values or formulas, which the formulas of this table can use.

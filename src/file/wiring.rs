@@ -101,6 +101,7 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
         }
         wiring.stamper = Stamper::new(scope, grid.map(Grid::size));
     }
+    wiring.switches.directions = file.directions.and_then(|list| directions(reader, list));
     let avoid = file.avoid.map(|field| scope.guard(Some(field))).filter(|avoid| !avoid.is_false);
     let avoid = avoid.map(|avoid| avoid.condition.unwrap_or(Pattern::default().into()));
     wiring.switches.avoid = avoid.filter(|avoid| *avoid != Condition::NEVER);
@@ -137,6 +138,12 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
         (None, None, None) => {}
     }
     Some(wiring.finish())
+}
+
+fn directions(reader: &Reader, list: Field<Vec<String>>) -> Option<[String; 2]> {
+    const WHAT: &str = "two words, for forwards and backwards, such as [\"right\", \"left\"]";
+    let words = reader.all(reader.list(list, WHAT)?.map(|word| reader.read(word)))?;
+    words.try_into().ok().or_else(|| reader.refuse(reader.expected(list, WHAT)))
 }
 
 impl Wiring<'_> {
@@ -222,12 +229,23 @@ impl Wiring<'_> {
                 self.add_switch(field, &table);
             }
         }
+        if table.r#for.is_none()
+            && let Some(text) = self.reader.optional(table.description)
+        {
+            (first..self.switches.count()).try_for_each(|switch| self.describe(switch, text.clone(), field.span()));
+        }
         if table.stamp.is_none() && self.scope.formulas.has_any_in_table() {
             let keys = self.scope.keys_as_written(field);
             self.switches.formula_tables.push((first..self.switches.count(), keys));
         }
         self.scope.formulas.end_table(self.reader);
         self.add_quota(first, &table);
+    }
+
+    fn describe(&mut self, switch: usize, text: String, span: Range<usize>) -> Option<()> {
+        self.reader.claim(size_of::<(usize, String)>() + text.len(), span)?;
+        self.switches.descriptions.insert(switch, text);
+        Some(())
     }
 
     fn add_stamp(&mut self, number: usize, field: Field<shape::Switch>, table: &shape::Switch) {
@@ -278,6 +296,7 @@ impl Wiring<'_> {
         let Scope { reader, formulas, .. } = self.scope;
         let (clauses, faults_before) = (table.r#for?, reader.fault_count());
         let template = self.scope.name_template(table.name, clauses)?;
+        let description = self.scope.name_template(table.description, clauses)?;
         if bindings.is_empty() {
             self.spans.empty_fors.push(clauses.span());
             self.read_press(Reach::Never, table);
@@ -293,6 +312,9 @@ impl Wiring<'_> {
             let name = self.scope.made_name(&template)?;
             reader.claim(SWITCH_BYTES + name.len(), clauses.span())?;
             self.switches.names.insert(self.switches.count(), name);
+            if table.description.is_some() {
+                self.describe(self.switches.count(), self.scope.filled_in(&description)?, clauses.span())?;
+            }
             self.add_switch(field, table);
             formulas.spend(reader, (reader.memory.claimed() - claimed) / BYTES_PER_STEP, clauses.span())?;
             if reader.fault_count() > faults_before || reader.has_given_up() {

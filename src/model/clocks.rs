@@ -24,6 +24,8 @@ pub(crate) struct Clocks {
     pub faces: Vec<FaceList>,
     pub board: Option<Board>,
     pub layout: Option<Layout>,
+    /// For pictures: lines of text, each over some clocks.
+    pub captions: Vec<(String, Vec<usize>)>,
     pub first_id: usize,
     /// Whether the rules take a puzzle that is no board for one row, so that a start in rows is a mistake.
     pub is_one_row: bool,

@@ -63,6 +63,10 @@ pub(crate) struct Switches {
     /// For each generated switch, the clock that it sits on. Generated switches come first.
     pub homes: Vec<u32>,
     pub names: FxHashMap<usize, String>,
+    /// How to work a switch on the real thing, for those that say.
+    pub descriptions: FxHashMap<usize, String>,
+    /// What forwards and backwards are called.
+    pub directions: Option<[String; 2]>,
     /// The switches whose `if` is false whatever the state, each with that `if`. They do nothing and have a cap
     /// of 0, and so don't make order matter.
     pub disabled: FxHashMap<usize, Condition>,

@@ -131,7 +131,11 @@ fn write_moves(out: &mut impl Write, puzzle: &Puzzle, solution: &Solution) -> io
     let width = labels.iter().map(|label| label.width()).max().unwrap_or(0);
     for (label, &step) in labels.iter().zip(&moves) {
         let gap = " ".repeat(width - label.width());
-        writeln!(out, "  {label}{gap}  {PRESSED}{}{PRESSED:#}", words::amount(puzzle, step))?;
+        write!(out, "  {label}{gap}  {PRESSED}{}{PRESSED:#}", words::amount(puzzle, step))?;
+        match words::instruction(puzzle, step).as_str() {
+            "" => writeln!(out)?,
+            instruction => writeln!(out, "  {FAINT}{instruction}{FAINT:#}")?,
+        }
     }
     writeln!(out)
 }

@@ -70,6 +70,16 @@ pub(super) fn amount(puzzle: &Puzzle, step: Move) -> String {
     }
 }
 
+/// How to make a move on the real thing, by the file's `description` and `directions`. Empty if it has neither.
+pub(super) fn instruction(puzzle: &Puzzle, step: Move) -> String {
+    let description = puzzle.switches.descriptions.get(&step.switch).map(|text| escaped(text));
+    let can_reverse = puzzle.switch(step.switch).is_some_and(|switch| switch.turn() != Turn::Forward);
+    let directions = puzzle.switches.directions.as_ref().filter(|_| can_reverse);
+    let way =
+        directions.map(|ways| format!("{} {}", step.times.unsigned_abs(), escaped(&ways[usize::from(step.times < 0)])));
+    description.into_iter().chain(way).collect::<Vec<_>>().join(": ")
+}
+
 /// A move with its switch: `switch 3 ×2`.
 pub(super) fn describe(puzzle: &Puzzle, step: Move) -> String {
     format!("{} {}", switch_label(puzzle, step.switch), amount(puzzle, step))

@@ -103,3 +103,49 @@ fn the_picture_in_the_manual_is_what_the_tool_makes() {
         snapbox::Data::read_from(&super::in_project("docs/clocksync.svg"), Some(snapbox::data::DataFormat::Text));
     snapbox::assert_data_eq!(run("export --to svg").stdout, picture.raw());
 }
+
+/// What each clock of a file is drawn as.
+fn looks(file: &str) -> String {
+    let game = run_with(file, "export - --to json --no-solution").exits(0).object();
+    let looks = game["clocks"].as_array().unwrap().iter().map(|clock| clock["picture"]["look"].as_str().unwrap());
+    looks.collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn looks_follow_from_what_the_presses_do() {
+    let three = "clocks = ['a', 'b', 'c']\nmodulus = 4\nstart = 1\n[[switch]]\n";
+    let pairs = "for = 'i in clocks for j in clocks if i != j'\n";
+    let pour = "let = { n = '= min(x[i], 3 - x[j])' }\nclocks = '= [i, j]'\nstep = '= [-n, n]'";
+    let lift = "for = 'i in range(3) for peg in range(4)'\nset = '= {i: peg}'\n";
+    let is_free = "if = '= all(x[j] not in (x[i], peg) for j in range(i))'";
+    for (file, expected) in [
+        (format!("{three}clocks = [0, 1]"), "dial dial dial"),
+        (format!("overflow = 'block'\n{three}clocks = [0, 1]"), "slider slider slider"),
+        (format!("{three}{pairs}{pour}"), "jug jug jug"),
+        (format!("{three}{pairs}cycle = '= [i, j]'"), "tile tile tile"),
+        (format!("{three}{lift}{is_free}"), "disc disc disc"),
+        (format!("{three}{lift}"), "tile tile tile"),
+        (
+            "faces = ['.', 'o']\nstart = 'oo.'\ntarget = '..o'\n[[switch]]\nstamp = 'o o . -> . . o'".into(),
+            "peg peg peg",
+        ),
+    ] {
+        assert_eq!(looks(&file), expected, "{file}");
+    }
+}
+
+#[test]
+fn captions_descriptions_and_directions_reach_the_answer_and_the_picture() {
+    let file = "modulus = 9\nstart = [2, 7]\nturn = 'any'\ndirections = ['up', 'down']\ncaptions = { '<Lid>' = [0] }\n\
+                [[switch]]\nfor = 'i in clocks'\ndescription = 'Turn knob {i + 1}'\nclocks = '= [i]'";
+    run_with(file, "solve -").exits(0).says("Turn knob 1: 2 down").says("Turn knob 2: 2 up");
+    run_with(file, "export - --to svg").exits(0).says("&lt;Lid&gt;").says("Turn knob 2: 2 up");
+    run_with(file.replace(", 'down'", ""), "solve -").complains_of("two words");
+    run_with(file.replace("= [0] }", "= [2] }"), "solve -").complains_of("clock 2");
+}
+
+#[test]
+fn switches_may_still_be_named_like_the_keys_for_pictures() {
+    let file = "clocks = 2\nmodulus = 2\nstart = 1\n[switches]\ncaptions = [0]\ndirections = [1]";
+    run_with(file, "solve -").exits(0).says("captions").says("directions");
+}

@@ -16,13 +16,15 @@ modulus = 9
 first_id = 0
 columns = 2
 layout = 'centred'
+captions = { c = [0] }
+directions = ['up', 'down']
 start = [1, 1]
 targets = [{ 0 = { min = 1, max = 2 }, 1 = [1, 2] }]
 avoid = '88'
 turn = 'forward'
 overflow = 'wrap'
 switch = [
-  { name = 's', clocks = [0], step = 1, turn = 'forward', cost = 1, max_presses = 1, if = '??', cycle = [0, 1], set = { 0 = 1 }, also = [{ if = '??', cycle = [[0, 1]], set = {}, clocks = [0], step = [1] }] },
+  { name = 's', description = 'd', clocks = [0], step = 1, turn = 'forward', cost = 1, max_presses = 1, if = '??', cycle = [0, 1], set = { 0 = 1 }, also = [{ if = '??', cycle = [[0, 1]], set = {}, clocks = [0], step = [1] }] },
   { seen = ['00', '11'] },
 ]
 case = [{ name = 'c', description = 'd', start = 1, target = 'same', expect = { min = 1, max = 9 }, unique = true }]

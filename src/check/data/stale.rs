@@ -15,7 +15,7 @@ use crate::table::{Cell, files_called};
 use crate::verify::Replay;
 
 /// The fields of clocks and switches that are only for show, or follow from the others.
-const NOT_RULES: [&str; 2] = ["picture", "period"];
+const NOT_RULES: [&str; 3] = ["picture", "period", "description"];
 const MAX_DIFFERENCES: usize = 10;
 
 #[derive(Deserialize)]

@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::formulas::Formulas;
 use super::rules::{Condition, Part, RuleWriter, any_of};
 use crate::model::{Goal, Quota};
-use crate::render::picture::arrangement::{Arrangement, Point};
+use crate::render::picture::arrangement::{Arrangement, Point, Size};
 use crate::render::picture::goal;
 use crate::render::picture::look::Look;
 use crate::render::{json, words};
@@ -32,6 +32,8 @@ pub struct Game<'a> {
     uses: Vec<Uses>,
     #[serde(skip_serializing_if = "Option::is_none")]
     formulas: Option<Formulas>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    directions: Option<&'a [String; 2]>,
     picture: Arrangement,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     options: Vec<&'a str>,
@@ -42,22 +44,25 @@ impl<'a> Game<'a> {
     /// A level without an outcome tells nothing of its solution or its cost.
     pub fn new(file: &'a PuzzleFile, levels: &'a [(Challenge, Option<Outcome>)]) -> Self {
         let puzzle = file.puzzle();
-        let picture = Arrangement::new(puzzle);
+        let mut picture = Arrangement::new(puzzle);
         let mut writer = RuleWriter::new(puzzle);
         let uses = |quota: &Quota| Uses { switches: quota.switches().collect(), min: quota.min, max: quota.max };
         Game {
             name: file.title(),
             description: file.description(),
             ordered: puzzle.order_matters(),
-            clocks: clocks(puzzle, &picture),
+            clocks: clocks(puzzle, &mut picture),
             switches: puzzle
                 .switches()
                 .enumerate()
-                .map(|(index, switch)| Switch::new(switch, writer.press(index)))
+                .map(|(index, switch)| {
+                    Switch::new(switch, puzzle.switches.descriptions.get(&index), writer.press(index))
+                })
                 .collect(),
             avoid: puzzle.avoid().map(|avoid| writer.condition(avoid)).unwrap_or_default(),
             uses: puzzle.quotas().iter().map(uses).collect(),
             formulas: writer.finish(),
+            directions: puzzle.switches.directions.as_ref(),
             picture,
             options: Vec::new(),
             levels: Level::all(puzzle, levels),
@@ -87,17 +92,27 @@ struct Clock<'a> {
 struct ClockPicture {
     #[serde(flatten)]
     centre: Point,
+    /// Absent for one cell.
+    #[serde(flatten)]
+    size: Option<Size>,
+    /// The row and column, where the picture's labels tell those and the clock's name is a number that it doesn't show.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    place: Option<String>,
     #[serde(flatten)]
     look: Look,
 }
 
-fn clocks<'a>(puzzle: &'a Puzzle, picture: &Arrangement) -> Vec<Clock<'a>> {
+fn clocks<'a>(puzzle: &'a Puzzle, picture: &mut Arrangement) -> Vec<Clock<'a>> {
     let position_count: u64 = puzzle.moduli().iter().copied().map(u64::from).sum();
     let lists_faces = !puzzle.clocks.faces.is_empty() || position_count <= MAX_NUMBERED_FACES;
-    let looks = Look::of_each_clock(puzzle, picture.tiling);
+    let looks = std::mem::take(&mut picture.looks);
+    let is_numbered_unseen = picture.has_unseen_numbers(puzzle);
     let mut clocks = Vec::new();
     for (index, (clock, look)) in puzzle.clocks().zip(looks).enumerate() {
         let (row, column) = clock.place();
+        let size = Some(picture.sizes[index]).filter(|&size| size != Size::CELL);
+        let first = puzzle.clocks.first_id;
+        let place = is_numbered_unseen.then(|| format!("r{}c{}", row + first, column + first));
         clocks.push(Clock {
             name: clock.name(),
             modulus: clock.modulus(),
@@ -105,7 +120,7 @@ fn clocks<'a>(puzzle: &'a Puzzle, picture: &Arrangement) -> Vec<Clock<'a>> {
             row,
             column,
             overflow: puzzle.overflow_of(index).keyword(),
-            picture: ClockPicture { centre: picture.centres[index], look },
+            picture: ClockPicture { centre: picture.centres[index], size, place, look },
         });
     }
     clocks
@@ -122,6 +137,8 @@ struct Uses {
 #[derive(Serialize)]
 struct Switch<'a> {
     name: Cow<'a, str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    description: Option<&'a String>,
     turn: &'static str,
     cost: u64,
     max_presses: Option<u64>,
@@ -133,9 +150,10 @@ struct Switch<'a> {
 }
 
 impl<'a> Switch<'a> {
-    fn new(switch: crate::Switch<'a>, (own, also): (Part, Vec<Part>)) -> Self {
+    fn new(switch: crate::Switch<'a>, description: Option<&'a String>, (own, also): (Part, Vec<Part>)) -> Self {
         Switch {
             name: switch.name(),
+            description,
             turn: match switch.turn() {
                 Turn::Forward => "forward",
                 Turn::Both => "both",
@@ -189,7 +207,7 @@ impl<'a> Level<'a> {
             description: level.description.as_deref(),
             start: level.start.positions(),
             aim,
-            goal: goal::sentence(puzzle, &level.target).unwrap_or("Target: as marked on each clock.".into()),
+            goal: goal::sentence(puzzle, &level.target).unwrap_or("Target: as marked in green.".into()),
             answer: outcome.map(|outcome| Answer::new(puzzle, level, outcome)),
         }
     }

@@ -6,11 +6,15 @@ use std::f64::consts::TAU;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::look::{Look, has_places};
+use super::sized::{self, Placed};
 use crate::Puzzle;
 use crate::model::Layout;
 
 /// More clocks without a board are folded into rows.
 const LONGEST_ROW: usize = 8;
+/// The same where they are pieces, or the cells of one row.
+const LONGEST_ROW_OF_CELLS: usize = 16;
 /// A graph of up to this many clocks is drawn as a ring, unless its file places them.
 const LARGEST_RING: usize = 24;
 /// More edges than this hide the clocks.
@@ -20,6 +24,11 @@ pub const NAME_LETTERS: usize = 9;
 const NAME_LINE: f64 = 0.24;
 /// The room for the labels of rows, and of columns.
 const RULER: f64 = 0.5;
+/// Half the width of a letter in a label.
+const HALF_LETTER: f64 = 0.09;
+/// The room for a caption above its clocks, and the margin on their other sides.
+const CAPTION_LINE: f64 = 0.42;
+const CAPTION_MARGIN: f64 = 0.08;
 /// From one row of hexagons to the next: half the root of three.
 const HEXAGON_PITCH: f64 = 0.866;
 
@@ -30,6 +39,16 @@ pub struct Point {
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
+pub struct Size {
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Size {
+    pub const CELL: Size = Size { width: 1.0, height: 1.0 };
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tiling {
     Square,
@@ -37,12 +56,29 @@ pub enum Tiling {
     Loose,
 }
 
-/// The name of a row or a column.
+/// The name of a row, a column, a slider or a peg.
 #[derive(Serialize)]
 pub struct Label {
     pub text: String,
     #[serde(flatten)]
     pub centre: Point,
+}
+
+impl Label {
+    /// Half its width.
+    pub fn radius(&self) -> f64 {
+        (HALF_LETTER * self.text.width().saturating_sub(2) as f64 + HALF_LETTER).max(RULER / 2.0)
+    }
+}
+
+/// A panel behind some clocks, with a line of text above them.
+#[derive(Serialize)]
+pub struct Caption {
+    pub text: String,
+    #[serde(flatten)]
+    pub centre: Point,
+    #[serde(flatten)]
+    pub size: Size,
 }
 
 #[derive(Serialize)]
@@ -55,9 +91,20 @@ pub struct Arrangement {
     pub labels: Vec<Label>,
     /// Pairs of clocks that a graph joins.
     pub edges: BTreeSet<(usize, usize)>,
-    /// Of each clock.
+    pub captions: Vec<Caption>,
+    /// The foot of each peg that discs lie on.
+    pub pegs: Vec<Point>,
+    /// Whether the edges of the board join up.
+    pub wraps: bool,
+    /// Whether the places mean nothing, so that a narrow screen may take shorter rows.
+    pub folds: bool,
+    /// Of each clock. Those of discs are for all of them on the first peg.
     #[serde(skip)]
     pub centres: Vec<Point>,
+    #[serde(skip)]
+    pub sizes: Vec<Size>,
+    #[serde(skip)]
+    pub looks: Vec<Look>,
 }
 
 impl Arrangement {
@@ -69,55 +116,136 @@ impl Arrangement {
             Some(layout) if is_grid && clocks.names.is_empty() && is_honeycomb(puzzle, layout) => Tiling::Hexagonal,
             None | Some(_) => Tiling::Loose,
         };
-        let name_lines = if tiling == Tiling::Loose || !clocks.names.is_empty() {
-            let longest = puzzle.clocks().map(|clock| clock.name().width()).max().unwrap_or(0);
-            longest.div_ceil(NAME_LETTERS).clamp(1, 3)
-        } else {
-            0
-        };
+        let looks = Look::of_each_clock(puzzle, tiling);
+        let is_piece = |look: &Look| matches!(look, Look::Tile { blank: Some(_), .. } | Look::Peg { .. });
+        // Moves on such a board are named by rows and columns, and a number under a piece would be taken for its own.
+        let is_square = tiling == Tiling::Loose && clocks.board.is_some() && clocks.layout.is_none();
+        let is_square =
+            is_square && clocks.names.is_empty() && (!puzzle.switches.stamps.is_empty() || looks.iter().any(is_piece));
+        let tiling = if is_square { Tiling::Square } else { tiling };
+        let is_named_below = |(_, look): &(_, &Look)| !matches!(look, Look::Slider | Look::Disc { .. });
+        let longest = puzzle.clocks().zip(&looks).filter(is_named_below).map(|(clock, _)| clock.name().width()).max();
+        let longest = longest.filter(|_| tiling == Tiling::Loose || !clocks.names.is_empty());
+        let name_lines = longest.map_or(0, |longest| longest.div_ceil(NAME_LETTERS).clamp(1, 3));
         let name_room = name_lines as f64 * NAME_LINE;
         let pitch = if tiling == Tiling::Hexagonal { HEXAGON_PITCH } else { 1.0 + name_room };
 
         let mut edges = if is_grid { BTreeSet::new() } else { graph_edges(puzzle) };
-        let centres = match (&clocks.layout, &clocks.board) {
-            (Some(layout), _) => as_laid_out(layout, clocks.count(), pitch),
+        let in_cells =
+            |centres: Vec<Point>| Placed { sizes: vec![Size::CELL; centres.len()], centres, ..Placed::default() };
+        let Placed { centres, sizes, mut labels, pegs } = match (&clocks.layout, &clocks.board) {
+            (Some(layout), _) => in_cells(as_laid_out(layout, clocks.count(), pitch)),
             (None, None) if !edges.is_empty() && (3..=LARGEST_RING).contains(&clocks.count()) => {
-                in_a_ring(clocks.count(), pitch)
+                in_cells(in_a_ring(clocks.count(), pitch))
+            }
+            (None, _) if matches!(looks.first(), Some(Look::Disc { .. })) => sized::on_pegs(puzzle, &looks),
+            (None, _) if looks.iter().any(|look| matches!(look, Look::Slider | Look::Jug)) => {
+                sized::on_shelves(puzzle, &looks, name_room)
             }
             (None, _) => {
                 // In rows, an edge would run through the clocks between its ends.
                 edges.clear();
-                in_rows(puzzle, pitch)
+                in_cells(in_rows(puzzle, pitch))
             }
         };
-        let labels = match tiling {
-            Tiling::Square => square_labels(puzzle, pitch),
-            Tiling::Hexagonal => hexagonal_labels(puzzle, &centres),
-            Tiling::Loose => Vec::new(),
+        match tiling {
+            Tiling::Square => labels = square_labels(puzzle, pitch),
+            Tiling::Hexagonal => labels = hexagonal_labels(puzzle, &centres),
+            Tiling::Loose => {}
+        }
+        let has_hands = looks.iter().all(|look| matches!(look, Look::Dial | Look::Gauge));
+        let mut arrangement = Arrangement {
+            width: 0.0,
+            height: 0.0,
+            tiling,
+            name_lines,
+            labels,
+            edges,
+            captions: Vec::new(),
+            pegs,
+            wraps: clocks.board.as_ref().is_some_and(|board| board.wraps),
+            folds: has_hands && !has_places(puzzle) && clocks.captions.is_empty(),
+            centres,
+            sizes,
+            looks,
         };
-        let mut arrangement = Arrangement { width: 0.0, height: 0.0, tiling, name_lines, labels, edges, centres };
-        arrangement.frame(name_room);
+        let captions = clocks.captions.iter().filter(|(_, members)| !members.is_empty());
+        arrangement.captions = captions.map(|(text, members)| arrangement.caption(text, members)).collect();
+        arrangement.frame();
         arrangement
     }
 
-    /// Moves everything up against the origin, and takes its size.
-    fn frame(&mut self, name_room: f64) {
-        let clocks = self.centres.iter().map(|&centre| (centre, 0.5, name_room));
-        let labels = self.labels.iter().map(|label| (label.centre, RULER / 2.0, 0.0));
-        let mut least = Point { x: f64::MAX, y: f64::MAX };
-        let mut most = Point { x: f64::MIN, y: f64::MIN };
-        for (Point { x, y }, radius, below) in clocks.chain(labels) {
-            least = Point { x: least.x.min(x - radius), y: least.y.min(y - radius) };
-            most = Point { x: most.x.max(x + radius), y: most.y.max(y + radius + below) };
+    /// Whether the clocks go by numbers, while the picture shows only their rows and columns.
+    pub fn has_unseen_numbers(&self, puzzle: &Puzzle) -> bool {
+        let is_grid = puzzle.clocks.board.as_ref().is_some_and(|board| board.is_grid);
+        self.tiling == Tiling::Square && !is_grid
+    }
+
+    /// Where a clock is drawn in a state. Only a disc moves: it falls onto those below it on its peg.
+    pub fn centre_in(&self, positions: &[Option<u32>], clock: usize) -> Point {
+        let (own, Some(peg)) = (self.centres[clock], positions[clock].and_then(|at| self.pegs.get(at as usize))) else {
+            return self.centres[clock];
+        };
+        let is_below = |&other: &usize| positions[other] == positions[clock] && self.centres[other].y > own.y;
+        let below = (0..positions.len()).filter(is_below).count();
+        Point { x: peg.x, y: peg.y - self.sizes[clock].height * (below as f64 + 0.5) }
+    }
+
+    /// Two opposite corners of a clock with its name.
+    fn corners_of(&self, clock: usize) -> [Point; 2] {
+        let [least, most] = corners(self.centres[clock], self.sizes[clock]);
+        let name_lines = if self.looks[clock] == Look::Slider { 0 } else { self.name_lines };
+        [least, Point { y: most.y + name_lines as f64 * NAME_LINE, ..most }]
+    }
+
+    fn caption(&self, text: &str, members: &[usize]) -> Caption {
+        let [least, most] = bounds(members.iter().flat_map(|&clock| self.corners_of(clock)));
+        let (top, bottom) = (least.y - CAPTION_LINE, most.y + CAPTION_MARGIN);
+        Caption {
+            text: text.into(),
+            centre: Point { x: (least.x + most.x) / 2.0, y: (top + bottom) / 2.0 },
+            size: Size { width: most.x - least.x + 2.0 * CAPTION_MARGIN, height: bottom - top },
         }
+    }
+
+    /// Moves everything up against the origin, and takes its size.
+    fn frame(&mut self) {
+        let clocks = (0..self.centres.len()).flat_map(|clock| self.corners_of(clock));
+        let size_of = |label: &Label| Size { width: 2.0 * label.radius(), height: RULER };
+        let labels = self.labels.iter().flat_map(|label| corners(label.centre, size_of(label)));
+        let captions = self.captions.iter().flat_map(|caption| corners(caption.centre, caption.size));
+        let pegs = sized::room_of_pegs(&self.pegs, self.centres.len());
+        let [least, most] = bounds(clocks.chain(labels).chain(captions).chain(pegs));
+
         // Rounding keeps the output short, and the same under every library's sine.
         let rounded = |length: f64| (length * 100.0).round() / 100.0;
-        for point in self.centres.iter_mut().chain(self.labels.iter_mut().map(|label| &mut label.centre)) {
+        let labels = self.labels.iter_mut().map(|label| &mut label.centre);
+        let (captions, panels): (Vec<_>, Vec<_>) =
+            self.captions.iter_mut().map(|at| (&mut at.centre, &mut at.size)).unzip();
+        for point in self.centres.iter_mut().chain(&mut self.pegs).chain(labels).chain(captions) {
             *point = Point { x: rounded(point.x - least.x), y: rounded(point.y - least.y) };
+        }
+        for size in self.sizes.iter_mut().chain(panels) {
+            *size = Size { width: rounded(size.width), height: rounded(size.height) };
         }
         self.width = rounded(most.x - least.x);
         self.height = rounded(most.y - least.y);
     }
+}
+
+fn corners(Point { x, y }: Point, Size { width, height }: Size) -> [Point; 2] {
+    [Point { x: x - width / 2.0, y: y - height / 2.0 }, Point { x: x + width / 2.0, y: y + height / 2.0 }]
+}
+
+/// The top left and the bottom right corner of the rectangle round some points.
+fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
+    let mut least = Point { x: f64::MAX, y: f64::MAX };
+    let mut most = Point { x: f64::MIN, y: f64::MIN };
+    for Point { x, y } in points {
+        least = Point { x: least.x.min(x), y: least.y.min(y) };
+        most = Point { x: most.x.max(x), y: most.y.max(y) };
+    }
+    [least, most]
 }
 
 /// Whether a layout has the rows of the board, each set off from the last by half a cell.
@@ -160,7 +288,9 @@ fn in_a_ring(clock_count: usize, pitch: f64) -> Vec<Point> {
 
 fn in_rows(puzzle: &Puzzle, pitch: f64) -> Vec<Point> {
     let count = puzzle.clocks.count();
-    let row_count = count.div_ceil(LONGEST_ROW.max(count.isqrt()));
+    let is_line = puzzle.clocks.is_one_row || !puzzle.switches.behaviours.is_empty() && puzzle.clocks.names.is_empty();
+    let longest = if is_line { LONGEST_ROW_OF_CELLS } else { LONGEST_ROW };
+    let row_count = count.div_ceil(longest.max(count.isqrt()));
     let width = count.div_ceil(row_count.max(1));
     let mut centres = Vec::new();
     for (index, clock) in puzzle.clocks().enumerate() {

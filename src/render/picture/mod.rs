@@ -4,12 +4,14 @@ pub(super) mod arrangement;
 mod block;
 mod dial;
 pub(super) mod goal;
+mod habits;
 pub(super) mod look;
+mod sized;
 
 use maud::{Markup, html};
 
-use self::arrangement::{Arrangement, NAME_LETTERS, Point, Tiling};
-use self::block::{ACCENT, Block, CELL, FAINT, INK, text_lines};
+use self::arrangement::{Arrangement, NAME_LETTERS, Point, Size, Tiling};
+use self::block::{ACCENT, Block, CELL, FAINT, INK, fitted_text, text_lines};
 use self::look::Look;
 use crate::model::{Goal, Order};
 use crate::render::words;
@@ -72,16 +74,23 @@ fn centred(centre: Point, markup: Markup) -> Markup {
     html! { g transform={ "translate(" (pixels(centre.x)) " " (pixels(centre.y)) ")" } { (markup) } "\n" }
 }
 
+/// Around the origin, with its text at the top.
+fn panel(text: &str, size: Size) -> Markup {
+    let [width, height] = [size.width, size.height].map(|length| pixels(length) as i64);
+    html! {
+        rect x=(-width / 2) y=(-height / 2) width=(width) height=(height) rx="14" fill=(BLANK) {}
+        g transform={ "translate(0 " (17 - height / 2) ")" } { (fitted_text(text, width as usize, 15.0, INK)) }
+    }
+}
+
 struct Painter<'a> {
     puzzle: &'a Puzzle,
     arrangement: Arrangement,
-    looks: Vec<Look>,
 }
 
 impl<'a> Painter<'a> {
     fn new(puzzle: &'a Puzzle) -> Self {
-        let arrangement = Arrangement::new(puzzle);
-        Painter { puzzle, looks: Look::of_each_clock(puzzle, arrangement.tiling), arrangement }
+        Painter { puzzle, arrangement: Arrangement::new(puzzle) }
     }
 
     fn figure(&self, title: &str, level: &Challenge, moves: &[Move], verdict: Option<String>) -> Block {
@@ -90,12 +99,14 @@ impl<'a> Painter<'a> {
             Goal::Same | Goal::Patterns(_) | Goal::Formulas(_) => None,
         };
         let start = level.start.positions();
-        let start = self.board(|clock| self.clock(clock, start[clock], wanted.and_then(|wanted| wanted[clock])));
+        let shown: Vec<_> = start.iter().copied().map(Some).collect();
+        let start =
+            self.board(&shown, |clock| self.clock(clock, start[clock], wanted.and_then(|wanted| wanted[clock])));
         let mut panels = vec![start.titled("START")];
         let mut sentences = Vec::from_iter(goal::sentence(self.puzzle, &level.target));
         if let Some(wanted) = wanted.filter(|_| sentences.is_empty()) {
             let free = || dial::plate(BLANK, self.is_round(), "?", FAINT);
-            let target = self.board(|clock| wanted[clock].map_or_else(free, |at| self.clock(clock, at, None)));
+            let target = self.board(wanted, |clock| wanted[clock].map_or_else(free, |at| self.clock(clock, at, None)));
             panels.push(target.titled("TARGET"));
         }
         if self.puzzle.clocks.board.as_ref().is_some_and(|board| board.wraps) {
@@ -117,24 +128,32 @@ impl<'a> Painter<'a> {
 
     fn clock(&self, index: usize, position: u32, wanted: Option<u32>) -> Markup {
         let clock = self.puzzle.clock(index);
-        clock.map(|clock| dial::draw(clock, &self.looks[index], self.is_round(), position, wanted)).unwrap_or_default()
+        let (look, size) = (&self.arrangement.looks[index], self.arrangement.sizes[index]);
+        clock.map(|clock| dial::draw(clock, look, size, self.is_round(), position, wanted)).unwrap_or_default()
     }
 
-    /// A drawing for each clock, in the board's shape, with its names.
-    fn board(&self, cell: impl Fn(usize) -> Markup) -> Block {
-        let Arrangement { width, height, name_lines, labels, edges, centres, .. } = &self.arrangement;
+    /// A drawing for each clock, in the board's shape, with its names. Discs lie where `positions` has them.
+    fn board(&self, positions: &[Option<u32>], cell: impl Fn(usize) -> Markup) -> Block {
+        let Arrangement { width, height, name_lines, labels, edges, captions, pegs, centres, sizes, looks, .. } =
+            &self.arrangement;
         let name = |clock: usize| {
             let name = text_lines(&self.puzzle.clocks.name(clock), NAME_LETTERS, *name_lines, FAINT, |_| 12.0);
-            html! { g transform={ "translate(0 " (34 + 8 * name_lines) ")" } { (name) } }
+            html! { g transform={ "translate(0 " (pixels(sizes[clock].height / 2.0) - 2 + 8 * name_lines) ")" } { (name) } }
         };
         let markup = html! {
+            @for caption in captions { (centred(caption.centre, panel(&caption.text, caption.size))) }
+            @for peg in pegs {
+                path d={ "M" (pixels(peg.x)) " 8V" (pixels(peg.y) + 3) "m-70 0h140" } fill="none" stroke="#aab3c8"
+                    stroke-width="6" stroke-linecap="round" {}
+            }
             @for &(from, to) in edges {
                 line x1=(pixels(centres[from].x)) y1=(pixels(centres[from].y))
                     x2=(pixels(centres[to].x)) y2=(pixels(centres[to].y)) stroke="#aab3c8" stroke-width="2" {}
             }
             @for label in labels { (centred(label.centre, text_lines(&label.text, usize::MAX, 1, FAINT, |_| 13.0))) }
-            @for (clock, &centre) in centres.iter().enumerate() {
-                (centred(centre, html! { (cell(clock)) @if *name_lines > 0 { (name(clock)) } }))
+            @for (clock, look) in looks.iter().enumerate() {
+                @let is_named = *name_lines > 0 && *look != Look::Slider;
+                (centred(self.arrangement.centre_in(positions, clock), html! { (cell(clock)) @if is_named { (name(clock)) } }))
             }
         };
         Block { markup, width: pixels(*width), height: pixels(*height) }
@@ -142,7 +161,7 @@ impl<'a> Painter<'a> {
 
     /// The presses in the board's shape where they can be, and as a list otherwise.
     fn presses(&self, moves: &[Move]) -> Vec<Block> {
-        let mut counts = vec![0; self.looks.len()];
+        let mut counts = vec![0; self.puzzle.clocks.count()];
         let mut listed = Vec::new();
         for &step in moves {
             let home = self.puzzle.switch(step.switch).and_then(|switch| switch.home());
@@ -153,7 +172,7 @@ impl<'a> Painter<'a> {
         }
         let mut panels = Vec::new();
         if counts.iter().any(|&count| count != 0) {
-            let board = self.board(|clock| match counts[clock] {
+            let board = self.board(&vec![None; counts.len()], |clock| match counts[clock] {
                 0 => dial::plate(BLANK, self.is_round(), "", INK),
                 count => dial::plate(ACCENT, self.is_round(), &count.to_string(), "#fff"),
             });
@@ -180,7 +199,10 @@ impl<'a> Painter<'a> {
             });
             let amounts =
                 moves.iter().map(|&(_, step)| Block::text(&words::amount(self.puzzle, step), 15, 700, ACCENT));
-            Block::row([Block::column(labels, 0), Block::column(amounts, 0)], 16)
+            let notes: Vec<_> = moves.iter().map(|&(_, step)| words::instruction(self.puzzle, step)).collect();
+            let has_notes = notes.iter().any(|note| !note.is_empty());
+            let notes = has_notes.then(|| Block::column(notes.iter().map(|note| Block::text(note, 15, 400, FAINT)), 0));
+            Block::row([Block::column(labels, 0), Block::column(amounts, 0)].into_iter().chain(notes), 16)
         });
         Block::row(columns, MARGIN).titled(title)
     }
