@@ -5,7 +5,7 @@
 import { XzReadableStream } from "xz-decompress";
 import { parseExactly } from "../play/puzzle.js";
 
-/** @import { Level, Positions, Puzzle } from "../play/puzzle.js" */
+/** @import { Level, Move, Positions, Puzzle } from "../play/puzzle.js" */
 /** @import { Report } from "./worker.js" */
 
 /** @typedef {(number | null)[] | "same"} Target */
@@ -42,7 +42,9 @@ import { parseExactly } from "../play/puzzle.js";
 
 /** @typedef {{puzzle: Puzzle, level: Level, has_start: boolean}} Opened */
 /** @typedef {{level: Level, verdict: string, rest: string, suspects: number[]}} Solved */
-/** @typedef {{facts: Facts, hardest: Positions | null, stop: string | null}} Analysed */
+/** @typedef {{facts: Facts, dead_ends: DeadEnds, hardest: Positions | null, stop: string | null}} Analysed */
+/** @typedef {{start: Positions, moves: Move[], state: Positions}} DeadEnd With the way into it. */
+/** @typedef {{states: string, count: string, nearest: DeadEnd | null} | "reversible" | null} DeadEnds Null if unknown. */
 /** @typedef {{best: bigint | null, bound: bigint}} Progress */
 
 /**

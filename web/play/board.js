@@ -1,105 +1,20 @@
-// The clocks in their true shape. It knows no rules: it shows what it is told, and reports taps.
+// The clocks in their true shape. It knows no rules: it shows what it is told.
 
-import { element, fill, roveFocus, styled } from "./dom.js";
-import { faceInWords, faceOf, isPlainLamp, labelled } from "./words.js";
+import { Cell } from "./cell.js";
+import { element, roveFocus, styled } from "./dom.js";
+import { centreIn } from "./motion.js";
+import { faceOf } from "./words.js";
 
+/** @import { Flow } from "./motion.js" */
 /** @import { Clock, Level, Puzzle } from "./puzzle.js" */
 
-/** The arc between the ends of a gauge, in degrees. */
-const GAUGE_SWEEP = 270;
-const MAX_TICKS = 36;
-/** A board with more clocks is drawn in patches of so many. */
+/** @typedef {[clock: number, kind: "effect" | "press" | "next" | "chosen" | "option", text: string]} Mark */
+
+/** A board with more clocks is drawn in patches of so many, each when it comes into sight. */
 const MAX_UNPATCHED = 400;
 const PATCH = 32;
-
-/**
- * The angle of a position, clockwise from the top.
- * @param {Clock} clock
- * @param {number} position
- */
-function angleOf({ modulus, picture }, position) {
-  if (picture.look === "gauge") return GAUGE_SWEEP * (position / (modulus - 1) - 0.5);
-  return (360 * position) / modulus;
-}
-
-/**
- * Draws a position into an element.
- * @param {HTMLElement} face
- * @param {Clock} clock
- * @param {number | null} position Null for any.
- */
-function paintFace(face, clock, position) {
-  const text = position === null ? "?" : isPlainLamp(clock) ? "" : faceOf(clock, position);
-  fill(face, text !== "" && element("span", {}, text));
-  face.classList.toggle("lit", position === clock.picture.lit);
-  face.classList.toggle("free", position === null);
-  styled(face, {
-    angle: `${angleOf(clock, position ?? 0)}deg`,
-    colour: clock.picture.colours?.[position ?? -1] ?? "var(--plain-tile)",
-    letters: Math.max(1, [...text].length),
-  });
-}
-
-/** One clock. */
-class Cell {
-  #clock;
-  #face = element("span", { class: "face" });
-  #wanted = element("span", { class: "wanted", hidden: true });
-  #badge = element("span", { class: "badge" });
-  /** @type {number | null | undefined} */
-  #position;
-  #wantedInWords = "";
-
-  /**
-   * @param {Clock} clock
-   * @param {boolean} isButton
-   * @param {boolean} showsName
-   */
-  constructor(clock, isButton, showsName) {
-    const { x, y, look } = clock.picture;
-    const name = showsName && element("span", { class: "name" }, clock.name);
-    const attributes = { class: `clock ${look}`, title: clock.name, "data-name": clock.name };
-    const parts = [this.#face, this.#wanted, name, this.#badge];
-    this.#clock = clock;
-    this.element = isButton
-      ? element("button", { ...attributes, type: "button" }, ...parts)
-      : element("div", { ...attributes, role: "img" }, ...parts);
-    const tick = clock.modulus <= MAX_TICKS ? angleOf(clock, 1) - angleOf(clock, 0) : GAUGE_SWEEP / 9;
-    styled(this.element, { x, y, tick: `${tick}deg` });
-  }
-
-  /** @param {number | null} position */
-  show(position) {
-    if (position === this.#position) return;
-    this.#position = position;
-    paintFace(this.#face, this.#clock, position);
-    this.element.dataset.face = position === null ? "?" : faceOf(this.#clock, position);
-    const shown = position === null ? "any" : faceInWords(this.#clock, position);
-    this.element.ariaLabel = `${labelled("clock", this.#clock)}: ${shown}${this.#wantedInWords}`;
-  }
-
-  /**
-   * Call it before the first `show`.
-   * @param {number} position
-   * @param {boolean} isPlainFromSentence Whether all clocks are wanted on this face.
-   */
-  want(position, isPlainFromSentence) {
-    const { look } = this.#clock.picture;
-    paintFace(this.#wanted, this.#clock, position);
-    this.#wanted.hidden = isPlainFromSentence && (look === "lamp" || look === "tile");
-    this.#wantedInWords = `, wanted ${faceInWords(this.#clock, position)}`;
-  }
-
-  /**
-   * @param {string} kind Empty for none.
-   * @param {string} text
-   */
-  mark(kind, text) {
-    if (kind === this.element.dataset.mark && text === this.#badge.textContent) return;
-    this.element.dataset.mark = kind;
-    this.#badge.textContent = text;
-  }
-}
+/** On a narrow screen, a row of more dials than this is folded. */
+const LONGEST_NARROW_ROW = 4;
 
 /**
  * A line between the centres of two clocks.
@@ -129,8 +44,9 @@ function patchOf(clocks, controls, { width, height }) {
 }
 
 export class Board {
-  #clocks;
+  #puzzle;
   #cells;
+  #board;
   /** @type {number[]} */
   #marked = [];
 
@@ -138,37 +54,106 @@ export class Board {
    * @param {Pick<Puzzle, "clocks" | "picture">} puzzle
    * @param {(clock: number) => boolean} isButton
    */
-  constructor({ clocks, picture }, isButton = () => false) {
-    this.#clocks = clocks;
+  constructor(puzzle, isButton = () => false) {
+    const { clocks, picture } = puzzle;
+    this.#puzzle = puzzle;
     this.#cells = clocks.map((clock, index) => new Cell(clock, isButton(index), picture.name_lines > 0));
     /** @type {HTMLElement[]} The element of each clock. */
     this.controls = this.#cells.map((cell) => cell.element);
+    /** The room round each peg that discs lie on. */
+    this.pegs = picture.pegs.map((foot) => styled(element("span", { class: "post" }), foot));
 
     const board = element("div", { class: `board ${picture.tiling}`, role: "group", "aria-label": "Board" });
-    for (const [from, to] of picture.edges) board.append(edgeBetween(clocks[from], clocks[to]));
+    this.#board = board;
+    for (const { text, x, y, width, height } of picture.captions) {
+      board.append(styled(element("span", { class: "caption" }, text), { x, y, wide: width, tall: height }));
+    }
+    board.append(...this.pegs, ...picture.edges.map(([from, to]) => edgeBetween(clocks[from], clocks[to])));
     for (const { text, x, y } of picture.labels) {
       board.append(styled(element("span", { class: "ruler", "aria-hidden": "true" }, text), { x, y }));
     }
-    for (let first = 0; first < clocks.length; first += PATCH) {
-      const controls = this.controls.slice(first, first + PATCH);
-      if (clocks.length <= MAX_UNPATCHED) board.append(...controls);
-      else board.append(patchOf(clocks.slice(first, first + PATCH), controls, picture));
-    }
+    /** It fits the board into whatever room it is given. */
+    this.element = styled(element("div", { class: "stage" }, board), {
+      "wide-width": picture.width,
+      "wide-height": picture.height,
+      "name-lines": picture.name_lines,
+    });
+    if (clocks.length > MAX_UNPATCHED) this.#addPatches();
+    else this.#addCells();
+
     // Asking the browser for the places would make it lay out every patch.
     const pressable = [...clocks.keys()].filter(isButton);
     const buttons = pressable.map((clock) => this.controls[clock]);
-    roveFocus(board, buttons, (index) => clocks[pressable[index]].picture);
-    /** It fits the board into whatever room it is given. */
-    this.element = styled(element("div", { class: "stage" }, board), {
-      width: picture.width,
-      height: picture.height,
-      "name-lines": picture.name_lines,
-    });
+    const staysPut = picture.pegs.length === 0 && !this.element.classList.contains("folds");
+    roveFocus(board, buttons, staysPut ? (index) => clocks[pressable[index]].picture : undefined);
+  }
+
+  #addCells() {
+    const { clocks, picture } = this.#puzzle;
+    for (const cell of this.#cells) cell.draw();
+    this.#board.append(...this.controls);
+
+    const longest = Math.max(LONGEST_NARROW_ROW, Math.ceil(Math.sqrt(clocks.length)));
+    const rows = Math.ceil(clocks.length / longest);
+    const columns = Math.ceil(clocks.length / rows);
+    if (!picture.folds || picture.edges.length > 0 || picture.width <= columns) return;
+    const pitch = picture.height / new Set(clocks.map((clock) => clock.picture.y)).size;
+    this.element.classList.add("folds");
+    styled(this.element, { "narrow-width": columns, "narrow-height": rows * pitch });
+    for (const [index, control] of this.controls.entries()) {
+      styled(control, { "narrow-x": (index % columns) + 0.5, "narrow-y": Math.floor(index / columns) * pitch + 0.5 });
+    }
+  }
+
+  #addPatches() {
+    const { clocks, picture } = this.#puzzle;
+    /** @type {Map<Element | null, Cell[]>} */
+    const patches = new Map();
+    const draw = (/** @type {Element | null} */ patch) => patches.get(patch)?.forEach((cell) => cell.draw());
+    const observer = new IntersectionObserver(
+      (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && draw(target)),
+      { root: this.element, rootMargin: "80px" },
+    );
+    for (let first = 0; first < clocks.length; first += PATCH) {
+      const patch = patchOf(clocks.slice(first, first + PATCH), this.controls.slice(first, first + PATCH), picture);
+      patches.set(patch, this.#cells.slice(first, first + PATCH));
+      observer.observe(this.#board.appendChild(patch));
+    }
+    this.#board.addEventListener("focusin", ({ target }) => target instanceof Element && draw(target.parentElement));
   }
 
   /** @param {readonly (number | null)[]} positions */
   show(positions) {
     this.#cells.forEach((cell, clock) => cell.show(positions[clock]));
+    if (this.pegs.length === 0) return;
+    for (const [clock, control] of this.controls.entries()) {
+      if (this.#puzzle.clocks[clock].picture.look === "disc") styled(control, centreIn(this.#puzzle, positions, clock));
+    }
+  }
+
+  /**
+   * Shows tiles and pegs arriving where `show` has just put them.
+   * @param {Flow[]} flows
+   */
+  glide(flows) {
+    if (matchMedia("(prefers-reduced-motion)").matches) return;
+    for (const { from, to, way } of flows) {
+      if (from !== to && this.#puzzle.clocks[to].picture.look !== "jug") this.#cells[to].glide(way);
+    }
+  }
+
+  /** The side of a cell, in pixels. */
+  get cellSize() {
+    return this.#board.offsetWidth / this.#puzzle.picture.width;
+  }
+
+  /**
+   * The position that a tap on a clock points at, if it is one of those that have a scale.
+   * @param {number} clock
+   * @param {MouseEvent} event
+   */
+  positionAt(clock, event) {
+    return this.#cells[clock].positionAt(event);
   }
 
   /**
@@ -177,7 +162,9 @@ export class Board {
    */
   showTarget({ target, targets }) {
     if (Array.isArray(target)) {
-      const faces = target.map((wanted, clock) => (wanted === null ? null : faceOf(this.#clocks[clock], wanted)));
+      const faces = target.map((wanted, clock) =>
+        wanted === null ? null : faceOf(this.#puzzle.clocks[clock], wanted),
+      );
       const isUniform = new Set(faces).size === 1;
       target.forEach((wanted, clock) => wanted !== null && this.#cells[clock].want(wanted, isUniform));
     }
@@ -189,7 +176,7 @@ export class Board {
 
   /**
    * Replaces all marks.
-   * @param {Iterable<[clock: number, kind: "effect" | "press" | "next" | "chosen", text: string]>} marks
+   * @param {Iterable<Mark>} marks
    */
   mark(marks) {
     const stale = new Set(this.#marked);

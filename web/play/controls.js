@@ -1,51 +1,58 @@
-// What a player presses: the switches, on the board or beside it, and the amount and direction.
+// What a player presses beside the board: switches, pieces, and the amount and direction.
 
-import { button, element, roveFocus, styled } from "./dom.js";
-import { labelled, signed } from "./words.js";
+import { button, element, fill, roveFocus, styled } from "./dom.js";
+import { clocksInReach, usesOf } from "./rules.js";
+import { counted, labelled, signed } from "./words.js";
 
+/** @import { Piece } from "./pieces.js" */
 /** @import { Move, Puzzle, Switch } from "./puzzle.js" */
 /** @import { Moment, Tally } from "./rules.js" */
 
-/** A finger that rests this many milliseconds on a switch only previews it. */
+/** A finger that rests this many milliseconds on a control only previews it. */
 const HOLD_TIME = 450;
-/** More switches than this share one control for going backwards. */
-const MAX_BACKWARD_BUTTONS = 8;
 /** With a clock of more positions, single presses get tedious. */
 const LONGEST_SHORT_CLOCK = 24;
+/** A button has a small picture of the clocks that it changes, if the board has this many. */
+const MINIATURE_CLOCKS = { min: 6, max: 64 };
 
 /** How many presses a tap makes, and which way. */
 export class Amount {
   #field = element("input", { id: "amount", type: "text", inputmode: "numeric", value: "1", autocomplete: "off" });
   #backwards = element("input", { id: "backwards", type: "checkbox", autocomplete: "off" });
+  /** Whether the box was ticked by a minus in the field, with which the tick then goes. */
+  #followsSign = false;
 
-  /** @param {Puzzle} puzzle */
-  constructor({ clocks, switches }) {
+  /**
+   * @param {Puzzle} puzzle
+   * @param {boolean} mayLeaveDirection Whether the switches can have buttons of their own for going backwards.
+   */
+  constructor({ clocks, switches, directions }, mayLeaveDirection) {
     const isLong = switches.some(({ turn, period }) => turn === "any" || (period ?? 0) > LONGEST_SHORT_CLOCK);
     const hasAmount = isLong || clocks.some(({ modulus }) => modulus > LONGEST_SHORT_CLOCK);
     const canReverse = switches.some(({ turn }) => turn !== "forward");
-    const hasOwnButtons = switches.length <= MAX_BACKWARD_BUTTONS && switches.every(({ home }) => home === null);
-    const hasDirection = canReverse && (hasAmount || !hasOwnButtons);
+    const hasDirection = canReverse && (hasAmount || !mayLeaveDirection);
     /** Whether a switch that can go backwards needs a second button. */
     this.leavesDirection = !hasDirection;
 
-    // The box is only another view of the amount's sign.
-    this.#field.addEventListener("input", () => (this.#backwards.checked = (this.times ?? 0) < 0));
-    this.#backwards.addEventListener("change", () =>
-      this.#set(Math.abs(this.times ?? 1) * (this.#backwards.checked ? -1 : 1)),
-    );
+    this.#field.addEventListener("input", () => {
+      const hasMinus = /^\s*[-−]/.test(this.#field.value);
+      if (!hasDirection || (this.#backwards.checked && !this.#followsSign)) return;
+      this.#backwards.checked = this.#followsSign = hasMinus;
+    });
+    this.#backwards.addEventListener("change", () => this.#nudge(0));
     const stepper = element(
       "span",
       { class: "stepper" },
       element("label", { for: "amount" }, "By"),
-      button("−", () => this.#nudge(-1, canReverse), { "aria-label": "Less" }),
+      button("−", () => this.#nudge(-1), { "aria-label": "Less" }),
       this.#field,
-      button("+", () => this.#nudge(1, canReverse), { "aria-label": "More" }),
+      button("+", () => this.#nudge(1), { "aria-label": "More" }),
     );
     this.element = element(
       "div",
       { class: "row", hidden: !hasAmount && !hasDirection },
       hasAmount && stepper,
-      hasDirection && element("label", { class: "tick" }, this.#backwards, "Backwards"),
+      hasDirection && element("label", { class: "tick" }, this.#backwards, directions?.[1] ?? "Backwards"),
     );
   }
 
@@ -53,63 +60,90 @@ export class Amount {
   get times() {
     const text = this.#field.value.trim().replace("−", "-");
     const times = Number(text);
-    return /^[+-]?\d+$/.test(text) && Number.isSafeInteger(times) && times !== 0 ? times : null;
-  }
-
-  /** @param {number} times */
-  #set(times) {
-    this.#field.value = String(times);
-    this.#backwards.checked = times < 0;
+    if (!/^[+-]?\d+$/.test(text) || !Number.isSafeInteger(times) || times === 0) return null;
+    return this.#backwards.checked ? -Math.abs(times) : times;
   }
 
   /**
+   * Changes the size of the amount, and leaves its direction to the box.
    * @param {number} change
-   * @param {boolean} canReverse
    */
-  #nudge(change, canReverse) {
-    const times = (this.times ?? 0) + change || change;
-    this.#set(canReverse ? times : Math.max(times, 1));
+  #nudge(change) {
+    this.#field.value = String(Math.max(Math.abs(this.times ?? 0) + change, 1));
+    this.#followsSign = false;
   }
 }
 
 /**
- * @typedef {object} Presser
- * @property {(index: number, isReversed: boolean) => void} press
- * @property {(index: number, isReversed: boolean) => string} preview Returns the effect in words.
+ * @typedef {object} Presser What controls ask of the game.
+ * @property {(isReversed: boolean) => number | null} times Of a tap. Null if the amount is no number.
+ * @property {(move: Move | null) => void} press Null for want of an amount.
+ * @property {(move: Move) => string} preview Returns the effect in words.
  * @property {() => void} endPreview
  */
 
 /**
- * Makes a control press a switch, and preview it when it is pointed at, focused or held.
- * @param {HTMLElement} control
- * @param {number} index
- * @param {boolean} isReversed
- * @param {Presser} presser
+ * Makes the buttons inside an element act when they are tapped, and preview when they are pointed at, focused or held.
+ * @param {HTMLElement} group
+ * @param {(control: HTMLElement, event: MouseEvent) => void} act
+ * @param {(control: HTMLElement) => string | undefined} preview Returns the effect in words.
+ * @param {() => void} endPreview
  */
-export function wireSwitch(control, index, isReversed, presser) {
+export function wireButtons(group, act, preview, endPreview) {
   /** @type {number | null} */
   let touchedAt = null;
   let wasHeld = false;
-  const preview = () => control.setAttribute("aria-description", presser.preview(index, isReversed));
+  /** @type {<Type extends keyof HTMLElementEventMap>(type: Type, listener: (control: HTMLElement, event: HTMLElementEventMap[Type]) => unknown) => void} */
+  const on = (type, listener) => {
+    // Only capturing sees the events that don't bubble.
+    const forward = (/** @type {any} */ event) => {
+      const control = event.target.closest("button");
+      if (control && (event.bubbles || control === event.target)) listener(control, event);
+    };
+    group.addEventListener(type, forward, { capture: true });
+  };
+  const describe = (/** @type {HTMLElement} */ control) => (control.ariaDescription = preview(control) ?? null);
 
-  control.dataset.switch = String(index);
-  control.addEventListener("pointerenter", preview);
-  control.addEventListener("focus", () => control.matches(":focus-visible") && preview());
-  control.addEventListener("pointerleave", (event) => event.pointerType !== "touch" && presser.endPreview());
-  control.addEventListener("pointercancel", presser.endPreview);
-  control.addEventListener("blur", () => touchedAt === null && presser.endPreview());
-  control.addEventListener("pointerdown", (event) => {
+  on("pointerenter", describe);
+  on("focus", (control) => control.matches(":focus-visible") && describe(control));
+  on("pointerleave", (_, event) => event.pointerType !== "touch" && endPreview());
+  on("pointercancel", endPreview);
+  on("blur", () => touchedAt === null && endPreview());
+  on("pointerdown", (_, event) => {
     touchedAt = event.pointerType === "touch" ? event.timeStamp : null;
     wasHeld = false;
   });
-  control.addEventListener("pointerup", (event) => {
-    wasHeld = touchedAt !== null && event.timeStamp - touchedAt >= HOLD_TIME;
+  on("pointerup", (_, event) => (wasHeld = touchedAt !== null && event.timeStamp - touchedAt >= HOLD_TIME));
+  on("contextmenu", (_, event) => touchedAt !== null && event.preventDefault());
+  // A click from the keyboard has no detail, and follows no hold.
+  on("click", (control, event) => (!wasHeld || event.detail === 0) && act(control, event));
+}
+
+/**
+ * Some dots or squares, each in its place.
+ * @param {{x: number, y: number, kind: string, text?: string}[]} spots With their centres, in cells.
+ * @param {number} width
+ * @param {number} height
+ */
+function miniature(spots, width, height) {
+  const drawn = spots.map(({ x, y, kind, text }) => styled(element("i", { class: kind }, text), { x, y }));
+  return styled(element("span", { class: "miniature", "aria-hidden": "true" }, ...drawn), {
+    wide: width,
+    tall: height,
   });
-  control.addEventListener("contextmenu", (event) => touchedAt !== null && event.preventDefault());
-  control.addEventListener("click", (event) => {
-    // A click from the keyboard has no detail, and follows no hold.
-    if (!wasHeld || event.detail === 0) presser.press(index, isReversed !== event.shiftKey);
-  });
+}
+
+/**
+ * The board, with the clocks that a switch changes picked out.
+ * @param {Puzzle} puzzle
+ * @param {Switch} pressed
+ */
+export function switchMiniature({ clocks, picture }, pressed) {
+  const fits = clocks.length >= MINIATURE_CLOCKS.min && clocks.length <= MINIATURE_CLOCKS.max;
+  const reach = fits && clocks.every((clock) => !clock.picture.width) && clocksInReach(pressed);
+  if (!reach) return null;
+  const spots = clocks.map(({ picture: { x, y } }, clock) => ({ x, y, kind: reach.has(clock) ? "on" : "" }));
+  return miniature(spots, picture.width, picture.height);
 }
 
 /**
@@ -125,44 +159,63 @@ function describeTally({ turn, max_presses }, tally) {
   return [used > 0n && turned, cap].filter(Boolean).join(", ");
 }
 
-/** The switches that sit on no clock. */
+/** A button for each of some switches. */
 export class SwitchList {
   #switches;
   /** @type {Map<number, HTMLElement>} */
   #counters = new Map();
-  /** @type {{control: HTMLElement, move: Move}[]} Each button, with its single press. */
-  buttons = [];
+  /** @type {Map<HTMLElement, Move>} Each button, with its single press. */
+  buttons = new Map();
 
   /**
    * @param {Puzzle} puzzle
+   * @param {number[]} indices
    * @param {boolean} hasBackwardButtons
    * @param {Presser} presser
    */
-  constructor({ switches }, hasBackwardButtons, presser) {
+  constructor(puzzle, indices, hasBackwardButtons, presser) {
+    const { switches, directions } = puzzle;
     this.#switches = switches;
     this.element = element("div", { class: "switches", role: "group", "aria-label": "Switches" });
-    for (const [index, pressed] of switches.entries()) {
-      if (pressed.home !== null) continue;
+    let letters = 0;
+    for (const index of indices) {
+      const pressed = switches[index];
       const label = labelled("switch", pressed);
       const counter = element("small", { class: "tally" });
       const price = pressed.cost !== 1n && element("small", {}, `costs ${pressed.cost}`);
-      const controls = [element("button", { type: "button" }, element("span", {}, label), price, counter)];
+      const attributes = { type: "button", "data-switch": index, title: pressed.description ?? false };
+      const picture = switchMiniature(puzzle, pressed);
+      // Beside its picture, a bare number is plain enough.
+      const written = picture ? pressed.name : label;
+      const controls = [element("button", attributes, picture, element("span", {}, written, price, counter))];
       if (hasBackwardButtons && pressed.turn !== "forward") {
-        controls.push(element("button", { type: "button", class: "back", "aria-label": `${label} backwards` }, "↺"));
+        const name = `${label} ${directions?.[1] ?? "backwards"}`;
+        controls.push(element("button", { ...attributes, class: "back", "aria-label": name }, "↺"));
       }
-      for (const [place, control] of controls.entries()) {
-        wireSwitch(control, index, place > 0, presser);
-        this.buttons.push({ control, move: { switch: index, times: place > 0 ? -1 : 1 } });
-      }
+      controls.forEach((control, place) => this.buttons.set(control, { switch: index, times: place > 0 ? -1 : 1 }));
       this.#counters.set(index, counter);
       this.element.append(element("span", { class: "switch" }, ...controls));
+      letters = Math.max(letters, written.length + (picture ? 6 : 0));
     }
-    this.element.hidden = this.buttons.length === 0;
-    const labels = switches.filter(({ home }) => home === null).map((pressed) => labelled("switch", pressed));
-    styled(this.element, { letters: Math.max(0, ...labels.map((label) => label.length)) });
-    roveFocus(
+    this.element.hidden = indices.length === 0;
+    styled(this.element, { letters });
+    roveFocus(this.element, [...this.buttons.keys()]);
+
+    /** @type {(control: HTMLElement, isReversed: boolean) => Move | null} */
+    const moveOf = (control, isReversed) => {
+      const move = this.buttons.get(control);
+      const times = presser.times(isReversed);
+      return move && times !== null ? { ...move, times: move.times * times } : null;
+    };
+    const preview = (/** @type {HTMLElement} */ control) => {
+      const move = moveOf(control, false) ?? this.buttons.get(control);
+      return move && presser.preview(move);
+    };
+    wireButtons(
       this.element,
-      this.buttons.map(({ control }) => control),
+      (control, event) => presser.press(moveOf(control, event.shiftKey)),
+      preview,
+      presser.endPreview,
     );
   }
 
@@ -170,6 +223,80 @@ export class SwitchList {
   show({ tallies }) {
     for (const [index, counter] of this.#counters) {
       counter.textContent = describeTally(this.#switches[index], tallies.get(index));
+    }
+  }
+}
+
+/** The pieces that can be laid. One is in hand, and another tap on it turns it. */
+export class Tray {
+  #pieces;
+  #buttons;
+  /** For each piece, which of its poses is up. */
+  #turns;
+  #held = 0;
+  /** @type {Moment | null} */
+  #moment = null;
+
+  /**
+   * @param {Piece[]} pieces
+   * @param {() => void} onChoice
+   */
+  constructor(pieces, onChoice) {
+    this.#pieces = pieces;
+    this.#turns = pieces.map(() => 0);
+    this.#buttons = pieces.map(({ poses }, index) =>
+      button("", () => {
+        if (index === this.#held) this.#turns[index] = (this.#turns[index] + 1) % poses.length;
+        this.#held = index;
+        this.#draw();
+        onChoice();
+      }),
+    );
+    const attributes = { class: "tray", role: "group", "aria-label": "Pieces", hidden: pieces.length === 0 };
+    this.element = element("div", attributes, ...this.#buttons);
+    roveFocus(this.element, this.#buttons);
+  }
+
+  /** How the piece in hand lies. */
+  get pose() {
+    return this.#pieces.at(this.#held)?.poses[this.#turns[this.#held]];
+  }
+
+  /** @param {Moment} moment */
+  show(moment) {
+    this.#moment = moment;
+    const next = this.#pieces.findIndex((piece) => this.#usesLeft(piece) > 0);
+    if (next >= 0 && this.#usesLeft(this.#pieces[this.#held]) <= 0) this.#held = next;
+    this.#draw();
+  }
+
+  /** @param {Piece} piece */
+  #usesLeft({ quota }) {
+    return quota && this.#moment ? (quota.max ?? Infinity) - usesOf(quota, this.#moment) : Infinity;
+  }
+
+  #draw() {
+    for (const [index, piece] of this.#pieces.entries()) {
+      const { squares, handle } = piece.poses[this.#turns[index]];
+      const spots = squares.map(([down, across, step], square) => {
+        const kind = square === handle ? "on handle" : "on";
+        return { x: across + 0.5, y: down + 0.5, kind, text: step === 1 ? "" : String(step).replace("-", "−") };
+      });
+      const [height, width] = [0, 1].map((axis) => 1 + Math.max(...squares.map((square) => square[axis])));
+      const left = this.#usesLeft(piece);
+      const count = left > 1 && left < Infinity ? `×${left}` : "";
+      const turns = piece.poses.length > 1;
+      const control = this.#buttons[index];
+      fill(control, miniature(spots, width, height), element("small", {}, `${count}${turns ? " ↻" : ""}`));
+      control.ariaPressed = String(index === this.#held);
+      control.ariaLabel = [
+        `Piece ${index + 1}: ${counted(squares.length, "square")}, ${width} wide and ${height} high`,
+        turns && `way ${this.#turns[index] + 1} of ${piece.poses.length}`,
+        left < Infinity && `${left} left`,
+      ]
+        .filter(Boolean)
+        .join(", ");
+      control.classList.toggle("barred", left <= 0);
     }
   }
 }

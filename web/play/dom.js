@@ -62,7 +62,7 @@ export function styled(styled, properties) {
 }
 
 /**
- * Makes single keys work anywhere on the page, but in a field for text.
+ * Makes single keys work anywhere on the page, but in a field for text or a list, which take keys themselves.
  * @param {Record<string, () => unknown>} actions By key, in lower case.
  * @param {AbortSignal} signal Ends it.
  */
@@ -70,7 +70,8 @@ export function listenForKeys(actions, signal) {
   /** @param {KeyboardEvent} event */
   const listener = (event) => {
     const action = actions[event.key.toLowerCase()];
-    const isTyping = event.target instanceof Element && event.target.matches("textarea, input:not([type=checkbox])");
+    const fields = "textarea, select, input:not([type=checkbox])";
+    const isTyping = event.target instanceof Element && event.target.matches(fields);
     if (!action || isTyping || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
     event.preventDefault();
     action();

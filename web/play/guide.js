@@ -15,7 +15,7 @@ import { Search } from "./search.js";
  *   The way on; or else the latest board of this game from which a way is known.
  */
 
-/** @typedef {{advise(from: Moment): Advice | Promise<Advice>}} Adviser */
+/** @typedef {{advise(from: Moment, signal: AbortSignal): Advice | Promise<Advice>}} Adviser */
 
 /** A fraction of a second on a phone. */
 const SEARCH_WORK = 2_500_000;

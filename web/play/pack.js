@@ -1,12 +1,13 @@
 // The exported page: the levels of one puzzle or of several, one in play at a time.
 
 import { element, fill } from "./dom.js";
+import { StoredLedger } from "./game.js";
 import { Guide } from "./guide.js";
 import { Player } from "./player.js";
 import { parseExactly } from "./puzzle.js";
 import { fingerprint, recall, remember } from "./store.js";
 
-/** @import { Puzzle } from "./puzzle.js" */
+/** @import { Level, Puzzle } from "./puzzle.js" */
 
 /** @param {Puzzle[]} puzzles */
 function levelList(puzzles) {
@@ -21,6 +22,14 @@ function levelList(puzzles) {
 }
 
 /**
+ * Equal for two levels that ask the same, as a file's start and one of its cases often do.
+ * @param {Level} level
+ */
+function taskOf({ start, goal, target }) {
+  return JSON.stringify([start, goal, target]);
+}
+
+/**
  * @param {HTMLElement} root
  * @param {Puzzle[]} puzzles
  */
@@ -29,7 +38,9 @@ function playPack(root, puzzles) {
   const key = `level ${fingerprint(choices.map(({ puzzle, level }) => [puzzle.name, level.name, level.start]))}`;
   const list = levelList(puzzles);
   const heading = element("div");
-  const main = element("main");
+  const main = element("main", { tabindex: -1 });
+  const refusal = "This browser won't store your game, so it lasts only while this tab is open.";
+  const warning = element("p", { id: "warning", class: "alarm", role: "alert", hidden: true }, refusal);
   let leaving = new AbortController();
 
   const open = () => {
@@ -38,14 +49,31 @@ function playPack(root, puzzles) {
     leaving.abort();
     leaving = new AbortController();
     remember(key, list.selectedIndex);
-    fill(heading, element("h1", {}, puzzle.name), description && element("p", { title: description }, description));
-    fill(main, new Player(puzzle, level, level.status ? new Guide(puzzle, level) : null, leaving.signal).element);
+    fill(heading, element("h1", {}, puzzle.name), description && element("p", {}, description));
+
+    const later = choices.findIndex(
+      (other, index) =>
+        index > list.selectedIndex && (other.puzzle !== puzzle || taskOf(other.level) !== taskOf(level)),
+    );
+    const next = choices[later];
+    const goOn = () => {
+      list.selectedIndex = later;
+      open();
+      main.focus();
+    };
+    const player = new Player(puzzle, level, {
+      ledger: new StoredLedger(puzzle, level, () => (warning.hidden = false)),
+      adviser: level.status ? new Guide(puzzle, level) : null,
+      nextLevel: next && { name: next.puzzle === puzzle ? next.level.name : next.puzzle.name, open: goOn },
+      signal: leaving.signal,
+    });
+    fill(main, player.element);
   };
 
   const kept = Number(recall(key));
   list.selectedIndex = kept in choices ? kept : 0;
   list.addEventListener("change", open);
-  fill(root, element("header", { class: "masthead" }, heading, list), main);
+  fill(root, element("header", { class: "masthead" }, heading, list), warning, main);
   open();
 }
 

@@ -1,6 +1,7 @@
 // A puzzle as `game.rs` describes it in JSON. Clocks, switches and positions are numbered from 0.
 
 /** @typedef {readonly number[]} Positions One for each clock. */
+/** @typedef {{x: number, y: number}} Point In a picture, counted in cells. */
 /** @typedef {{clock: number, ranges: [number, number][]}} Term The clock is in one of the ranges, ends included. */
 /** @typedef {{formula: number, binding: Tree[]}} Formula An index into `sources`, with the values of its `for`. */
 /** @typedef {[string, ...any[]]} Tree The kind of a formula's node, and its operands. */
@@ -23,9 +24,15 @@
  * @typedef {object} ClockPicture
  * @property {number} x The centre, in cells.
  * @property {number} y
- * @property {"lamp" | "tile" | "dial" | "gauge"} look
+ * @property {number} [width] Absent for one cell.
+ * @property {number} [height]
+ * @property {"lamp" | "tile" | "peg" | "dial" | "gauge" | "slider" | "jug" | "disc"} look
+ * @property {string} [place] Its row and column, where its name is a number that the picture doesn't show.
  * @property {number} [lit] The position in which a lamp shines.
  * @property {string[]} [colours] A tile's colour in each position.
+ * @property {number} [blank] The position in which the place of a tile or a peg is empty.
+ * @property {number} [rank] A disc lies above those of a higher rank.
+ * @property {string} [colour] A disc's.
  */
 
 /**
@@ -64,6 +71,7 @@
 /**
  * @typedef {object} Terms How a switch may be pressed.
  * @property {string} name
+ * @property {string} [description] How to work it on the real thing.
  * @property {"forward" | "both" | "any"} turn
  * @property {bigint} cost
  * @property {bigint | null} max_presses
@@ -95,8 +103,12 @@
  * @property {number} height
  * @property {"square" | "hexagonal" | "loose"} tiling
  * @property {number} name_lines The room for a name under each clock.
- * @property {{text: string, x: number, y: number}[]} labels Of rows and columns.
+ * @property {{text: string, x: number, y: number}[]} labels Of rows, columns, sliders and pegs.
  * @property {[number, number][]} edges Of a graph.
+ * @property {{text: string, x: number, y: number, width: number, height: number}[]} captions Panels behind clocks.
+ * @property {Point[]} pegs The foot of each peg that discs lie on.
+ * @property {boolean} wraps Whether the edges of the board join up.
+ * @property {boolean} folds Whether the places mean nothing, so that a narrow screen may take shorter rows.
  */
 
 /**
@@ -109,6 +121,7 @@
  * @property {Condition} avoid
  * @property {Quota[]} uses
  * @property {Formulas} [formulas]
+ * @property {[string, string]} [directions] What forwards and backwards are called.
  * @property {Picture} picture
  * @property {Level[]} levels
  */
@@ -119,14 +132,29 @@ const LARGE_KEYS = ["cost", "max_presses", "worst_case"];
 const LARGE_FIELD = new RegExp(`"(${LARGE_KEYS.join("|")})":(\\d+)`, "g");
 
 /**
+ * A reviver would do the same, but takes several times as long on a large board.
+ * @param {any} value
+ */
+function restoreLarge(value) {
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) {
+    value.forEach(restoreLarge);
+    return value;
+  }
+  for (const key in value) {
+    if (LARGE_KEYS.includes(key) && value[key] !== null) value[key] = BigInt(value[key]);
+    else restoreLarge(value[key]);
+  }
+  return value;
+}
+
+/**
  * Like `JSON.parse`, but costs and caps become exact big integers.
  * @param {string} json
  * @returns {unknown}
  */
 export function parseExactly(json) {
-  return JSON.parse(json.replace(LARGE_FIELD, '"$1":"$2"'), (key, value) =>
-    LARGE_KEYS.includes(key) && value !== null ? BigInt(value) : value,
-  );
+  return restoreLarge(JSON.parse(json.replace(LARGE_FIELD, '"$1":"$2"')));
 }
 
 /**

@@ -80,6 +80,16 @@ export function actingParts(puzzle, pressed, positions) {
 }
 
 /**
+ * The clocks that a switch may change. Null if only a formula can tell.
+ * @param {Switch} pressed
+ */
+export function clocksInReach(pressed) {
+  const parts = [pressed, ...pressed.also];
+  if (parts.some((part) => part.computed)) return null;
+  return new Set(parts.flatMap((part) => [part.clocks, part.cycle.flat(), part.set.map(({ clock }) => clock)].flat()));
+}
+
+/**
  * The sum of the steps of some parts, by clock.
  * @param {Part[]} parts
  */

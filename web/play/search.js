@@ -1,6 +1,7 @@
 // A* from a board in play, within a fixed amount of work, so that the page never stalls.
 
-import { areEqual, clocksOffTarget, isForbidden, pressOnce, quotaIndexOf, unlessFailing, usesOf } from "./rules.js";
+import { areEqual, clocksInReach, clocksOffTarget, isForbidden, pressOnce } from "./rules.js";
+import { quotaIndexOf, unlessFailing, usesOf } from "./rules.js";
 import { effort } from "./values.js";
 
 /** @import { Level, Move, Positions, Puzzle, Switch } from "./puzzle.js" */
@@ -64,17 +65,6 @@ class Frontier {
 }
 
 /**
- * How many clocks one move of a switch can change.
- * @param {Switch} pressed
- */
-function reachOf(pressed) {
-  const parts = [pressed, ...pressed.also];
-  if (parts.some((part) => part.computed)) return Infinity;
-  return new Set(parts.flatMap((part) => [part.clocks, part.cycle.flat(), part.set.map(({ clock }) => clock)].flat()))
-    .size;
-}
-
-/**
  * The moves that led to a visit.
  * @param {Visit} visit
  */
@@ -107,7 +97,10 @@ export class Search {
     this.#work = work;
     this.#capped = switches.flatMap(({ max_presses }, index) => (max_presses === null ? [] : [index]));
     this.#quotas = switches.map((_, index) => quotaIndexOf(puzzle, index));
-    this.#widestReach = Math.min(puzzle.clocks.length, Math.max(1, ...switches.map(reachOf)));
+    this.#widestReach = Math.min(
+      puzzle.clocks.length,
+      Math.max(1, ...switches.map((rule) => clocksInReach(rule)?.size ?? Infinity)),
+    );
     this.#lowestPrice = switches.reduce((lowest, { cost }) => (cost < lowest ? cost : lowest), switches[0]?.cost ?? 1n);
   }
 

@@ -1,12 +1,16 @@
 // Clocks, moves and refusals in the puzzle's own names and faces.
 
+import { centreIn, motionOf } from "./motion.js";
 import { actingParts, meets, summedSteps, unlessFailing } from "./rules.js";
 
-/** @import { Clock, Formula, Move, Pattern, Positions, Puzzle, Quota, Term } from "./puzzle.js" */
+/** @import { Clock, Formula, Level, Move, Pattern, Point, Positions, Puzzle, Quota, Term } from "./puzzle.js" */
 /** @import { Refusal } from "./rules.js" */
 
 /** Longer lists are cut short. */
 const MAX_ITEMS = 6;
+/** Clockwise from the right. */
+const ARROWS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
+const HEADINGS = { "→": "right", "↓": "down", "←": "left", "↑": "up" };
 
 /**
  * `a, b and c`.
@@ -37,6 +41,19 @@ export function counted(count, noun) {
 export function nounOf({ clocks }) {
   const { look } = clocks[0].picture;
   return clocks.every(({ picture }) => picture.look === look) ? look : "clock";
+}
+
+/**
+ * A level's target as a sentence, with its clocks called what they look like.
+ * @param {Puzzle} puzzle
+ * @param {Level} level
+ */
+export function goalOf(puzzle, { goal }) {
+  return goal.replace(/\bclock(s?) (\d+)/g, (words, plural, number) => {
+    const clock = puzzle.clocks.find(({ name }) => name === number);
+    if (!clock) return words;
+    return plural ? `${nounOf(puzzle)}s ${number}` : nameOfClock(clock);
+  });
 }
 
 /**
@@ -83,6 +100,14 @@ export function labelled(kind, { name }) {
 }
 
 /**
+ * `lamp 3`, `r0c1`: a clock as the picture shows it.
+ * @param {Clock} clock
+ */
+export function nameOfClock(clock) {
+  return clock.picture.place ?? labelled(clock.picture.look, clock);
+}
+
+/**
  * `×2`, `×2 backwards`, or for a switch that turns by any amount `by +2`.
  * @param {Puzzle} puzzle
  * @param {Move} move
@@ -101,6 +126,52 @@ export function describeMove(puzzle, move) {
 }
 
 /**
+ * How to make a move on the real thing, by the file's `description` and `directions`. Empty if it has neither.
+ * @param {Puzzle} puzzle
+ * @param {Move} move
+ */
+export function instructionFor({ switches, directions }, move) {
+  const { description, turn } = switches[move.switch];
+  const way = directions && turn !== "forward" && `${Math.abs(move.times)} ${directions[move.times < 0 ? 1 : 0]}`;
+  return [description, way].filter(Boolean).join(": ");
+}
+
+/** @param {Point} way */
+function arrowFor({ x, y }) {
+  return ARROWS[(Math.round((4 * Math.atan2(y, x)) / Math.PI) + 8) % 8];
+}
+
+/**
+ * A move of one thing to another place, as a player would say it: `Slide` `4 down`.
+ * @param {Puzzle} puzzle
+ * @param {Positions} before
+ * @param {Move} move
+ * @returns {{verb: string, past: string, what: string} | null} Null for any other move.
+ */
+export function phraseOf(puzzle, before, move) {
+  const motion = Math.abs(move.times) === 1 ? motionOf(puzzle, before, move) : null;
+  if (motion?.flows.length !== 1) return null;
+  const [{ from, to, way }] = motion.flows;
+  const [source, sink] = [puzzle.clocks[from], puzzle.clocks[to]];
+  const { look } = source.picture;
+  if (look === "slider") return null;
+  if (look === "jug") return { verb: "Pour", past: "Poured", what: `${nameOfClock(source)} into ${nameOfClock(sink)}` };
+  if (look === "disc") {
+    return { verb: "Move", past: "Moved", what: `${nameOfClock(source)} to ${faceOf(source, motion.after[from])}` };
+  }
+  const isUnique = before.indexOf(before[from]) === before.lastIndexOf(before[from]) && look === "tile";
+  const subject = isUnique ? `tile ${faceOf(source, before[from])}` : nameOfClock(source);
+  const place = sink.picture.place ?? sink.name;
+  const heading = way.x * way.y === 0 && /** @type {Record<string, string>} */ (HEADINGS)[arrowFor(way)];
+  if (motion.touched.length > 2) {
+    return { verb: "Jump", past: "Jumped", what: `${subject} ${heading || `to ${place}`}` };
+  }
+  const isStep = heading && Math.hypot(way.x, way.y) < 1.5;
+  if (isStep) return { verb: "Slide", past: "Slid", what: `${subject} ${heading}` };
+  return { verb: "Move", past: "Moved", what: `${subject} to ${place}` };
+}
+
+/**
  * @param {Puzzle} puzzle
  * @param {Term | Formula} term
  */
@@ -111,7 +182,7 @@ function describeTerm(puzzle, term) {
     if (first === last) return faceInWords(clock, first);
     return `${faceInWords(clock, first)} ${last === first + 1 ? "or" : "to"} ${faceInWords(clock, last)}`;
   });
-  return `${labelled("clock", clock)} is ${listed(choices, ", ", " or ") || "on no face at all"}`;
+  return `${nameOfClock(clock)} is ${listed(choices, ", ", " or ") || "on no face at all"}`;
 }
 
 /**
@@ -120,7 +191,7 @@ function describeTerm(puzzle, term) {
  */
 function describePattern(puzzle, pattern) {
   const terms = pattern.map((term) => describeTerm(puzzle, term));
-  return listed(terms, ", ", " and ") || "the clocks show anything";
+  return listed(terms, ", ", " and ") || `the ${nounOf(puzzle)}s show anything`;
 }
 
 /**
@@ -161,7 +232,7 @@ function describeProblem(puzzle, refusal) {
     case "failure":
       return `can't be played, since ${refusal.message}`;
     case "end":
-      return `would push ${labelled("clock", puzzle.clocks[refusal.clock])} past its end`;
+      return `would push ${nameOfClock(puzzle.clocks[refusal.clock])} past its end`;
     case "if": {
       const patterns = refusal.condition.map((pattern) => describePattern(puzzle, pattern));
       if (patterns.length === 0) return "can never be pressed";
@@ -169,7 +240,7 @@ function describeProblem(puzzle, refusal) {
       const unmet = refusal.condition[0].find((term) => !meets(puzzle, term, refusal.positions));
       if (patterns.length > 1 || !unmet || "formula" in unmet) return demand;
       const clock = puzzle.clocks[unmet.clock];
-      return `${demand}, but ${labelled("clock", clock)} is ${faceInWords(clock, refusal.positions[unmet.clock])}`;
+      return `${demand}, but ${nameOfClock(clock)} is ${faceInWords(clock, refusal.positions[unmet.clock])}`;
     }
     case "avoid":
       return `would lead to a forbidden board, where ${describePattern(puzzle, refusal.pattern)}`;
@@ -196,6 +267,11 @@ export function describeRefusal(puzzle, move, refusal) {
  * @param {Move} move
  */
 export function effectMarks(puzzle, positions, move) {
+  const motion = motionOf(puzzle, positions, move);
+  if (motion?.isPure && !puzzle.clocks.some(({ picture }) => picture.look === "jug")) {
+    const arrows = motion.flows.map(({ from, way }) => /** @type {const} */ ([from, arrowFor(way)]));
+    return new Map([...motion.touched.map((clock) => /** @type {const} */ ([clock, ""])), ...arrows]);
+  }
   // Where its `if` doesn't hold, a switch's other formulas need make no sense.
   const acting = unlessFailing(() => actingParts(puzzle, puzzle.switches[move.switch], positions));
   const parts = "rule" in acting ? [] : acting;
@@ -204,7 +280,10 @@ export function effectMarks(puzzle, positions, move) {
   for (const part of parts) {
     for (const cycle of part.cycle) {
       const order = move.times < 0 ? cycle.toReversed() : cycle;
-      order.forEach((clock, index) => marks.set(clock, `to ${puzzle.clocks[order[(index + 1) % order.length]].name}`));
+      for (const [index, clock] of order.entries()) {
+        const [from, to] = [clock, order[(index + 1) % order.length]].map((at) => centreIn(puzzle, positions, at));
+        marks.set(clock, arrowFor({ x: to.x - from.x, y: to.y - from.y }));
+      }
     }
     for (const { clock, position } of part.set) marks.set(clock, `= ${faceInWords(puzzle.clocks[clock], position)}`);
   }
@@ -222,7 +301,7 @@ export function effectMarks(puzzle, positions, move) {
  */
 export function describeEffect(puzzle, move, marks) {
   const pressed = puzzle.switches[move.switch];
-  const changes = [...marks].map(([clock, mark]) => `${labelled("clock", puzzle.clocks[clock])} ${mark}`);
+  const changes = [...marks].map(([clock, mark]) => `${nameOfClock(puzzle.clocks[clock])} ${mark}`.trim());
   const price = pressed.cost === 1n ? "" : ` Costs ${pressed.cost}.`;
   const cap = pressed.max_presses === null ? "" : ` At most ${counted(pressed.max_presses, "press")}.`;
   return `${listed(changes, ", ", " and ") || "No effect"}.${price}${cap}`;

@@ -132,12 +132,12 @@ test("the keyboard alone plays, and the focus is never lost", async (t) => {
   const type = async (keys) => {
     for (const key of keys.split(" ")) await page.keyboard.press(key);
   };
-  await type("Tab ArrowDown n");
+  await type("Tab ArrowDown Tab n");
   assert.equal(await page.inputValue("#level"), "centre");
   await assertShows(page, 1, BEST);
-  await type("u Tab ArrowRight ArrowRight ArrowDown ArrowDown Enter");
+  await type("u ArrowRight ArrowRight ArrowDown ArrowDown Enter");
   await assertShows(page, 1, BEST);
-  await type("Tab Tab Enter Enter");
+  await type("Tab Tab Tab Enter Enter");
   await assertShows(page, 0, /Undone/);
   assert.equal(await page.evaluate(() => document.activeElement.id), "undo");
 });
@@ -156,6 +156,7 @@ test("a finger that rests on a switch previews it without pressing", async (t) =
 
 test("an amount is played as typed, or refused", async (t) => {
   const page = await open(t, "rubiks-clock");
+  await page.click("#all-switches summary");
   const start = await faces(page);
   for (const amount of ["0", "1.5", "", "two"]) {
     await page.fill("#amount", amount);
@@ -169,6 +170,105 @@ test("an amount is played as typed, or refused", async (t) => {
   assert.equal(await faces(page), verified.state);
   await assertShows(page, verified.cost, /by −2/);
   assert.equal(await control(page, 0).locator(".tally").textContent(), "−6");
+});
+
+test("Backwards holds for an amount that is typed after it, and a minus ticks it only while it stands", async (t) => {
+  const page = await open(t, 'modulus = 100\nturn = "any"\nmatrix = [[1]]\nstart = 50');
+  const pressBy = async (amount) => {
+    await page.fill("#amount", amount);
+    await press(page, 0);
+    return [await faces(page), await page.isChecked("#backwards")];
+  };
+  assert.deepEqual(await pressBy("-2"), ["48", true]);
+  assert.deepEqual(await pressBy("5"), ["53", false]);
+  await page.check("#backwards");
+  assert.deepEqual(await pressBy("10"), ["43", true]);
+  await page.getByRole("button", { name: "More" }).click();
+  await press(page, 0);
+  assert.equal(await faces(page), "32");
+});
+
+test("keys that are typed in the level list move the list, and leave the games alone", async (t) => {
+  const cases = 'case = [{ name = "run", start = 2 }, { name = "up", start = 3 }]';
+  const page = await open(t, `modulus = 9\nmatrix = [[1]]\nstart = 1\n${cases}`, LAPTOP);
+  await press(page, 0, 0, 0);
+  await page.press("#level", "r");
+  assert.deepEqual([await page.inputValue("#level"), await faces(page)], ["run", "2"]);
+  await page.selectOption("#level", "start");
+  assert.equal(await faces(page), "4");
+});
+
+test("a win offers the next level that is another task, and the last offers none", async (t) => {
+  const cases = 'case = [{ name = "again", start = 1 }, { name = "other", start = 2 }]';
+  const page = await open(t, `modulus = 3\nmatrix = [[1]]\nstart = 1\n${cases}`);
+  assert.equal(await page.isVisible("#next-level"), false);
+  await press(page, 0, 0);
+  await page.getByRole("button", { name: "Next level: other" }).tap();
+  assert.deepEqual([await page.inputValue("#level"), await faces(page)], ["other", "2"]);
+  await press(page, 0);
+  await assertShows(page, 1, BEST);
+  assert.equal(await page.isVisible("#next-level"), false);
+});
+
+test("two tabs share a level's game, and Undo reaches what a tab that was behind played over", async (t) => {
+  const page = await open(t, "modulus = 90\nmatrix = [[1], [10]]\nstart = 1");
+  const [other, behind] = [await page.context().newPage(), await page.context().newPage()];
+  await behind.addInitScript(() => addEventListener("storage", (event) => event.stopImmediatePropagation()));
+  for (const tab of [other, behind]) await tab.goto(page.url());
+  await press(page, 0);
+  await other.getByText("another tab").waitFor();
+  await press(other, 0);
+  await page.waitForSelector('[data-face="3"]');
+  await press(behind, 1);
+  await page.waitForSelector('[data-face="11"]');
+  await page.click("#undo", { clickCount: 2 });
+  assert.equal(await faces(page), "3");
+});
+
+test("where storage is refused, a notice says so and play goes on", async (t) => {
+  const page = await open(t, "lights-out");
+  assert.equal(await page.isVisible("#warning"), false);
+  await page.evaluate(() => (Storage.prototype.setItem = () => JSON.parse("")));
+  await press(page, 0, 1);
+  await page.click("#undo");
+  await assertShows(page, 1, /Undone/);
+  assert.equal(await page.isVisible("#warning"), true);
+});
+
+test("a game that release 2 saved opens, with its Undo and Redo", async (t) => {
+  const page = await open(t, 'modulus = 2\nstart = "1 1 0 1 0"\n[grid]\nrows = 1\ncolumns = 5\nstencil = "#"');
+  const save = '{"actions":[{"switch":0,"times":1},{"backTo":0},{"switch":4,"times":1}],"standing":2}';
+  await page.evaluate((save) => localStorage.setItem("clocksolve game 37wygfezasgo2", save), save);
+  await page.reload();
+  await page.click("#redo");
+  assert.equal(await faces(page), "1 1 0 1 1");
+  await page.click("#undo", { clickCount: 2 });
+  assert.equal(await faces(page), "0 1 0 1 0");
+});
+
+test("on a phone, a long description and a long reason are whole, and the board stays put", async (t) => {
+  const names = ["drawbridge", "portcullis", "watchtower", "gatehouse", "barbican"];
+  const wanted = names.map((name) => `${name} = 1`).join(", ");
+  const file = `description = "${"A long story. ".repeat(12)}"\nclocks = ${JSON.stringify(names)}\nmodulus = 9\nstart = 2
+    switch = [{ name = "the heavy iron lever", clocks = [0], if = { ${wanted} } }]`;
+  const page = await open(t, file);
+  const before = await page.locator(".board").boundingBox();
+  await press(page, 0);
+  await assertShows(page, 0, /but drawbridge is 2/);
+  const isWhole = (part) => part.scrollHeight <= part.clientHeight + 1;
+  for (const selector of [".masthead > div", ".masthead p", "#status"])
+    assert.ok(await page.$eval(selector, isWhole), selector);
+  await assertInSight(page, ["#status"]);
+  assert.deepEqual(await page.locator(".board").boundingBox(), before);
+});
+
+test("of 123×123 lamps only those in sight are drawn, and the far corner plays too", async (t) => {
+  const page = await open(t, "modulus = 2\nstart = 1\n[grid]\nrows = 123\ncolumns = 123", LAPTOP, "--no-solution");
+  await page.waitForSelector(".face.lit");
+  assert.ok((await page.evaluate(() => document.querySelectorAll(".face").length)) < (123 * 123) / 4);
+  await page.click('[data-name="r122c122"]');
+  await page.waitForSelector('[data-name="r122c121"] > .face:not(.lit)');
+  await assertShows(page, 1, /Pressed r122c122/);
 });
 
 test("each refusal gives its reason", async (t) => {
@@ -217,6 +317,15 @@ test("clocks show their names, and lamps shine when they are on", async (t) => {
   const page = await open(t, `${lamps}\n[graph]\nedges = [["red", "green"]]`);
   assert.deepEqual(await page.locator(".name").allInnerTexts(), ["red", "green"]);
   assert.deepEqual(await page.locator(".face.lit").allTextContents(), ["on"]);
+});
+
+test("lamps, tiles and dials are called so", async (t) => {
+  const page = await open(t, "lights-out");
+  await assertShows(page, 0, /Tap a lamp/);
+  await page.goto(exported("rotation-game"));
+  await assertShows(page, 0, /Target: tiles 6, 7/);
+  await page.goto(exported("trapped-lock"));
+  await assertShows(page, 0, /Target: dial 0 at 0, dial 1 at 2/);
 });
 
 test("a board has labels, and a clock without a switch is no button", async (t) => {

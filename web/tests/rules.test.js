@@ -16,7 +16,7 @@ function tryMoves(tries) {
   return tries.map(({ choice, presses, isBackwards }) => {
     const times = amount ? presses : 1;
     if (amount) amount.value = String(times);
-    const control = document.querySelector(`[data-switch="${choice % count}"]`);
+    const control = document.querySelector(`.switch [data-switch="${choice % count}"]`);
     control.dispatchEvent(new MouseEvent("click", { shiftKey: isBackwards }));
     const isRefused = document.getElementById("status").textContent.startsWith("Refused");
     return { move: `${choice % count}*${isBackwards ? -times : times}`, isRefused };

@@ -17,20 +17,25 @@ use crate::{Challenge, PuzzleFile};
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 const STYLE: &str = concat!(include_str!("../../../web/play/base.css"), include_str!("../../../web/play/board.css"));
 /// The last one starts the page.
-const MODULES: [&str; 15] = [
+const MODULES: [&str; 20] = [
     include_str!("../../../web/play/puzzle.js"),
     include_str!("../../../web/play/values.js"),
     include_str!("../../../web/play/setting.js"),
     include_str!("../../../web/play/formula.js"),
     include_str!("../../../web/play/rules.js"),
+    include_str!("../../../web/play/motion.js"),
+    include_str!("../../../web/play/pieces.js"),
+    include_str!("../../../web/play/gestures.js"),
     include_str!("../../../web/play/words.js"),
     include_str!("../../../web/play/store.js"),
     include_str!("../../../web/play/game.js"),
     include_str!("../../../web/play/search.js"),
     include_str!("../../../web/play/guide.js"),
     include_str!("../../../web/play/dom.js"),
+    include_str!("../../../web/play/cell.js"),
     include_str!("../../../web/play/board.js"),
     include_str!("../../../web/play/controls.js"),
+    include_str!("../../../web/play/hand.js"),
     include_str!("../../../web/play/player.js"),
     include_str!("../../../web/play/pack.js"),
 ];

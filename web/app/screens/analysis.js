@@ -2,18 +2,25 @@
 
 import { Board } from "../../play/board.js";
 import { button, element, fill, styled } from "../../play/dom.js";
+import { opening, play } from "../../play/rules.js";
+import { counted, describeMove, goalOf, phraseOf } from "../../play/words.js";
 import { hint, sheet } from "../frame.js";
 import { Job } from "../job.js";
 import { ask, messageOf } from "../solver.js";
 
-/** @import { Positions } from "../../play/puzzle.js" */
+/** @import { Move, Positions, Puzzle } from "../../play/puzzle.js" */
 /** @import { PuzzleVisit } from "../main.js" */
-/** @import { Analysed, Facts } from "../solver.js" */
+/** @import { Analysed, DeadEnds, Facts } from "../solver.js" */
 
 const LONGEST_NUMBER = 15;
 const MAX_AXIS_LABELS = 10;
+const MAX_MOVES_TOLD = 30;
 const UNKNOWN = "not determined";
-const PARTS = "Independent parts can be solved one after another.";
+const TERMS = {
+  quiet: "A quiet pattern is a set of presses that changes nothing.",
+  deadEnd: "A dead end is a board that play can lead to, but from which the target can't be reached.",
+  parts: "Independent parts can be solved one after another.",
+};
 
 /**
  * `8,388,608`, or for a long number `1.27 × 10^30`.
@@ -26,16 +33,24 @@ function readable(count) {
   return `about ${digits[0]}.${digits.slice(1, 3)} × 10^${digits.length - 1}`;
 }
 
+/** @param {DeadEnds} deadEnds */
+function countDeadEnds(deadEnds) {
+  if (deadEnds === null) return UNKNOWN;
+  return deadEnds === "reversible" || deadEnds.count === "0" ? "none" : readable(deadEnds.count);
+}
+
 /**
  * @param {Facts} facts
+ * @param {DeadEnds} deadEnds
  * @param {boolean} hasQuietPatterns
  */
-function factList(facts, hasQuietPatterns) {
+function factList(facts, deadEnds, hasQuietPatterns) {
   const rows = [
     ["Worst case", readable(facts.worst_case)],
     ["Boards", readable(facts.states)],
     ["Solvable boards", facts.always_solvable ? "all" : readable(facts.solvable_states)],
     ...(hasQuietPatterns ? [["Quiet patterns", readable(facts.quiet_patterns)]] : []),
+    ["Dead ends", countDeadEnds(deadEnds)],
     ["Independent parts", String(facts.parts)],
   ];
   const cards = rows.map(([name, value]) =>
@@ -97,6 +112,46 @@ function hardestStart({ puzzle, question, go }, start) {
   return element("section", { class: "card" }, element("h2", {}, "A hardest board"), board.element, toolbar);
 }
 
+/**
+ * @param {Puzzle} puzzle
+ * @param {Positions} start
+ * @param {Move[]} moves
+ */
+function tellMoves(puzzle, start, moves) {
+  let moment = opening(start);
+  const told = moves.slice(0, MAX_MOVES_TOLD).map((move) => {
+    const text = phraseOf(puzzle, moment.positions, move)?.what ?? describeMove(puzzle, move);
+    const after = play(puzzle, moment, move);
+    if (!("rule" in after)) moment = after;
+    return text;
+  });
+  const untold = moves.length - told.length;
+  return [...told, ...(untold > 0 ? [`and ${counted(untold, "more move")}`] : [])].join(", ");
+}
+
+/**
+ * The nearest dead end, and the way into it.
+ * @param {PuzzleVisit} visit
+ * @param {DeadEnds} deadEnds
+ */
+function nearestDeadEnd({ puzzle, has_start }, deadEnds) {
+  if (deadEnds === null || deadEnds === "reversible" || !deadEnds.nearest) return null;
+  const { start, moves, state } = deadEnds.nearest;
+  const origin = has_start ? "your board" : "the solvable boards";
+  const share = `${readable(deadEnds.count)} of the ${readable(deadEnds.states)} boards that play can reach from ${origin} are dead ends.`;
+  const way = moves.length > 0 ? `The nearest comes after: ${tellMoves(puzzle, start, moves)}.` : "It is one itself.";
+  /** @type {(caption: string, positions: Positions) => HTMLElement} */
+  const figure = (caption, positions) => {
+    const board = new Board(puzzle);
+    board.show(positions);
+    return element("figure", {}, element("figcaption", { class: "faint" }, caption), board.element);
+  };
+  const figures =
+    moves.length > 0 && element("div", { class: "figures" }, figure("From", start), figure("Dead end", state));
+  const text = element("p", {}, `${share} ${way}`);
+  return element("section", { id: "dead-ends", class: "card" }, element("h2", {}, "Dead ends"), text, figures);
+}
+
 /** @param {PuzzleVisit} visit */
 export function analysisScreen(visit) {
   const { puzzle, level, question, signal } = visit;
@@ -104,11 +159,12 @@ export function analysisScreen(visit) {
   const activity = element("div", { class: "stack", "aria-live": "polite" });
 
   /** @param {Analysed} analysed */
-  const show = ({ facts, hardest }) => {
+  const show = ({ facts, hardest, dead_ends }) => {
     const figures = [facts.histogram && chart(facts.histogram), hardest && hardestStart(visit, hardest)];
     const hasQuietPatterns = !puzzle.ordered && puzzle.uses.length === 0;
-    const terms = hint(hasQuietPatterns ? `A quiet pattern is a set of presses that changes nothing. ${PARTS}` : PARTS);
-    fill(results, factList(facts, hasQuietPatterns), terms, element("div", { class: "pair" }, ...figures));
+    const terms = hint([hasQuietPatterns && TERMS.quiet, TERMS.deadEnd, TERMS.parts].filter(Boolean).join(" "));
+    const pair = element("div", { class: "pair" }, ...figures);
+    fill(results, factList(facts, dead_ends, hasQuietPatterns), terms, pair, nearestDeadEnd(visit, dead_ends));
   };
 
   /** @param {boolean} isFull */
@@ -123,7 +179,7 @@ export function analysisScreen(visit) {
     fill(activity, job.element);
     try {
       const analysed = await ask("analyze", { question, is_full: isFull }, job.signal);
-      const isPartial = analysed.facts.worst_case === null || analysed.facts.histogram === null;
+      const isPartial = [analysed.facts.worst_case, analysed.facts.histogram, analysed.dead_ends].includes(null);
       show(analysed);
       if (isFull) fill(activity, analysed.stop && element("p", {}, `Stopped: ${analysed.stop}.`));
       else if (isPartial) fill(activity, element("p", {}, "A quick analysis can't tell everything here."), offer);
@@ -134,5 +190,5 @@ export function analysisScreen(visit) {
   };
 
   analyse(false);
-  return sheet([hint(`Every board of this puzzle at once. ${level.goal}`), results, activity]);
+  return sheet([hint(`Every board of this puzzle at once. ${goalOf(puzzle, level)}`), results, activity]);
 }

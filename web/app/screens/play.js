@@ -1,11 +1,11 @@
 // The exported page's game, with the real engines behind its help.
 
-import { lineage } from "../../play/game.js";
+import { StoredLedger, lineage } from "../../play/game.js";
 import { Player } from "../../play/player.js";
 import { solutionOf } from "../../play/puzzle.js";
 import { ask } from "../solver.js";
 
-/** @import { Advice } from "../../play/guide.js" */
+/** @import { Advice, Adviser } from "../../play/guide.js" */
 /** @import { Moment } from "../../play/rules.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 
@@ -13,6 +13,8 @@ import { ask } from "../solver.js";
 const HINT_TIME = 5000;
 /** Milliseconds for the least cost that is shown beside the player's. */
 const PAR_TIME = 1000;
+/** Milliseconds that the board waits for it. */
+const PAR_WAIT = 150;
 
 /**
  * @param {PuzzleVisit} visit
@@ -59,8 +61,13 @@ async function advise(visit, from) {
 
 /** @param {PuzzleVisit} visit */
 export async function playScreen(visit) {
-  const { puzzle, question, signal } = visit;
-  const solved = await ask("solve", { question, milliseconds: PAR_TIME }, signal).catch(() => null);
-  const level = solved && solved.level.status !== "stopped" ? solved.level : visit.level;
-  return new Player(puzzle, level, { advise: (from) => advise(visit, from) }, signal).element;
+  const { puzzle, level, question, signal } = visit;
+  /** @type {Adviser} */
+  const adviser = { advise: (from, ending) => advise({ ...visit, signal: AbortSignal.any([signal, ending]) }, from) };
+  const solving = ask("solve", { question, milliseconds: PAR_TIME }, signal).catch(() => null);
+  const ledger = new StoredLedger(puzzle, level, () => {});
+  const player = new Player(puzzle, level, { ledger, adviser, signal });
+  const learning = solving.then((solved) => solved && solved.level.status !== "stopped" && player.learn(solved.level));
+  await Promise.race([learning, new Promise((resolve) => setTimeout(resolve, PAR_WAIT))]);
+  return player.element;
 }

@@ -1,12 +1,14 @@
 // A solution drawn on the board, to be followed press by press.
 
 import { button, element, enable, fill, listenForKeys } from "../../play/dom.js";
+import { motionOf } from "../../play/motion.js";
 import { opening, play, splitNext } from "../../play/rules.js";
 import { fingerprint, recall, remember } from "../../play/store.js";
-import { describeAmount, describeMove, describeRefusal, effectMarks, labelled, signed } from "../../play/words.js";
+import { describeAmount, describeMove, describeRefusal, effectMarks, instructionFor } from "../../play/words.js";
+import { labelled, phraseOf, signed } from "../../play/words.js";
 
-/** @import { Board } from "../../play/board.js" */
-/** @import { Move, Positions } from "../../play/puzzle.js" */
+/** @import { Board, Mark } from "../../play/board.js" */
+/** @import { Move, Positions, Puzzle } from "../../play/puzzle.js" */
 /** @import { PuzzleVisit } from "../main.js" */
 
 /**
@@ -20,10 +22,27 @@ import { describeAmount, describeMove, describeRefusal, effectMarks, labelled, s
 /** So many runs are listed at a time, around the present one. */
 const MAX_LISTED = 400;
 
+/**
+ * For each run that moves one thing, what a player would call it.
+ * @param {Puzzle} puzzle
+ * @param {Positions} start
+ * @param {Move[]} runs
+ */
+function namesOfRuns(puzzle, start, runs) {
+  let positions = start;
+  return (puzzle.ordered ? runs : []).map((run) => {
+    const name = phraseOf(puzzle, positions, run)?.what;
+    const after = play(puzzle, opening(positions), run);
+    if (!("rule" in after)) positions = after.positions;
+    return name;
+  });
+}
+
 export class Walkthrough {
   #puzzle;
   #board;
   #runs;
+  #names;
   #key;
   /** @type {Step[]} Those that are done come first, in the order in which they were. */
   #steps = [];
@@ -48,6 +67,7 @@ export class Walkthrough {
     this.#puzzle = puzzle;
     this.#board = board;
     this.#runs = runs;
+    this.#names = namesOfRuns(puzzle, level.start, runs);
     this.#start = this.#positions = level.start;
     this.#key = fingerprint([question.toml, level.start, runs]);
     for (const [run, whole] of runs.entries()) {
@@ -60,9 +80,10 @@ export class Walkthrough {
     }
     const forwards = () => this.#next.click();
     listenForKeys({ n: forwards, arrowright: forwards, arrowleft: () => this.#previous.click() }, signal);
-    for (const [clock, control] of board.controls.entries()) {
-      control.addEventListener("click", () => this.#tickOff(({ move }) => puzzle.switches[move.switch].home === clock));
-    }
+    board.element.addEventListener("click", ({ target }) => {
+      const control = target instanceof Element && target.closest(".clock");
+      if (control instanceof HTMLElement) this.#tap(board.controls.indexOf(control));
+    });
     this.#resume();
   }
 
@@ -72,6 +93,17 @@ export class Walkthrough {
     const done = new Set(key === this.#key ? ids : []);
     this.#steps = [...[...done].map((id) => this.#steps[id]), ...this.#steps.filter(({ id }) => !done.has(id))];
     this.#goTo(done.size);
+  }
+
+  /**
+   * Makes the press that sits on a clock, or the next one if it moves what is there.
+   * @param {number} clock
+   */
+  #tap(clock) {
+    const next = this.#steps.at(this.#done);
+    const flows = (next && motionOf(this.#puzzle, this.#positions, next.move)?.flows) ?? [];
+    if (flows.some(({ from }) => from === clock)) this.#goTo(this.#done + 1);
+    else this.#tickOff(({ move }) => this.#puzzle.switches[move.switch].home === clock);
   }
 
   /**
@@ -88,6 +120,8 @@ export class Walkthrough {
 
   /** @param {number} wanted The number of steps that are done. */
   #goTo(wanted) {
+    const only = wanted === this.#done + 1 && this.#steps.at(this.#done);
+    const flows = only ? motionOf(this.#puzzle, this.#positions, only.move)?.flows : null;
     if (wanted < this.#done) {
       this.#done = 0;
       this.#positions = this.#start;
@@ -100,6 +134,7 @@ export class Walkthrough {
     }
     remember("walkthrough", { key: this.#key, ids: this.#steps.slice(0, this.#done).map(({ id }) => id) });
     this.#show();
+    this.#board.glide(flows ?? []);
   }
 
   #show() {
@@ -127,13 +162,19 @@ export class Walkthrough {
     const share = times !== move.times && ` (${ordinal} of ${Math.abs(times)})`;
     const order = this.#puzzle.ordered ? "Keep to this order." : "Any order works.";
     const count = element("small", {}, `Step ${this.#done + 1} of ${this.#steps.length}. ${order}`);
-    fill(this.status, element("span", {}, "Press ", element("strong", {}, what), share), " ", count);
+    const phrase = phraseOf(this.#puzzle, this.#positions, move) ?? { verb: "Press", what };
+    const instruction = instructionFor(this.#puzzle, move);
+    const named = element("span", {}, `${phrase.verb} `, element("strong", {}, phrase.what), share);
+    // A switch's description says it all, and its name would only be in the way.
+    if (pressed.description)
+      fill(this.status, element("strong", { class: "how" }, `${instruction}.`), share, " ", count);
+    else fill(this.status, named, " ", instruction && element("span", {}, `${instruction}. `), count);
   }
 
   /**
    * The presses that are left, on their cells. A switch beside the board shows what it will turn.
    * @param {Move} next
-   * @returns {[number, "press" | "next" | "effect", string][]}
+   * @returns {Mark[]}
    */
   #marks(next) {
     const { switches, ordered } = this.#puzzle;
@@ -160,7 +201,8 @@ export class Walkthrough {
       const run = first + offset;
       const attributes = { class: unfinished.has(run) ? "" : "done", "aria-current": run === present && "step" };
       const amount = element("strong", {}, describeAmount(this.#puzzle, move));
-      const item = element("li", attributes, labelled("switch", this.#puzzle.switches[move.switch]), " ", amount);
+      const name = labelled("switch", this.#puzzle.switches[move.switch]);
+      const item = element("li", attributes, ...(this.#names[run] ? [this.#names[run]] : [name, " ", amount]));
       item.addEventListener("click", () => this.#tickOff((step) => step.run === run));
       return item;
     });

@@ -4,12 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::fmt::Display;
 use std::time::Duration;
 
-use clocksolve::Challenge;
 use clocksolve::catalogue;
 use clocksolve::render::explanation::Reasoning;
 use clocksolve::render::page::{Game, Level};
 use clocksolve::render::{analysis, words};
 use clocksolve::{Analysis, Answer, Diagnostic, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy, Target};
+use clocksolve::{Challenge, DeadEnds, PuzzleFile};
 use serde::Serialize;
 use serde_json::json;
 use web_time::Instant;
@@ -94,6 +94,10 @@ pub fn catalogue() -> Result<String, Failure> {
     Ok(json(&entries))
 }
 
+fn has_start(question: &Question, file: &PuzzleFile) -> bool {
+    question.start.is_some() || file.start().is_some() || !file.cases().is_empty()
+}
+
 pub fn open(question: &Question) -> Result<String, Failure> {
     #[derive(Serialize)]
     struct Opened<'a> {
@@ -105,7 +109,7 @@ pub fn open(question: &Question) -> Result<String, Failure> {
     Ok(json(&Opened {
         puzzle: Game::new(file, &unsolved(levels(file))),
         level: Level::new(file.puzzle(), &question.challenge(file)?, None),
-        has_start: question.start.is_some() || file.start().is_some() || !file.cases().is_empty(),
+        has_start: has_start(question, file),
     }))
 }
 
@@ -170,14 +174,33 @@ pub fn explain(question: &Question) -> Result<String, Failure> {
 
 pub fn analyze(question: &Question, is_full: bool) -> Result<String, Failure> {
     let file = question.file()?;
-    let target = question.challenge(&file)?.target;
+    let Challenge { start, target, .. } = question.challenge(&file)?;
     let effort = if is_full { Effort::Full } else { Effort::Quick };
     let found = Analysis::new(file.puzzle(), &target, effort, &limits())?;
+    let starts = Vec::from_iter(has_start(question, &file).then_some((&start, &target)));
+    let dead_ends = DeadEnds::find(file.puzzle(), &target, &starts, effort, &limits())?;
     Ok(json(&json!({
+        "dead_ends": dead_end_facts(&dead_ends),
         "facts": analysis::json::Analysis::new(file.puzzle(), &found),
         "hardest": found.hardest_start().map(|start| start.positions()),
         "stop": found.stopped().map(|stop| stop.to_string()),
     })))
+}
+
+/// Null if they are not determined.
+fn dead_end_facts(dead_ends: &DeadEnds) -> serde_json::Value {
+    let reach = match dead_ends {
+        DeadEnds::Reversible => return json!("reversible"),
+        DeadEnds::FromEach(reaches) => reaches.first(),
+        DeadEnds::FromAnySolvable(reach) => Some(reach),
+        _ => None,
+    };
+    let Some(Ok(reach)) = reach else { return json!(null) };
+    let nearest = reach.nearest.as_ref().map(|nearest| {
+        let moves = nearest.way.moves().into_iter().map(|step| json!({ "switch": step.switch, "times": step.times }));
+        json!({ "start": nearest.start.positions(), "moves": Vec::from_iter(moves), "state": nearest.state.positions() })
+    });
+    json!({ "states": reach.states.to_string(), "count": reach.dead_ends.to_string(), "nearest": nearest })
 }
 
 /// The lints, and the cases and requirements that fail.
