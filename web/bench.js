@@ -1,5 +1,5 @@
-// Prints the app's size, its time to be ready, and its time to solve against the native binary on
-// one thread. Run `web/build` first, with a release build of `clocksolve` on PATH.
+// Prints the app's size, its time to be ready and to draw a large board, and its time to solve against the native
+// binary on one thread. Run `web/build` first, with a release build of `clocksolve` on PATH.
 
 import { readFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
@@ -8,6 +8,8 @@ import { APP, LAPTOP, clocksolve, clocksolveJson, launch, linkTo } from "./tests
 import { Random } from "./tests/random.js";
 
 const RUNS = Number(process.env.RUNS ?? 5);
+/** Milliseconds, after which a figure that hasn't come is an error. */
+const PATIENCE = 300_000;
 
 const board = (side, rules = "") => `modulus = 2\nstart = 1\n[grid]\nrows = ${side}\ncolumns = ${side}\n${rules}`;
 
@@ -65,7 +67,7 @@ async function mediansOf(measure) {
   return runs[0].map((_, index) => median(runs.map((times) => times[index])));
 }
 
-/** Runs in the page. Notes when the app is ready, and how long its worker takes over the last solve. */
+/** Runs in the page. Notes when the app is ready, when a link's board is drawn, and how long the last solve takes. */
 function instrument() {
   // Timed inside the worker, since the page may be busy drawing a large board when the reply comes.
   const stopwatch = `{
@@ -76,7 +78,7 @@ function instrument() {
   }`;
   window.Blob = class extends Blob {
     constructor(parts, options) {
-      super([stopwatch, ...parts], options);
+      super(options?.type === "text/javascript" ? [stopwatch, ...parts] : parts, options);
     }
   };
   const post = Worker.prototype.postMessage;
@@ -89,9 +91,15 @@ function instrument() {
     if (typeof message === "string" && message.startsWith('{"ask":"solve"')) this.addEventListener("message", listen);
     post.call(this, message);
   };
-  const observer = new MutationObserver(
-    () => document.getElementById("bundled") && (window.readyTime ??= performance.now()),
-  );
+  let linkedAt = null;
+  addEventListener("popstate", () => (linkedAt = performance.now()));
+  const observer = new MutationObserver(() => {
+    if (document.getElementById("bundled")) window.readyTime ??= performance.now();
+    if (linkedAt === null || !document.querySelector(".screen .face")) return;
+    const began = linkedAt;
+    linkedAt = null;
+    requestAnimationFrame(() => window.setTimeout(() => (window.drawTime = performance.now() - began)));
+  });
   observer.observe(document, { childList: true, subtree: true });
 }
 
@@ -101,15 +109,15 @@ const settle = () => setTimeout(1500);
 const browser = await launch();
 await settle();
 
-/** Opens the addresses in turn, in a fresh profile, so that nothing was compiled before the first. */
-async function inBrowser(addresses, figure) {
+/** Opens addresses in turn, each for a figure, in a fresh profile, so that nothing was compiled before the first. */
+async function inBrowser(...visits) {
   const page = await browser.newPage(LAPTOP);
   await page.addInitScript(instrument);
   await settle();
   const times = [];
-  for (const address of addresses) {
+  for (const [address, figure] of visits) {
     await page.goto(address);
-    const time = await page.waitForFunction((name) => window[name], figure, { timeout: 0, polling: 200 });
+    const time = await page.waitForFunction((name) => window[name], figure, { timeout: PATIENCE, polling: 200 });
     times.push(await time.jsonValue());
     await page.evaluate((name) => delete window[name], figure);
     await settle();
@@ -127,13 +135,14 @@ function natively(file) {
 
 const html = readFileSync(new URL(APP));
 console.log(`Size: ${(html.length / 1e6).toFixed(2)} MB, ${(gzipSync(html).length / 1e6).toFixed(2)} MB gzipped`);
-const [ready] = await mediansOf(() => inBrowser([APP], "readyTime"));
-console.log(`Ready after: ${ready.toFixed(0)} ms\n`);
+const large = linkTo(board(123), "view=board&");
+const [ready, drawn] = await mediansOf(() => inBrowser([APP, "readyTime"], [large, "drawTime"]));
+console.log(`Ready after: ${ready.toFixed(0)} ms\nA link to 123×123 lamps is drawn after: ${drawn.toFixed(0)} ms\n`);
 console.log("| Puzzle | Native, one thread | First solve | Ratio | Second solve | Ratio |\n|---|--:|--:|--:|--:|--:|");
 for (const [name, file] of Object.entries(BENCHMARKS)) {
   // The comment makes it another question, so the first answer isn't reused.
-  const links = [linkTo(file), linkTo(`${file}\n# again`)];
-  const [native, ...web] = await mediansOf(async () => [natively(file), ...(await inBrowser(links, "solveTime"))]);
+  const visits = [file, `${file}\n# again`].map((text) => [linkTo(text), "solveTime"]);
+  const [native, ...web] = await mediansOf(async () => [natively(file), ...(await inBrowser(...visits))]);
   const cells = web.map((time) => `${time.toFixed(0)} ms | ${(time / native).toFixed(1)}`);
   console.log(`| ${name} | ${native.toFixed(0)} ms | ${cells.join(" | ")} |`);
 }
