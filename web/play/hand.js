@@ -3,7 +3,7 @@
 import { Tray, switchMiniature, wireButtons } from "./controls.js";
 import { element, fill, roveFocus } from "./dom.js";
 import { magnitude, motionOf } from "./motion.js";
-import { describeMove, labelled, nameOfClock, phraseOf } from "./words.js";
+import { arrowFor, counted, describeMove, labelled, nameOfClock, phraseOf } from "./words.js";
 
 /** @import { Board, Mark } from "./board.js" */
 /** @import { Presser } from "./controls.js" */
@@ -88,6 +88,16 @@ export class Hand {
     this.#choice = null;
     fill(this.offers);
     for (const post of this.#board.pegs) post.classList.remove("option");
+  }
+
+  /** Brings the offer up to date with the amount. */
+  reoffer() {
+    const times = this.#presser.times(false);
+    if (!this.#choice || times === null) return;
+    const { tapped, motions } = this.#choice;
+    const switches = new Set(motions.map(({ move }) => move.switch));
+    const anew = this.#meanings(tapped[0], times).motions.filter(({ move }) => switches.has(move.switch));
+    if (anew.length > 0) this.#offer(tapped, anew);
   }
 
   cancel() {
@@ -227,10 +237,21 @@ export class Hand {
    */
   #choose(tapped, motions, event) {
     if (motions.length === 1) return this.#take(motions[0].move);
+    const [first] = this.#offer(tapped, motions);
+    return event.type === "click" && event.detail === 0 ? first.focus() : undefined;
+  }
+
+  /**
+   * @param {number[]} tapped
+   * @param {Motion[]} motions
+   */
+  #offer(tapped, motions) {
     const puzzle = this.#puzzle;
     const sorted = motions.toSorted((ours, theirs) => ours.touched.length - theirs.touched.length);
     this.#choice = { tapped, motions };
-    this.#offered = new Map(sorted.slice(0, MAX_OFFERED).map(({ move }) => [this.#offerOf(move), move]));
+    this.#offered = new Map(
+      sorted.slice(0, MAX_OFFERED).map((motion) => [this.#buttonFor(motion, tapped[0]), motion.move]),
+    );
     const buttons = [...this.#offered.keys()];
     const list = element("div", { class: "offers", role: "group", "aria-label": "Moves to choose from" }, ...buttons);
     fill(this.offers, list);
@@ -244,18 +265,22 @@ export class Hand {
     const isSlider = puzzle.clocks[tapped[0]].picture.look === "slider";
     const travels = motions.every(({ flows }) => flows.length > 0);
     const onBoard = isSlider ? "drag the slider" : travels ? "tap a marked place" : "tap more of what it should change";
-    this.#say(`That could be ${motions.length} moves. Choose one below, or ${onBoard}.`);
+    this.#say(`That could be ${counted(motions.length, "move")}. Choose one below, or ${onBoard}.`);
     this.offers.scrollIntoView({ block: "nearest" });
-    if (event.type === "click" && event.detail === 0) buttons[0].focus();
-    return undefined;
+    return buttons;
   }
 
-  /** @param {Move} move */
-  #offerOf(move) {
+  /**
+   * @param {Motion} motion
+   * @param {number} tapped
+   */
+  #buttonFor({ move, flows }, tapped) {
     const puzzle = this.#puzzle;
     const pressed = puzzle.switches[move.switch];
     const phrase = phraseOf(puzzle, this.#game.present.positions, move);
-    const label = phrase?.what ?? describeMove(puzzle, move).replace(/ ×1\b/, "");
+    const flow = flows.find(({ from }) => from === tapped);
+    const label =
+      phrase?.what ?? `${flow ? arrowFor(flow.way) : ""} ${describeMove(puzzle, move).replace(/ ×1\b/, "")}`.trim();
     const price = pressed.cost !== 1n && element("small", {}, `costs ${pressed.cost}`);
     const attributes = { type: "button", "data-switch": move.switch, "data-times": move.times };
     return element(

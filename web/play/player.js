@@ -139,6 +139,8 @@ export class Player {
     const say = this.#say.bind(this);
     this.#hand = new Hand(puzzle, gestures, { board: this.#board, game: this.#game, presser, say, signal });
 
+    for (const type of ["input", "click"]) this.#amount.element.addEventListener(type, () => this.#hand.reoffer());
+
     const tucked = listed.filter((index) => gestures.isTucked(index));
     const scroller = element(
       "div",

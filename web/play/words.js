@@ -137,7 +137,7 @@ export function instructionFor({ switches, directions }, move) {
 }
 
 /** @param {Point} way */
-function arrowFor({ x, y }) {
+export function arrowFor({ x, y }) {
   return ARROWS[(Math.round((4 * Math.atan2(y, x)) / Math.PI) + 8) % 8];
 }
 

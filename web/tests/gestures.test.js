@@ -190,6 +190,8 @@ test("among many switches, taps on the dials narrow the choice down", async (t) 
   assert.equal((await offers(page)).length, 15);
   await tap(page, "UL", "UR", "DL");
   assert.deepEqual(await offers(page), ["front-UL+UR+DL by +1", "front-UL+UR+DL+DR by +1"]);
+  await page.fill("#amount", "3");
+  await page.check("#backwards");
   await page.locator("#offers button").first().tap();
-  assert.match(await status(page), /top left.*top right.*bottom left.*1 clockwise/);
+  assert.match(await status(page), /top left.*top right.*bottom left.*3 anticlockwise/);
 });

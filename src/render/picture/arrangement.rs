@@ -122,7 +122,8 @@ impl Arrangement {
         let is_square = tiling == Tiling::Loose && clocks.board.is_some() && clocks.layout.is_none();
         let is_square =
             is_square && clocks.names.is_empty() && (!puzzle.switches.stamps.is_empty() || looks.iter().any(is_piece));
-        let tiling = if is_square { Tiling::Square } else { tiling };
+        let (tiling, looks) =
+            if is_square { (Tiling::Square, Look::of_each_clock(puzzle, Tiling::Square)) } else { (tiling, looks) };
         let is_named_below = |(_, look): &(_, &Look)| !matches!(look, Look::Slider | Look::Disc { .. });
         let longest = puzzle.clocks().zip(&looks).filter(is_named_below).map(|(clock, _)| clock.name().width()).max();
         let longest = longest.filter(|_| tiling == Tiling::Loose || !clocks.names.is_empty());
