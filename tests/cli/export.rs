@@ -138,8 +138,9 @@ fn looks_follow_from_what_the_presses_do() {
 fn captions_descriptions_and_directions_reach_the_answer_and_the_picture() {
     let file = "modulus = 9\nstart = [2, 7]\nturn = 'any'\ndirections = ['up', 'down']\ncaptions = { '<Lid>' = [0] }\n\
                 [[switch]]\nfor = 'i in clocks'\ndescription = 'Turn knob {i + 1}'\nclocks = '= [i]'";
-    run_with(file, "solve -").exits(0).says("Turn knob 1: 2 down").says("Turn knob 2: 2 up");
-    run_with(file, "export - --to svg").exits(0).says("&lt;Lid&gt;").says("Turn knob 2: 2 up");
+    let [answer, picture] = ["solve -", "export - --to svg"].map(|line| run_with(file, line).exits(0).stdout);
+    assert!(answer.contains("Turn knob 1: 2 down") && answer.contains("Turn knob 2: 2 up"), "{answer}");
+    assert!(picture.contains("&lt;Lid&gt;") && picture.contains("Turn knob 2: 2 up"), "{picture}");
     run_with(file.replace(", 'down'", ""), "solve -").complains_of("two words");
     run_with(file.replace("= [0] }", "= [2] }"), "solve -").complains_of("clock 2");
 }
@@ -147,5 +148,5 @@ fn captions_descriptions_and_directions_reach_the_answer_and_the_picture() {
 #[test]
 fn switches_may_still_be_named_like_the_keys_for_pictures() {
     let file = "clocks = 2\nmodulus = 2\nstart = 1\n[switches]\ncaptions = [0]\ndirections = [1]";
-    run_with(file, "solve -").exits(0).says("captions").says("directions");
+    assert_eq!(run_with(file, "verify - --sequence captions,directions --format json").object()["state"], "0 0");
 }
