@@ -144,15 +144,18 @@ export class Gestures {
    * The moves that take what is on a clock nearest to where it was dragged. A row goes as far as the drag does.
    * @param {Moment} moment
    * @param {number} clock
-   * @param {Point} drag
+   * @param {Point} dragged
    * @returns {Motion[]}
    */
-  ofDrag(moment, clock, drag) {
+  ofDrag(moment, clock, dragged) {
+    // A disc may be dropped on its peg from any height.
+    const isDisc = this.#puzzle.clocks[clock].picture.look === "disc";
+    const drag = isDisc ? { x: dragged.x, y: 0 } : dragged;
     const fits = this.#motionsAt(moment, clock, 1).flatMap((motion) => {
       const flow = motion.flows.find(({ from }) => from === clock);
       if (!flow || !(agreement(flow.way, drag) > LEAST_AGREEMENT)) return [];
       const onward = motion.flows.find(({ from }) => from === flow.to);
-      const runsOn = onward && agreement(onward.way, flow.way) > 0.99 && this.#puzzle.picture.pegs.length === 0;
+      const runsOn = onward && agreement(onward.way, flow.way) > 0.99 && !isDisc;
       const count = runsOn ? Math.max(1, Math.round(magnitude(drag) / magnitude(flow.way))) : 1;
       const miss = magnitude({ x: drag.x - count * flow.way.x, y: drag.y - count * flow.way.y });
       /** @type {Move} */

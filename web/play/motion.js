@@ -20,6 +20,9 @@ import { actingParts, opening, play, summedSteps } from "./rules.js";
  * @property {boolean} isPure Whether the flows tell all that a player needs to know.
  */
 
+/** A rewrite of more cells is no journey that the eye could follow. */
+const MAX_REWRITTEN = 64;
+
 /**
  * Where a clock is drawn. A disc lies on those below it on its peg, and a slider's knob is at its stop.
  * @param {Pick<Puzzle, "clocks" | "picture">} puzzle
@@ -102,9 +105,6 @@ function flowsOfRewrite(puzzle, before, after, changed) {
   });
 }
 
-/** A rewrite of more cells is no journey that the eye could follow. */
-const MAX_REWRITTEN = 64;
-
 /**
  * @param {Puzzle} puzzle
  * @param {Positions} before
@@ -147,7 +147,11 @@ export function motionOf(puzzle, before, move) {
   const cycles = parts.flatMap(({ cycle }) => cycle).map((cycle) => (move.times < 0 ? cycle.toReversed() : cycle));
   if (cycles.length === 0) {
     const flows = flowsOfChange(puzzle, before, after, changed, parts);
-    return { move, after, touched: changed, flows, isPure: flows.length > 0 };
+    // Faces that are merely set may look as if they had travelled, but then they leave no empty place behind.
+    const isTold = (/** @type {number} */ clock) =>
+      flows.some(({ to }) => to === clock) || after[clock] === puzzle.clocks[clock].picture.blank;
+    const isPour = flows.length > 0 && puzzle.clocks[flows[0].from].picture.look === "jug";
+    return { move, after, touched: changed, flows, isPure: isPour || (flows.length > 0 && changed.every(isTold)) };
   }
   const flows = cycles.flatMap((cycle) => flowsRound(puzzle, before, cycle));
   const isPure = parts.every(({ set, clocks }) => set.length + clocks.length === 0);

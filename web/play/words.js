@@ -8,6 +8,8 @@ import { actingParts, meets, summedSteps, unlessFailing } from "./rules.js";
 
 /** Longer lists are cut short. */
 const MAX_ITEMS = 6;
+/** A move of more presses is not played out just to be previewed. */
+const MAX_FOLLOWED = 100;
 /** Clockwise from the right. */
 const ARROWS = ["→", "↘", "↓", "↙", "←", "↖", "↑", "↗"];
 const HEADINGS = { "→": "right", "↓": "down", "←": "left", "↑": "up" };
@@ -150,7 +152,7 @@ export function arrowFor({ x, y }) {
  */
 export function phraseOf(puzzle, before, move) {
   const motion = Math.abs(move.times) === 1 ? motionOf(puzzle, before, move) : null;
-  if (motion?.flows.length !== 1) return null;
+  if (!motion?.isPure || motion.flows.length !== 1) return null;
   const [{ from, to, way }] = motion.flows;
   const [source, sink] = [puzzle.clocks[from], puzzle.clocks[to]];
   const { look } = source.picture;
@@ -267,7 +269,7 @@ export function describeRefusal(puzzle, move, refusal) {
  * @param {Move} move
  */
 export function effectMarks(puzzle, positions, move) {
-  const motion = motionOf(puzzle, positions, move);
+  const motion = Math.abs(move.times) <= MAX_FOLLOWED ? motionOf(puzzle, positions, move) : null;
   if (motion?.isPure && !puzzle.clocks.some(({ picture }) => picture.look === "jug")) {
     const arrows = motion.flows.map(({ from, way }) => /** @type {const} */ ([from, arrowFor(way)]));
     return new Map([...motion.touched.map((clock) => /** @type {const} */ ([clock, ""])), ...arrows]);

@@ -183,6 +183,13 @@ test("a plate is a slider, which is pushed by a tap beside its knob, or dragged"
   assert.match(await status(page), /would push slider 4 past its end/);
 });
 
+test("a switch that only sets faces is pressed, though one of them seems to travel", async (t) => {
+  const file = 'faces = ["red", "green", "blue"]\nstart = "red green"\ntarget = "green green"';
+  const page = await open(t, `${file}\nswitch = [{ name = "paint", set = { 0 = "blue", 1 = "red" } }]`);
+  await tap(page, "0");
+  assert.match(await status(page), /^Pressed paint/);
+});
+
 test("among many switches, taps on the dials narrow the choice down", async (t) => {
   const page = await open(t, "rubiks-clock");
   assert.deepEqual(await page.locator(".caption").allTextContents(), ["Front", "Back, 12 still on top"]);
