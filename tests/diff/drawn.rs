@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use clocksolve::{Diff, Effort, Limits, Overflow, Turn};
+use clocksolve::{Diff, Effort, Limits, Overflow, PuzzleFile, Turn};
 use rand::RngExt;
 
 use super::rewriting::written;
 use super::{compare, names};
 use crate::oracle::games::{Game, Kind, Part, Pattern};
-use crate::oracle::{Random, one_of, seeded};
+use crate::oracle::{Random, formulas, one_of, seeded};
 use crate::support::parse;
 
 const KINDS: [Kind; 5] = [Kind::Commuting, Kind::Additive, Kind::Permuting, Kind::InPlace, Kind::Mixed];
@@ -146,6 +146,36 @@ fn a_change_to_one_clock_or_one_start_is_found() {
         moved[1][clock] = (moved[1][clock] + 1) % game.moduli[clock];
         let new = parse(&written(&game, &moved, true, &mut random));
         assert_eq!(names(compare(&old, &new).cases()), ["l1"]);
+    }
+}
+
+#[test]
+fn random_formulas_are_the_same_in_another_order() {
+    let mut random = seeded(4000);
+    let mut compared = 0;
+    for _ in 0..150 {
+        let old = formulas::Game::random(&mut random).toml();
+        let Ok(file) = PuzzleFile::parse(&old) else { continue };
+        let mut parts = Vec::from_iter(old.split("[[switch]]"));
+        parts[1..].reverse();
+        let new = parts.join("\n[[switch]]");
+        assert!(compare(&file, &parse(&new)).is_same(), "{old}\n\n{new}");
+        compared += 1;
+    }
+    assert!(compared > 50, "{compared}");
+}
+
+#[test]
+fn puzzles_that_share_only_some_names_differ() {
+    let mut texts = Vec::new();
+    for (game, mut random) in games(60, 60, 5000) {
+        texts.push(written(&game, &[game.any_state(&mut random)], random.random_bool(0.5), &mut random));
+    }
+    let mut random = seeded(6000);
+    texts.extend((0..80).map(|_| formulas::Game::random(&mut random).toml()));
+    let files = Vec::from_iter(texts.iter().filter_map(|text| Some((text, PuzzleFile::parse(text).ok()?))));
+    for pair in files.windows(2) {
+        assert!(!compare(&pair[0].1, &pair[1].1).is_same(), "{}\n\n{}", pair[0].0, pair[1].0);
     }
 }
 
