@@ -1,5 +1,7 @@
 //! The keys that belong to no clock, switch or case.
 
+use std::collections::{BTreeMap, BTreeSet};
+
 use super::change::Detail;
 use super::frame::Frame;
 use super::judge::Judge;
@@ -95,6 +97,15 @@ pub(super) fn presentation(
     let clocks = SIDES.map(|side| frame.clocks(side));
     let case_description =
         |pair: [usize; 2]| old.cases()[pair[OLD]].description() != new.cases()[pair[NEW]].description();
+    let switch_description = |pair: [usize; 2]| {
+        let [before, after] = SIDES.map(|side| frame.puzzles[side].switches.descriptions.get(&pair[side]));
+        before != after
+    };
+    let is_redescribed = cases.pairs().any(case_description) || switches.pairs().any(switch_description);
+    let captions = SIDES.map(|side| {
+        let members = |members: &[usize]| BTreeSet::from_iter(members.iter().map(|&clock| frame.clock(side, clock)));
+        BTreeMap::from_iter(clocks[side].captions.iter().map(|(text, own)| (text, members(own))))
+    });
     let columns = clocks.map(|clocks| clocks.board.as_ref().map(|board| &board.row_widths));
     let layout = |side: usize| {
         let place = |(clock, row, column)| (frame.clock(side, clock), row, column);
@@ -105,10 +116,12 @@ pub(super) fn presentation(
     let is_alike = !frame.has_changes && !is_renumbered;
     let keys = [
         ("name", old.name() != new.name()),
-        ("description", old.description() != new.description() || cases.pairs().any(case_description)),
+        ("description", old.description() != new.description() || is_redescribed),
         ("first_id", is_renumbered),
         ("columns", !frame.has_changes && columns[OLD] != columns[NEW]),
         ("layout", !frame.has_changes && layout(OLD) != layout(NEW)),
+        ("captions", captions[OLD] != captions[NEW]),
+        ("directions", old.puzzle().switches.directions != new.puzzle().switches.directions),
         (
             "clock names",
             is_alike && frame.pairs.pairs().any(|pair| clocks[OLD].name(pair[OLD]) != clocks[NEW].name(pair[NEW])),

@@ -153,6 +153,9 @@ fn what_only_shows_is_told_but_is_no_difference() {
         (lock_with("Vault", "Safe"), "name"),
         (lock_with("painting", "mirror"), "description"),
         (format!("layout = 'sun . / moon star'\n{LOCK}"), "layout"),
+        (lock_with("name = 'blue'", "name = 'blue'\ndescription = 'Pull the rope'"), "description"),
+        (format!("captions = {{ Sky = ['sun', 'moon'] }}\n{LOCK}"), "captions"),
+        (format!("directions = ['right', 'left']\n{LOCK}"), "directions"),
         (format!("columns = 3\n{LOCK}"), "columns"),
         (format!("first_id = 1\n{LOCK}"), "first_id"),
     ];
