@@ -17,7 +17,8 @@ fn needs_guard(text: &str) -> bool {
     text.trim_start_matches('\'').trim_start().starts_with(FORMULA_SIGNS)
 }
 
-/// With an apostrophe in front, if a spreadsheet would otherwise work it out. [`Cell::unguarded`] takes that off.
+/// With an apostrophe in front, if a spreadsheet would otherwise work it out. `Cell::unguarded` takes that off.
+#[cfg(feature = "render")]
 pub(crate) fn guarded(text: &str) -> String {
     if needs_guard(text) { format!("'{text}") } else { text.into() }
 }
