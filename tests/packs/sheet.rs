@@ -170,6 +170,16 @@ fn every_kind_of_puzzle_has_a_sheet() {
 }
 
 #[test]
+fn a_sheet_says_how_to_work_the_real_thing() {
+    let file = "clocks = 2\ncolumns = 2\nmodulus = 4\nturn = 'both'\nstart = 1\ndirections = ['sunwise', 'widdershins']
+        captions = { Lid = [0, 1] }\nswitch = [{ clocks = [0, 1], description = 'Pull the rope' }]";
+    let words = text(body(&run_with(file, "export - --to sheet").exits(0).stdout).root());
+    for wanted in ["Pull the rope.", "backwards is widdershins", "Lid"] {
+        assert!(words.contains(wanted), "{wanted} is not in {words}");
+    }
+}
+
+#[test]
 fn names_stay_text_on_a_sheet() {
     let page = run_with(include_str!("../cli/awkward-names.toml"), "export - --to sheet").exits(0).stdout;
     assert_eq!(["<script", "<b>", "<i>", "<!--", "://"].map(|text| page.matches(text).count()), [0; 5]);

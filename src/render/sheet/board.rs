@@ -3,14 +3,16 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::render::picture::arrangement::{Arrangement, NAME_LETTERS, Point, Tiling};
-use crate::render::picture::look::Look;
+use crate::render::picture::arrangement::{Arrangement, Caption, NAME_LETTERS, Point, Tiling};
+use crate::render::picture::look::{Look, has_places};
 use crate::{Puzzle, State};
 
 /// The width of a letter in a font of size 1, about.
 const LETTER_WIDTH: f64 = 0.6;
 /// The widest drawing that fits a sheet of paper, in millimetres.
 const WIDEST: f64 = 170.0;
+/// From the top of a caption's panel to the middle of its text, in cells.
+const CAPTION_DROP: f64 = 0.22;
 /// So many clocks fit side by side in a table.
 const MAX_COLUMNS: usize = 16;
 
@@ -32,23 +34,21 @@ impl Cell {
 pub struct Board<'a> {
     pub puzzle: &'a Puzzle,
     arrangement: Arrangement,
-    looks: Vec<Look>,
 }
 
 impl<'a> Board<'a> {
     pub fn new(puzzle: &'a Puzzle) -> Self {
-        let arrangement = Arrangement::new(puzzle);
-        Board { puzzle, looks: Look::of_each_clock(puzzle, arrangement.tiling), arrangement }
+        Board { puzzle, arrangement: Arrangement::new(puzzle) }
     }
 
     /// Whether the clocks are best shown as the columns of a table, as those of a lock are.
     pub fn is_list(&self) -> bool {
-        self.arrangement.tiling == Tiling::Loose && self.looks.len() <= MAX_COLUMNS
+        self.arrangement.tiling == Tiling::Loose && self.puzzle.clocks.count() <= MAX_COLUMNS
     }
 
     /// A face, shaded if it is that of a lamp that is lit.
     pub fn face(&self, clock: usize, position: u32) -> Cell {
-        let is_shaded = matches!(self.looks[clock], Look::Lamp { lit } if lit == position);
+        let is_shaded = matches!(self.arrangement.looks[clock], Look::Lamp { lit } if lit == position);
         Cell { text: self.puzzle.clocks.face(clock, position).into(), is_shaded, is_ringed: false }
     }
 
@@ -58,9 +58,7 @@ impl<'a> Board<'a> {
 
     /// A drawing of all clocks, under a caption.
     pub fn figure(&self, caption: &str, cell: &dyn Fn(usize) -> Cell) -> Markup {
-        let (clocks, homes) = (&self.puzzle.clocks, &self.puzzle.switches.homes);
-        let has_places = clocks.layout.is_some() || clocks.board.is_some() || !homes.is_empty();
-        let drawing = if has_places { self.in_places(cell) } else { self.in_a_row(cell) };
+        let drawing = if has_places(self.puzzle) { self.in_places(cell) } else { self.in_a_row(cell) };
         html! { figure { figcaption { (caption) } (drawing) } }
     }
 
@@ -75,7 +73,7 @@ impl<'a> Board<'a> {
     }
 
     fn in_places(&self, cell: &dyn Fn(usize) -> Cell) -> Markup {
-        let Arrangement { width, height, tiling, name_lines, labels, edges, centres, .. } = &self.arrangement;
+        let Arrangement { width, height, tiling, name_lines, labels, edges, centres, captions, .. } = &self.arrangement;
         let cells = Vec::from_iter((0..centres.len()).map(cell));
         let longest = cells.iter().map(|cell| cell.text.width()).max().unwrap_or(0);
         let millimetres = match (name_lines, longest) {
@@ -93,6 +91,10 @@ impl<'a> Board<'a> {
                 @for &(from, to) in edges {
                     line x1=(length(centres[from].x)) y1=(length(centres[from].y))
                         x2=(length(centres[to].x)) y2=(length(centres[to].y)) {}
+                }
+                @for Caption { text, centre, size: panel } in captions {
+                    @let top = Point { y: centre.y - panel.height / 2.0 + CAPTION_DROP, ..*centre };
+                    text.label transform=(at(&top)) font-size=(size(text, length(panel.width), 26.0)) { (text) }
                 }
                 @for label in labels { text.label transform=(at(&label.centre)) font-size="40" { (label.text) } }
                 @for (clock, (cell, centre)) in cells.iter().zip(centres).enumerate() {

@@ -15,6 +15,8 @@ use crate::{Overflow, Puzzle, Target, Turn};
 const MAX_ITEMS: usize = 64;
 /// The wires of a board's switches are drawn, if those drawings have at most so many cells in all.
 const MAX_DRAWN_CELLS: usize = 2500;
+/// With more columns than this, a switch's notes stand below its row.
+const MAX_CLOCKS_BESIDE_NOTES: usize = 8;
 
 pub fn section(board: &Board, target: &Target) -> Markup {
     let puzzle = board.puzzle;
@@ -68,11 +70,12 @@ pub fn section(board: &Board, target: &Target) -> Markup {
     }
 }
 
-/// The tables whose switches all follow a formula that reads the state. Each is told once, by its keys.
+/// The tables whose switches all follow a formula that reads the state, and have no description. Each is told once, by its keys.
 fn formula_tables(puzzle: &Puzzle) -> Vec<&(Range<usize>, String)> {
-    let reads_state = |switch: usize| puzzle.behaviour(switch).has_formula();
+    let is_bare_formula =
+        |switch: usize| puzzle.behaviour(switch).has_formula() && description(puzzle, switch).is_none();
     let tables = puzzle.switches.formula_tables.iter();
-    tables.filter(|(made, _)| made.len() > 1 && made.clone().all(reads_state)).collect()
+    tables.filter(|(made, _)| made.len() > 1 && made.clone().all(is_bare_formula)).collect()
 }
 
 /// Sentences on the clocks, and on what holds for all switches.
@@ -114,6 +117,10 @@ fn facts(puzzle: &Puzzle, common: &[String]) -> Vec<String> {
     if !common.is_empty() {
         facts.push(format!("For every switch: {}", common.join(" ")));
     }
+    let directions = puzzle.switches.directions.as_ref();
+    facts.extend(
+        directions.map(|[forwards, backwards]| format!("Forwards is {forwards}, and backwards is {backwards}.")),
+    );
     facts.extend(puzzle.avoid().map(|avoid| format!("It may never be that {}.", clocks.describe_condition(avoid))));
     for quota in puzzle.quotas() {
         facts.push(format!("A solution has {} of {}.", quota.presses(), puzzle.switches.quota_title(clocks, quota)));
@@ -143,10 +150,17 @@ fn terms(puzzle: &Puzzle, switch: usize, common: &[String]) -> Vec<String> {
     all_terms(&puzzle.rules()[switch]).into_iter().filter(|term| !common.contains(term)).collect()
 }
 
-/// Sentences on all that a press does beside its steps.
+/// How to work a switch on the real thing, as a sentence.
+fn description(puzzle: &Puzzle, switch: usize) -> Option<String> {
+    let text = puzzle.switches.descriptions.get(&switch)?.trim();
+    Some(format!("{text}{}", if text.ends_with(['.', '!', '?']) { "" } else { "." }))
+}
+
+/// Sentences on how to press a switch, and on all that it does beside its steps.
 fn behaviour(puzzle: &Puzzle, switch: usize) -> Vec<String> {
     let own = puzzle.behaviour(switch);
     let sentences = [
+        description(puzzle, switch),
         own.condition.as_ref().map(|own| format!("Only if {}.", puzzle.clocks.describe_condition(own))),
         own.effects.first().map(|_| format!("It will {}.", puzzle.describe_effects(&own.effects, MAX_ITEMS))),
         own.also.first().map(|_| format!("Also: {}.", puzzle.describe_parts(&own.also, MAX_ITEMS))),
@@ -156,7 +170,8 @@ fn behaviour(puzzle: &Puzzle, switch: usize) -> Vec<String> {
 
 /// A row for each switch, and a column for each clock.
 fn matrix(puzzle: &Puzzle, switches: &[usize], notes: &dyn Fn(usize) -> String) -> Markup {
-    let has_notes = switches.iter().any(|&switch| !notes(switch).is_empty());
+    let is_wide = puzzle.clocks.count() > MAX_CLOCKS_BESIDE_NOTES;
+    let has_notes = !is_wide && switches.iter().any(|&switch| !notes(switch).is_empty());
     html! {
         table.matrix {
             thead { tr {
@@ -175,6 +190,9 @@ fn matrix(puzzle: &Puzzle, switches: &[usize], notes: &dyn Fn(usize) -> String) 
                         }
                     }
                     @if has_notes { td.note { (notes(switch)) } }
+                }
+                @if is_wide && !notes(switch).is_empty() {
+                    tr.below { td.note colspan=(puzzle.clocks.count() + 1) { (notes(switch)) } }
                 }
             } }
         }
@@ -210,6 +228,7 @@ fn stamps(puzzle: &Puzzle, common: &[String]) -> Markup {
                     " Each is named after the cell under the drawing's first."
                 }
                 @if let Some(condition) = &stamp.condition { " Only if " (puzzle.clocks.describe_condition(condition)) "." }
+                @if let Some(description) = description(puzzle, first) { " " (description) }
                 " " (terms(puzzle, first, common).join(" "))
             }
         }
