@@ -107,19 +107,29 @@ export class Board {
 
   #addPatches() {
     const { clocks, picture } = this.#puzzle;
-    /** @type {Map<Element | null, Cell[]>} */
-    const patches = new Map();
-    const draw = (/** @type {Element | null} */ patch) => patches.get(patch)?.forEach((cell) => cell.draw());
+    const patches = Array.from({ length: Math.ceil(clocks.length / PATCH) }, (_, index) => {
+      const [first, end] = [index * PATCH, (index + 1) * PATCH];
+      return patchOf(clocks.slice(first, end), this.controls.slice(first, end), picture);
+    });
+    /** @type {(patch: Element | null, reach: number) => void} */
+    const drawAround = (patch, reach) => {
+      const index = patches.findIndex((other) => other === patch);
+      const [first, end] = [Math.max(index - reach, 0), index + reach + 1];
+      for (const drawn of patches.slice(first, end)) drawn.classList.add("drawn");
+      for (const cell of this.#cells.slice(first * PATCH, end * PATCH)) cell.draw();
+    };
     const observer = new IntersectionObserver(
-      (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && draw(target)),
-      { root: this.element, rootMargin: "80px" },
+      (entries) => entries.forEach(({ target, isIntersecting }) => isIntersecting && drawAround(target, 0)),
+      { root: this.element, rootMargin: "40px" },
     );
-    for (let first = 0; first < clocks.length; first += PATCH) {
-      const patch = patchOf(clocks.slice(first, first + PATCH), this.controls.slice(first, first + PATCH), picture);
-      patches.set(patch, this.#cells.slice(first, first + PATCH));
-      observer.observe(this.#board.appendChild(patch));
-    }
-    this.#board.addEventListener("focusin", ({ target }) => target instanceof Element && draw(target.parentElement));
+    for (const patch of patches) observer.observe(this.#board.appendChild(patch));
+    // Only what is drawn can take the focus, so that must be a row ahead of the keys.
+    const row = Math.ceil(picture.width / PATCH);
+    this.#board.addEventListener(
+      "focusin",
+      ({ target }) => target instanceof Element && drawAround(target.parentElement, row),
+    );
+    drawAround(patches[0], 0);
   }
 
   /** @param {readonly (number | null)[]} positions */

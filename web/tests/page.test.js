@@ -266,9 +266,17 @@ test("of 123×123 lamps only those in sight are drawn, and the far corner plays 
   const page = await open(t, "modulus = 2\nstart = 1\n[grid]\nrows = 123\ncolumns = 123", LAPTOP, "--no-solution");
   await page.waitForSelector(".face.lit");
   assert.ok((await page.evaluate(() => document.querySelectorAll(".face").length)) < (123 * 123) / 4);
-  await page.click('[data-name="r122c122"]');
+  await page.$eval(".stage", (stage) => stage.scrollTo(1e6, 1e6));
+  await page.click('[data-name="r122c122"] > .face');
   await page.waitForSelector('[data-name="r122c121"] > .face:not(.lit)');
   await assertShows(page, 1, /Pressed r122c122/);
+  await page.evaluate(() => {
+    for (let step = 0; step < 100; step++) {
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowUp", bubbles: true }));
+    }
+  });
+  await page.keyboard.press("Enter");
+  await assertShows(page, 2, /Pressed r22c122/);
 });
 
 test("each refusal gives its reason", async (t) => {

@@ -28,7 +28,7 @@ test("the analysis counts dead ends, and shows the way into the nearest", async 
   assert.match(await page.textContent("#dead-ends"), /2 of the 5 boards.*after: switch 1 ×1\./);
   assert.equal(await page.locator("#dead-ends .clock").last().getAttribute("data-face"), "3");
   const reversible = await open(t, linkTo(bundled("merlin"), "view=analysis&"));
-  assert.match(await reversible.textContent(".facts"), /Dead endsnone/);
+  assert.match(await reversible.textContent(".facts"), /Dead ends in reachnone/);
 });
 
 /** Turns a wheel of a Rubik's Clock, of which each side is three rows of three, seen with 12 at the top. */

@@ -3,7 +3,7 @@
 import { Board } from "../../play/board.js";
 import { button, element, fill, styled } from "../../play/dom.js";
 import { opening, play } from "../../play/rules.js";
-import { counted, describeMove, goalOf, phraseOf } from "../../play/words.js";
+import { counted, describeMove, phraseOf } from "../../play/words.js";
 import { hint, sheet } from "../frame.js";
 import { Job } from "../job.js";
 import { ask, messageOf } from "../solver.js";
@@ -13,6 +13,8 @@ import { ask, messageOf } from "../solver.js";
 /** @import { Analysed, DeadEnds, Facts } from "../solver.js" */
 
 const LONGEST_NUMBER = 15;
+/** A longer figure is set smaller, so that it needn't be broken. */
+const LONGEST_LARGE = 10;
 const MAX_AXIS_LABELS = 10;
 const MAX_MOVES_TOLD = 30;
 const UNKNOWN = "not determined";
@@ -50,11 +52,16 @@ function factList(facts, deadEnds, hasQuietPatterns) {
     ["Boards", readable(facts.states)],
     ["Solvable boards", facts.always_solvable ? "all" : readable(facts.solvable_states)],
     ...(hasQuietPatterns ? [["Quiet patterns", readable(facts.quiet_patterns)]] : []),
-    ["Dead ends", countDeadEnds(deadEnds)],
+    ["Dead ends in reach", countDeadEnds(deadEnds)],
     ["Independent parts", String(facts.parts)],
   ];
   const cards = rows.map(([name, value]) =>
-    element("div", { class: "card" }, element("dt", {}, name), element("dd", {}, value)),
+    element(
+      "div",
+      { class: "card" },
+      element("dt", {}, name),
+      element("dd", { class: value.length > LONGEST_LARGE && "long" }, value),
+    ),
   );
   return element("dl", { class: "facts" }, ...cards);
 }
@@ -101,8 +108,9 @@ function chart(histogram) {
  * @param {PuzzleVisit} visit
  * @param {Positions} start
  */
-function hardestStart({ puzzle, question, go }, start) {
+function hardestStart({ puzzle, level, question, go }, start) {
   const board = new Board(puzzle);
+  board.showTarget(level);
   board.show(start);
   const tools = [
     button("Play it", () => go({ view: "play", question: { ...question, start } })),
@@ -134,7 +142,7 @@ function tellMoves(puzzle, start, moves) {
  * @param {PuzzleVisit} visit
  * @param {DeadEnds} deadEnds
  */
-function nearestDeadEnd({ puzzle, has_start }, deadEnds) {
+function nearestDeadEnd({ puzzle, level, has_start }, deadEnds) {
   if (deadEnds === null || deadEnds === "reversible" || !deadEnds.nearest) return null;
   const { start, moves, state } = deadEnds.nearest;
   const origin = has_start ? "your board" : "the solvable boards";
@@ -143,6 +151,7 @@ function nearestDeadEnd({ puzzle, has_start }, deadEnds) {
   /** @type {(caption: string, positions: Positions) => HTMLElement} */
   const figure = (caption, positions) => {
     const board = new Board(puzzle);
+    board.showTarget(level);
     board.show(positions);
     return element("figure", {}, element("figcaption", { class: "faint" }, caption), board.element);
   };
@@ -154,7 +163,7 @@ function nearestDeadEnd({ puzzle, has_start }, deadEnds) {
 
 /** @param {PuzzleVisit} visit */
 export function analysisScreen(visit) {
-  const { puzzle, level, question, signal } = visit;
+  const { puzzle, question, signal } = visit;
   const results = element("div", { class: "stack" });
   const activity = element("div", { class: "stack", "aria-live": "polite" });
 
@@ -190,5 +199,5 @@ export function analysisScreen(visit) {
   };
 
   analyse(false);
-  return sheet([hint(`Every board of this puzzle at once. ${goalOf(puzzle, level)}`), results, activity]);
+  return sheet([hint("Every board of this puzzle at once, for your present target."), results, activity]);
 }
