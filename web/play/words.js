@@ -1,7 +1,7 @@
 // Clocks, moves and refusals in the puzzle's own names and faces.
 
 import { centreIn, motionOf } from "./motion.js";
-import { actingParts, meets, summedSteps, unlessFailing } from "./rules.js";
+import { actingParts, meets, quotaIndexOf, summedSteps, unlessFailing } from "./rules.js";
 
 /** @import { Clock, Formula, Level, Move, Pattern, Point, Positions, Puzzle, Quota, Term } from "./puzzle.js" */
 /** @import { Refusal } from "./rules.js" */
@@ -144,13 +144,19 @@ export function arrowFor({ x, y }) {
 }
 
 /**
- * A move of one thing to another place, as a player would say it: `Slide` `4 down`.
+ * A move that lays a piece or takes one thing to another place, as a player would say it: `Slide` `4 down`.
  * @param {Puzzle} puzzle
  * @param {Positions} before
  * @param {Move} move
  * @returns {{verb: string, past: string, what: string} | null} Null for any other move.
  */
 export function phraseOf(puzzle, before, move) {
+  const pressed = puzzle.switches[move.switch];
+  // A stamp's switches are named by its table, a cell and a way.
+  const [, piece, lie] = /^(.*?) ?(r\d+c\d+.*)$/.exec(pressed.name) ?? [];
+  if (lie && move.times === 1 && pressed.clocks.length > 0 && quotaIndexOf(puzzle, move.switch) >= 0) {
+    return { verb: "Place", past: "Placed", what: `${piece || "a piece"} at ${lie}` };
+  }
   const motion = Math.abs(move.times) === 1 ? motionOf(puzzle, before, move) : null;
   if (!motion?.isPure || motion.flows.length !== 1) return null;
   const [{ from, to, way }] = motion.flows;

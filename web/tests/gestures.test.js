@@ -130,6 +130,7 @@ test("pieces are chosen, turned and laid, each once", async (t) => {
   await pieces.nth(1).tap();
   await tap(page, "r0c0");
   assert.equal(await faces(page), "0 0 1 0 1 1 0 1 1");
+  assert.match(await status(page), /^Placed bar at r0c0\./);
   // The other piece is in hand now. A quarter turn puts its corner at the top left.
   await pieces.nth(0).tap();
   await tap(page, "r1c1");

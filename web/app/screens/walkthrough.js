@@ -30,7 +30,7 @@ const MAX_LISTED = 400;
  */
 function namesOfRuns(puzzle, start, runs) {
   let positions = start;
-  return (puzzle.ordered ? runs : []).map((run) => {
+  return (puzzle.ordered || puzzle.uses.length > 0 ? runs : []).map((run) => {
     const name = phraseOf(puzzle, positions, run)?.what;
     const after = play(puzzle, opening(positions), run);
     if (!("rule" in after)) positions = after.positions;
