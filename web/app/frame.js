@@ -1,42 +1,96 @@
-// What the screens have in common: the masthead, the tabs, and a few controls.
+// What the screens have in common: the masthead, the tabs, notices, and a few controls.
 
 import { button, element, fill } from "../play/dom.js";
-import { LONGEST_LINK, writeLink } from "./link.js";
 
 /** @import { Child } from "../play/dom.js" */
-/** @import { Place } from "./link.js" */
 
 const TABS = { board: "Board", answer: "Answer", play: "Play", analysis: "Analysis", file: "File" };
-/** Milliseconds. */
-const NOTICE_TIME = 4000;
+/** Milliseconds for each letter of a notice, and the least for a whole one. */
+const LETTER_TIME = 70;
+const NOTICE_TIME = 2000;
+/** The second tap of a double tap comes within so many milliseconds and pixels of the first. */
+const DOUBLE_TAP = { time: 400, distance: 12 };
 
-/** @param {Place} place */
-async function copyLink(place) {
-  const link = writeLink(place);
-  if (link.length > LONGEST_LINK) return "This puzzle is too long for a link. Save it as a file instead.";
-  try {
-    await navigator.clipboard.writeText(new URL(link, location.href).href);
-    return "Link copied. It holds the puzzle and your board.";
-  } catch {
-    return "Copy the address of this page: it holds the puzzle and your board.";
-  }
+const notice = element("p", { id: "notice", class: "notice", role: "status" });
+const warning = element("div", { id: "warning", class: "notice warning", role: "alert" });
+export const notices = element("div", { class: "notices" }, warning, notice);
+let noticeTimer = 0;
+/** @type {Set<string>} */
+const warnedOf = new Set();
+
+/**
+ * Says something for a moment.
+ * @param {string} text
+ */
+export function notify(text) {
+  fill(notice, text);
+  clearTimeout(noticeTimer);
+  noticeTimer = setTimeout(() => fill(notice), Math.max(NOTICE_TIME, text.length * LETTER_TIME));
 }
 
 /**
- * @param {string} [title]
- * @param {() => Place} [place] What a link to share should lead to.
+ * Says something until it is acknowledged.
+ * @param {string} text
+ * @param {boolean} isLasting Whether it stays true, so that once is enough.
  */
-export function masthead(title, place) {
-  const notice = element("p", { class: "notice", role: "status" });
-  const share =
-    place &&
-    button("Copy link", async () => {
-      fill(notice, await copyLink(place()));
-      setTimeout(() => fill(notice), NOTICE_TIME);
-    });
-  const label = place ? "" : "clocksolve";
-  const home = element("a", { href: "#", class: "brand", "aria-label": "clocksolve: all puzzles" }, label);
-  return element("div", { class: "bar" }, home, place && element("h1", {}, title ?? "Puzzle file"), share, notice);
+export function warn(text, isLasting) {
+  if (isLasting && warnedOf.has(text)) return;
+  warnedOf.add(text);
+  const close = button("OK", () => fill(warning));
+  fill(warning, element("span", {}, text), close);
+}
+
+/** @type {MouseEvent | null} */
+let lastClick = null;
+let hasShifted = false;
+
+/** Call it when a click has moved things. The rest of a double click would land on whatever lies there now. */
+export function guardDoubleClick() {
+  hasShifted = true;
+}
+
+/** @param {MouseEvent} event */
+function dropStrayClick(event) {
+  const isRepeat = event.detail > 1 || (event.detail === 1 && matchMedia("(pointer: coarse)").matches);
+  const isSoon = lastClick && event.timeStamp - lastClick.timeStamp < DOUBLE_TAP.time;
+  const isNear = lastClick && Math.hypot(event.x - lastClick.x, event.y - lastClick.y) < DOUBLE_TAP.distance;
+  if (hasShifted && isRepeat && isNear && (isSoon || event.detail > 1)) {
+    event.preventDefault();
+    event.stopPropagation();
+  } else {
+    lastClick = event;
+    hasShifted = false;
+  }
+}
+
+addEventListener("click", dropStrayClick, { capture: true });
+
+/**
+ * A link to Home, which can be opened in another tab too.
+ * @param {() => void} goHome
+ * @param {Record<string, string>} attributes
+ * @param {string} label
+ */
+function homeLink(goHome, attributes, label) {
+  const link = element("a", { href: "#", ...attributes }, label);
+  link.addEventListener("click", (event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    goHome();
+  });
+  return link;
+}
+
+/**
+ * @param {() => void} goHome
+ * @param {string} [title]
+ * @param {(() => unknown) | false} [copyLink]
+ */
+export function masthead(goHome, title, copyLink) {
+  const isInside = title !== undefined;
+  const home = homeLink(goHome, { class: "brand", "aria-label": "clocksolve: Home" }, isInside ? "" : "clocksolve");
+  const share = copyLink && button("Copy link", copyLink, { id: "share" });
+  return element("div", { class: "bar" }, home, isInside && element("h1", {}, title), share);
 }
 
 /**
@@ -61,10 +115,13 @@ export function sheet(content, tools = []) {
   return element("div", { class: "sheet" }, element("div", { class: "content" }, ...content), toolbar);
 }
 
-/** @param {string} message */
-export function problem(message) {
+/**
+ * @param {string} message
+ * @param {() => void} goHome
+ */
+export function problem(message, goHome) {
   const text = element("p", { id: "problem", role: "alert" }, message);
-  const way = element("a", { href: "#" }, "Go to all puzzles");
+  const way = homeLink(goHome, {}, "Go to all puzzles");
   return sheet([element("div", { class: "card" }, element("h1", {}, "That didn't work"), text, way)]);
 }
 
@@ -82,110 +139,31 @@ export function field(label, control) {
 }
 
 /**
- * @param {string} label
- * @param {boolean} isChecked
- * @param {(isChecked: boolean) => void} onChange
+ * @param {HTMLSelectElement} list
+ * @param {[value: string, label: string][]} choices
+ * @param {string} chosen
  */
-export function checkbox(label, isChecked, onChange) {
-  const box = element("input", { type: "checkbox", checked: isChecked, autocomplete: "off" });
-  box.addEventListener("change", () => onChange(box.checked));
-  return element("label", { class: "tick" }, box, label);
+export function offer(list, choices, chosen) {
+  const offered = [...list.options].map(({ value, text }) => [value, text]);
+  if (JSON.stringify(offered) !== JSON.stringify(choices)) {
+    fill(list, ...choices.map(([value, label]) => element("option", { value }, label)));
+  }
+  list.value = chosen;
 }
 
 /**
- * @param {[value: string, label: string][]} choices
- * @param {string} chosen
+ * An empty list, for `offer` to fill.
+ * @param {string} id
  * @param {(value: string) => void} onChange
  */
-export function dropdown(choices, chosen, onChange) {
-  const list = element("select", { autocomplete: "off" });
-  for (const [value, label] of choices) list.append(element("option", { value }, label));
-  list.value = chosen;
+export function dropdown(id, onChange) {
+  const list = element("select", { id, autocomplete: "off" });
   list.addEventListener("change", () => onChange(list.value));
   return list;
 }
 
-/**
- * @param {string} text
- * @param {(text: string) => void} onChange
- * @param {Record<string, string>} attributes
- */
-export function textField(text, onChange, attributes = {}) {
+/** @param {Record<string, string>} attributes */
+export function textField(attributes) {
   const plain = { autocomplete: "off", autocapitalize: "off", spellcheck: "false" };
-  const input = element("input", { type: "text", value: text, ...plain, ...attributes });
-  input.addEventListener("change", () => onChange(input.value.trim()));
-  return input;
-}
-
-/**
- * A field that acts as it is typed in. Were it to rebuild a form on being left, the tap that left it would be lost.
- * @param {string} text
- * @param {(text: string) => boolean} take Returns whether the text is valid.
- * @param {string} complaint Shown if the field is left when it isn't.
- * @param {Record<string, string>} attributes
- */
-export function liveField(text, take, complaint, attributes) {
-  const input = textField(text, () => input.reportValidity(), attributes);
-  input.addEventListener("input", () => input.setCustomValidity(take(input.value.trim()) ? "" : complaint));
-  return input;
-}
-
-/** A whole number within a range, between a button for less and one for more. */
-export class Stepper {
-  #input;
-  #value;
-
-  /**
-   * @param {string} label
-   * @param {{value: number, least: number, most: number, goesRound?: boolean}} range
-   * @param {(value: number) => void} onChange
-   */
-  constructor(label, { value, least, most, goesRound = false }, onChange) {
-    /** @param {number} wanted */
-    const choose = (wanted) => {
-      this.value = Math.min(Math.max(wanted, least), most);
-      onChange(this.#value);
-    };
-    const less = () => choose(goesRound && this.#value === least ? most : this.#value - 1);
-    const more = () => choose(goesRound && this.#value === most ? least : this.#value + 1);
-    /** @param {string} text */
-    const take = (text) => {
-      const isValid = /^\d+$/.test(text) && Number(text) >= least && Number(text) <= most;
-      if (isValid) choose(Number(text));
-      return isValid;
-    };
-    this.#value = value;
-    this.#input = liveField(String(value), take, `Give a whole number from ${least} to ${most}.`, {
-      inputmode: "numeric",
-      "aria-label": label,
-    });
-    this.#input.addEventListener("focus", () => this.#input.select());
-    this.element = element(
-      "span",
-      { class: "stepper" },
-      button("−", less, { "aria-label": `${label}: less`, tabindex: -1 }),
-      this.#input,
-      button("+", more, { "aria-label": `${label}: more`, tabindex: -1 }),
-    );
-  }
-
-  /** @param {number} value */
-  set value(value) {
-    this.#value = value;
-    this.#input.value = String(value);
-    this.#input.setCustomValidity("");
-  }
-
-  /** The same with its label in sight. */
-  labelled() {
-    return element("div", { class: "field" }, element("span", {}, this.#input.ariaLabel), this.element);
-  }
-}
-
-/**
- * Whether every stepper in a form holds a number. If not, the browser points at the first that doesn't.
- * @param {HTMLElement} form
- */
-export function isFilledIn(form) {
-  return [...form.querySelectorAll("input")].every((input) => input.reportValidity());
+  return element("input", { type: "text", ...plain, ...attributes });
 }

@@ -1,145 +1,198 @@
-// Shows the screen that the address names, and keeps the address in step with it.
+// Shows one view of one project. Back and Forward choose among those, and never change a project.
 
 import { element, fill } from "../play/dom.js";
-import { remember } from "../play/store.js";
-import { masthead, problem, tabs } from "./frame.js";
-import { BadLink, LONGEST_LINK, readLink, writeLink } from "./link.js";
-import { analysisScreen } from "./screens/analysis.js";
-import { answerScreen } from "./screens/answer.js";
-import { boardScreen, targetScreen } from "./screens/entry.js";
-import { fileScreen } from "./screens/file.js";
-import { homeScreen } from "./screens/home.js";
-import { newBoardScreen } from "./screens/new-board.js";
-import { newLockScreen } from "./screens/new-lock.js";
-import { playScreen } from "./screens/play.js";
-import { Rejection, ask, messageOf } from "./solver.js";
+import { Address } from "./address.js";
+import { guardDoubleClick, masthead, notices, notify, problem, tabs, warn } from "./frame.js";
+import { blankGrid } from "./model/grid.js";
+import { BadLink, LONGEST_LINK, readLink, writeLink } from "./model/link.js";
+import { blankLock } from "./model/lock.js";
+import { takeUpRelease2 } from "./model/release-2.js";
+import { Shelf } from "./model/shelf.js";
+import { fileWork, gameKeyOf, questionOf, textOf } from "./model/work.js";
+import { Rejection, messageOf } from "./solver.js";
+import { build, openPuzzle } from "./views.js";
 
-/** @import { Place } from "./link.js" */
-/** @import { Opened, Question } from "./solver.js" */
+/** @import { Place } from "./model/link.js" */
+/** @import { Project } from "./model/project.js" */
+/** @import { Work } from "./model/work.js" */
 
-/**
- * @typedef {object} Visit What a screen is given.
- * @property {AbortSignal} signal Aborted when the screen is left.
- * @property {(place: Place) => void} go To another screen, from which Back returns.
- * @property {(place: Place) => void} replace The same, in place of this screen.
- * @property {(question: Question) => void} keep Puts a change into the address.
- * @property {(change: Promise<unknown>) => void} hold Makes the tabs wait for a change that is on its way.
- */
+/** @typedef {{view: string, project: Project | null}} Spot */
 
-/** @typedef {Visit & Opened & {question: Question, suspects: number[], needsBoard: boolean}} PuzzleVisit */
-
-/** @type {Map<string, (visit: Visit) => HTMLElement | Promise<HTMLElement>>} */
-const PLAIN_SCREENS = new Map(
-  Object.entries({ home: homeScreen, "new-board": newBoardScreen, "new-lock": newLockScreen }),
-);
-
-/** @type {Map<string, (visit: PuzzleVisit) => HTMLElement | Promise<HTMLElement>>} */
-const PUZZLE_SCREENS = new Map(
-  Object.entries({
-    board: boardScreen,
-    target: targetScreen,
-    answer: answerScreen,
-    play: playScreen,
-    analysis: analysisScreen,
-  }),
-);
+const TROUBLES = {
+  refused: "This browser won't store your work, so it lasts only while this tab is open. Copy link or Save keeps it.",
+  forked: "Another tab has changed this puzzle too. Both versions are kept, and Home lists them.",
+};
+/** The view while an address is being read, or can't be. */
+const UNKNOWN = "";
+/** The parts of a screen that scroll. */
+const SCROLLING = ".content, .scroller, .stage, .editor";
 
 const top = element("header", { class: "top" });
 const main = element("main", { tabindex: -1 });
-/** @type {Place} */
-let current = { view: "home" };
+const shelf = new Shelf((trouble) => warn(TROUBLES[trouble], trouble === "refused"));
+/** @type {Spot} */
+let here = { view: UNKNOWN, project: null };
 let leaving = new AbortController();
 
 /**
- * The history's entry holds the place too, so that a puzzle too long for a link outlasts a reload.
- * @param {"pushState" | "replaceState"} method
- * @param {Place} place
+ * What a link to here holds.
+ * @returns {Place}
  */
-function record(method, place) {
-  const link = writeLink(place);
-  current = place;
-  if (place.question) remember("last place", place);
-  history[method](place, "", link.length <= LONGEST_LINK ? link : "#");
+function place() {
+  const { view, project } = here;
+  const question = project && questionOf(project.work);
+  if (!question || view.startsWith("new-")) return { view };
+  const { games } = project.work;
+  return { view, question, game: Object.keys(games).length > 0 ? games[gameKeyOf(question)] : "" };
 }
 
-/** @param {Place} place */
-function go(place) {
-  record("pushState", place);
-  show(place);
-}
+// The entry holds the work too, so that it outlasts a reload where storage is refused or a link would be too long.
+const address = new Address(() => {
+  const { view, project } = here;
+  const link = writeLink(place());
+  const state = { view, ticket: project && shelf.ticketOf(project), work: project?.work };
+  return { state, link: link.length <= LONGEST_LINK ? link : "#" };
+});
 
-/** @param {Place} place */
-function replace(place) {
-  record("replaceState", place);
-  show(place);
+/** Ends the present screen. What is still being typed on it counts, as it does when a field is left. */
+function leave() {
+  leaving.abort();
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
 }
 
 /**
- * @param {Place} place
- * @param {Visit} visit
- * @returns {Promise<{view: string, title?: string, screen: HTMLElement}>}
+ * @param {string} view
+ * @param {Project | null} project
  */
-async function build({ view, question, suspects = [] }, visit) {
-  if (!question) {
-    const screen = PLAIN_SCREENS.get(view);
-    if (!screen) throw new BadLink("it holds no puzzle");
-    return { view, screen: await screen(visit) };
-  }
-  let opened;
-  try {
-    opened = await ask("open", { question }, visit.signal);
-  } catch (error) {
-    if (!(error instanceof Rejection)) throw error;
-    if (error.findings[0].code === "damaged-link") throw new BadLink(error.message);
-    return { view: "file", screen: await fileScreen(visit, question, false) };
-  }
-  const title = opened.puzzle.name;
-  if (view === "file") return { view, title, screen: await fileScreen(visit, question, true) };
-  const needsBoard = !opened.has_start && (view === "answer" || view === "play");
-  const shown = needsBoard || !PUZZLE_SCREENS.has(view) ? "board" : view;
-  const screen = PUZZLE_SCREENS.get(shown) ?? boardScreen;
-  return { view: shown, title, screen: await screen({ ...visit, ...opened, question, suspects, needsBoard }) };
+function go(view, project = here.project) {
+  const isNowhere = here.view === UNKNOWN && view !== "home";
+  if (isNowhere || (view === here.view && project === here.project)) return;
+  leave();
+  if (here.view !== UNKNOWN) address.follow();
+  address.flush();
+  here = { view, project };
+  address.push();
+  guardDoubleClick();
+  show(async () => here);
 }
 
-/** @param {Place | null} known Null to read the address. */
-async function show(known) {
-  leaving.abort();
+/** @param {string} view */
+function replace(view) {
+  const spot = { ...here, view };
+  show(async () => spot, view === here.view);
+}
+
+/**
+ * The project that a link holds. If it is here already, that one serves, with its history and its forms.
+ * @param {Place} place
+ * @param {AbortSignal} signal
+ */
+async function projectOfLink({ view, question, game }, signal) {
+  if (!question) {
+    if (view === "home") return null;
+    if (view === "new-board" || view === "new-lock")
+      return shelf.begin(view === "new-lock" ? blankLock() : blankGrid());
+    throw new BadLink("it holds no puzzle");
+  }
+  await openPuzzle(question, signal).catch((error) => {
+    if (!(error instanceof Rejection)) throw error;
+    if (error.findings[0].code === "damaged-link") throw new BadLink(error.message);
+  });
+  const games = game ? { [gameKeyOf(question)]: game } : {};
+  /** @param {Work} work */
+  const holdsIt = (work) =>
+    textOf(questionOf(work) ?? { toml: "" }) === textOf(question) &&
+    Object.entries(games).every(([key, moves]) => work.games[key] === moves);
+  const known = shelf.list().find(({ work }) => holdsIt(work));
+  if (known) return shelf.open(known);
+  const project = shelf.begin(fileWork(question, games));
+  shelf.keep(project);
+  return project;
+}
+
+/**
+ * Where the browser's present entry leads. One of release 2 holds a place.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Spot>}
+ */
+async function spotOfEntry(signal) {
+  const { view, ticket, work, question } = Object(history.state);
+  if (ticket) return { view, project: shelf.find(ticket, work) };
+  const linked = question ? { view, question } : readLink(location.hash);
+  return { view: linked.view, project: await projectOfLink(linked, signal) };
+}
+
+/**
+ * @param {(signal: AbortSignal) => Promise<Spot>} find
+ * @param {boolean} staysPut Whether it is the same screen anew, which keeps its scrolling.
+ */
+async function show(find, staysPut = false) {
+  const focusedId = document.activeElement?.id;
+  const isFirst = !main.firstChild;
+  leave();
   leaving = new AbortController();
   const { signal } = leaving;
-  const focusedId = document.activeElement?.id;
   // The old screen stays in sight for a moment, but what is tapped on it would be lost.
   main.inert = true;
   try {
-    const place = (current = known ?? readLink(location.hash));
-    /** @param {Question} question */
-    const keep = (question) => record("replaceState", { view: current.view, question });
-    /** @type {Promise<unknown>} */
-    let held = Promise.resolve();
-    const { view, title, screen } = await build(place, {
-      signal,
-      go,
-      replace,
-      keep,
-      hold: (change) => (held = change),
-    });
+    const spot = await find(signal);
     signal.throwIfAborted();
-    current = { ...place, view };
+    here = spot;
+    const { project } = spot;
+    const ways = { signal, shelf, go, replace: (/** @type {string} */ view) => signal.aborted || replace(view) };
+    const { view, title, rule, screen } = await build(spot.view, project, ways);
+    signal.throwIfAborted();
+    here = { view, project };
+    address.follow();
+    project?.watch(() => address.follow(), signal);
+
+    const scrolled = [...main.querySelectorAll(SCROLLING)].map((part) => ({
+      left: part.scrollLeft,
+      top: part.scrollTop,
+    }));
+    const hasTabs = project !== null && !view.startsWith("new-");
     document.title = title ? `${title} · clocksolve` : "clocksolve";
-    const turnTo = (/** @type {string} */ view) => held.then(() => go({ view, question: current.question }));
-    fill(top, masthead(title, place.question && (() => current)), place.question && tabs(view, turnTo));
+    fill(top, masthead(goHome, title, hasTabs && copyLink), hasTabs && tabs(view, (view) => go(view)), rule);
     fill(main, screen);
+    if (staysPut) main.querySelectorAll(SCROLLING).forEach((part, index) => part.scrollTo(scrolled[index] ?? {}));
   } catch (error) {
     if (signal.aborted) return;
     const isBadLink = error instanceof BadLink;
     document.title = "clocksolve";
-    fill(top, masthead());
-    fill(main, problem(isBadLink ? `This link is damaged or incomplete: ${error.message}.` : messageOf(error)));
+    fill(top, masthead(goHome));
+    fill(main, problem(isBadLink ? `This link is damaged or incomplete: ${error.message}.` : messageOf(error), goHome));
   }
   main.inert = false;
+  main.querySelector("[data-arrival]")?.scrollIntoView({ block: "center" });
   // The control that had the focus is gone. Its successor takes over, or else the new screen.
-  if (known) (document.getElementById(focusedId ?? "") ?? main).focus({ preventScroll: true });
+  if (!isFirst) (document.getElementById(focusedId ?? "") ?? main).focus({ preventScroll: true });
 }
 
-addEventListener("popstate", () => show(history.state));
-document.body.append(top, main);
-show(history.state);
+function goHome() {
+  go("home", null);
+}
+
+async function copyLink() {
+  const linked = place();
+  const link = writeLink(linked);
+  const held = linked.game ? "the puzzle, your board and your game" : "the puzzle and your board";
+  const reach = location.protocol === "file:" ? " It leads to a file on this device, so it works only here." : "";
+  if (link.length > LONGEST_LINK) return notify("This puzzle is too long for a link. Save it as a file instead.");
+  address.flush();
+  try {
+    await navigator.clipboard.writeText(new URL(link, location.href).href);
+    notify(`Link copied. It holds ${held}.${reach}`);
+  } catch {
+    notify(`Copy the address of this page: it holds ${held}.${reach}`);
+  }
+}
+
+addEventListener("popstate", () => {
+  leave();
+  address.forget();
+  here = { view: UNKNOWN, project: null };
+  show(spotOfEntry);
+});
+document.body.append(top, main, notices);
+takeUpRelease2(shelf);
+show(spotOfEntry);

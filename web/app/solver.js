@@ -1,4 +1,4 @@
-// Asks the library, which runs in a worker. `src/lib.rs` declares the same requests.
+// Asks the library, which runs in a worker. `solver/src/lib.rs` declares the same requests.
 
 /* global WORKER_SOURCE */
 
@@ -41,7 +41,8 @@ import { parseExactly } from "../play/puzzle.js";
  */
 
 /** @typedef {{puzzle: Puzzle, level: Level, has_start: boolean}} Opened */
-/** @typedef {{level: Level, verdict: string, rest: string, suspects: number[]}} Solved */
+/** @typedef {{level: Level, verdict: string, rest: string}} Solved */
+/** @typedef {{changes: [clock: number, position: number][], is_complete: boolean}} Mends Each makes it solvable. */
 /** @typedef {{facts: Facts, dead_ends: DeadEnds, hardest: Positions | null, stop: string | null}} Analysed */
 /** @typedef {{start: Positions, moves: Move[], state: Positions}} DeadEnd With the way into it. */
 /** @typedef {{states: string, count: string, nearest: DeadEnd | null} | "reversible" | null} DeadEnds Null if unknown. */
@@ -51,8 +52,8 @@ import { parseExactly } from "../play/puzzle.js";
  * @typedef {object} Exchanges Each request's fields, and its reply.
  * @property {[{}, {name: string, toml: string, puzzle: Puzzle}[]]} catalogue
  * @property {[{question: Question}, Opened]} open
- * @property {[{question: Question, text: string, is_target: boolean}, Target]} read
  * @property {[{question: Question, milliseconds?: number}, Solved]} solve
+ * @property {[{question: Question, milliseconds: number}, Mends]} mend
  * @property {[{question: Question}, {text: string, items: string[]}[]]} explain
  * @property {[{question: Question, is_full: boolean}, Analysed]} analyze
  * @property {[{question: Question}, Finding[]]} lint
@@ -60,7 +61,7 @@ import { parseExactly } from "../play/puzzle.js";
  * @property {[{question: Question}, string]} save
  */
 
-/** The library found fault with a puzzle, or with what was typed. */
+/** The library found fault with a puzzle. */
 export class Rejection extends Error {
   /** @param {Finding[]} findings */
   constructor(findings) {

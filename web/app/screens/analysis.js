@@ -9,7 +9,7 @@ import { Job } from "../job.js";
 import { ask, messageOf } from "../solver.js";
 
 /** @import { Move, Positions, Puzzle } from "../../play/puzzle.js" */
-/** @import { PuzzleVisit } from "../main.js" */
+/** @import { PuzzleVisit } from "../visit.js" */
 /** @import { Analysed, DeadEnds, Facts } from "../solver.js" */
 
 const LONGEST_NUMBER = 15;
@@ -108,13 +108,13 @@ function chart(histogram) {
  * @param {PuzzleVisit} visit
  * @param {Positions} start
  */
-function hardestStart({ puzzle, level, question, go }, start) {
+function hardestStart({ puzzle, level, takeBoard }, start) {
   const board = new Board(puzzle);
   board.showTarget(level);
   board.show(start);
   const tools = [
-    button("Play it", () => go({ view: "play", question: { ...question, start } })),
-    button("Solve it", () => go({ view: "answer", question: { ...question, start } })),
+    button("Play it", () => takeBoard(start, "taking a hardest board", "play")),
+    button("Solve it", () => takeBoard(start, "taking a hardest board", "answer")),
   ];
   const toolbar = element("div", { class: "toolbar" }, ...tools);
   return element("section", { class: "card" }, element("h2", {}, "A hardest board"), board.element, toolbar);

@@ -1,104 +1,182 @@
 // Tapping in what the game shows, or what it should show in the end.
 
 import { Board } from "../../play/board.js";
-import { button, element, enable, fill, listenForKeys } from "../../play/dom.js";
-import { faceInWords, faceOf, labelled } from "../../play/words.js";
-import { dropdown, field, textField } from "../frame.js";
-import { ask, messageOf } from "../solver.js";
-import { UndoStack } from "../undo.js";
+import { button, element, fill } from "../../play/dom.js";
+import { faceInWords, faceOf, goalOf, nameOfClock, nounOf } from "../../play/words.js";
+import { knownOf } from "../answers.js";
+import { dropdown, field, offer, textField } from "../frame.js";
+import { ANY, COLOURS } from "../model/faces.js";
+import { questionOf, textOf, withLevel, withStart, withTarget } from "../model/work.js";
+import { messageOf } from "../solver.js";
+import { drawnRows, noSuchFace, readBoard, readFace } from "../typed.js";
+import { historyTools } from "../visit.js";
+import { Picker } from "./picker.js";
 
-/** @import { PuzzleVisit } from "../main.js" */
-/** @import { Question, Target } from "../solver.js" */
+/** @import { Clock, Puzzle } from "../../play/puzzle.js" */
+/** @import { Work } from "../model/work.js" */
+/** @import { Target } from "../solver.js" */
+/** @import { PuzzleVisit } from "../visit.js" */
 
-/** A clock with more positions is typed in, since tapping round it takes too long. */
-const MAX_TAPPED = 12;
+/** A tap turns a clock of so few positions on by one. With more, it takes too long to tap round. */
+const MAX_TAPPED = 4;
+const MAX_TAPPED_COLOURS = 6;
+/** Letters. A target that takes more to say is left to its marks on the board. */
+const LONGEST_GOAL = 30;
+
+/**
+ * Whether presses only move tiles about. Its boards are then all shuffles of one another.
+ * @param {Puzzle} puzzle
+ */
+export function movesTiles({ clocks, switches }) {
+  const parts = switches.flatMap((pressed) => [pressed, ...pressed.also]);
+  const areAlike = clocks.every(
+    ({ faces, modulus }) => modulus === clocks[0].modulus && `${faces}` === `${clocks[0].faces}`,
+  );
+  const areTiles = clocks.every(({ picture }) => picture.look === "tile");
+  return areTiles && parts.every((part) => part.clocks.length === 0) && clocks[0].modulus > MAX_TAPPED && areAlike;
+}
+
+/**
+ * The same clocks, each with only a sign on it.
+ * @param {Puzzle} puzzle
+ * @param {string} sign
+ */
+function signedAll(puzzle, sign) {
+  /** @type {(clock: Clock) => Clock} */
+  const signedClock = (clock) => {
+    const { x, y, place } = clock.picture;
+    return { ...clock, modulus: 1, faces: [sign], picture: { x, y, place, look: "tile" } };
+  };
+  return { ...puzzle, clocks: puzzle.clocks.map(signedClock) };
+}
 
 class Entry {
   #visit;
-  #view;
-  #question;
-  #undoStack;
+  #puzzle;
+  #isTarget;
+  /** Whether the target is a rule, such as "all the same", which no tap may turn into a picture. */
+  #isRule;
+  #movesTiles;
+  #order;
   #board;
+  #picker;
   /** @type {(number | null)[]} Null is a clock that the target leaves free. */
   #shown;
-  /** The clocks that the proof of an unsolvable board counts. They stay marked while single clocks are mended. */
+  /** The clock that the picker sets. */
+  #chosen;
+  /** Whether the chosen tile was tapped, so that a tap on another swaps them. */
+  #isHeld = false;
+  /** @type {number[]} Clocks whose change alone would make the board solvable. */
   #suspects;
-  /** Solving waits for it, lest it answer for the board from before the typing. */
-  #isTypedTextRead = Promise.resolve(true);
-  #status = element("p", { id: "status", class: "status", role: "status" });
-  #picker = element("div", { class: "row" });
-  /** Once a board is changed it names no level, so that the same one can be loaded again. */
-  #levels;
-  #undo = button("Undo", () => this.#takeBack(), { id: "undo" });
+  #isOwnChange = false;
+  /** While a field holds what was refused, Solve waits, lest it answer for another board than was meant. */
+  #refusal = "";
+  #status = element("p", { id: "status", class: "brief", role: "status" });
+  #typed = textField({ id: "typed", "aria-label": "Type it, row by row as it is drawn" });
+  #levels = dropdown("level", (index) => index && this.#takeLevel(Number(index)));
 
-  /**
-   * @param {PuzzleVisit} visit
-   * @param {"board" | "target"} view
-   */
-  constructor(visit, view) {
-    const { puzzle, level, question } = visit;
+  /** @param {PuzzleVisit} visit */
+  constructor(visit) {
+    const { puzzle, level, question, view } = visit;
     this.#visit = visit;
-    this.#view = view;
-    this.#question = question;
-    this.#suspects = visit.suspects;
-    this.#undoStack = new UndoStack(question.toml);
-    const wanted = Array.isArray(level.target) ? level.target : puzzle.clocks.map(() => null);
-    this.#shown = [...(view === "board" ? level.start : wanted)];
+    this.#puzzle = puzzle;
+    this.#isTarget = view === "target";
+    this.#isRule = this.#isTarget && !Array.isArray(level.target);
+    this.#movesTiles = movesTiles(puzzle);
+    this.#order = drawnRows(puzzle).flat();
+    this.#chosen = this.#order[0];
+    this.#suspects = this.#isTarget ? [] : (knownOf(question).mends?.changes.map(([clock]) => clock) ?? []);
+    const wanted = Array.isArray(level.target) ? level.target : puzzle.clocks.map(() => 0);
+    this.#shown = [...(this.#isTarget ? wanted : level.start)];
 
-    /** @type {[string, string][]} */
-    const names = puzzle.levels.map(({ name }, index) => [String(index), name]);
-    const loaded = question.start ? "" : String(question.level ?? 0);
-    this.#levels = dropdown([["", "Choose…"], ...names], loaded, (index) => index && this.#takeLevel(Number(index)));
-    this.#levels.id = "level";
-
-    this.#board = new Board(puzzle, () => true);
-    if (view === "board") this.#board.showTarget(level);
-    this.#board.show(this.#shown);
-    this.#mark([]);
+    this.#board = new Board(this.#isRule ? signedAll(puzzle, level.target ? "=" : "…") : puzzle, () => true);
+    // On a tile, a small copy of another tile would be taken for part of the board.
+    if (!this.#isTarget && !this.#movesTiles) this.#board.showTarget(level);
     for (const [clock, control] of this.#board.controls.entries()) {
-      // Undo builds the screen anew, and the focus finds its way back by this.
+      // Where the screen is built anew, the focus finds its way back by this.
       control.id = `clock-${clock}`;
-      control.addEventListener("click", (event) => this.#tap(clock, event.shiftKey ? -1 : 1));
+      control.addEventListener("click", (event) => this.#tap(clock, event));
       control.addEventListener("keydown", (event) => this.#type(clock, event));
     }
+    this.#picker = new Picker(this.#isTarget, {
+      pick: (position) => this.#pick(position),
+      turn: (direction) => this.#turn(this.#chosen, direction),
+      type: (text) => this.#typeFace(text),
+    });
+    this.#picker.element.hidden = this.#isRule || puzzle.clocks.every(({ modulus }) => modulus === 2);
 
-    const solve = async () => {
-      if (!(await this.#isTypedTextRead)) return;
-      // A blank board is a start too, once it is asked for.
-      const start = this.#question.start ?? (visit.has_start ? undefined : level.start);
-      visit.go({ view: "answer", question: { ...this.#question, start } });
-    };
-    const blank = puzzle.clocks.map(() => 0);
-    const clear = () => this.#change(blank, "Cleared.");
     const segments = [this.#segment("board", "Your board"), this.#segment("target", "The target")];
     const panel = element(
       "div",
       { class: "panel" },
       element("div", { class: "segments" }, ...segments),
-      this.#status,
-      element("div", { class: "scroller stack tall" }, this.#picker, ...this.#otherWays()),
+      this.#picker.element,
+      element("div", { class: "scroller stack ways-in" }, this.#status, ...this.#otherWays()),
       element(
         "div",
         { class: "toolbar" },
-        this.#undo,
-        button("Clear", clear, { id: "clear" }),
-        button("Solve", solve, { id: "solve", class: "primary wide" }),
+        ...historyTools(visit),
+        button(this.#sorted ? "Sort" : "Clear", () => this.#clear(), { id: "clear" }),
+        button("Solve", () => this.#solve(), { id: "solve", class: "primary wide" }),
       ),
     );
     this.element = element("div", { class: "screen" }, this.#board.element, panel);
-    listenForKeys({ u: () => this.#undo.click() }, visit.signal);
-    const task = `Tap the board until it matches ${view === "board" ? "your game" : "the target"}.`;
-    if (visit.suspects.length > 0) this.#say("Hold those marked “?” against your game, and tap any that differ.");
-    else if (visit.needsBoard) this.#say(`There is nothing to solve or play yet. ${task}`, "refused");
-    else this.#say(`${task} ${level.goal}`);
+    visit.project.watch(() => this.#isOwnChange || this.#follow(), visit.signal);
+    this.#draw(false);
+    this.#introduce();
   }
 
-  /** @param {number[]} chosen */
-  #mark(chosen) {
+  #introduce() {
+    const { level, needsBoard } = this.#visit;
+    const noun = nounOf(this.#puzzle);
+    const model = this.#isTarget ? "the target" : "your game";
+    let task = `Tap the ${noun}s until they match ${model}.`;
+    if (this.#movesTiles) task = `To match ${model}, tap two tiles to swap them, or pick each face in turn.`;
+    else if (!this.#isTappedRound(this.#chosen)) task = `Pick what each ${noun} shows in ${model}, or tap one first.`;
+
+    const goal = goalOf(this.#puzzle, level);
+    const isGoalTold = !Array.isArray(level.target) || (goal.length <= LONGEST_GOAL && !this.#movesTiles);
+    if (this.#isRule) this.#say(this.#describeRule());
+    else if (this.#suspects.length > 0) this.#say("Compare those marked “?” with your game, and correct them.");
+    else if (needsBoard) this.#say(`There is nothing to solve or play yet. ${task}`, "refused");
+    else this.#say(isGoalTold ? `${task} ${goal}` : task);
+  }
+
+  #describeRule() {
+    const { level } = this.#visit;
+    const rule = level.target === "same" ? "The target is all the same, on any face." : goalOf(this.#puzzle, level);
+    return `${rule} To tap in a picture instead, set all to one face below.`;
+  }
+
+  /** Undo or Redo changed the work. Another start only needs drawing, and anything else a new screen. */
+  #follow() {
+    const { project, question, view, replace } = this.#visit;
+    const now = questionOf(project.work);
+    if (this.#isTarget || !now || textOf({ ...now, start: question.start }) !== textOf(question)) return replace(view);
+    this.#shown = [...(now.start ?? this.#puzzle.levels[now.level ?? 0].start)];
+    this.#suspects = [];
+    this.#isHeld = false;
+    this.#draw(false);
+    this.#introduce();
+  }
+
+  /** @param {boolean} isPointing Whether to mark the chosen clock, even if no picker works on it. */
+  #draw(isPointing) {
+    const chosen = this.#puzzle.clocks[this.#chosen];
     /** @type {[number, "effect" | "chosen", string][]} */
     const marks = this.#suspects.map((clock) => [clock, "effect", "?"]);
-    for (const clock of chosen) marks.push([clock, "chosen", ""]);
+    const isMarked = isPointing || (!this.#picker.element.hidden && !this.#suspects.includes(this.#chosen));
+    if (isMarked) marks.push([this.#chosen, "chosen", this.#isHeld ? "⇄" : ""]);
+    this.#board.show(this.#shown);
     this.#board.mark(marks);
+    this.#picker.show(chosen, this.#nameOf(this.#chosen), this.#shown[this.#chosen]);
+
+    // Once a board is changed it names no level, so that the same one can be loaded again.
+    const { work } = this.#visit.project;
+    const loaded = work.kind === "file" && !work.start && !work.target ? String(work.level) : "";
+    /** @type {[string, string][]} */
+    const names = this.#puzzle.levels.map(({ name }, index) => [String(index), name]);
+    offer(this.#levels, [["", "Choose…"], ...names], loaded);
   }
 
   /**
@@ -106,185 +184,228 @@ class Entry {
    * @param {string} label
    */
   #segment(view, label) {
-    const turn = () => this.#isTypedTextRead.then(() => this.#visit.replace({ view, question: this.#question }));
-    return button(label, turn, { id: `enter-${view}`, "aria-pressed": String(view === this.#view) });
+    const attributes = { id: `enter-${view}`, "aria-pressed": String(view === this.#visit.view) };
+    return button(label, () => this.#visit.replace(view), attributes);
   }
 
   #otherWays() {
-    const { puzzle } = this.#visit;
-    const example = puzzle.clocks.slice(0, 5).map((clock, index) => faceOf(clock, (index + 1) % clock.modulus));
-    const typed = textField("", (text) => this.#startReading(text), {
-      id: "typed",
-      placeholder: `${example.join(" ")} …`,
+    const { clocks, levels } = this.#puzzle;
+    const rows = drawnRows(this.#puzzle).slice(0, 2);
+    const faces = rows.map((row) =>
+      row.slice(0, 5).map((clock) => faceOf(clocks[clock], (clock + 1) % clocks[clock].modulus)),
+    );
+    this.#typed.placeholder = `Or type it: ${faces.map((row) => row.join(" ")).join(" / ")} …`;
+    this.#typed.addEventListener("change", () => this.#read(this.#typed.value));
+    // A field of one line would run the pasted rows together.
+    this.#typed.addEventListener("paste", (event) => {
+      const lines =
+        event.clipboardData
+          ?.getData("text")
+          .trim()
+          .split(/\s*\n\s*/) ?? [];
+      if (lines.length < 2) return;
+      event.preventDefault();
+      this.#typed.value = lines.join(" / ");
+      this.#read(this.#typed.value);
     });
-    const typing = field("Or type it, row by row", typed);
-    if (this.#view === "target") {
-      const [first] = puzzle.clocks;
-      /** @type {[string, string][]} */
-      const faces = (first.faces ?? []).slice(0, MAX_TAPPED).map((face, at) => [face, `All ${faceInWords(first, at)}`]);
-      const presets = dropdown([["", "Choose…"], ...faces, ["same", "All the same"]], "", (text) =>
-        this.#startReading(text),
-      );
-      return [field("Or set all at once", presets), typing];
+    if (!this.#isTarget) {
+      const hasLevels = this.#visit.project.work.kind === "file" && (levels.length > 1 || this.#visit.has_start);
+      return [this.#typed, hasLevels && field("Or load a level of this puzzle", this.#levels)];
     }
-    return [typing, puzzle.levels.length > 1 && field("Or load a board from the puzzle's file", this.#levels)];
+    const [first] = clocks;
+    const presets = dropdown("all", (text) => {
+      presets.value = "";
+      this.#read(text);
+    });
+    /** @type {[string, string][]} */
+    const uniform = (first.faces ?? ["0"])
+      .slice(0, COLOURS.length)
+      .map((face, at) => [face, `All ${faceInWords(first, at)}`]);
+    offer(presets, [["", "Choose…"], ...uniform, ["same", "All the same"]], "");
+    return [field("Or set all at once", presets), this.#typed];
+  }
+
+  /** @param {number} clock */
+  #nameOf(clock) {
+    return nameOfClock(this.#puzzle.clocks[clock]);
+  }
+
+  /** @param {number} clock */
+  #isTappedRound(clock) {
+    const { modulus, picture } = this.#puzzle.clocks[clock];
+    if (picture.look === "slider" || picture.look === "jug") return false;
+    return modulus <= (picture.look === "tile" && !this.#movesTiles ? MAX_TAPPED_COLOURS : MAX_TAPPED);
   }
 
   /**
-   * @param {number} index
-   * @param {number} direction
+   * @param {number} clock
+   * @param {MouseEvent} event
    */
-  #tap(index, direction) {
-    const { modulus } = this.#visit.puzzle.clocks[index];
-    if (modulus <= MAX_TAPPED) this.#turn(index, direction);
-    else this.#mark([index]);
-    this.#offerPicker(index, modulus > MAX_TAPPED);
+  #tap(clock, event) {
+    if (this.#isRule) return this.#say(this.#describeRule());
+    const held = this.#isHeld ? this.#chosen : null;
+    const pointedAt = this.#board.positionAt(clock, event);
+    this.#chosen = clock;
+    this.#isHeld = this.#movesTiles && held === null;
+    if (held !== null && held !== clock) {
+      const swapped = this.#shown.with(held, this.#shown[clock]).with(clock, this.#shown[held]);
+      this.#change(swapped, "a swap", `Swapped ${this.#nameOf(held)} and ${this.#nameOf(clock)}.`);
+    } else if (this.#isTappedRound(clock)) {
+      this.#turn(clock, event.shiftKey ? -1 : 1);
+    } else if (pointedAt !== null) {
+      this.#set(clock, pointedAt);
+    } else {
+      this.#draw(true);
+      this.#say(`Pick the face of ${this.#nameOf(clock)}${this.#isHeld ? ", or tap the tile to swap it with" : ""}.`);
+      this.#picker.focus();
+    }
   }
 
   /**
    * In a target, "any" comes between the last face and the first.
-   * @param {number} index
+   * @param {number} clock
    * @param {number} direction
    */
-  #turn(index, direction) {
-    const { modulus } = this.#visit.puzzle.clocks[index];
-    const stops = this.#view === "target" ? modulus + 1 : modulus;
-    const stop = ((this.#shown[index] ?? modulus) + direction + stops) % stops;
-    this.#set(index, stop === modulus ? null : stop);
+  #turn(clock, direction) {
+    const { modulus } = this.#puzzle.clocks[clock];
+    const stops = this.#isTarget ? modulus + 1 : modulus;
+    const stop = ((this.#shown[clock] ?? modulus) + direction + stops) % stops;
+    this.#set(clock, stop === modulus ? null : stop);
   }
 
   /**
-   * Buttons to turn the chosen clock either way, and a field for its face.
-   * @param {number} index
-   * @param {boolean} takesFocus
+   * Sets the chosen clock and moves on, so that a whole board takes one pick for each.
+   * @param {number | null} position
    */
-  #offerPicker(index, takesFocus) {
-    const clock = this.#visit.puzzle.clocks[index];
-    if (clock.modulus === 2) return fill(this.#picker);
-    const name = labelled("clock", clock);
-    const showFace = () => (input.value = this.#board.controls[index].dataset.face ?? "");
-    const input = textField("", (text) => this.#setFace(index, text) || this.#refuseFace(index, text), {
-      id: "face",
-      "aria-label": name,
-      inputmode: /^\d+$/.test(faceOf(clock, 0)) ? "numeric" : "text",
-    });
-    /** @param {number} direction */
-    const turn = (direction) => () => {
-      this.#turn(index, direction);
-      showFace();
-    };
-    const less = button("−", turn(-1), { "aria-label": `${name}: back` });
-    const more = button("+", turn(1), { "aria-label": `${name}: on` });
-    fill(this.#picker, element("span", {}, `${name} shows`), element("span", { class: "stepper" }, less, input, more));
-    showFace();
-    if (!takesFocus) return;
-    input.focus();
-    input.select();
+  #pick(position) {
+    const clock = this.#chosen;
+    this.#chosen = this.#order[(this.#order.indexOf(clock) + 1) % this.#order.length];
+    this.#isHeld = false;
+    this.#set(clock, position);
   }
 
-  /**
-   * @param {number} index
-   * @param {string} text
-   * @returns {boolean} Whether the clock has that face.
-   */
-  #setFace(index, text) {
-    const { faces, modulus } = this.#visit.puzzle.clocks[index];
-    const isFree = text === "?" && this.#view === "target";
-    const position = faces?.indexOf(text) ?? (/^\d+$/.test(text) ? Number(text) : -1);
-    if (!isFree && (position < 0 || position >= modulus)) return false;
-    this.#set(index, isFree ? null : position);
-    return true;
-  }
-
-  /**
-   * @param {number} index
-   * @param {string} text
-   */
-  #refuseFace(index, text) {
-    const clock = this.#visit.puzzle.clocks[index];
-    const range = `${faceOf(clock, 0)} to ${faceOf(clock, clock.modulus - 1)}`;
-    this.#isTypedTextRead = Promise.resolve(false);
-    this.#say(`“${text}” is not a face of ${labelled("clock", clock)}, which goes from ${range}.`, "refused");
+  /** @param {string} text */
+  #typeFace(text) {
+    const clock = this.#puzzle.clocks[this.#chosen];
+    const position = text === ANY && this.#isTarget ? null : readFace(clock, text);
+    if (position === -1) this.#refuse(noSuchFace(clock, text));
+    else this.#set(this.#chosen, position);
   }
 
   /**
    * Where each face is one character, its key sets a clock and moves on to the next.
-   * @param {number} index
+   * @param {number} clock
    * @param {KeyboardEvent} event
    */
-  #type(index, event) {
-    const isShort = this.#visit.puzzle.clocks[index].faces?.every((face) => face.length === 1);
-    if (!isShort || event.ctrlKey || event.metaKey || event.altKey || !this.#setFace(index, event.key)) return;
+  #type(clock, event) {
+    const { faces } = this.#puzzle.clocks[clock];
+    const isShort = faces?.every((face) => face.length === 1) && event.key.length === 1;
+    if (this.#isRule || !isShort || event.ctrlKey || event.metaKey || event.altKey) return;
+    const position = event.key === ANY && this.#isTarget ? null : readFace(this.#puzzle.clocks[clock], event.key);
+    if (position === -1) return;
     event.preventDefault();
-    fill(this.#picker);
-    this.#board.controls[index + 1]?.focus();
+    this.#chosen = clock;
+    this.#pick(position);
+    if (clock !== this.#order.at(-1)) this.#board.controls[this.#chosen].focus();
   }
 
   /**
-   * @param {number} index
+   * Where no two tiles are alike, the one that had this face takes the other's.
+   * @param {number} clock
    * @param {number | null} position
    */
-  #set(index, position) {
-    const clock = this.#visit.puzzle.clocks[index];
-    const face = position === null ? "free: any face will do" : faceInWords(clock, position);
-    this.#change(this.#shown.with(index, position), `Now ${labelled("clock", clock)} is ${face}.`);
+  #set(clock, position) {
+    const positions = this.#shown.with(clock, position);
+    const areDistinct = this.#movesTiles && new Set(this.#shown).size === this.#shown.length;
+    const holder = areDistinct && position !== null ? this.#shown.indexOf(position) : -1;
+    if (holder >= 0) positions[holder] = this.#shown[clock];
+    const face = position === null ? "free: any face will do" : faceInWords(this.#puzzle.clocks[clock], position);
+    this.#change(positions, `a change of ${this.#nameOf(clock)}`, `Now ${this.#nameOf(clock)} is ${face}.`);
+  }
+
+  /** What a board of tiles is cleared to. With one face on all, it could never be solved. */
+  get #sorted() {
+    const { target } = this.#visit.level;
+    return this.#movesTiles && !this.#isTarget && Array.isArray(target) && !target.includes(null) ? target : null;
+  }
+
+  #clear() {
+    this.#chosen = this.#order[0];
+    this.#isHeld = false;
+    const blank = this.#sorted ?? this.#shown.map(() => 0);
+    this.#change(blank, "clearing", this.#sorted ? "The tiles are as the target has them." : "Cleared.");
+  }
+
+  /** @param {string} text */
+  #read(text) {
+    this.#refusal = "";
+    if (text.trim() === "") return;
+    try {
+      const entered = readBoard(this.#puzzle, text, this.#isTarget);
+      const sizes = new Set(this.#puzzle.clocks.map(({ modulus, faces }) => `${modulus} ${faces}`));
+      if (entered === "same" && sizes.size > 1) throw new Error("they can't be all the same, since their faces differ");
+      this.#change(entered, `setting the whole ${this.#visit.view}`, `The ${this.#visit.view} is set.`);
+    } catch (error) {
+      this.#refuse(messageOf(error));
+    }
   }
 
   /**
    * @param {Target} entered
+   * @param {string} what
    * @param {string} report
    */
-  #change(entered, report) {
-    const positions = entered === "same" ? this.#shown.map(() => null) : entered;
-    const change =
-      this.#view === "target" ? { target: entered } : { start: positions.map((position) => position ?? 0) };
-    this.#undoStack.push(this.#question);
-    this.#question = { ...this.#question, ...change };
-    this.#visit.keep(this.#question);
-    this.#isTypedTextRead = Promise.resolve(true);
-
-    const changed = positions.flatMap((position, clock) => (position === this.#shown[clock] ? [] : [clock]));
-    this.#shown = positions;
-    this.#levels.value = "";
-    this.#board.show(positions);
-    if (changed.length > 1) this.#suspects = [];
-    this.#mark(changed.length === 1 ? changed : []);
-    this.#say(report);
-  }
-
-  /** @param {string} text */
-  #startReading(text) {
-    this.#isTypedTextRead = this.#read(text);
-    this.#visit.hold(this.#isTypedTextRead);
+  #change(entered, what, report) {
+    const { project, view, replace } = this.#visit;
+    const isStart = !this.#isTarget && entered !== "same";
+    const start = isStart && entered.map((position) => position ?? 0);
+    this.#commit(start ? withStart(project.work, start) : withTarget(project.work, entered), what);
+    if (entered === "same" || this.#isRule) return replace(view);
+    this.#shown = [...entered];
+    this.#suspects = [];
+    this.#refusal = "";
+    // The field is only a way in. Text that stayed there would soon tell of another board.
+    this.#typed.value = "";
+    this.#draw(true);
+    const isEmpty = entered.every((position) => position === null);
+    this.#say(
+      isEmpty ? "Every face is free now, so any board counts as solved." : report,
+      isEmpty ? "refused" : "plain",
+    );
   }
 
   /**
-   * @param {string} text
-   * @returns {Promise<boolean>} False if it is no state or target of this puzzle.
+   * @param {Work} work
+   * @param {string} what
    */
-  async #read(text) {
-    if (text === "") return true;
-    try {
-      const request = { question: this.#question, text, is_target: this.#view === "target" };
-      const entered = await ask("read", request, this.#visit.signal);
-      fill(this.#picker);
-      this.#change(entered, entered === "same" ? "Any face will do, if all are the same." : "The board is set.");
-      return true;
-    } catch (error) {
-      this.#say(messageOf(error), "refused");
-      return false;
-    }
+  #commit(work, what) {
+    this.#isOwnChange = true;
+    this.#visit.change(work, what);
+    this.#isOwnChange = false;
   }
 
   /** @param {number} level */
   #takeLevel(level) {
-    this.#undoStack.push(this.#question);
-    this.#visit.replace({ view: this.#view, question: { toml: this.#question.toml, level } });
+    this.#commit(withLevel(this.#visit.project.work, level), `loading “${this.#puzzle.levels[level].name}”`);
+    this.#visit.replace(this.#visit.view);
   }
 
-  #takeBack() {
-    const question = { toml: this.#question.toml, ...this.#undoStack.pop() };
-    this.#visit.replace({ view: this.#view, question, suspects: this.#suspects });
+  #solve() {
+    // On an iPhone a tap on a button leaves the focus in a field, whose text is then still unread.
+    if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
+    if (this.#refusal) return this.#refuse(this.#refusal);
+    const { project, has_start, question, level, go } = this.#visit;
+    const hasStart = questionOf(project.work)?.start || (has_start && !question.start);
+    // A blank board is a start too, once it is asked for.
+    const shown = this.#isTarget ? level.start : this.#shown.map((position) => position ?? 0);
+    if (!hasStart) this.#commit(withStart(project.work, shown), "taking the board as it was");
+    go("answer");
+  }
+
+  /** @param {string} message */
+  #refuse(message) {
+    this.#refusal = message;
+    this.#say(message, "refused");
   }
 
   /**
@@ -294,16 +415,11 @@ class Entry {
   #say(message, tone = "plain") {
     fill(this.#status, message);
     this.#status.dataset.tone = tone;
-    enable(this.#undo, !this.#undoStack.isEmpty);
+    this.#status.parentElement?.scrollTo({ top: 0 });
   }
 }
 
 /** @param {PuzzleVisit} visit */
-export function boardScreen(visit) {
-  return new Entry(visit, "board").element;
-}
-
-/** @param {PuzzleVisit} visit */
-export function targetScreen(visit) {
-  return new Entry(visit, "target").element;
+export function entryScreen(visit) {
+  return new Entry(visit).element;
 }

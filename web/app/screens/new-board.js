@@ -1,205 +1,194 @@
-// Sets up a board by its size, colours, pattern and holes, and writes its file.
+// Sets up a board by its size, holes and faces, and by the pattern of a tap or the pieces to be placed.
 
-import { button, element, fill, roveFocus, styled } from "../../play/dom.js";
-import { recall, remember } from "../../play/store.js";
-import { Stepper, checkbox, dropdown, field, hint, isFilledIn, sheet } from "../frame.js";
-import { ask, messageOf } from "../solver.js";
+import { button, element } from "../../play/dom.js";
+import { Form, card, toggled } from "../form.js";
+import { field, guardDoubleClick, hint } from "../frame.js";
+import { COLOURS, facesOf } from "../model/faces.js";
+import { MIDDLE_CELL, PATTERNS, SIDE, cellsOf, stencilOf, targetOf } from "../model/grid.js";
+import { facesField } from "./faces-field.js";
 
-/** @import { Visit } from "../main.js" */
-
-/**
- * @typedef {object} Draft Cells are written as `row,column`.
- * @property {number} rows
- * @property {number} columns
- * @property {number} colours
- * @property {string} pattern A keyword of the file, or `own`.
- * @property {boolean} turnsSelf
- * @property {boolean} wraps
- * @property {string[]} stencil The cells of an own pattern.
- * @property {string[]} holes
- */
+/** @import { Grid } from "../model/grid.js" */
+/** @import { Visit } from "../visit.js" */
 
 const LONGEST_SIDE = 40;
-const MAX_COLOURS = 12;
-const STENCIL_SIDE = 5;
-const MIDDLE = 2;
-
-/** @type {Draft} */
-const FIRST_DRAFT = {
-  rows: 5,
-  columns: 5,
-  colours: 2,
-  pattern: "plus",
-  turnsSelf: true,
-  wraps: false,
-  stencil: [],
-  holes: [],
-};
-
-/** @type {[string, string][]} */
-const PATTERNS = [
-  ["plus", "its four neighbours"],
-  ["diagonal", "its diagonal neighbours"],
-  ["king", "all eight around it"],
-  ["knight", "a knight's moves away"],
-  ["row-column", "its row and column"],
-  ["own", "the cells that I mark"],
-];
-
-/**
- * @param {number} rows
- * @param {number} columns
- */
-function cellsOf(rows, columns) {
-  return Array.from({ length: rows }, (_, row) => Array.from({ length: columns }, (_, column) => `${row},${column}`));
-}
-
-/**
- * @param {number} rows
- * @param {number} columns
- * @param {(cell: string) => boolean} isMarked
- */
-function drawing(rows, columns, isMarked) {
-  const lines = cellsOf(rows, columns).map((cells) => cells.map((cell) => (isMarked(cell) ? "#" : ".")).join(" "));
-  return `"""\n${lines.join("\n")}\n"""`;
-}
-
-/** @param {Draft} draft */
-function fileOf({ rows, columns, colours, pattern, turnsSelf, wraps, stencil, holes }) {
-  const hasHoles = cellsOf(rows, columns).some((cells) => cells.some((cell) => holes.includes(cell)));
-  const lines = [`name = "${rows}×${columns} board"`, `modulus = ${colours}`, "", "[grid]"];
-  if (hasHoles) lines.push(`shape = ${drawing(rows, columns, (cell) => !holes.includes(cell))}`);
-  else lines.push(`rows = ${rows}`, `columns = ${columns}`);
-  if (pattern === "own")
-    lines.push(`stencil = ${drawing(STENCIL_SIDE, STENCIL_SIDE, (cell) => stencil.includes(cell))}`);
-  else lines.push(`pattern = "${pattern}"`, ...(turnsSelf ? [] : ["self = false"]));
-  if (wraps) lines.push("wrap = true");
-  return `${lines.join("\n")}\n`;
-}
-
-/**
- * A grid of cells that are each on or off.
- * @param {string} label
- * @param {string[][]} cells
- * @param {(cell: string) => boolean} isOn
- * @param {(cell: string) => void} toggle
- */
-function toggleGrid(label, cells, isOn, toggle) {
-  const buttons = cells.flat().map((cell) => {
-    const [row, column] = cell.split(",");
-    const flip = () => {
-      toggle(cell);
-      made.ariaPressed = String(isOn(cell));
-    };
-    const name = `row ${Number(row) + 1}, column ${Number(column) + 1}`;
-    const made = button("", flip, { "aria-label": name, "aria-pressed": String(isOn(cell)) });
-    return made;
-  });
-  const grid = element("div", { class: "toggles", role: "group", "aria-label": label }, ...buttons);
-  roveFocus(grid, buttons);
-  return styled(grid, { columns: cells[0].length });
-}
+/** Stands for a target that is a picture. No face has a space in it. */
+const PICTURE = "a picture";
 
 /**
  * @param {string[]} cells
- * @param {string} cell
+ * @returns {(cell: string) => boolean}
  */
-function toggled(cells, cell) {
-  return cells.includes(cell) ? cells.filter((other) => other !== cell) : [...cells, cell];
+function isAmong(cells) {
+  const all = new Set(cells);
+  return (cell) => all.has(cell);
 }
 
-/** @param {Visit} visit */
-export function newBoardScreen({ go, signal }) {
-  /** @type {Draft} */
-  const draft = { ...FIRST_DRAFT, ...Object(recall("new board")) };
-  const shape = element("div", { id: "shape" });
-  const stencil = element("div", { id: "stencil" });
-  const fault = element("p", { role: "alert", "data-tone": "refused" });
-
-  /** @param {Partial<Draft>} change */
-  const update = (change) => {
-    remember("new board", Object.assign(draft, change));
-    fill(fault);
-  };
-  const showShape = () => {
-    const isCell = (/** @type {string} */ cell) => !draft.holes.includes(cell);
-    const toggle = (/** @type {string} */ cell) => update({ holes: toggled(draft.holes, cell) });
-    fill(shape, toggleGrid("Cells of the board", cellsOf(draft.rows, draft.columns), isCell, toggle));
-  };
-  /** A named pattern is drawn as the library reads it: by the middle switch of a small board. */
-  const showStencil = async () => {
-    const cells = cellsOf(STENCIL_SIDE, STENCIL_SIDE);
-    if (draft.pattern !== "own") {
-      const toml = fileOf({ ...FIRST_DRAFT, pattern: draft.pattern, turnsSelf: draft.turnsSelf });
-      const opened = await ask("open", { question: { toml } }, signal).catch(() => null);
-      const turned = opened?.puzzle.switches[MIDDLE * STENCIL_SIDE + MIDDLE].clocks ?? [];
-      if (opened) update({ stencil: turned.map((clock) => cells.flat()[clock]) });
-    }
-    /** @param {string} cell */
-    const toggle = (cell) => {
-      const isMiddle = cell === `${MIDDLE},${MIDDLE}`;
-      const turnsSelf = isMiddle ? !draft.stencil.includes(cell) : draft.turnsSelf;
-      update({ stencil: toggled(draft.stencil, cell), turnsSelf, pattern: isMiddle ? draft.pattern : "own" });
-      patterns.value = draft.pattern;
-    };
-    fill(
-      stencil,
-      toggleGrid("Cells that a tap in the middle changes", cells, (cell) => draft.stencil.includes(cell), toggle),
+/** @param {Form<Grid>} form */
+function shapeCard(form) {
+  /** @type {(label: string, side: "rows" | "columns") => HTMLElement} */
+  const side = (label, side) =>
+    form.count(
+      label,
+      LONGEST_SIDE,
+      () => form.work[side],
+      (length) => form.set({ [side]: length }, `the number of ${side}`),
     );
+  const isCell = () => {
+    const isHole = isAmong(form.work.holes);
+    return (/** @type {string} */ cell) => !isHole(cell);
   };
-  /**
-   * @param {string} label
-   * @param {"rows" | "columns"} side
-   */
-  const sideField = (label, side) =>
-    new Stepper(label, { value: draft[side], least: 1, most: LONGEST_SIDE }, (length) => {
-      update({ [side]: length });
-      showShape();
-    }).labelled();
-  const colours = new Stepper(
-    "Colours (2 for lamps)",
-    { value: draft.colours, least: 2, most: MAX_COLOURS },
-    (colours) => update({ colours }),
+  /** @param {string} cell */
+  const toggle = (cell) => form.set({ holes: toggled(form.work.holes, cell) }, "a hole");
+  const shape = form.section(
+    () => [form.work.rows, form.work.columns],
+    () => [form.toggles("Cells of the board", cellsOf(form.work.rows, form.work.columns), isCell, toggle)],
   );
-  const patterns = dropdown(PATTERNS, draft.pattern, (pattern) => {
-    update({ pattern });
-    showStencil();
-  });
-
-  const finish = async () => {
-    if (!isFilledIn(screen)) return;
-    const question = { toml: fileOf(draft) };
-    try {
-      await ask("open", { question }, signal);
-      go({ view: "board", question });
-    } catch (error) {
-      fill(fault, messageOf(error));
-      fault.scrollIntoView();
-    }
-  };
-
-  const size = element(
-    "section",
-    { class: "card" },
-    element("h2", {}, "Its shape"),
-    element("div", { class: "row" }, sideField("Rows", "rows"), sideField("Columns", "columns"), colours.labelled()),
-    element("p", {}, element("strong", {}, "Any holes?"), " Tap those cells away. What is lit comes next."),
+  shape.id = "shape";
+  return card(
+    "1. Its shape",
+    element("div", { class: "row top-aligned" }, side("Rows", "rows"), side("Columns", "columns")),
+    hint("Any holes? Tap those cells away. What the cells show comes on the next screen."),
     shape,
+    form.fault("holes"),
   );
-  const effect = element(
-    "section",
-    { class: "card" },
-    element("h2", {}, "What a tap does"),
+}
+
+/** @param {Form<Grid>} form */
+function facesCard(form) {
+  /** @returns {[string, string][]} */
+  const targets = () => {
+    const { faces } = form.work;
+    const isLamp = faces.style === "lamps";
+    /** @type {[string, string][]} */
+    const uniform = facesOf(faces).map((face, at) => [face, `All ${isLamp ? ["off", "on"][at] : face}`]);
+    const offered = uniform.filter(([face], at) => at < COLOURS.length || face === form.work.target);
+    return [["", "Choose…"], ...offered, ["same", "All the same"], [PICTURE, "A picture that I tap in"]];
+  };
+  const chosen = () => {
+    const target = targetOf(form.work) ?? "";
+    return typeof target === "string" ? target : PICTURE;
+  };
+  /** @param {string} target */
+  const choose = (target) => target && form.set({ target: target === PICTURE ? [] : target }, "a change of the target");
+  const where = form.section(chosen, () => [
+    chosen() === PICTURE && hint("Tap it in on the next screen, under “The target”."),
+  ]);
+  return card(
+    "2. What the cells show",
+    facesField(form, "They are"),
+    field("The board is solved when it is", form.choice("target", targets, chosen, choose)),
+    form.fault("target"),
+    where,
+  );
+}
+
+/** @param {Form<Grid>} form */
+function tapFields(form) {
+  const what = "a change of the pattern";
+  /** @type {[string, string][]} */
+  const choices = Object.entries(PATTERNS).map(([pattern, { words }]) => [pattern, words]);
+  const patterns = form.choice(
+    "pattern",
+    () => [...choices, ["own", "the cells that I mark"]],
+    () => form.work.pattern,
+    (pattern) => form.set({ pattern, stencil: stencilOf(form.work) }, what),
+  );
+  /** @param {string} cell */
+  const toggle = (cell) => {
+    const stencil = toggled(stencilOf(form.work), cell);
+    const pattern = cell === MIDDLE_CELL ? form.work.pattern : "own";
+    form.set({ stencil, pattern, turnsSelf: stencil.includes(MIDDLE_CELL) }, what);
+  };
+  const isChanged = () => isAmong(stencilOf(form.work));
+  const stencil = form.toggles("Cells that a tap in the middle changes", cellsOf(SIDE, SIDE), isChanged, toggle);
+  stencil.id = "stencil";
+  return [
     field("Tapping a cell also changes", patterns),
     hint("The dot is the tapped cell. Mark what changes, if yours differs."),
     stencil,
-    checkbox("The edges join up, left to right and top to bottom", draft.wraps, (wraps) => update({ wraps })),
+    form.fault("stencil"),
+  ];
+}
+
+/**
+ * @param {Form<Grid>} form
+ * @param {number} index
+ */
+function pieceField(form, index) {
+  const name = `Piece ${index + 1}`;
+  /** @param {string} cell */
+  const toggle = (cell) => {
+    const { pieces } = form.work;
+    form.set({ pieces: pieces.with(index, toggled(pieces[index], cell)) }, `a cell of piece ${index + 1}`);
+  };
+  const remove = () => {
+    form.set({ pieces: form.work.pieces.toSpliced(index, 1) }, "removing a piece");
+    guardDoubleClick();
+  };
+  const remover = button("✕", remove, { class: "remove", "aria-label": `Remove piece ${index + 1}` });
+  return element(
+    "div",
+    { class: "piece" },
+    element("div", { class: "row" }, element("strong", {}, name), form.work.pieces.length > 1 && remover),
+    form.toggles(name, cellsOf(SIDE, SIDE), () => isAmong(form.work.pieces[index]), toggle),
+    form.fault(`piece ${index}`),
   );
-  const screen = sheet(
-    [element("h1", {}, "Set up a board"), element("div", { class: "pair even" }, size, effect), fault],
-    [button("Next: tap in your board", finish, { id: "finish", class: "primary" })],
+}
+
+/** @param {Form<Grid>} form */
+function pieceFields(form) {
+  const add = () => {
+    form.relax();
+    form.set({ pieces: [...form.work.pieces, []] }, "adding a piece");
+    guardDoubleClick();
+    adder.scrollIntoView({ block: "nearest" });
+  };
+  const adder = button("Add a piece", add, { id: "add" });
+  const pieces = form.section(
+    () => form.work.pieces.length,
+    () => form.work.pieces.map((_, index) => pieceField(form, index)),
+    "pieces",
   );
-  showShape();
-  showStencil();
-  return screen;
+  return [
+    hint("Each piece is placed once, and turns the cells under it by one face. Draw them all."),
+    pieces,
+    element("div", { class: "row" }, adder),
+    form.tick(
+      "Pieces may be rotated",
+      () => form.work.turnsPieces,
+      (turnsPieces) => form.set({ turnsPieces }, "whether pieces rotate"),
+    ),
+  ];
+}
+
+/** @param {Form<Grid>} form */
+function movesCard(form) {
+  /** @type {(moves: Grid["moves"], label: string) => HTMLElement} */
+  const segment = (moves, label) => {
+    const made = button(label, () => form.set({ moves }, "the kind of move"), { id: `moves-${moves}` });
+    form.bind(() => (made.ariaPressed = String(form.work.moves === moves)));
+    return made;
+  };
+  return card(
+    "3. What a move does",
+    element("div", { class: "segments" }, segment("taps", "I tap a cell"), segment("pieces", "I place pieces")),
+    form.section(
+      () => form.work.moves,
+      () => (form.work.moves === "taps" ? tapFields(form) : pieceFields(form)),
+    ),
+    form.tick(
+      "The edges join up, left to right and top to bottom",
+      () => form.work.wraps,
+      (wraps) => form.set({ wraps }, "whether the edges join up"),
+    ),
+  );
+}
+
+/** @param {Visit} visit */
+export function newBoardScreen(visit) {
+  /** @type {Form<Grid>} */
+  const form = new Form(visit);
+  const left = element("div", { class: "pair single" }, shapeCard(form), facesCard(form));
+  const content = element("div", { class: "pair even" }, left, movesCard(form));
+  return form.screen([content], form.work.start ? "Back to your board" : "Next: your board", "board");
 }

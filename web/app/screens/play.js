@@ -1,13 +1,13 @@
 // The exported page's game, with the real engines behind its help.
 
-import { StoredLedger, lineage } from "../../play/game.js";
+import { lineage } from "../../play/game.js";
 import { Player } from "../../play/player.js";
 import { solutionOf } from "../../play/puzzle.js";
 import { ask } from "../solver.js";
 
 /** @import { Advice, Adviser } from "../../play/guide.js" */
 /** @import { Moment } from "../../play/rules.js" */
-/** @import { PuzzleVisit } from "../main.js" */
+/** @import { PuzzleVisit } from "../visit.js" */
 
 /** Milliseconds for a hint. After that the best way so far serves, marked as unproved. */
 const HINT_TIME = 5000;
@@ -65,8 +65,7 @@ export async function playScreen(visit) {
   /** @type {Adviser} */
   const adviser = { advise: (from, ending) => advise({ ...visit, signal: AbortSignal.any([signal, ending]) }, from) };
   const solving = ask("solve", { question, milliseconds: PAR_TIME }, signal).catch(() => null);
-  const ledger = new StoredLedger(puzzle, level, () => {});
-  const player = new Player(puzzle, level, { ledger, adviser, signal });
+  const player = new Player(puzzle, level, { ledger: visit.game, adviser, nextLevel: visit.nextLevel, signal });
   const learning = solving.then((solved) => solved && solved.level.status !== "stopped" && player.learn(solved.level));
   await Promise.race([learning, new Promise((resolve) => setTimeout(resolve, PAR_WAIT))]);
   return player.element;

@@ -9,7 +9,7 @@ import { labelled, phraseOf, signed } from "../../play/words.js";
 
 /** @import { Board, Mark } from "../../play/board.js" */
 /** @import { Move, Positions, Puzzle } from "../../play/puzzle.js" */
-/** @import { PuzzleVisit } from "../main.js" */
+/** @import { PuzzleVisit } from "../visit.js" */
 
 /**
  * @typedef {object} Step What the player does at a time.

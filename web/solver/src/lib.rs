@@ -1,5 +1,6 @@
 //! The library behind a worker: one JSON request in, one JSON reply out.
 
+mod mend;
 mod question;
 mod reply;
 mod save;
@@ -26,8 +27,8 @@ extern "C" {
 enum Request {
     Catalogue,
     Open { question: Question },
-    Read { question: Question, text: String, is_target: bool },
     Solve { question: Question, milliseconds: Option<u64> },
+    Mend { question: Question, milliseconds: u64 },
     Explain { question: Question },
     Analyze { question: Question, is_full: bool },
     Lint { question: Question },
@@ -55,8 +56,8 @@ fn dispatch(request: Request) -> Result<String, Failure> {
     match request {
         Request::Catalogue => reply::catalogue(),
         Request::Open { question } => reply::open(&question),
-        Request::Read { question, text, is_target } => reply::read(&question, &text, is_target),
         Request::Solve { question, milliseconds } => reply::solve(&question, milliseconds),
+        Request::Mend { question, milliseconds } => reply::mend(&question, milliseconds),
         Request::Explain { question } => reply::explain(&question),
         Request::Analyze { question, is_full } => reply::analyze(&question, is_full),
         Request::Lint { question } => reply::lint(&question),

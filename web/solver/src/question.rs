@@ -3,7 +3,7 @@
 use clocksolve::Challenge;
 use clocksolve::render::picture;
 use clocksolve::{Puzzle, PuzzleFile, ReadOptions, State, Target};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use crate::reply::Failure;
 
@@ -20,7 +20,7 @@ pub struct Question {
     pub spent: Vec<(usize, u64)>,
 }
 
-#[derive(Clone, Deserialize, PartialEq, Serialize)]
+#[derive(Clone, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
 pub enum TappedTarget {
     Same,

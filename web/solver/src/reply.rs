@@ -8,13 +8,14 @@ use clocksolve::catalogue;
 use clocksolve::render::explanation::Reasoning;
 use clocksolve::render::page::{Game, Level};
 use clocksolve::render::{analysis, words};
-use clocksolve::{Analysis, Answer, Diagnostic, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy, Target};
+use clocksolve::{Analysis, Answer, Diagnostic, Effort, Error, Limits, Outcome, Puzzle, Solver, Strategy};
 use clocksolve::{Challenge, DeadEnds, PuzzleFile};
 use serde::Serialize;
 use serde_json::json;
 use web_time::Instant;
 
-use crate::question::{Question, TappedTarget, levels};
+use crate::mend::single_changes;
+use crate::question::{Question, levels};
 
 /// wasm32 has 4 GiB in all, and a phone's browser gives far less.
 const MEMORY_LIMIT: u64 = 1 << 30;
@@ -113,20 +114,6 @@ pub fn open(question: &Question) -> Result<String, Failure> {
     }))
 }
 
-/// The positions of a state or a target that was typed.
-pub fn read(question: &Question, text: &str, is_target: bool) -> Result<String, Failure> {
-    let file = question.file()?;
-    if !is_target {
-        return Ok(json(&file.puzzle().parse_state(text)?.positions()));
-    }
-    let target = file.puzzle().parse_target(text)?;
-    match target.positions() {
-        Some(wanted) => Ok(json(&TappedTarget::Positions(wanted.to_vec()))),
-        None if target == Target::same() => Ok(json(&TappedTarget::Same)),
-        None => Err(Failure::plain("bad-state", "a formula or a choice of faces goes in the file, as its `target`")),
-    }
-}
-
 thread_local! {
     /// Kept so that asking for its reasons doesn't solve it again.
     static LAST_PROVED: RefCell<Option<(Question, Answer)>> = const { RefCell::new(None) };
@@ -159,10 +146,15 @@ pub fn solve(question: &Question, milliseconds: Option<u64>) -> Result<String, F
     let answer = answer(question, puzzle, &challenge, &limits)?;
     let outcome = answer.outcome();
     let (verdict, rest) = words::verdict(puzzle, &challenge, outcome);
-    let weights = if let Outcome::Unsolvable(Some(proof)) = outcome { proof.weights() } else { &[] };
-    let suspects: Vec<usize> = (0..weights.len()).filter(|&clock| weights[clock] != 0).collect();
     let level = Level::new(puzzle, &challenge, Some(outcome));
-    Ok(json(&json!({ "level": level, "verdict": verdict, "rest": rest, "suspects": suspects })))
+    Ok(json(&json!({ "level": level, "verdict": verdict, "rest": rest })))
+}
+
+pub fn mend(question: &Question, milliseconds: u64) -> Result<String, Failure> {
+    let file = question.file()?;
+    let deadline = Instant::now() + Duration::from_millis(milliseconds);
+    let mut solver = Solver::new(file.puzzle()).limits(&limits().deadline(deadline));
+    Ok(json(&single_changes(&mut solver, &question.challenge(&file)?, deadline)?))
 }
 
 pub fn explain(question: &Question) -> Result<String, Failure> {

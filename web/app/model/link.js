@@ -1,12 +1,13 @@
-// Links carry the puzzle and the board. They are stored data: whatever this reads, later releases must.
+// Links carry the puzzle, the board and the game. They are stored data: whatever this reads, later releases must.
 
-/** @import { Question } from "./solver.js" */
+/** @import { Move } from "../../play/puzzle.js" */
+/** @import { Question } from "../solver.js" */
 
 /**
  * @typedef {object} Place A screen, and the puzzle that it shows.
  * @property {string} view
  * @property {Question} [question]
- * @property {number[]} [suspects] Clocks that may have been copied wrongly. A link leaves them out.
+ * @property {string} [game] The moves that were played from its start.
  */
 
 /** Characters. Browsers differ in what they take beyond this. */
@@ -17,10 +18,30 @@ const HIGHEST = 2 ** 31 - 1;
 export class BadLink extends Error {}
 
 /**
+ * `3.0x-2` is switch 3 once, and then switch 0 twice backwards.
+ * @param {readonly Move[]} moves
+ */
+export function writeMoves(moves) {
+  return moves.map((move) => (move.times === 1 ? move.switch : `${move.switch}x${move.times}`)).join(".");
+}
+
+/**
+ * @param {string} text
+ * @returns {Move[]}
+ */
+export function readMoves(text) {
+  return (text === "" ? [] : text.split(".")).map((part) => {
+    const [, index, times = "1"] = /^(\d+)(?:x(-?[1-9]\d*))?$/.exec(part) ?? [];
+    if (!index || !Number.isSafeInteger(Number(times))) throw new BadLink("a move in it can't be read");
+    return { switch: wholeNumber(index), times: Number(times) };
+  });
+}
+
+/**
  * @param {Place} place
  * @returns {string} The fragment, with its `#`.
  */
-export function writeLink({ view, question }) {
+export function writeLink({ view, question, game }) {
   if (!question) return view === "home" ? "#" : `#view=${view}`;
   const { toml, level, start, target } = question;
   const text = toml.toWellFormed();
@@ -29,6 +50,7 @@ export function writeLink({ view, question }) {
     level && `level=${level}`,
     start && `start=${start.join(".")}`,
     target && `target=${target === "same" ? target : target.map((position) => position ?? "x").join(".")}`,
+    game && `game=${game}`,
     `length=${text.length}`,
     // Chat programs end a link at a bracket, or leave out its last full stop.
     `toml=${encodeURIComponent(text).replace(/[!'()*]|\.$/g, (mark) => `%${mark.charCodeAt(0).toString(16)}`)}`,
@@ -83,5 +105,5 @@ export function readLink(fragment) {
     start: start?.split(".").map(wholeNumber),
     target: target === null ? undefined : target === "same" ? /** @type {const} */ ("same") : wanted(target),
   };
-  return { view: fields.get("view") ?? "answer", question };
+  return { view: fields.get("view") ?? "answer", question, game: writeMoves(readMoves(fields.get("game") ?? "")) };
 }
