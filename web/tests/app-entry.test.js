@@ -62,7 +62,7 @@ test("a tap on a dial's rim points its hand there", async (t) => {
 test("tiles are entered by swapping two, or by picking each face in turn", async (t) => {
   const page = await onBoard(t, bundled("eight-puzzle"));
   await settled(page);
-  await assertInSight(page, [".board", "#picker", "#solve"]);
+  await assertInSight(page, [".board", "#picker", "#status", "#typed", "#solve"]);
   await page.click("#clear");
   await tapClocks(page, 7, 8);
   assert.equal(await faces(page), "1 2 3 4 5 6 7 _ 8");

@@ -42,12 +42,15 @@ export function movesTiles({ clocks, switches }) {
  * @param {string} sign
  */
 function signedAll(puzzle, sign) {
-  /** @type {(clock: Clock) => Clock} */
-  const signedClock = (clock) => {
-    const { x, y, place } = clock.picture;
-    return { ...clock, modulus: 1, faces: [sign], picture: { x, y, place, look: "tile" } };
-  };
-  return { ...puzzle, clocks: puzzle.clocks.map(signedClock) };
+  // Discs lie too close for signs, so theirs stand in a row.
+  const isPile = puzzle.picture.pegs.length > 0;
+  /** @type {Clock[]} */
+  const clocks = puzzle.clocks.map((clock, index) => {
+    const { x, y } = isPile ? { x: index + 0.5, y: 0.5 } : clock.picture;
+    return { ...clock, modulus: 1, faces: [sign], picture: { x, y, place: clock.picture.place, look: "tile" } };
+  });
+  const row = isPile && { width: clocks.length, height: 1, pegs: [], labels: [], name_lines: 0 };
+  return { clocks, picture: { ...puzzle.picture, ...row } };
 }
 
 class Entry {
@@ -129,13 +132,14 @@ class Entry {
   #introduce() {
     const { level, needsBoard } = this.#visit;
     const noun = nounOf(this.#puzzle);
-    const model = this.#isTarget ? "the target" : "your game";
+    const model = this.#isTarget ? "the board that you want" : "your game";
     let task = `Tap the ${noun}s until they match ${model}.`;
     if (this.#movesTiles) task = `To match ${model}, tap two tiles to swap them, or pick each face in turn.`;
     else if (!this.#isTappedRound(this.#chosen)) task = `Pick what each ${noun} shows in ${model}, or tap one first.`;
 
     const goal = goalOf(this.#puzzle, level);
-    const isGoalTold = !Array.isArray(level.target) || (goal.length <= LONGEST_GOAL && !this.#movesTiles);
+    const isGoalTold =
+      !Array.isArray(level.target) || (goal.length <= LONGEST_GOAL && !this.#movesTiles && !this.#isTarget);
     if (this.#isRule) this.#say(this.#describeRule());
     else if (this.#suspects.length > 0) this.#say("Compare those marked “?” with your game, and correct them.");
     else if (needsBoard) this.#say(`There is nothing to solve or play yet. ${task}`, "refused");
