@@ -59,9 +59,8 @@ def test_actionlint_passes(name, tmp_path):
     succeeds("actionlint workflow.yml", tmp_path)
 
 
-@pytest.mark.parametrize("name", ALL_GITHUB)
-def test_every_action_runs_on_a_supported_node(name):
-    actions = [step["uses"].split("@v") for step in steps(ALL_GITHUB[name]) if "uses" in step]
+def test_every_action_runs_on_a_supported_node():
+    actions = [use.split("@v") for use in re.findall(r"uses: (\S+)", "".join([*WORKFLOWS.values(), *RECIPES]))]
     assert actions
     for action, major in actions:
         assert int(major) >= FIRST_ON_NODE_24[action], action
