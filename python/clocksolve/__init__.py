@@ -8,13 +8,14 @@
 from ._errors import PuzzleError, PuzzleWarning
 from ._native import VERSION
 from ._puzzle import Puzzle, bundled, load, loads
-from ._results import Analysis, Answer, Check, Level, Verification
+from ._results import Analysis, Answer, Check, Diff, Level, Verification
 
 __version__ = VERSION
 __all__ = [
     "Analysis",
     "Answer",
     "Check",
+    "Diff",
     "Level",
     "Puzzle",
     "PuzzleError",

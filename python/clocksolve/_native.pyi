@@ -13,6 +13,7 @@ __all__ = [
     "analyze",
     "bundled",
     "check",
+    "diff",
     "generate",
     "run_command",
     "solve",
@@ -78,9 +79,10 @@ def solve_many(
     file: File, starts: Iterable[object], target: str | None, engine: str, limits: Limits
 ) -> list[Answer]: ...
 def analyze(
-    file: File, chosen: Challenge | None, target: str | None, is_full: bool, limits: Limits
+    file: File, chosen: Challenge | None, target: str | None, is_full: bool, random_presses: int | None, limits: Limits
 ) -> tuple[_Printed, str | None]: ...
 def check(file: File, engine: str, denies_warnings: bool, limits: Limits) -> _Printed: ...
+def diff(old: File, new: File, is_full: bool, limits: Limits) -> _Printed: ...
 def generate(
     file: File, options: Mapping[str, object], target: str | None, limits: Limits
 ) -> tuple[list[_Printed], list[str]]: ...

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex, Typed
 from . import _arguments, _native
 from ._arguments import Cost, Engine, Limits, Moves, State, optional_whole, whole
 from ._errors import PuzzleError, PuzzleWarning, bad_input
-from ._results import Analysis, Answer, Check, Level, Printed, Verification
+from ._results import Analysis, Answer, Check, Diff, Level, Printed, Verification
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
@@ -145,6 +145,7 @@ class Puzzle:
         self,
         *,
         full: bool = False,
+        random_presses: SupportsIndex | None = None,
         start: State | None = None,
         target: State | None = None,
         case: str | None = None,
@@ -155,12 +156,21 @@ class Puzzle:
         target_json = _arguments.target(target)
         is_chosen = start is not None or case is not None or scramble is not None
         level = self._level(start, target_json, case, scramble) if is_chosen else None
-        printed, stopped = _native.analyze(self._file, level, target_json, bool(full), _arguments.limits(limits))
+        presses = optional_whole(random_presses, "random_presses")
+        printed, stopped = _native.analyze(
+            self._file, level, target_json, bool(full), presses, _arguments.limits(limits)
+        )
         return Analysis(Printed(*printed), stopped)
 
     def check(self, *, deny_warnings: bool = False, engine: Engine = "auto", **limits: Unpack[Limits]) -> Check:
         """Lints the wiring, and proves the cases and requirements."""
         return Check(Printed(*_native.check(self._file, engine, bool(deny_warnings), _arguments.limits(limits))))
+
+    def diff(self, new: Puzzle, *, full: bool = False, **limits: Unpack[Limits]) -> Diff:
+        """Says what changes for a player if `new` replaces this puzzle."""
+        if not isinstance(new, Puzzle):
+            raise bad_input(f"diff takes a Puzzle, not {type(new).__name__}; `load` reads one")
+        return Diff(Printed(*_native.diff(self._file, new._file, bool(full), _arguments.limits(limits))))
 
     def generate(
         self,

@@ -184,6 +184,7 @@ class Analysis(Result):
     histogram: list[int] | None
     reversible: bool
     dead_ends: list[dict[str, Any]]
+    random_play: list[dict[str, Any]] | None
 
     _SUMMARY = ("always_solvable", "worst_case")
 
@@ -215,6 +216,30 @@ class Check(Result):
 
     def __bool__(self) -> bool:
         return self.ok
+
+
+class Diff(Result):
+    """What changed between two versions of a puzzle. A figure is None where it was not determined."""
+
+    same: bool
+    clocks: dict[str, list[str]]
+    switches: dict[str, list[str]]
+    cases: list[dict[str, Any]]
+    edited_cases: dict[str, list[str]]
+    states: dict[str, int | None]
+    solvable_states: dict[str, int | None]
+    worst_case: dict[str, int | None]
+    rules: list[str]
+    presentation: list[str]
+
+    _SUMMARY = ("same",)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that the command's JSON has, but with integers for the counts that are text there."""
+        fields = super().to_dict()
+        for name in "states", "solvable_states":
+            fields[name] = {version: _integer(count) for version, count in fields[name].items()}
+        return fields
 
 
 class Level(Result):

@@ -23,7 +23,7 @@ mod _native {
     #[pymodule_export]
     use crate::file::{Challenge, File};
     #[pymodule_export]
-    use crate::reports::{analyze, check, generate, verify};
+    use crate::reports::{analyze, check, diff, generate, verify};
     #[pymodule_export]
     use crate::values::to_json;
     #[pymodule_export]

@@ -5,8 +5,8 @@ use std::io::Write;
 use clocksolve::render::analysis::{self, Findings};
 use clocksolve::render::check::{self as checks, Checked};
 use clocksolve::render::verification::{Given, Verification};
-use clocksolve::render::{diagnostic, json, levels, words};
-use clocksolve::{Analysis, DeadEnds, Effort, Error, Level, LevelRequest, Move, Solver};
+use clocksolve::render::{diagnostic, diff as diffs, json, levels, words};
+use clocksolve::{Analysis, Chance, DeadEnds, Diff, Effort, Error, Level, LevelRequest, Move, Solver};
 use pyo3::prelude::*;
 
 use crate::errors::{bad_input, exception, plain};
@@ -24,7 +24,7 @@ fn heading(source: &Source) -> Vec<u8> {
     Vec::from(words::heading(&source.file) + "\n\n")
 }
 
-/// Also returns the limit that cut it short. Without `chosen`, dead ends are sought from each start of the file.
+/// Also returns the limit that cut it short. Without `chosen`, the starts are all those of the file.
 #[pyfunction]
 pub fn analyze(
     py: Python<'_>,
@@ -32,10 +32,14 @@ pub fn analyze(
     chosen: Option<&Challenge>,
     target: Option<&str>,
     is_full: bool,
+    random_presses: Option<u64>,
     limits: &Limits,
 ) -> PyResult<(Printed, Option<String>)> {
     let source = file.0.clone();
     let mut starts = chosen.map_or_else(|| source.file.challenges(), |chosen| vec![chosen.0.clone()]);
+    if random_presses.is_some() && starts.is_empty() {
+        return Err(bad_input("usage", format!("{} has no `start` to play from; give one", source.file.title())));
+    }
     let has_target = target.is_some();
     let target = file.target(target, chosen.map_or(source.file.target(), |chosen| &chosen.0.target))?;
     if has_target {
@@ -44,15 +48,19 @@ pub fn analyze(
     let effort = if is_full { Effort::Full } else { Effort::Quick };
     let work = move |limits: &_| -> Result<_, Error> {
         let puzzle = source.file.puzzle();
-        let found = Analysis::new(puzzle, &target, effort, limits)?;
         let origins: Vec<_> = starts.iter().map(|challenge| (&challenge.start, &challenge.target)).collect();
+        let play = |presses| Chance::of_random_play(puzzle, &origins, presses, effort, limits);
+        let chances = random_presses.map(play).transpose()?.unwrap_or_default();
+        let found = Analysis::new(puzzle, &target, effort, limits)?;
         let dead_ends = DeadEnds::find(puzzle, &target, &origins, effort, limits)?;
+        let random_play = random_presses.map(|presses| (presses, &chances[..]));
         let findings =
-            Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends, random_play: None };
+            Findings { puzzle, effort, analysis: &found, starts: &starts, dead_ends: &dead_ends, random_play };
         let mut text = heading(&source);
         analysis::text::write(&mut text, &findings)?;
         let fields = json_text(json::line(&analysis::json::Report::new(&findings)));
-        Ok(((fields, plain(&text)), found.stopped().map(|stop| stop.to_string())))
+        let stop = found.stopped().or(chances.iter().find_map(|chance| chance.err()));
+        Ok(((fields, plain(&text)), stop.map(|stop| stop.to_string())))
     };
     limits.run(py, work)?.map_err(exception)
 }
@@ -71,6 +79,20 @@ pub fn check(py: Python<'_>, file: &File, engine: &str, denies_warnings: bool, l
         }
         checks::text::write_summary(&mut text, &checked)?;
         Ok((json_text(json::line(&checks::json::Check::new(&checked))), plain(&text)))
+    };
+    limits.run(py, work)?.map_err(exception)
+}
+
+#[pyfunction]
+pub fn diff(py: Python<'_>, old: &File, new: &File, is_full: bool, limits: &Limits) -> PyResult<Printed> {
+    let (old, new) = (old.0.clone(), new.0.clone());
+    let work = move |limits: &_| -> Result<_, Error> {
+        let diff = Diff::new(&old.file, &new.file, limits);
+        let impact = diff.impact(if is_full { Effort::Full } else { Effort::Quick }, limits)?;
+        // Two that were made from keys, or read from one path, have the same origin.
+        let old_name = if old.origin == new.origin && !diff.is_same() { "its old version" } else { &old.origin };
+        let text = diffs::text(&diff, Some(&impact).filter(|_| !diff.is_same()), [old_name, &new.origin]);
+        Ok((json_text(json::line(&diffs::Json::new(&diff, &impact))), plain(text.as_bytes())))
     };
     limits.run(py, work)?.map_err(exception)
 }

@@ -184,6 +184,8 @@ def test_a_switch_may_have_any_name():
         (lambda puzzle: puzzle.solve(0, memory_limit="1GiB"), "whole number"),
         (lambda puzzle: puzzle.solve(0, threads=0), "at least 1"),
         (lambda puzzle: puzzle.solve(0, solutions=-1), "at least 1"),
+        (lambda puzzle: puzzle.analyze(random_presses=5), "no `start`"),
+        (lambda puzzle: puzzle.diff("new.toml"), "takes a Puzzle"),
         (lambda puzzle: puzzle.generate(cost=(9, 3)), "at least 9"),
         (lambda puzzle: puzzle.generate(cost=range(1, 9, 2)), "step"),
         (lambda puzzle: puzzle.generate(1, unsolvable=2), "more than the count"),

@@ -27,6 +27,9 @@ CALLS = {
     "solve merlin --scramble=1,2": lambda puzzle: puzzle.solve(scramble=["1", "2"]),
     "analyze merlin": lambda puzzle: puzzle.analyze(),
     "analyze trapped-lock --full": lambda puzzle: puzzle.analyze(full=True),
+    "analyze merlin --start=0 --random-presses=20": lambda puzzle: puzzle.analyze(start=0, random_presses=20),
+    "diff merlin ioi-clocks": lambda puzzle: puzzle.diff(load("ioi-clocks")),
+    "diff merlin merlin": lambda puzzle: puzzle.diff(puzzle),
     "check clocksync": lambda puzzle: puzzle.check(),
     "verify ioi-clocks --sequence=4,5,8,9": lambda puzzle: puzzle.verify("4 5 8 9"),
     "verify clocksync --counts=1,0,0,0,0,0,0,0,0,2": lambda puzzle: puzzle.verify(counts=[1] + [0] * 8 + [2]),
@@ -82,6 +85,7 @@ def test_counts_are_integers_however_large():
     assert dials.analyze().states == 999_983**900
     jug = clocksolve.Puzzle(modulus=8, overflow="block", start=0, target=7, matrix=[[2], [3]])
     assert jug.analyze().dead_ends[0]["count"] == 1
+    assert load("merlin").diff(load("lights-out")).solvable_states == {"old": 2**9, "new": 2**23}
 
 
 def test_many_starts_get_their_own_answers_in_order():
