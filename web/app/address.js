@@ -2,8 +2,18 @@
 
 /** Milliseconds between two writes. WebKit throws past 100 of them in 10 seconds, or in some versions 30. */
 const PAUSE = 400;
+const LAST_STATE = "clocksolve last entry";
 
 /** @typedef {{state: unknown, link: string}} Entry */
+
+/** @param {(session: Storage) => void} work */
+function withSession(work) {
+  try {
+    work(sessionStorage);
+  } catch {
+    // Storage is full or switched off, and the address has to do.
+  }
+}
 
 export class Address {
   #entry;
@@ -17,6 +27,16 @@ export class Address {
   constructor(entry) {
     this.#entry = entry;
     for (const event of ["pagehide", "blur"]) addEventListener(event, () => this.flush());
+    addEventListener("pagehide", () =>
+      withSession((session) => session.setItem(LAST_STATE, JSON.stringify(entry().state))),
+    );
+  }
+
+  /** Call it at first. WebKit reloads the address as it lagged, and drops the state that was written on leaving. */
+  recover() {
+    const [visit] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+    if (history.state !== null || visit?.type !== "reload") return;
+    withSession((session) => history.replaceState(JSON.parse(session.getItem(LAST_STATE) ?? "null"), ""));
   }
 
   /** Brings the present entry up to date, at once or after a pause. */

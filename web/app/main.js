@@ -195,4 +195,5 @@ addEventListener("popstate", () => {
 });
 document.body.append(top, main, notices);
 takeUpRelease2(shelf);
+address.recover();
 show(spotOfEntry);

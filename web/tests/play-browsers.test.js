@@ -18,6 +18,7 @@ for (const [name, address] of Object.entries(PAGES)) {
     await page.type(Key.ARROW_RIGHT, Key.ENTER);
     assert.equal(await page.faces(), "1 2 _ 4 5 3");
     await page.reload();
+    assert.equal(await page.faces(), "1 2 _ 4 5 3");
     await page.tap("#undo");
     assert.equal(await page.faces(), "1 _ 2 4 5 3");
     await page.tap("#redo");
@@ -28,6 +29,15 @@ for (const [name, address] of Object.entries(PAGES)) {
     assert.equal(await page.faces(), "1 2 3 4 _ 5");
   });
 }
+
+testInEachBrowser("moves that are made just before a reload are kept, time after time", async (page) => {
+  await page.goto(linkTo("modulus = 20\nmatrix = [[1]]\nstart = 1", "view=play&"));
+  for (const face of ["4", "7", "10"]) {
+    await page.evaluate((control) => [1, 2, 3].forEach(() => control.click()), await page.find("[data-switch]"));
+    await page.reload();
+    assert.equal(await page.faces(), face);
+  }
+});
 
 testInEachBrowser("a choice of moves is offered, and a piece is laid", async (page) => {
   await page.goto(exported("jugs"));
