@@ -1,170 +1,24 @@
-//! Limits on time, memory and work, and the view that a caller has of a run in progress.
+//! Limits on time, memory and work, and the count of work against them.
 
-use std::fmt;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, OnceLock};
+mod limits;
+mod reservation;
+mod stop;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use crate::platform::Instant;
-use crate::stats::{MemoryGauge, Stats, Tally};
+use crate::stats::{Stats, Tally};
 use crate::tuning::OPTIONAL_METHODS;
+use limits::Listener;
+pub use limits::{Limits, Watch};
+pub(crate) use reservation::Reservation;
+pub(crate) use stop::Limit;
+pub use stop::Stop;
 
 /// An amount of work that never runs out.
 pub(crate) const UNLIMITED: u64 = u64::MAX;
-
-/// Why work ended before its answer was proved.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Stop {
-    /// The deadline passed.
-    Time,
-    /// Going on would have passed the memory limit.
-    Memory,
-    /// [`Watch::interrupt`] was called.
-    Interrupted,
-    /// A fixed allowance of work ran out, as for a cross-check or a search for rare levels. It never
-    /// stops an [`Answer`](crate::Answer).
-    Work,
-}
-
-/// A stop that the user can name, and lift.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Limit {
-    Time,
-    Memory,
-    Interrupted,
-}
-
-impl Stop {
-    /// `None` for the end of a turn or of an allowance.
-    pub(crate) fn limit(self) -> Option<Limit> {
-        match self {
-            Stop::Time => Some(Limit::Time),
-            Stop::Memory => Some(Limit::Memory),
-            Stop::Interrupted => Some(Limit::Interrupted),
-            Stop::Work => None,
-        }
-    }
-}
-
-impl Limit {
-    pub fn stop(self) -> Stop {
-        match self {
-            Limit::Time => Stop::Time,
-            Limit::Memory => Stop::Memory,
-            Limit::Interrupted => Stop::Interrupted,
-        }
-    }
-}
-
-impl fmt::Display for Stop {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Stop::Time => "the time limit was reached",
-            Stop::Memory => "the memory limit was reached",
-            Stop::Interrupted => "interrupted",
-            Stop::Work => "the work budget ran out",
-        })
-    }
-}
-
-/// How long a run may take and how much memory its tables may use.
-///
-/// The default is no deadline and 4 GiB. Clones draw on one pool of memory and share one [`Watch`],
-/// so an interrupt ends all work under them for good. Threads come from the current rayon pool.
-#[derive(Clone, Debug)]
-pub struct Limits {
-    deadline: Option<Instant>,
-    memory: u64,
-    watch: Watch,
-}
-
-impl Default for Limits {
-    fn default() -> Self {
-        Limits { deadline: None, memory: 4 << 30, watch: Watch(Arc::default()) }
-    }
-}
-
-impl Limits {
-    /// Stops all work at `deadline`.
-    #[must_use]
-    pub fn deadline(mut self, deadline: Instant) -> Self {
-        self.deadline = Some(deadline);
-        self
-    }
-
-    /// Stops work whose tables would take more than `bytes`.
-    #[must_use]
-    pub fn memory(mut self, bytes: u64) -> Self {
-        self.memory = bytes;
-        self
-    }
-
-    /// Has `listener` called with the best cost and the lower bound whenever a search reports them. It
-    /// serves where no other thread can look at a [`Watch`]. Only the first listener counts.
-    #[must_use]
-    pub fn on_progress(self, listener: impl Fn(Option<u64>, u64) + Send + Sync + 'static) -> Self {
-        self.watch.0.listener.get_or_init(|| Listener(Box::new(listener)));
-        self
-    }
-
-    /// A handle through which another thread can follow or interrupt work under these limits.
-    pub fn watch(&self) -> Watch {
-        self.watch.clone()
-    }
-
-    pub(crate) fn memory_limit(&self) -> u64 {
-        self.memory
-    }
-}
-
-struct Listener(Box<dyn Fn(Option<u64>, u64) + Send + Sync>);
-
-impl fmt::Debug for Listener {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str("Listener")
-    }
-}
-
-/// Follows or interrupts a run from another thread.
-#[derive(Clone, Debug)]
-pub struct Watch(Arc<Shared>);
-
-#[derive(Debug, Default)]
-struct Shared {
-    interrupted: AtomicBool,
-    memory: MemoryGauge,
-    /// How many claims on memory were refused.
-    shortages: AtomicU64,
-    /// The best cost plus one, so that zero means none.
-    best: AtomicU64,
-    /// The same for a solution that the engines don't know of.
-    known: AtomicU64,
-    lower_bound: AtomicU64,
-    listener: OnceLock<Listener>,
-}
-
-impl Watch {
-    /// Makes the run stop soon, with [`Stop::Interrupted`].
-    pub fn interrupt(&self) {
-        self.0.interrupted.store(true, Relaxed);
-    }
-
-    /// Whether [`Watch::interrupt`] was called.
-    pub fn is_interrupted(&self) -> bool {
-        self.0.interrupted.load(Relaxed)
-    }
-
-    /// The cost of the best solution so far, in the latest long search.
-    pub fn best_cost(&self) -> Option<u64> {
-        self.0.best.load(Relaxed).checked_sub(1)
-    }
-
-    /// The cost below which that search has ruled out any solution.
-    pub fn lower_bound(&self) -> u64 {
-        self.0.lower_bound.load(Relaxed)
-    }
-}
 
 /// The limits of one task, and the work it has done, in the unit that [`crate::tuning`] defines.
 #[derive(Debug)]
@@ -327,7 +181,7 @@ impl Budget {
     }
 
     pub fn empty_reservation(&self) -> Reservation {
-        Reservation { watch: self.limits.watch(), limit: self.limits.memory, bytes: 0 }
+        Reservation::empty(&self.limits)
     }
 
     /// Has later reports count a solution of this cost, whichever search they come from.
@@ -383,46 +237,6 @@ impl Drop for Meter<'_> {
         if self.budget.allowance.is_some() {
             self.budget.spent.fetch_add(self.pending, Relaxed);
         }
-    }
-}
-
-/// A claim on part of the memory limit, given back when dropped.
-#[derive(Debug)]
-pub(crate) struct Reservation {
-    watch: Watch,
-    limit: u64,
-    bytes: u64,
-}
-
-impl Reservation {
-    pub fn grow(&mut self, bytes: usize) -> Result<(), Stop> {
-        let bytes = bytes as u64;
-        let within_limit = |used: u64| used.checked_add(bytes).filter(|&total| total <= self.limit);
-        let memory = &self.watch.0.memory;
-        let before = memory.used.fetch_update(Relaxed, Relaxed, within_limit).map_err(|_| {
-            self.watch.0.shortages.fetch_add(1, Relaxed);
-            Stop::Memory
-        })?;
-        if before + bytes > memory.peak.load(Relaxed) {
-            memory.peak.fetch_max(before + bytes, Relaxed);
-        }
-        self.bytes += bytes;
-        Ok(())
-    }
-
-    /// Raises the claim to `bytes`, if it is lower.
-    #[inline]
-    pub fn cover(&mut self, bytes: usize) -> Result<(), Stop> {
-        match bytes.checked_sub(self.bytes as usize) {
-            None | Some(0) => Ok(()),
-            Some(missing) => self.grow(missing),
-        }
-    }
-}
-
-impl Drop for Reservation {
-    fn drop(&mut self) {
-        self.watch.0.memory.used.fetch_sub(self.bytes, Relaxed);
     }
 }
 
