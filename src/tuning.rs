@@ -3,6 +3,9 @@
 //! Work is counted in one unit everywhere: a visit to a state of one word, or about 15 nanoseconds.
 //! Wider states and larger steps count as several. `solve --stats` shows where the work goes.
 
+/// How many simple operations on a state, such as testing one clock, make a unit of work.
+pub(crate) const OPERATIONS_PER_UNIT: usize = 6;
+
 /// The methods that can be switched off, by the names under which they are measured.
 pub(crate) const OPTIONAL_METHODS: &[&str] = &[
     "beam",

@@ -6,6 +6,17 @@ pub(crate) fn parity(a: u64, b: u64) -> u64 {
     u64::from((a & b).count_ones() % 2)
 }
 
+/// The bits that are set, from the lowest.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        // The remainder changes nothing, but spares the caller's checks of bounds.
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize % 64)?;
+        word &= word - 1;
+        Some(lowest)
+    })
+}
+
 /// A basis that grows a vector at a time.
 #[derive(Clone, Default)]
 pub(crate) struct BitBasis {

@@ -19,7 +19,7 @@ mod subgroup;
 mod system;
 pub(crate) mod t_join;
 
-pub(crate) use bits::{BitBasis, parity};
+pub(crate) use bits::{BitBasis, ones, parity};
 pub(crate) use compact::CompactList;
 pub(crate) use factored::{Condition, Factored};
 pub(crate) use lighten::lighten;

@@ -32,7 +32,8 @@ pub(crate) use costs::confirm_worst_case;
 pub use count::Count;
 pub(crate) use count::product;
 pub use dead_ends::{DeadEnd, DeadEnds, Reach};
-pub(crate) use failures::check_all_states;
+use failures::check_all_states;
+pub(crate) use failures::check_states_quickly;
 pub(crate) use greed::{Measure, greedy_win};
 pub(crate) use mirror_set::Mirrors;
 pub(crate) use mirrors::{Symmetry, symmetries};
@@ -154,6 +155,7 @@ impl Analysis {
             let message = "the number of states has too many digits to analyse: over 2.5 million";
             return Err(Diagnostic::error("limit", message).into());
         }
+        let problem = Problem::new(puzzle, target);
         let mut analysis = Analysis {
             states: Count(product(puzzle.moduli().iter().copied())),
             solvable_states: None,
@@ -163,7 +165,7 @@ impl Analysis {
             quiet_patterns: None,
             quiet_basis: None,
             invariants: None,
-            parts: Parts::new(&Problem::new(puzzle, target)).clocks.count(),
+            parts: Parts::new(&problem).clocks.count(),
             worst_case: None,
             hardest_start: None,
             histogram: None,
@@ -171,7 +173,7 @@ impl Analysis {
             enough_memory: None,
         };
         let budget = Budget::new(limits);
-        match effort.within(QUICK_FAILURE_WORK, &budget, |budget| check_all_states(puzzle, target, budget)) {
+        match effort.within(QUICK_FAILURE_WORK, &budget, |budget| check_all_states(puzzle, target, &problem, budget)) {
             Err(Error::Stopped(stop)) => {
                 // With no limit on work, it is a table of so many states that there is no room for.
                 let stop = if (stop, effort) == (Stop::Work, Effort::Full) { Stop::Memory } else { stop };
@@ -180,7 +182,7 @@ impl Analysis {
             }
             checked => checked?,
         }
-        let Some(survey) = analysis.unless_stopped(Survey::new(puzzle, target, effort, &budget), effort) else {
+        let Some(survey) = analysis.unless_stopped(Survey::of(puzzle, target, problem, effort, &budget), effort) else {
             return Ok(analysis);
         };
         if let Some(Some(structure)) = analysis.unless_stopped(survey.structure(), effort) {

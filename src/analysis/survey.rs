@@ -62,7 +62,17 @@ pub(crate) struct Survey<'a> {
 
 impl<'a> Survey<'a> {
     pub fn new(puzzle: &'a Puzzle, target: &'a Target, effort: Effort, budget: &'a Budget) -> Result<Self, Stop> {
-        let problem = Problem::new(puzzle, target);
+        Survey::of(puzzle, target, Problem::new(puzzle, target), effort, budget)
+    }
+
+    /// For a puzzle that has been lowered already.
+    pub(super) fn of(
+        puzzle: &'a Puzzle,
+        target: &'a Target,
+        problem: Problem,
+        effort: Effort,
+        budget: &'a Budget,
+    ) -> Result<Self, Stop> {
         let equations = match &problem {
             Problem::Commuting(commuting) => Some(Equations::new(commuting, budget)?),
             Problem::Choice(_) | Problem::Additive(_) | Problem::Stateful(_) => None,

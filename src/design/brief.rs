@@ -5,12 +5,11 @@ use std::ops::Range;
 use super::DesignRequest;
 use super::space::Space;
 use super::write::Template;
-use crate::analysis::check_all_states;
+use crate::analysis::check_states_quickly;
 use crate::budget::{Budget, Limits};
 use crate::check::check_requirements_apply;
 use crate::diagnostic::{Error, quoted};
 use crate::file::{Case, PuzzleFile, ReadOptions};
-use crate::tuning::QUICK_FAILURE_WORK;
 
 pub(super) struct Brief<'a> {
     pub request: &'a DesignRequest,
@@ -47,11 +46,7 @@ impl<'a> Brief<'a> {
         // The new switches may lead to any state.
         let own_targets = file.cases().iter().filter(|case| case.target_span.is_some()).map(Case::target);
         for target in own_targets.chain([file.target()]) {
-            match check_all_states(file.puzzle(), target, &budget.allowing(QUICK_FAILURE_WORK)) {
-                // Each start is solved, which reports a failure that is in its way.
-                Err(Error::Stopped(_)) => {}
-                checked => checked?,
-            }
+            check_states_quickly(file.puzzle(), target, &budget)?;
         }
         let start =
             file.start.clone().map(|(start, span)| Case::new(String::new(), start, file.target().clone(), span));

@@ -6,10 +6,13 @@ use super::patterns::PatternIndex;
 use crate::budget::{Meter, Stop};
 use crate::model::{Move, Overflow, Turn};
 use crate::problem::{Action, Condition, Effect, Finish, Ordered, Part};
+use crate::tuning::OPERATIONS_PER_UNIT;
 
 /// A row is the position of each clock, and then the presses used of each capped switch.
 pub(crate) struct Game {
     pub problem: Arc<Ordered>,
+    /// [`Ordered::never_blocks`], which searches ask for again and again.
+    pub never_blocks: bool,
     /// For each capped switch, the place in a row that counts its presses.
     counters: Vec<Option<usize>>,
     width: usize,
@@ -22,7 +25,7 @@ pub(crate) struct Game {
 impl Game {
     pub fn new(problem: Arc<Ordered>) -> Self {
         let mut width = problem.moduli.len();
-        let mut counters = Vec::new();
+        let mut counters = Vec::with_capacity(problem.switches.len());
         for action in &problem.switches {
             // No search makes so many presses that a higher cap would act.
             let has_counter = action.max_presses.is_some_and(|cap| cap < u32::MAX.into());
@@ -39,8 +42,9 @@ impl Game {
         };
         let (index, targets) = (PatternIndex::new(avoided), PatternIndex::new(targets));
         let (per_state, per_press) = problem.further_operations();
-        let further_work = index.work(avoided) + (per_state / problem.switches.len().max(1) + per_press) / 6;
-        Game { further_work, avoided: index, targets, problem, counters, width }
+        let further_work =
+            index.work(avoided) + (per_state / problem.switches.len().max(1) + per_press) / OPERATIONS_PER_UNIT;
+        Game { never_blocks: problem.never_blocks(), further_work, avoided: index, targets, problem, counters, width }
     }
 
     pub fn width(&self) -> usize {

@@ -44,6 +44,7 @@ impl Subgame {
                 switches: switches.iter().map(|&switch| numbering.action(&whole.switches[switch as usize])).collect(),
                 avoid,
                 finish,
+                failures: Condition::NEVER,
                 quotas: Vec::new(),
             };
             Subgame { game: Game::new(Arc::new(problem)), clocks, switches }

@@ -10,11 +10,10 @@ use super::generator::{Generator, Quota};
 use super::levels::{Level, LevelKind, LevelSummary, Levels, RuledOut, Shortfall};
 use super::request::LevelRequest;
 use super::{ramp, unsolvable};
-use crate::analysis::check_all_states;
+use crate::analysis::check_states_quickly;
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::Error;
 use crate::model::{Puzzle, State, Target};
-use crate::tuning::QUICK_FAILURE_WORK;
 
 /// A ramp can fall short at millions of costs.
 const MAX_SHORTFALLS: usize = 10;
@@ -49,11 +48,7 @@ impl LevelRequest {
     ) -> Result<LevelSummary, Error> {
         self.check()?;
         puzzle.check_target(target)?;
-        match check_all_states(puzzle, target, &Budget::new(limits).allowing(QUICK_FAILURE_WORK)) {
-            // Each level is solved, which reports a failure that is in its way.
-            Err(Error::Stopped(_)) => {}
-            checked => checked?,
-        }
+        check_states_quickly(puzzle, target, &Budget::new(limits))?;
         let mut pack = Pack {
             sink: &mut sink,
             unsolvable: Vec::new(),

@@ -19,7 +19,7 @@ use crate::model::{Goal, Order, Puzzle, Target};
 pub(crate) use commuting::{Aim, Commuting};
 pub(crate) use computed::Computed;
 pub(crate) use diagram::Diagram;
-pub(crate) use lower::{Expander, failing_state};
+pub(crate) use lower::Expander;
 pub(crate) use ordered::{Action, Finish, Ordered, Step};
 pub(crate) use rules::{Condition, Effect, Part, Test};
 
@@ -59,6 +59,14 @@ impl Problem {
                     Some(_) => Problem::Stateful(ordered),
                 }
             }
+        }
+    }
+
+    /// `None` for a linear system.
+    pub fn ordered(&self) -> Option<&Ordered> {
+        match self {
+            Problem::Commuting(_) => None,
+            Problem::Choice(ordered) | Problem::Additive(ordered) | Problem::Stateful(ordered) => Some(ordered),
         }
     }
 }

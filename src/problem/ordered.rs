@@ -66,6 +66,8 @@ pub(crate) struct Ordered {
     /// The states that may never show, not even as the start. It may be [`Condition::NEVER`].
     pub avoid: Condition,
     pub finish: Finish,
+    /// The states that `avoid` allows in which a formula fails. Engines needn't look: `finish` has those that matter.
+    pub failures: Condition,
     /// A solution keeps within each, and a press that would pass a `max` is not allowed. They rise by their
     /// switches, and don't overlap. None has a switch that turns by any amount.
     pub quotas: Vec<Quota>,
@@ -99,19 +101,20 @@ impl Ordered {
 
     /// For each clock, whether it blocks and all steps on it go the same way, as on a counter.
     pub fn one_way_clocks(&self) -> Vec<bool> {
-        let mut directions = vec![(false, false); self.moduli.len()];
+        const RISES: u8 = 1;
+        const FALLS: u8 = 2;
+        let mut ways = vec![0; self.moduli.len()];
         for action in &self.switches {
+            let backwards = if action.turn == Turn::Forward { 0 } else { RISES | FALLS };
             for step in &action.steps {
-                let (rises, falls) = &mut directions[step.clock as usize];
-                *rises |= step.step > 0 || action.turn != Turn::Forward;
-                *falls |= step.step < 0 || action.turn != Turn::Forward;
+                ways[step.clock as usize] |= backwards | if step.step > 0 { RISES } else { FALLS };
             }
         }
-        let is_one_way = |(overflow, (rises, falls)): (&Overflow, (bool, bool))| match overflow {
-            Overflow::Block => !(rises && falls),
+        let is_one_way = |(ways, overflow): (u8, &Overflow)| match overflow {
+            Overflow::Block => ways != RISES | FALLS,
             Overflow::Wrap | Overflow::Clamp => false,
         };
-        self.overflows.iter().zip(directions).map(is_one_way).collect()
+        ways.into_iter().zip(&self.overflows).map(is_one_way).collect()
     }
 
     /// Whether every press only moves positions between clocks, as in a puzzle of tiles.

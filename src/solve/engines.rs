@@ -17,13 +17,15 @@ use crate::engine::linear::Linear;
 use crate::group::Group;
 use crate::model::{Goal, Outcome, Puzzle, Solution, Target};
 use crate::problem::{Ordered, Problem};
+use crate::tuning::{ENGINE_FIRST_ROUND, ENGINE_GROWTH};
 use crate::verify::{Checker, check_periods};
 
 pub(super) struct Engines {
     pub puzzle: Puzzle,
     pub target: Target,
     pub problem: Problem,
-    failures: Option<Problem>,
+    /// The problem of reaching a formula that fails, where the engines would pass those over, and its search.
+    failures: Option<(Problem, OnceLock<Result<Exhaustive, Stop>>)>,
     /// Whether order matters by the rules, though no press is ever in the way of another.
     pub never_blocks: bool,
     linear_obstacle: Option<&'static str>,
@@ -48,13 +50,14 @@ impl Engines {
             }
             Problem::Additive(_) | Problem::Stateful(_) => {}
         }
+        let failures = problem.ordered().and_then(Ordered::of_failures_under_quotas);
         Ok(Engines {
             puzzle: puzzle.clone(),
             target: target.clone(),
             never_blocks: matches!(&problem, Problem::Additive(ordered) if ordered.never_blocks()),
             linear_obstacle: Linear::obstacle(&problem).map(|key| puzzle.written_key(key)),
+            failures: failures.map(|own| (Problem::Stateful(own.into()), OnceLock::new())),
             problem,
-            failures: Ordered::of_failures_under_quotas(puzzle, target).map(|own| Problem::Stateful(own.into())),
             linear_work: AtomicU64::new(0),
             bfs_work: AtomicU64::new(0),
             linear: OnceLock::new(),
@@ -133,14 +136,34 @@ impl Engines {
         self.run_minimiser.get_or_init(|| RunMinimiser::new(&self.problem)).as_ref()
     }
 
-    /// Looks for a failing formula that the engines would pass over, since presses are still owed there.
-    pub fn look_for_failure(&self, question: Question, budget: &Budget) -> Result<(), Diagnostic> {
-        let Some(Ok(search)) = self.failures.as_ref().map(|problem| Exhaustive::new(problem, budget)) else {
-            return Ok(());
+    /// Looks for a failing formula that the engines would pass over, since presses are still owed there. Only one that
+    /// costs less than `reach` to get to matters. If a limit cuts the search short, it returns that and how far it got.
+    pub fn look_for_failure(
+        &self,
+        question: Question,
+        reach: u64,
+        budget: &Budget,
+    ) -> Result<Option<(Stop, u64)>, Diagnostic> {
+        let Some((problem, search)) = &self.failures else { return Ok(None) };
+        let search = match search.get_or_init(|| Exhaustive::new(problem, &budget.without_allowance())) {
+            Ok(search) => search,
+            Err(stop) => return Ok(Some((*stop, 0))),
         };
-        let (outcome, _) = search.solve(question.start, None, false, budget);
-        let checker = Checker::new(&self.puzzle, question.target);
-        outcome.best().and_then(|way| checker.failure(question.start, way)).map_or(Ok(()), Err)
+        let mut work = ENGINE_FIRST_ROUND;
+        loop {
+            match budget.take_turn(work, |turn| search.solve(question.start, None, false, turn).0) {
+                Outcome::Solved(way) if way.cost() <= reach => {
+                    let checker = Checker::new(&self.puzzle, question.target);
+                    return checker.failure(question.start, &way).map_or(Ok(None), Err);
+                }
+                Outcome::Solved(_) | Outcome::Unsolvable(_) => return Ok(None),
+                Outcome::Stopped(unproved) if unproved.lower_bound() >= reach => return Ok(None),
+                Outcome::Stopped(unproved) if unproved.reason() == Stop::Work && !budget.is_spent() => {
+                    work = work.saturating_mul(ENGINE_GROWTH);
+                }
+                Outcome::Stopped(unproved) => return Ok(Some((unproved.reason(), unproved.lower_bound()))),
+            }
+        }
     }
 
     /// Frees the tables of a BFS that will get no more starts.

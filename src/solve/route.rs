@@ -77,7 +77,11 @@ impl<'a> Route<'a> {
             }
         }
         let question = terms.question;
-        self.engines.look_for_failure(question, self.budget)?;
+        if let Some((stop, cleared)) = self.engines.look_for_failure(question, findings.lower_bound(), self.budget)? {
+            // A press whose formula fails might have been meant to lead anywhere.
+            findings.outcome = Outcome::stopped(stop, findings.outcome.best().cloned(), cleared);
+            findings.limit = stop.limit().or(findings.limit).or(Some(Limit::Memory));
+        }
         self.minimise_runs(&mut findings, question, checker)?;
         // Any number of starts may come after the deadline, so they get no work at all.
         if began_in_time && !findings.is_proved() {

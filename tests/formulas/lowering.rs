@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use clocksolve::{Engine, Error, Move, Outcome, PuzzleFile, Replay, Solver, State, Strategy};
+use clocksolve::{Engine, Error, Limits, Move, Outcome, PuzzleFile, Replay, Solver, State, Strategy};
 
 use crate::support::{parse, solve_by};
 
@@ -144,4 +144,20 @@ fn a_failure_on_the_way_is_never_taken_for_no_solution() {
         let outcome: Result<Outcome, Error> = result.map(|answer| answer.outcome().clone());
         assert!(matches!(&outcome, Err(Error::Invalid(faults)) if faults[0].code() == "formula-failed"), "{outcome:?}");
     }
+}
+
+#[test]
+fn under_quotas_a_failure_matters_only_if_it_is_nearer_than_the_target() {
+    // The last switch fails where all 17 lamps are lit. It must be pressed, and no other turns the last lamp.
+    let rules = "modulus = 2\n[[switch]]\nfor = 'a in range(16)'\nclocks = '= [a]'\n\
+        [[switch]]\nclocks = [16]\nuses = 1\nif = '= 1 // (17 - sum(x)) >= 0'";
+    let solve = |start: &str, bytes: u64| {
+        let file = parse(&format!("clocks = 17\nstart = '{start}'\n{rules}"));
+        let mut solver = Solver::new(file.puzzle()).limits(&Limits::default().memory(bytes));
+        solver.solve(file.start().unwrap(), file.target()).map(|answer| answer.outcome().cost())
+    };
+    for bytes in [1 << 18, 1 << 30] {
+        assert_eq!(solve("00000000000000001", bytes).ok(), Some(Some(1)));
+    }
+    assert!(matches!(solve("11111111111111101", 1 << 30), Err(Error::Invalid(_))));
 }

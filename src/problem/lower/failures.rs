@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use crate::budget::{Budget, Stop};
 use crate::model::{Behaviour, Effect, EffectFormula, Pattern, Puzzle};
 use crate::problem::{Condition, Finish, Ordered, Test};
-use crate::tuning::{FAILURE_SAMPLES, MAX_PATHS_TO_COVER};
+use crate::tuning::{FAILURE_SAMPLES, MAX_PATHS_TO_COVER, OPERATIONS_PER_UNIT};
 
 /// No table holds more states, so no command can look at all of them.
 const MAX_STATES: f64 = (1_u64 << 31) as f64;
@@ -19,7 +19,7 @@ const MAX_STATES: f64 = (1_u64 << 31) as f64;
 impl Ordered {
     /// Whether presses as written only cycle clocks, and no failing state has the faces of the one goal. A start that can reach
     /// a failure is then unsolvable in any case, so the puzzle is best left as one of tiles.
-    pub(super) fn keeps_clear_of(&self, puzzle: &Puzzle, failures: &Condition) -> bool {
+    pub(super) fn keeps_clear_of_failures(&self, puzzle: &Puzzle) -> bool {
         let is_cycle = |effect: &Effect| matches!(effect, Effect::Cycle(_) | Effect::Formula(EffectFormula::Cycle(_)));
         let mut effects = puzzle.switches.behaviours.values().flat_map(Behaviour::all_effects);
         let only_cycles = self.only_cycles() && effects.all(is_cycle);
@@ -37,23 +37,23 @@ impl Ordered {
                 goal.len() - barred < count || forced > count
             })
         };
-        failures.to_patterns(MAX_PATHS_TO_COVER).is_some_and(|patterns| patterns.iter().all(is_out_of_reach))
+        self.failures.to_patterns(MAX_PATHS_TO_COVER).is_some_and(|patterns| patterns.iter().all(is_out_of_reach))
+    }
+
+    /// One of the `failures`. [`Stop::Work`] if there are too many states to try.
+    pub fn failing_state(&self, budget: &Budget) -> Result<Option<Vec<u32>>, Stop> {
+        let pattern = match &self.failures {
+            Condition::AnyOf(patterns) => patterns.first().cloned(),
+            Condition::Test(Test::Diagram(diagram)) => diagram.paths().next(),
+            Condition::Test(test @ Test::Computed(_)) => return try_states(test, &self.moduli, budget),
+        };
+        let lowest = |pattern: &Pattern, clock| pattern.allowed(clock).and_then(|allowed| allowed.nth(0)).unwrap_or(0);
+        Ok(pattern.map(|pattern| (0..self.moduli.len()).map(|clock| lowest(&pattern, clock)).collect()))
     }
 }
 
-/// One of `failures`. [`Stop::Work`] if there are too many states to try.
-pub(super) fn example(failures: &Condition, moduli: &[u32], budget: &Budget) -> Result<Option<Vec<u32>>, Stop> {
-    let pattern = match failures {
-        Condition::AnyOf(patterns) => patterns.first().cloned(),
-        Condition::Test(Test::Diagram(diagram)) => diagram.paths().next(),
-        Condition::Test(test @ Test::Computed(_)) => return try_states(test, moduli, budget),
-    };
-    let lowest = |pattern: &Pattern, clock| pattern.allowed(clock).and_then(|allowed| allowed.nth(0)).unwrap_or(0);
-    Ok(pattern.map(|pattern| (0..moduli.len()).map(|clock| lowest(&pattern, clock)).collect()))
-}
-
 fn try_states(test: &Test, moduli: &[u32], budget: &Budget) -> Result<Option<Vec<u32>>, Stop> {
-    let (mut meter, work) = (budget.meter(), 1 + test.operations() / 6);
+    let (mut meter, work) = (budget.meter(), 1 + test.operations() / OPERATIONS_PER_UNIT);
     let count: f64 = moduli.iter().map(|&modulus| f64::from(modulus)).product();
     let tries_all = count <= MAX_STATES && count * work as f64 <= budget.work_left() as f64;
     let (mut state, mut random) = (vec![0; moduli.len()], Pcg32::seed_from_u64(0));

@@ -219,7 +219,10 @@ pub(super) fn plain_press(behaviour: &model::Behaviour, formulas: &mut Formulas)
             effects: effects.iter().filter_map(effect).collect(),
         }
     };
-    let mut parts = vec![part(None, &behaviour.effects)];
+    let mut parts = Vec::new();
+    if !behaviour.effects.is_empty() {
+        parts.push(part(None, &behaviour.effects));
+    }
     parts.extend(behaviour.also.iter().map(|also| part(also.condition.as_ref(), &also.effects)));
     (behaviour.condition.as_ref().map(|own| formulas.condition(own)), parts)
 }

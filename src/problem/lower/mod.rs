@@ -17,7 +17,6 @@ mod values;
 
 use super::ordered::{Action, Finish, Ordered, Step};
 use super::rules::{Condition, Effect, Part};
-use crate::budget::{Budget, Stop};
 use crate::model::{self, Goal, Pattern, Puzzle, Target, Turn};
 pub(crate) use expand::Expander;
 use formulas::{Formulas, plain_press};
@@ -27,37 +26,26 @@ impl Ordered {
     pub fn new(puzzle: &Puzzle, target: &Target) -> Self {
         let mut formulas = Formulas::new(puzzle);
         let mut problem = lower(puzzle, target, &mut formulas);
-        let failures = formulas.take_failures(&problem.avoid);
-        if failures != Condition::NEVER && !problem.keeps_clear_of(puzzle, &failures) {
+        if problem.failures != Condition::NEVER && !problem.keeps_clear_of_failures(puzzle) {
             let goals = match problem.finish {
                 Finish::Matching(patterns) => Condition::AnyOf(patterns),
                 Finish::Same => formulas.all_alike(),
                 Finish::Test(test) => Condition::Test(test),
             };
-            problem.finish = finish(formulas.union(vec![goals, failures], &Condition::NEVER));
+            problem.finish = finish(formulas.union(vec![goals, problem.failures.clone()], &Condition::NEVER));
         }
         problem
     }
 
     /// Where a goal needs quotas to be met, a failure can't count as one. This is then the problem of reaching a failure.
-    pub fn of_failures_under_quotas(puzzle: &Puzzle, target: &Target) -> Option<Self> {
-        if puzzle.quotas().iter().all(|quota| quota.min == 0) || !(puzzle.has_formulas() || target.formulas().is_some())
-        {
+    pub fn of_failures_under_quotas(&self) -> Option<Self> {
+        if self.failures == Condition::NEVER || self.quotas.iter().all(|quota| quota.min == 0) {
             return None;
         }
-        let mut formulas = Formulas::new(puzzle);
-        let mut problem = lower(puzzle, target, &mut formulas);
-        problem.finish = finish(Some(formulas.take_failures(&problem.avoid)).filter(|own| *own != Condition::NEVER)?);
+        let mut problem = Ordered { finish: finish(self.failures.clone()), ..self.clone() };
         problem.quotas.iter_mut().for_each(|quota| quota.min = 0);
         Some(problem)
     }
-}
-
-/// A state in which some formula fails, and that `avoid` allows. [`Stop::Work`] if there are too many to try.
-pub(crate) fn failing_state(puzzle: &Puzzle, target: &Target, budget: &Budget) -> Result<Option<Vec<u32>>, Stop> {
-    let mut formulas = Formulas::new(puzzle);
-    let problem = lower(puzzle, target, &mut formulas);
-    failures::example(&formulas.take_failures(&problem.avoid), &problem.moduli, budget)
 }
 
 fn lower(puzzle: &Puzzle, target: &Target, formulas: &mut Formulas) -> Ordered {
@@ -70,10 +58,12 @@ fn lower(puzzle: &Puzzle, target: &Target, formulas: &mut Formulas) -> Ordered {
     formulas.refill();
     let avoid = puzzle.avoid().map_or(Condition::NEVER, |avoid| formulas.condition(avoid));
     formulas.refill();
+    let switches = (0..puzzle.rules().len()).map(|switch| action(puzzle, switch, formulas)).collect();
     Ordered {
         moduli: puzzle.moduli().to_vec(),
         overflows: (0..puzzle.clocks.count()).map(|clock| puzzle.overflow_of(clock)).collect(),
-        switches: (0..puzzle.rules().len()).map(|switch| action(puzzle, switch, formulas)).collect(),
+        switches,
+        failures: formulas.take_failures(&avoid),
         avoid,
         finish,
         quotas: puzzle.quotas().to_vec(),

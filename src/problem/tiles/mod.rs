@@ -13,6 +13,7 @@ mod targets;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -56,6 +57,14 @@ pub(crate) struct Place {
 pub(crate) struct Tile {
     pub face: u32,
     pub twist: u32,
+}
+
+/// The tiles of one face in one orbit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Kind {
+    pub orbit: usize,
+    pub face: u32,
+    pub count: usize,
 }
 
 /// What a target asks of one place. `None` is any.
@@ -123,6 +132,28 @@ impl Tiles {
         let gap = self.gap?;
         let mut gaps = self.orbits[gap.orbit].places.clone().filter(|&place| tiles[place].face == gap.face);
         gaps.next().filter(|_| gaps.next().is_none())
+    }
+
+    /// The tiles that an arrangement has, by rising orbit and face. No move changes that.
+    pub fn stock(&self, arrangement: &[Tile]) -> Vec<Kind> {
+        let mut counts = BTreeMap::new();
+        for (place, tile) in self.places.iter().zip(arrangement) {
+            *counts.entry((place.orbit, tile.face)).or_default() += 1;
+        }
+        counts.into_iter().map(|((orbit, face), count)| Kind { orbit, face, count }).collect()
+    }
+
+    /// The ways to arrange and twist some tiles among their own places, whatever the moves allow.
+    pub fn ways(&self, kinds: &[Kind]) -> f64 {
+        let mut placed = vec![0.0; self.orbits.len()];
+        let mut ways = 1.0;
+        for kind in kinds {
+            for copy in 1..=kind.count {
+                placed[kind.orbit] += 1.0;
+                ways *= placed[kind.orbit] / copy as f64 * f64::from(self.orbits[kind.orbit].twists);
+            }
+        }
+        ways
     }
 
     /// The modulus of the twists at a place.

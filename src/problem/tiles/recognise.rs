@@ -14,7 +14,7 @@ const MAX_MODULUS: u32 = 1 << 12;
 impl Tiles {
     /// `None` if presses do anything else than move and twist tiles, or if no tile changes its place.
     pub fn recognise(problem: &Ordered) -> Option<Tiles> {
-        let Ordered { moduli, overflows: _, switches, avoid, finish, quotas } = problem;
+        let Ordered { moduli, overflows: _, switches, avoid, finish, failures: _, quotas } = problem;
         let has_cap = |action: &Action| {
             let Action { turn: _, cost: _, max_presses, condition: _, steps: _, parts: _ } = action;
             max_presses.is_some()

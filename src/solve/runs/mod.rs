@@ -90,7 +90,7 @@ impl Subproblem {
         let only_adds_steps = problem.stateful_key().is_none();
         let is_small_lock = only_adds_steps && !problem.has_conditions() && max_rows <= SMALL_LOCK;
         // Where nothing blocks, each switch has one run already, and only other counts could have fewer.
-        let is_large_counter = problem.never_blocks() && max_rows > FEWEST_RUNS_BRIEF_WORK as f64;
+        let is_large_counter = max_rows > FEWEST_RUNS_BRIEF_WORK as f64 && problem.never_blocks();
         // The search counts every press as one unit of work, which a formula can take many times over.
         let (per_state, per_press) = problem.further_operations();
         let is_slow = per_state / problem.switches.len().max(1) + per_press > SLOW_PRESS;

@@ -6,10 +6,11 @@ use super::dispatch::Dispatch;
 use super::game::Game;
 use super::layout::Node;
 use super::matcher::Matcher;
-use super::way::{OPERATIONS_PER_UNIT, TaskMeter, Way};
+use super::way::{TaskMeter, Way};
 use crate::budget::{Budget, Meter, Reservation, Stop};
 use crate::model::Move;
 use crate::problem::{Finish, Ordered};
+use crate::tuning::OPERATIONS_PER_UNIT;
 
 pub(super) struct Forwards {
     pub game: Arc<Game>,

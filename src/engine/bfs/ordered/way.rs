@@ -6,9 +6,8 @@ use rustc_hash::FxHashSet;
 use super::game::Game;
 use super::layout::Node;
 use crate::budget::{Budget, Reservation, Stop};
+use crate::tuning::OPERATIONS_PER_UNIT;
 
-/// How many simple operations on a node make a unit of work.
-pub(super) const OPERATIONS_PER_UNIT: usize = 6;
 /// What each word after the first adds to the operations of copying, hashing and filing a node.
 const OPERATIONS_PER_WORD: usize = 12;
 

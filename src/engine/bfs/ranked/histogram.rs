@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use num_integer::Integer;
 
 use super::ranker::recognise;
-use super::space::{self, Space};
+use super::space::Space;
 use super::table::{Purpose, Table};
 use crate::budget::{Budget, Stop};
 use crate::engine::bfs::histogram::Histogram;
@@ -81,7 +81,7 @@ fn goals_by_stock(tiles: &Tiles) -> Option<Vec<Vec<Vec<Tile>>>> {
             };
             let goal: Vec<Tile> =
                 choices.iter().map(|(faces, twists)| Tile { face: pick(faces), twist: pick(twists) }).collect();
-            lists.entry(space::stock(tiles, &goal)).or_default().push(goal);
+            lists.entry(tiles.stock(&goal)).or_default().push(goal);
             if lists.len() > MAX_TABLES {
                 return None;
             }

@@ -1,6 +1,5 @@
 //! Ranks for all arrangements that moves join to some goals.
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::blocks::{self, Blocks, Edge, Excess, Framing, Plan};
@@ -8,7 +7,7 @@ use super::cells::{self, Cell, MAX_PLACES, Numbering, cell};
 use super::links::Links;
 use super::words::{MAX_WORDS, Words};
 use crate::budget::{Budget, Stop};
-use crate::problem::tiles::{Tile, Tiles};
+use crate::problem::tiles::{Kind, Tile, Tiles};
 use crate::sort;
 
 /// A group of shuffles this small has move tables that stay in the cache.
@@ -33,14 +32,6 @@ pub(super) struct Rank {
     pub word: usize,
 }
 
-/// The tiles of one face in one orbit.
-#[derive(Clone, Copy)]
-struct Kind {
-    orbit: usize,
-    face: u32,
-    count: usize,
-}
-
 /// Tiles are labelled by their kind.
 struct Labels {
     tiles: Arc<Tiles>,
@@ -58,20 +49,10 @@ pub(super) struct Space {
     pub goals: Vec<Rank>,
 }
 
-/// How many tiles an arrangement has of each face, by orbit and face. No move changes that.
-pub(super) fn stock(tiles: &Tiles, arrangement: &[Tile]) -> BTreeMap<(usize, u32), usize> {
-    let mut counts = BTreeMap::new();
-    for (place, tile) in tiles.places.iter().zip(arrangement) {
-        *counts.entry((place.orbit, tile.face)).or_default() += 1;
-    }
-    counts
-}
-
 /// The gap comes first, since moves depend on it. Then come the most frequent faces, so that the
 /// last few that stay hidden make blocks of a good size.
 fn kinds(tiles: &Tiles, arrangement: &[Tile]) -> Vec<Kind> {
-    let stock = stock(tiles, arrangement).into_iter();
-    let mut kinds: Vec<Kind> = stock.map(|((orbit, face), count)| Kind { orbit, face, count }).collect();
+    let mut kinds = tiles.stock(arrangement);
     sort::by_key(&mut kinds, |kind| if is_gap(tiles, kind) { 0 } else { usize::MAX - kind.count });
     kinds
 }
@@ -80,24 +61,11 @@ fn is_gap(tiles: &Tiles, kind: &Kind) -> bool {
     tiles.gap.is_some_and(|gap| (gap.orbit, gap.face) == (kind.orbit, kind.face))
 }
 
-/// The ways to arrange and twist some tiles among their own places, whatever the moves allow.
-fn arrangements(tiles: &Tiles, kinds: &[Kind]) -> f64 {
-    let mut placed = vec![0.0; tiles.orbits.len()];
-    let mut ways = 1.0;
-    for kind in kinds {
-        for copy in 1..=kind.count {
-            placed[kind.orbit] += 1.0;
-            ways *= placed[kind.orbit] / copy as f64 * f64::from(tiles.orbits[kind.orbit].twists);
-        }
-    }
-    ways
-}
-
 /// About the work of making a space for the tiles of `arrangement`.
 pub(super) fn estimate_work(tiles: &Tiles, arrangement: &[Tile]) -> f64 {
     // Most puzzles keep the sum of the twists in an orbit of several places.
     let sums = tiles.orbits.iter().filter(|orbit| orbit.places.len() > 1).map(|orbit| f64::from(orbit.twists));
-    let blocks = arrangements(tiles, &kinds(tiles, arrangement)) / sums.product::<f64>() / USUAL_WORDS as f64;
+    let blocks = tiles.ways(&kinds(tiles, arrangement)) / sums.product::<f64>() / USUAL_WORDS as f64;
     // A gap allows the moves of one place.
     let moves = tiles.moves.len().div_ceil(tiles.gap.map_or(1, |gap| tiles.orbits[gap.orbit].places.len()));
     blocks * (moves * blocks::edge_work(tiles.places.len())) as f64
@@ -114,14 +82,14 @@ impl Space {
         budget: &Budget,
     ) -> Result<Option<Self>, Stop> {
         let Some((links, first)) = Links::new(tiles, unit).zip(goals.first()) else { return Ok(None) };
-        let first_stock = stock(tiles, first);
-        if goals.iter().any(|goal| stock(tiles, goal) != first_stock) {
+        let first_stock = tiles.stock(first);
+        if goals.iter().any(|goal| tiles.stock(goal) != first_stock) {
             return Ok(None);
         }
         let labels = Labels::new(tiles, first);
         let goals: Option<Vec<Vec<Cell>>> = goals.iter().map(|goal| labels.row(goal)).collect();
         let Some(goals) = goals else { return Ok(None) };
-        let is_likely_to_fit = arrangements(tiles, &labels.kinds) / 64.0 <= max_states as f64;
+        let is_likely_to_fit = tiles.ways(&labels.kinds) / 64.0 <= max_states as f64;
         let max_blocks = (max_states / 64).min(if is_likely_to_fit { MAX_BLOCKS } else { MAX_TRIAL_BLOCKS }) as usize;
         let Some((blocks, words)) = split(&labels, &links, &goals, max_blocks, budget)? else { return Ok(None) };
         let mut space = Space { labels, links, blocks, words, goals: Vec::new() };
@@ -178,7 +146,7 @@ fn split(
     let fewest_shown = usize::from(gap.is_some());
     for first_hidden in fewest_shown..=kinds.len() {
         let hidden = &kinds[first_hidden..];
-        let most_words = arrangements(tiles, hidden);
+        let most_words = tiles.ways(hidden);
         if most_words < MIN_WORDS && first_hidden > fewest_shown {
             break;
         }
@@ -192,7 +160,7 @@ fn split(
                 Err(Excess::Blocks) => return Ok(None),
             };
             // What revealing one more face would multiply the edges by.
-            let growth = most_words / arrangements(tiles, hidden.get(1..).unwrap_or_default());
+            let growth = most_words / tiles.ways(hidden.get(1..).unwrap_or_default());
             if let Some(words) = list_words(&blocks, framing, growth, goals, budget)? {
                 return Ok(Some((blocks, words)));
             }

@@ -8,14 +8,13 @@ use super::places::{Place, Places};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::model::{Move, Overflow, Pattern, Quota, Turn};
 use crate::problem::{Action, Computed, Condition, Effect, Finish, Ordered};
+use crate::tuning::OPERATIONS_PER_UNIT;
 
 /// Takes a move and the state that it leads to.
 type Visitor<'a> = dyn FnMut(Move, &[u64]) -> Result<bool, Stop> + 'a;
 
 /// No search gets this deep, so a larger cap never acts.
 const LARGEST_CAP: u64 = 1 << 40;
-
-const OPERATIONS_PER_UNIT: usize = 6;
 
 /// The cycles and sets of one part.
 struct Rearrangement {

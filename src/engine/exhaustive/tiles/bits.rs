@@ -1,5 +1,7 @@
 //! Small sets of numbers.
 
+use crate::algebra::ones;
+
 /// Holds numbers below `64 * WORDS`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Bits<const WORDS: usize>([u64; WORDS]);
@@ -48,14 +50,4 @@ impl<const WORDS: usize> FromIterator<usize> for Bits<WORDS> {
         numbers.into_iter().for_each(|number| set.insert(number));
         set
     }
-}
-
-/// The bits that are set, from the lowest.
-#[inline(always)]
-pub(super) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
-        word &= word.wrapping_sub(1);
-        lowest
-    })
 }

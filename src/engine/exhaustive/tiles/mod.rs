@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use crate::budget::Budget;
 use crate::model::{Move, Outcome, Solution};
-use crate::problem::tiles::{Tile, Tiles};
+use crate::problem::tiles::Tiles;
 use crate::tuning::IDA_NARROW_DEPTH;
 use board::Board;
 use goal::Goal;
@@ -76,7 +76,11 @@ impl TileSearch {
             shared = Some(goal);
             roots.push(root);
         }
-        Some(Attempt { goal: shared, passes: Passes::new(roots), state_count: self.arrangements(&start) })
+        Some(Attempt {
+            goal: shared,
+            passes: Passes::new(roots),
+            state_count: self.tiles.ways(&self.tiles.stock(&start)),
+        })
     }
 
     /// After [`Stop::Work`](crate::budget::Stop::Work) the attempt can go on.
@@ -99,18 +103,5 @@ impl TileSearch {
     /// Whether the passes have got so deep that the graph must be narrow, and so have few states.
     pub fn is_deep(&self, attempt: &Attempt) -> bool {
         attempt.passes.lower_bound / self.board.max_price >= IDA_NARROW_DEPTH
-    }
-
-    /// The ways to order and twist the tiles within their orbits.
-    fn arrangements(&self, start: &[Tile]) -> f64 {
-        let mut count = 1.0;
-        for orbit in &self.tiles.orbits {
-            let tiles = &start[orbit.places.clone()];
-            for (index, tile) in tiles.iter().enumerate() {
-                let copies = tiles[..=index].iter().filter(|other| other.face == tile.face).count();
-                count *= f64::from(orbit.twists) * (index + 1) as f64 / copies as f64;
-            }
-        }
-        count
     }
 }

@@ -16,6 +16,7 @@ use crate::game::RowTable;
 use crate::model::{Outcome, Puzzle, Solution};
 use crate::problem::{Diagram, Ordered, Test};
 use crate::sort;
+use crate::tuning::OPERATIONS_PER_UNIT;
 
 const IMPOSSIBLE: u64 = u64::MAX;
 /// With more open clocks than this, two ways hardly ever meet, so a table isn't worth its memory.
@@ -228,7 +229,7 @@ impl<'a> Search<'a> {
         let is_solved = match &self.plan.test {
             Test::Diagram(_) => self.descend(node, usize::MAX) == Diagram::ACCEPT,
             Test::Computed(computed) => {
-                self.meter.tick(self.plan.test.operations() / 6)?;
+                self.meter.tick(self.plan.test.operations() / OPERATIONS_PER_UNIT)?;
                 computed.holds(&|clock| self.positions[clock])
             }
         };

@@ -67,7 +67,7 @@ pub(super) struct Plan<'a> {
 
 impl<'a> Plan<'a> {
     pub fn new(problem: &'a Ordered) -> Option<Self> {
-        let Ordered { moduli: _, overflows: _, switches, avoid: _, finish: _, quotas } = problem;
+        let Ordered { moduli: _, overflows: _, switches, avoid: _, finish: _, failures: _, quotas } = problem;
         if quotas.is_empty() || !problem.commutes() {
             return None;
         }

@@ -9,8 +9,8 @@
 use std::collections::VecDeque;
 use std::ops::Range;
 
+use crate::algebra::ones;
 use crate::budget::{Budget, Stop};
-use crate::engine::exhaustive::tiles::bits::ones;
 use crate::engine::exhaustive::tiles::board::{Board, Step};
 use crate::engine::exhaustive::tiles::costs::{Costs, Entry, FAR, table_len};
 use crate::engine::exhaustive::tiles::goal::Goal;

@@ -7,9 +7,9 @@ use std::ops::Range;
 
 use wide::u32x8;
 
+use crate::algebra::ones;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::engine::exhaustive::tiles::automaton::Edge;
-use crate::engine::exhaustive::tiles::bits::ones;
 use crate::engine::exhaustive::tiles::board::{Layout, Steps};
 
 /// The lanes of one vector.
