@@ -43,15 +43,17 @@ fn first_met<'a>(all: &'a [Alternative], state: &mut Evaluation<'_, 'a>) -> Resu
     Ok(None)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn holds(condition: &Condition, positions: &[u32]) -> Result<bool, Diagnostic> {
     match condition {
         // Setting up an evaluation would take longer than the test.
         Condition::AnyOf(patterns) => Ok(matching_pattern(patterns, positions).is_some()),
-        Condition::Formulas(_) | Condition::Both(_) => {
-            Ok(Evaluator::once(positions, |state| met(condition, state))?.is_some())
-        }
+        Condition::Formulas(_) | Condition::Both(_) => evaluates_true(condition, positions),
     }
+}
+
+fn evaluates_true(condition: &Condition, positions: &[u32]) -> Result<bool, Diagnostic> {
+    Ok(Evaluator::once(positions, |state| met(condition, state))?.is_some())
 }
 
 pub(crate) fn met_alternative<'a>(all: &'a [Alternative], positions: &[u32]) -> Result<Option<Met<'a>>, Diagnostic> {
@@ -68,10 +70,12 @@ pub(crate) fn is_forbidden(puzzle: &Puzzle, positions: &[u32]) -> bool {
     matches!(forbidding(puzzle, positions), Ok(Some(_)))
 }
 
+#[inline(always)]
 pub(super) fn matching_pattern<'a>(patterns: &'a [Pattern], positions: &[u32]) -> Option<&'a Pattern> {
     patterns.iter().find(|pattern| unmet_term(pattern, positions).is_none())
 }
 
+#[inline(always)]
 pub(super) fn unmet_term<'a>(pattern: &'a Pattern, positions: &[u32]) -> Option<&'a Term> {
     let is_met =
         |term: &Term| term.allowed.ranges().iter().any(|range| range.contains(&positions[term.clock as usize]));

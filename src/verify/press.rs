@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 use super::condition::{Met, forbidding, holds, met, unmet_term};
 use crate::diagnostic::Diagnostic;
 use crate::formula::{Change, Evaluator};
-use crate::model::{Behaviour, Condition, Effect, Move, Overflow, Puzzle, Quota, Stamp, listed};
+use crate::model::{Behaviour, Condition, Effect, Move, Overflow, Puzzle, Quota, Stamp, Wire, listed};
 
 /// Why a move is not allowed.
 #[derive(Clone, Debug)]
@@ -121,6 +121,7 @@ pub(super) struct Scratch<'a> {
 }
 
 /// Plays all presses of a move, or else leaves `positions` as they were.
+#[inline(always)]
 pub(super) fn make_move<'a>(
     puzzle: &'a Puzzle,
     behaviour: &'a Behaviour,
@@ -137,22 +138,38 @@ pub(super) fn make_move<'a>(
             return Err(unmet_if(puzzle, step.switch, positions));
         }
         // A clock moves one way throughout such a move, so it is enough to look at where it ends.
-        let wires = puzzle.wires(step.switch);
-        scratch.after.clear();
-        for wire in wires {
+        let end = |wire: &Wire, positions: &[u32]| {
             let clock = wire.clock as usize;
-            let amount = i128::from(step.times) * i128::from(wire.step);
-            scratch.after.push(turned(puzzle, clock, positions[clock], amount)?);
+            turned(puzzle, clock, positions[clock], i128::from(step.times) * i128::from(wire.step))
+        };
+        let wires = puzzle.wires(step.switch);
+        let is_blocking = |wire: &&Wire| puzzle.overflow_of(wire.clock as usize) == Overflow::Block;
+        if let Some(wire) = wires.iter().filter(is_blocking).find(|wire| end(wire, positions).is_none()) {
+            return Err(Refusal::PastEnd { clock: wire.clock as usize });
         }
-        for (wire, &position) in wires.iter().zip(&scratch.after) {
-            positions[wire.clock as usize] = position;
+        for wire in wires {
+            if let Some(position) = end(wire, positions) {
+                positions[wire.clock as usize] = position;
+            }
         }
         return Ok(());
     }
+    make_any_move(puzzle, behaviour, positions, step, patience, scratch)
+}
+
+/// The same under every rule.
+fn make_any_move<'a>(
+    puzzle: &'a Puzzle,
+    behaviour: &'a Behaviour,
+    positions: &mut Vec<u32>,
+    step: Move,
+    patience: u64,
+    scratch: &mut Scratch<'a>,
+) -> Result<(), Refusal<'a>> {
     if let Some(item) = forbidding(puzzle, positions)? {
         return Err(Refusal::ForbiddenStart(item));
     }
-    if is_single {
+    if step.times.unsigned_abs() == 1 {
         press_once(puzzle, behaviour, positions, step, scratch)
     } else {
         *positions = press_one_by_one(puzzle, behaviour, positions, step, patience, scratch)?;
@@ -232,7 +249,8 @@ fn press_once<'a>(
     steps.sort_unstable();
     for of_clock in steps.chunk_by(|a, b| a.0 == b.0) {
         let (clock, sum) = (of_clock[0].0, of_clock.iter().map(|&(_, step)| i128::from(step)).sum::<i128>());
-        after[clock] = turned(puzzle, clock, after[clock], if is_backwards { -sum } else { sum })?;
+        after[clock] = turned(puzzle, clock, after[clock], if is_backwards { -sum } else { sum })
+            .ok_or(Refusal::PastEnd { clock })?;
     }
     for cycle in cycles_to_undo.iter().rev() {
         pass_along(cycle.iter().rev(), after);
@@ -301,19 +319,18 @@ fn pass_along<'c>(mut clocks: impl Iterator<Item = &'c usize>, positions: &mut [
     positions[first] = carried;
 }
 
-/// Where a clock ends when it is pushed by `amount`.
-#[inline]
-fn turned<'a>(puzzle: &Puzzle, clock: usize, position: u32, amount: i128) -> Result<u32, Refusal<'a>> {
+/// Where a clock ends when it is pushed by `amount`. `None` if it blocks.
+#[inline(always)]
+fn turned(puzzle: &Puzzle, clock: usize, position: u32, amount: i128) -> Option<u32> {
     let modulus = i128::from(puzzle.moduli()[clock]);
     let arrival = i128::from(position) + amount;
     match puzzle.overflow_of(clock) {
         // The usual case. A division would take longer than all the rest of a press.
         Overflow::Wrap if (0..2 * modulus).contains(&arrival) => {
-            Ok(if arrival < modulus { arrival } else { arrival - modulus } as u32)
+            Some(if arrival < modulus { arrival } else { arrival - modulus } as u32)
         }
-        Overflow::Wrap => Ok(arrival.rem_euclid(modulus) as u32),
-        Overflow::Block if (0..modulus).contains(&arrival) => Ok(arrival as u32),
-        Overflow::Block => Err(Refusal::PastEnd { clock }),
-        Overflow::Clamp => Ok(arrival.clamp(0, modulus - 1) as u32),
+        Overflow::Wrap => Some(arrival.rem_euclid(modulus) as u32),
+        Overflow::Block => (0..modulus).contains(&arrival).then_some(arrival as u32),
+        Overflow::Clamp => Some(arrival.clamp(0, modulus - 1) as u32),
     }
 }

@@ -3,100 +3,21 @@
 //!
 //! While a layer is small it *pushes*, from each cheaper rank to the one before the move. Later it
 //! *pulls*: each unknown rank looks for such a move. That is direction-optimising BFS. Either way a task writes nothing that is shared.
+//!
+//! Both pass over a block for each of its edges. The first layers have too few ranks to repay that, so they are [`scatter`]ed.
 
 use std::ops::Range;
 
+use super::labels::Labels;
 use super::space::{Rank, Space};
 use super::words::MAX_WORDS;
-use crate::budget::{Budget, Reservation, Stop};
-use crate::platform::Pages;
-
-/// A label for each rank.
-pub(super) struct Labels {
-    /// Plane `k` has bit `k` of each label. They are made as labels need them.
-    planes: Vec<Pages>,
-    /// For each block, one more than the highest cost in it.
-    ceilings: Vec<u32>,
-    /// The 64-bit words that a block takes in a plane.
-    pub block_words: usize,
-    pub period: u64,
-    /// How many labels are not 0.
-    pub known: u64,
-    memory: Reservation,
-}
-
-impl Labels {
-    pub fn new(block_count: usize, block_ranks: usize, period: u64, budget: &Budget) -> Result<Self, Stop> {
-        let memory = budget.reserve(4 * block_count)?;
-        let (ceilings, block_words) = (vec![0; block_count], block_ranks.div_ceil(64));
-        let mut labels = Labels { planes: Vec::new(), ceilings, block_words, period, known: 0, memory };
-        labels.add_plane()?;
-        labels.add_plane()?;
-        Ok(labels)
-    }
-
-    fn add_plane(&mut self) -> Result<(), Stop> {
-        let bytes = self.ceilings.len().checked_mul(8 * self.block_words).ok_or(Stop::Memory)?;
-        self.memory.grow(bytes)?;
-        self.planes.push(Pages::new(bytes).ok_or(Stop::Memory)?);
-        Ok(())
-    }
-
-    fn of_cost(&self, cost: u64) -> u64 {
-        1 + cost % self.period
-    }
-
-    #[inline]
-    pub fn get(&self, Rank { block, word }: Rank) -> u64 {
-        let bit = |plane: &Pages| plane.cells::<u64>()[block * self.block_words + word / 64] >> (word % 64) & 1;
-        self.planes.iter().rev().fold(0, |label, plane| 2 * label + bit(plane))
-    }
-
-    /// Gives a cost to some unknown ranks of a block. No rank may have a higher one.
-    pub fn record(&mut self, block: usize, found: &[u64], cost: u64) -> Result<(), Stop> {
-        let label = self.of_cost(cost);
-        while label >> self.planes.len() != 0 {
-            self.add_plane()?;
-        }
-        for (bit, plane) in self.planes.iter_mut().enumerate() {
-            if label >> bit & 1 == 1 {
-                let words = &mut plane.cells_mut::<u64>()[block * self.block_words..];
-                words.iter_mut().zip(found).for_each(|(word, found)| *word |= found);
-            }
-        }
-        self.ceilings[block] = u32::try_from(cost + 1).or(Err(Stop::Memory))?;
-        self.known += found.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
-        Ok(())
-    }
-
-    /// Leaves in `set` the ranks of a block that have a label.
-    #[inline(always)]
-    fn select(&self, block: usize, label: u64, set: &mut [u64]) {
-        let words = |bit: usize| &self.planes[bit].cells::<u64>()[block * self.block_words..][..self.block_words];
-        let flip = |bit: usize| (label >> bit & 1).wrapping_sub(1);
-        let (lows, highs, low_flip, high_flip) = (words(0), words(1), flip(0), flip(1));
-        for ((member, low), high) in set.iter_mut().zip(lows).zip(highs) {
-            *member = (low ^ low_flip) & (high ^ high_flip);
-        }
-        for bit in 2..self.planes.len() {
-            set.iter_mut().zip(words(bit)).for_each(|(member, word)| *member &= word ^ flip(bit));
-        }
-    }
-}
+use crate::algebra::ones;
+use crate::budget::Stop;
 
 /// The members of a bit set, in rising order.
 #[inline]
 pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
-    set.iter().enumerate().flat_map(|(index, &word)| bits(word).map(move |bit| 64 * index + bit))
-}
-
-#[inline(always)]
-fn bits(mut word: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let bit = (word != 0).then(|| word.trailing_zeros() as usize % 64)?;
-        word &= word - 1;
-        Some(bit)
-    })
+    set.iter().enumerate().flat_map(|(index, &word)| ones(word).map(move |bit| 64 * index + bit))
 }
 
 /// The layer that a move of some price must lead into.
@@ -106,10 +27,50 @@ struct Source {
     label: u64,
 }
 
+/// For each link, unless it can't be played or that layer is empty. The last of `counts` is the layer to be made.
+fn sources(space: &Space, labels: &Labels, counts: &[u64]) -> Vec<Option<Source>> {
+    let source = |price: u64| {
+        let cost = (counts.len() as u64 - 1).checked_sub(price)?;
+        (counts[cost as usize] > 0).then(|| Source { cost, label: labels.of_cost(cost) })
+    };
+    space.links.all.iter().map(|link| source(link.price()?)).collect()
+}
+
+/// Labels the whole layer of the last of `counts`, by undoing each move from each cheaper rank. Returns one of its ranks.
+///
+/// The period is above every price, so the new label is never that of a source.
+pub(super) fn scatter(space: &Space, labels: &mut Labels, counts: &[u64]) -> Result<Option<Rank>, Stop> {
+    let (sources, cost) = (sources(space, labels, counts), counts.len() as u64 - 1);
+    let (mut set, mut words, mut last) = (vec![0; labels.block_words], Vec::new(), None);
+    for block in 0..space.blocks.count() {
+        let ceiling = u64::from(labels.ceilings[block]);
+        if ceiling == 0 {
+            continue;
+        }
+        let mut listed = None;
+        for edge in space.blocks.edges(block) {
+            let undone = space.links.all[usize::from(edge.link)].inverse;
+            let Some(source) = sources[undone].filter(|source| source.cost < ceiling) else { continue };
+            if listed.replace(source.label) != Some(source.label) {
+                labels.select(block, source.label, &mut set);
+                words.clear();
+                members(&set).for_each(|word| words.push(word));
+            }
+            for &word in &words {
+                let before = space.follow(Rank { block, word }, edge);
+                if labels.get(before) == 0 {
+                    labels.record_one(before, cost)?;
+                    last = Some(before);
+                }
+            }
+        }
+    }
+    Ok(last)
+}
+
 pub(super) struct Layer<'a> {
     space: &'a Space,
     labels: &'a Labels,
-    /// For each link, unless it can't be played or that layer is empty.
     sources: Vec<Option<Source>>,
     pulls: bool,
 }
@@ -143,12 +104,7 @@ impl Default for Scratch {
 impl<'a> Layer<'a> {
     /// The layer of the last of `counts`, which has the size of each layer.
     pub fn new(space: &'a Space, labels: &'a Labels, counts: &[u64], pulls: bool) -> Self {
-        let source = |price: u64| {
-            let cost = (counts.len() as u64 - 1).checked_sub(price)?;
-            (counts[cost as usize] > 0).then(|| Source { cost, label: labels.of_cost(cost) })
-        };
-        let sources = space.links.all.iter().map(|link| source(link.price()?)).collect();
-        Layer { space, labels, sources, pulls }
+        Layer { space, labels, sources: sources(space, labels, counts), pulls }
     }
 
     pub fn find(&self, blocks: Range<usize>, scratch: &mut Scratch) -> Found {
@@ -192,7 +148,7 @@ impl<'a> Layer<'a> {
             operations += 8 + 4 * cheaper.len();
             let table = self.space.words.table(self.space.blocks.inverses[usize::from(shuffle)]);
             for (&word, before) in cheaper.iter().zip(table.as_chunks::<64>().0) {
-                for bit in bits(word) {
+                for bit in ones(word) {
                     marks[usize::from(before[bit])] = 1;
                     operations += 1;
                 }

@@ -17,6 +17,8 @@ pub(super) struct Link {
     pub played: Option<(Move, u64)>,
     /// The link that undoes it.
     pub inverse: usize,
+    /// A bit for each of the first links that no search needs to play right after this one.
+    pub needless_next: u64,
 }
 
 pub(super) struct Links {
@@ -41,7 +43,7 @@ impl Links {
         let mut indices = BTreeMap::new();
         let mut index_of = |all: &mut Vec<Link>, shuffle: Vec<Cell>, gap_at: Option<usize>| {
             *indices.entry((shuffle.clone(), gap_at)).or_insert_with(|| {
-                all.push(Link { shuffle, gap_at, played: None, inverse: 0 });
+                all.push(Link { shuffle, gap_at, played: None, inverse: 0, needless_next: 0 });
                 all.len() - 1
             })
         };
@@ -63,7 +65,35 @@ impl Links {
             all[index].inverse = inverse;
             all[inverse].inverse = index;
         }
-        Some(Links { all, moduli })
+        let mut links = Links { all, moduli };
+        links.find_needless_pairs();
+        Some(links)
+    }
+
+    /// Among the cheapest solutions take those of the fewest moves, and of these the first by the order of the links. It has
+    /// no two moves in a row that cancel, that one move replaces at no higher price, or that commute and are out of order.
+    fn find_needless_pairs(&mut self) {
+        let playable = self.all.iter().take(u64::BITS as usize).take_while(|link| link.played.is_some()).count();
+        let product = |first: &Link, second: &Link| {
+            let mut product = vec![0; self.moduli.len()];
+            cells::apply(&second.shuffle, &first.shuffle, &self.moduli, &mut product);
+            product
+        };
+        let is_needless = |first_index: usize, second_index: usize| {
+            let (first, second) = (&self.all[first_index], &self.all[second_index]);
+            if second_index == first.inverse || first.gap_at.is_some() || second.gap_at.is_some() {
+                return second_index == first.inverse;
+            }
+            let both = product(first, second);
+            let price = first.price().zip(second.price()).map(|(first, second)| first + second);
+            let replaces = |link: &Link| link.gap_at.is_none() && link.price() <= price && link.shuffle == both;
+            self.all[..playable].iter().any(replaces) || (second_index < first_index && product(second, first) == both)
+        };
+        let after = |first| (0..playable).fold(0, |set, second| set | u64::from(is_needless(first, second)) << second);
+        let sets: Vec<u64> = (0..playable).map(after).collect();
+        for (link, set) in self.all.iter_mut().zip(sets) {
+            link.needless_next = set;
+        }
     }
 
     pub fn highest_price(&self) -> u64 {

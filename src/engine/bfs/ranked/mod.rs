@@ -14,6 +14,7 @@
 mod blocks;
 mod cells;
 mod histogram;
+mod labels;
 mod layer;
 mod links;
 mod ranker;

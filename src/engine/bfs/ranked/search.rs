@@ -3,13 +3,11 @@
 //! A rank that the table lacks costs at least its floor, which is the heuristic. The table gets as much
 //! work as all starts have spent on their own, so a long batch ends up with mere lookups.
 
+use super::links::Link;
 use super::space::Rank;
 use super::table::Table;
 use crate::budget::{Budget, Meter, Stop};
 use crate::model::Move;
-
-/// How many edges are followed for a unit of work.
-const EDGES_PER_UNIT: usize = 2;
 
 pub(crate) struct RankedSearch {
     table: Table,
@@ -30,11 +28,11 @@ enum Pass {
 }
 
 /// A rank on the present path.
-struct Visit {
+struct Visit<'a> {
     rank: Rank,
     cost: u64,
-    /// The move that led here, and the link that would undo it.
-    arrival: Option<(Move, usize)>,
+    /// The link that led here.
+    arrival: Option<&'a Link>,
     edges_done: usize,
 }
 
@@ -77,35 +75,39 @@ impl RankedSearch {
         let (due, table) = (self.next_layer_due(), &self.table);
         let mut path = vec![Visit { rank: root, cost: 0, arrival: None, edges_done: 0 }];
         let mut least_excess = u64::MAX;
-        while let Some(here) = path.last_mut() {
+        let knows = table.knower();
+        'path: while let Some(here) = path.last_mut() {
             let edges = table.space.blocks.edges(here.rank.block);
-            let Some(edge) = edges.get(here.edges_done) else {
-                let work = 1 + edges.len() / EDGES_PER_UNIT;
-                self.credit += work as u64;
-                meter.visit(1);
-                meter.tick(work)?;
-                if self.credit >= due {
-                    return Ok(Pass::Overtaken);
+            let (back, needless) = here.arrival.map_or((usize::MAX, 0), |link| (link.inverse, link.needless_next));
+            for (index, edge) in edges.iter().enumerate().skip(here.edges_done) {
+                if usize::from(edge.link) == back || needless.unbounded_shr(edge.link.into()) & 1 == 1 {
+                    continue;
                 }
-                path.pop();
-                continue;
-            };
-            here.edges_done += 1;
-            let link = &table.space.links.all[usize::from(edge.link)];
-            let turns_back = here.arrival.is_some_and(|(_, back)| back == usize::from(edge.link));
-            let Some((played, price)) = link.played.filter(|_| !turns_back) else { continue };
-            let (rank, cost) = (table.space.follow(here.rank, edge), here.cost + price);
-            let is_known = table.knows(rank);
-            let rest = if is_known { table.descent(rank).map(|(_, price)| price).sum() } else { floor };
-            if cost + rest > self.lower_bound {
-                least_excess = least_excess.min(cost + rest);
-            } else if is_known {
-                let so_far = path.iter().filter_map(|earlier| earlier.arrival).map(|(played, _)| played);
-                let rest = table.descent(rank).map(|(played, _)| played);
-                return Ok(Pass::Solved(so_far.chain([played]).chain(rest).collect()));
-            } else {
-                path.push(Visit { rank, cost, arrival: Some((played, link.inverse)), edges_done: 0 });
+                let link = &table.space.links.all[usize::from(edge.link)];
+                let Some(price) = link.price() else { continue };
+                let (rank, cost) = (table.space.follow(here.rank, edge), here.cost + price);
+                let is_known = knows(rank);
+                let rest = if is_known { table.descent(rank).map(|(_, price)| price).sum() } else { floor };
+                if cost + rest > self.lower_bound {
+                    least_excess = least_excess.min(cost + rest);
+                } else if is_known {
+                    let links = path.iter().filter_map(|earlier| earlier.arrival).chain([link]);
+                    let moves = links.filter_map(|link| link.played).chain(table.descent(rank));
+                    return Ok(Pass::Solved(moves.map(|(played, _)| played).collect()));
+                } else {
+                    here.edges_done = index + 1;
+                    path.push(Visit { rank, cost, arrival: Some(link), edges_done: 0 });
+                    continue 'path;
+                }
             }
+            let work = 1 + edges.len();
+            self.credit += work as u64;
+            meter.visit(1);
+            meter.tick(work)?;
+            if self.credit >= due {
+                return Ok(Pass::Overtaken);
+            }
+            path.pop();
         }
         Ok(Pass::Exceeded(Some(least_excess).filter(|&bound| bound < u64::MAX)))
     }

@@ -7,7 +7,8 @@
 //! Cooperman, Finkelstein and Sarawagi, "Applications of Cayley Graphs", AAECC-8, LNCS 508, 1990.
 
 use super::blocks::Edge;
-use super::layer::{self, Labels, Layer};
+use super::labels::Labels;
+use super::layer::{self, Layer};
 use super::space::{Rank, Space};
 use crate::budget::{Budget, Stop};
 use crate::model::Move;
@@ -18,6 +19,8 @@ const TASK_RANKS: usize = 1 << 15;
 const ROUND_TASKS: usize = 64;
 /// How many steps of an inner loop make a unit of work.
 const OPERATIONS_PER_UNIT: u64 = 10;
+/// Scattering takes one thread, and can't pause.
+const MAX_SCATTER_WORK: u64 = 1 << 18;
 /// A layer of less work is not worth waking threads for.
 const MIN_SHARED_WORK: u64 = 1 << 15;
 
@@ -57,9 +60,7 @@ impl Table {
         let mut goal_count = 0;
         for goal in &space.goals {
             if labels.get(*goal) == 0 {
-                let mut found = vec![0; labels.block_words];
-                found[goal.word / 64] = 1 << (goal.word % 64);
-                labels.record(goal.block, &found, 0)?;
+                labels.record_one(*goal, 0)?;
                 goal_count += 1;
             }
         }
@@ -100,6 +101,19 @@ impl Table {
 
     /// An estimate of the work of the next layer.
     pub fn layer_work(&self) -> u64 {
+        self.scatter_work().unwrap_or_else(|| self.work_by_blocks())
+    }
+
+    /// The work of scattering the next layer, if that is the better way.
+    fn scatter_work(&self) -> Option<u64> {
+        let (edges, blocks) = (self.space.blocks.edge_count() as u64, self.space.blocks.count() as u64);
+        let (known, degree) = (self.labels.known, edges.div_ceil(blocks));
+        let passes = known.min(blocks) * (4 * degree + 4 * self.labels.block_words as u64);
+        let work = (blocks + passes) / OPERATIONS_PER_UNIT + degree * known;
+        (self.is_between_layers() && work < MAX_SCATTER_WORK.min(self.work_by_blocks())).then_some(work)
+    }
+
+    fn work_by_blocks(&self) -> u64 {
         let edges = self.space.blocks.edge_count() as u64;
         let degree = edges.div_ceil(self.space.blocks.count() as u64);
         let steps = degree * self.frontier().min(self.unknown());
@@ -110,6 +124,25 @@ impl Table {
 
     /// Makes some more blocks of the next layer, and returns the work that it took.
     pub fn advance(&mut self, budget: &Budget) -> Result<u64, Stop> {
+        let (cost, known) = (self.next_cost(), self.labels.known);
+        let work = 64
+            + match self.scatter_work() {
+                Some(work) => {
+                    self.hardest = layer::scatter(&self.space, &mut self.labels, &self.counts)?.unwrap_or(self.hardest);
+                    work
+                }
+                None => self.label_blocks(budget)?,
+            };
+        self.counts[cost as usize] += self.labels.known - known;
+        budget.visit(self.labels.known - known);
+        if self.is_between_layers() {
+            self.counts.push(0);
+        }
+        self.work += work;
+        Ok(work)
+    }
+
+    fn label_blocks(&mut self, budget: &Budget) -> Result<u64, Stop> {
         let (cost, block_count, block_words) = (self.next_cost(), self.space.blocks.count(), self.labels.block_words);
         let task_blocks = TASK_RANKS.div_ceil(self.space.words.count());
         let blocks = self.blocks_done..block_count.min(self.blocks_done + ROUND_TASKS * task_blocks);
@@ -120,35 +153,32 @@ impl Table {
         let run = |scratch: &mut layer::Scratch, first: usize| {
             layer.find(first..blocks.end.min(first + task_blocks), scratch)
         };
-        let in_parallel = self.layer_work() >= MIN_SHARED_WORK;
+        let in_parallel = self.work_by_blocks() >= MIN_SHARED_WORK;
         let tasks = threads::map_with_scratch(in_parallel, blocks.clone().step_by(task_blocks), run);
 
-        let known = self.labels.known;
         let mut operations = 0;
         for task in tasks {
             operations += task.operations as u64;
             for (&block, found) in task.blocks.iter().zip(task.words.chunks(block_words)) {
-                self.labels.record(block, found, cost)?;
+                self.labels.record(block, 0, found, cost)?;
             }
             let last_words = task.words.rchunks(block_words).next().unwrap_or_default();
             if let Some((&block, word)) = task.blocks.last().zip(layer::members(last_words).last()) {
                 self.hardest = Rank { block, word };
             }
         }
-        self.counts[cost as usize] += self.labels.known - known;
-        budget.visit(self.labels.known - known);
         self.blocks_done = blocks.end % block_count;
-        if self.is_between_layers() {
-            self.counts.push(0);
-        }
-        let work = 64 + operations / OPERATIONS_PER_UNIT;
-        self.work += work;
-        Ok(work)
+        Ok(operations / OPERATIONS_PER_UNIT)
     }
 
     #[inline]
     pub fn knows(&self, rank: Rank) -> bool {
         self.labels.get(rank) != 0
+    }
+
+    /// [`Table::knows`], for many ranks in a row.
+    pub fn knower(&self) -> impl Fn(Rank) -> bool {
+        self.labels.tester()
     }
 
     /// The moves from a known rank to a goal, with their prices. The purpose must be solving.

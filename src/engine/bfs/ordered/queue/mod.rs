@@ -170,10 +170,12 @@ impl Queue {
     fn retrace(&self, game: &Game, mut spot: Spot, budget: &Budget) -> Result<Solution, Stop> {
         let mut memory = budget.empty_reservation();
         let mut runs: Vec<Move> = Vec::new();
+        let mut presses = vec![0; game.problem.switches.len()];
         let mut length = 0_u64;
         // No shift has the mark of a root.
         while let Some(shift) = self.shifts.all.get(usize::from(self.mark(spot)).wrapping_sub(1)) {
             let played = game.presses[shift.press].played;
+            presses[played.switch] += played.times;
             match runs.last_mut() {
                 Some(run) if run.switch == played.switch && run.times.signum() == played.times => {
                     run.times += played.times
@@ -190,7 +192,7 @@ impl Queue {
         if self.direction == Direction::Forwards {
             runs.reverse();
         }
-        Ok(Solution::from_runs(length.saturating_mul(game.unit), game.problem.switches.len(), runs))
+        Ok(Solution { cost: length.saturating_mul(game.unit), presses, sequence: Some(runs) })
     }
 }
 
