@@ -1,6 +1,6 @@
 //! Cuts a stream into JSON objects, which follow one another or stand in an array.
 
-use serde_json::value::RawValue;
+use serde::de::IgnoredAny;
 
 use super::buffer::MAX_LINE_BYTES;
 use crate::diagnostic::Diagnostic;
@@ -8,7 +8,8 @@ use crate::text::advise_encoding;
 
 /// One object's text, and where it begins.
 pub(super) struct Object {
-    pub text: Box<RawValue>,
+    /// serde_json has checked its syntax.
+    pub text: String,
     pub line: usize,
     column: usize,
 }
@@ -54,16 +55,15 @@ impl Objects {
                 ',' | '\u{feff}' => {}
                 _ if first.is_whitespace() => {}
                 _ => {
-                    let mut values = serde_json::Deserializer::from_str(rest).into_iter::<&RawValue>();
-                    let text = match values.next() {
+                    let mut values = serde_json::Deserializer::from_str(rest).into_iter::<IgnoredAny>();
+                    match values.next() {
                         Some(Err(error)) if error.is_eof() && rest.len() <= MAX_LINE_BYTES => break,
                         Some(Err(error)) => return Err(self.not_json(&error)),
-                        Some(Ok(value)) => value.to_owned(),
+                        Some(Ok(_)) => length = values.byte_offset(),
                         None => break,
-                    };
-                    length = values.byte_offset();
+                    }
                     let (line, column) = (self.lines_before + 1, self.indent + 1);
-                    found.push(Object { text, line, column });
+                    found.push(Object { text: rest[..length].into(), line, column });
                 }
             }
             let (passed, later) = rest.split_at(length);

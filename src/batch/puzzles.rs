@@ -87,7 +87,7 @@ impl<'a> PuzzleBatch<'a> {
     fn solve(&self, object: &Object, is_linted: bool) -> (Collected, Vec<Diagnostic>) {
         let mut collected = Collected::default();
         let mut warnings = Vec::new();
-        let ended = PuzzleFile::from_json(&object.text, &ReadOptions::default()).and_then(|file| {
+        let ended = PuzzleFile::from_checked_json(&object.text, &ReadOptions::default()).and_then(|file| {
             if is_linted {
                 warnings.extend(file.warnings().into_iter().map(|warning| object.locate(warning)));
             }

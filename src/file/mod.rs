@@ -92,7 +92,12 @@ impl PuzzleFile {
     /// # Errors
     /// As [`PuzzleFile::parse_with`].
     pub fn from_json(value: &serde_json::value::RawValue, options: &ReadOptions) -> Result<Self, Error> {
-        read(value.get(), options, false, |_| Document::from_json(value).map_err(|fault| vec![fault]))
+        PuzzleFile::from_checked_json(value.get(), options)
+    }
+
+    /// The same for text whose syntax serde_json has checked.
+    pub(crate) fn from_checked_json(text: &str, options: &ReadOptions) -> Result<Self, Error> {
+        read(text, options, false, |_| Document::from_json(text).map_err(|fault| vec![fault]))
     }
 }
 

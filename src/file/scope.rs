@@ -102,10 +102,12 @@ impl Scope<'_> {
 
     pub fn clock_list(&self, list: Field<ClockList>) -> Option<Vec<usize>> {
         let items = self.reader.list(list, CLOCK_LIST)?;
+        let first = self.clocks.first_id as i64;
         // Plain numbers are read all at once. Only an error needs the place of each.
         if let Some(numbers) = self.reader.document.skimmed_integers(list.spot)
-            && let Ok(clocks) = numbers.into_iter().map(|number| self.numbered(number)).collect()
+            && numbers.iter().all(|number| (first..first + self.clocks.count() as i64).contains(number))
         {
+            let clocks = numbers.into_iter().map(|number| (number - first) as usize).collect();
             return (!self.reader.has_given_up()).then_some(clocks);
         }
         self.reader.all(items.map(|item| self.reader.keep(self.try_clock(item))))

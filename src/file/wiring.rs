@@ -117,10 +117,15 @@ pub(super) fn read(scope: Scope, file: &File, grid: Option<&Grid>) -> Option<(Sw
     wiring.spans.generated_count = wiring.switches.count();
     wiring.spans.generator = file.grid.map(Field::span).or(file.graph.map(Field::span)).unwrap_or_default();
 
-    if let Some(listing) = spot(file.switches).or(spot(file.matrix)).or(spot(file.switch))
-        && wiring.switches.count() + reader.document.values(listing).count() > MAX_COUNT
-    {
-        return reader.refuse(too_many("switches", MAX_COUNT).at(reader.document.key(listing).span()));
+    if let Some(listing) = spot(file.switches).or(spot(file.matrix)).or(spot(file.switch)) {
+        let count = reader.document.values(listing).count();
+        if wiring.switches.count() + count > MAX_COUNT {
+            return reader.refuse(too_many("switches", MAX_COUNT).at(reader.document.key(listing).span()));
+        }
+        // A small puzzle is read in microseconds, so growing the lists would take a good part of that.
+        let room = count.min(32);
+        wiring.switches.reserve(room, 8 * room);
+        wiring.spans.listed.reserve(room);
     }
     match (reader.optional(file.switches), file.matrix, file.switch) {
         (Some(shape::Switches::Numbered(lists)), ..) => wiring.add_lists(lists),

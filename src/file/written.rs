@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 
 use serde_json::value::RawValue;
 
-use super::document::Document;
+use super::document::{Document, Kind};
 use super::field::Field;
 use super::formulas::{Formulas, after_sign};
 use super::memory::Allowance;
@@ -37,7 +37,7 @@ impl Puzzle {
     /// # Errors
     /// [`Error::Invalid`], with spans in `value`.
     pub fn state_from_json(&self, value: &RawValue) -> Result<State, Error> {
-        let document = Document::from_json(value)?;
+        let document = Document::from_json(value.get())?;
         self.read(&document, |scope| scope.state(Field::new(document.root())))
     }
 
@@ -46,7 +46,7 @@ impl Puzzle {
     /// # Errors
     /// [`Error::Invalid`], with spans in `value`.
     pub fn target_from_json(&self, value: &RawValue) -> Result<Target, Error> {
-        let document = Document::from_json(value)?;
+        let document = Document::from_json(value.get())?;
         self.read(&document, |scope| scope.goal(Some(Field::new(document.root())), None))
     }
 
@@ -79,13 +79,28 @@ impl Puzzle {
 impl Scope<'_> {
     pub fn state(&self, field: Field<shape::State>) -> Option<State> {
         let notation = self.notation?;
+        if let Some(positions) = self.plain_positions(field) {
+            return Some(State::new(positions));
+        }
         self.if_faces_are_known(notation.of_field(self.reader, field).and_then(|phrase| notation.state(&phrase)))
     }
 
     pub fn target(&self, field: Field<shape::State>) -> Option<Target> {
         let notation = self.notation?;
         self.reader.claim(self.clocks.count() * size_of::<Option<u32>>(), field.span())?;
+        if let Some(positions) = self.plain_positions(field) {
+            return Some(Target::new(positions));
+        }
         self.if_faces_are_known(notation.of_field(self.reader, field).and_then(|phrase| notation.target(&phrase)))
+    }
+
+    /// A flat list with a position for each clock is read all at once. Only an error needs the place of each.
+    fn plain_positions(&self, field: Field<shape::State>) -> Option<impl ExactSizeIterator<Item = u32>> {
+        let is_plain = self.clocks.faces.is_empty() && self.reader.kind(field) == Kind::List;
+        let numbers = is_plain.then(|| self.reader.document.skimmed_integers(field.spot)).flatten()?;
+        let is_position = |(number, &modulus): (&i64, &u32)| (0..i64::from(modulus)).contains(number);
+        let is_state = numbers.len() == self.clocks.count() && numbers.iter().zip(&self.clocks.moduli).all(is_position);
+        is_state.then(|| numbers.into_iter().map(|number| number as u32))
     }
 
     pub fn position(&self, clock: usize, field: Field<Face>) -> Option<u32> {

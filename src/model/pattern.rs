@@ -2,25 +2,27 @@
 
 use std::ops::RangeInclusive;
 
+use smallvec::{SmallVec, smallvec};
+
 use crate::diagnostic::Diagnostic;
 
 /// Some positions of one clock.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct PositionSet {
     /// Rising, with a gap between any two, and none empty.
-    ranges: Vec<RangeInclusive<u32>>,
+    ranges: SmallVec<[RangeInclusive<u32>; 1]>,
 }
 
 impl PositionSet {
     pub fn single(position: u32) -> Self {
-        PositionSet { ranges: vec![position..=position] }
+        PositionSet { ranges: smallvec![position..=position] }
     }
 
     /// The union of `ranges`, which may overlap and come in any order.
     pub fn new(ranges: impl IntoIterator<Item = RangeInclusive<u32>>) -> Self {
         let mut sorted: Vec<_> = ranges.into_iter().filter(|range| !range.is_empty()).collect();
         sorted.sort_unstable_by_key(|range| *range.start());
-        let mut ranges: Vec<RangeInclusive<u32>> = Vec::new();
+        let mut ranges: SmallVec<[RangeInclusive<u32>; 1]> = SmallVec::new();
         for range in sorted {
             match ranges.last_mut() {
                 Some(last) if *range.start() <= last.end().saturating_add(1) => {
@@ -66,7 +68,7 @@ impl PositionSet {
     }
 
     pub fn intersection(&self, other: &PositionSet) -> PositionSet {
-        let mut overlaps = Vec::new();
+        let mut overlaps = SmallVec::new();
         for ours in &self.ranges {
             let first = other.ranges.partition_point(|theirs| theirs.end() < ours.start());
             for theirs in other.ranges[first..].iter().take_while(|theirs| theirs.start() <= ours.end()) {
@@ -135,7 +137,9 @@ impl Pattern {
     pub(crate) fn from_positions(positions: &[Option<u32>]) -> Self {
         let term =
             |(clock, &position): (u32, &Option<u32>)| Some(Term { clock, allowed: PositionSet::single(position?) });
-        Pattern { terms: (0..).zip(positions).filter_map(term).collect() }
+        let mut terms = Vec::with_capacity(positions.iter().flatten().count());
+        terms.extend((0..).zip(positions).filter_map(term));
+        Pattern { terms }
     }
 
     pub(crate) fn terms(&self) -> &[Term] {

@@ -144,7 +144,7 @@ impl Puzzle {
         &self.switches.rules
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn wires(&self, switch: usize) -> &[Wire] {
         self.switches.wires(switch)
     }

@@ -176,7 +176,8 @@ impl Switches {
                     full_circle = (full_circle / full_circle.gcd(&own)).saturating_mul(own).min(MAX_PERIOD + 1);
                 }
                 Overflow::Block => {
-                    until_blocked = Some(until_blocked.unwrap_or(u64::MAX).min((modulus - 1) / step + 1))
+                    let own = if step == 1 { modulus } else { (modulus - 1) / step + 1 };
+                    until_blocked = Some(until_blocked.map_or(own, |least| least.min(own)));
                 }
                 Overflow::Clamp => until_clamped = until_clamped.max((modulus - 1).div_ceil(step)),
             }

@@ -5,7 +5,7 @@ use std::ops::Range;
 use petgraph::unionfind::UnionFind;
 
 use crate::model::Pattern;
-use crate::problem::{Aim, Commuting, Condition, Finish, Ordered, Problem};
+use crate::problem::{Action, Aim, Commuting, Condition, Finish, Ordered, Problem};
 
 /// Which part each clock belongs to. A clock that the target leaves free connects nothing.
 pub(crate) struct Parts {
@@ -94,9 +94,17 @@ impl Parts {
     /// free ones too, since they may forbid a press. So does each quota, each pattern of `avoid`, and a target
     /// that offers a choice of patterns.
     pub fn of_game(problem: &Ordered) -> Self {
-        let mut sets = UnionFind::new(problem.moduli.len());
+        let (clock_count, switches) = (problem.moduli.len(), &problem.switches);
+        let turned = switches.iter().map(|action| action.steps.iter().map(|step| step.clock));
+        if reaches_in_order(clock_count, clock_count, turned) && switches.iter().all(|action| !action.steps.is_empty())
+        {
+            let all = |count| Lists::single(count, |_| true);
+            return Parts { clocks: all(clock_count), switches: all(switches.len()) };
+        }
+        let mut sets = UnionFind::new(clock_count);
+        let of_switch = |action: &Action| join(&mut sets, action.clocks().map(|clock| clock as u32));
+        let first_clocks: Vec<Option<u32>> = problem.switches.iter().map(of_switch).collect();
         let mut join = |clocks: &mut dyn Iterator<Item = usize>| join(&mut sets, clocks.map(|clock| clock as u32));
-        let first_clocks: Vec<Option<u32>> = problem.switches.iter().map(|action| join(&mut action.clocks())).collect();
         for quota in &problem.quotas {
             join(&mut first_clocks[quota.switches()].iter().flatten().map(|&clock| clock as usize));
         }
@@ -150,9 +158,7 @@ impl Parts {
 /// Puts `clocks` in one set, and returns the first.
 fn join(sets: &mut UnionFind<u32>, mut clocks: impl Iterator<Item = u32>) -> Option<u32> {
     let first = clocks.next()?;
-    for clock in clocks {
-        sets.union(first, clock);
-    }
+    clocks.for_each(|clock| _ = sets.union(first, clock));
     Some(first)
 }
 

@@ -47,6 +47,12 @@ pub(super) struct Row {
 }
 
 impl Program {
+    /// An empty program, with room for so many variables and rows.
+    pub fn with_capacity(variables: usize, rows: usize) -> Self {
+        let (bounds, costs) = (Vec::with_capacity(variables), Vec::with_capacity(variables));
+        Program { bounds, costs, constant: 0, rows: Vec::with_capacity(rows) }
+    }
+
     /// Adds a variable, and returns its index.
     pub fn variable(&mut self, range: RangeInclusive<i64>, cost: i64) -> usize {
         self.bounds.push(Interval { low: *range.start(), high: *range.end() });
@@ -57,7 +63,8 @@ impl Program {
     /// Requires a sum to lie in `range`, where `i64::MIN` and `i64::MAX` leave a side open. No
     /// variable may be named twice.
     pub fn row(&mut self, terms: impl IntoIterator<Item = (usize, i64)>, range: RangeInclusive<i64>) {
-        let terms: Vec<_> = terms.into_iter().filter(|&(_, coefficient)| coefficient != 0).collect();
+        let mut terms = Vec::from_iter(terms);
+        terms.retain(|&(_, coefficient)| coefficient != 0);
         let (least, most) = span(&terms, &self.bounds);
         let low = if *range.start() == i64::MIN { least } else { (*range.start()).into() };
         let high = if *range.end() == i64::MAX { most } else { (*range.end()).into() };

@@ -5,7 +5,6 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
-use serde_json::value::RawValue;
 
 use super::skim;
 use super::tree::{Document, Kind, Node};
@@ -24,8 +23,7 @@ struct Walk<'d, 's> {
 }
 
 impl<'s> Document<'s> {
-    pub fn from_json(value: &'s RawValue) -> Result<Self, Diagnostic> {
-        let source = value.get();
+    pub fn from_json(source: &'s str) -> Result<Self, Diagnostic> {
         Document::build(source, |document| {
             // A small puzzle is read in microseconds, so growing the lists would take a good part of that.
             let room = source.len().min(4096);

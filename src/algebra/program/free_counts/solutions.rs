@@ -1,11 +1,16 @@
 //! The whole solutions of a program's equations: one of them, plus any multiples of a few short vectors.
 
+use smallvec::{SmallVec, smallvec};
+
 use super::whole::Whole;
 use crate::algebra::program::model::{Program, Row};
 
+/// Small programs come by the thousand, and would spend a good part of their time on allocating these.
+type Vector<N> = SmallVec<[N; 16]>;
+
 pub(super) struct Solutions<N> {
-    pub origin: Vec<N>,
-    pub basis: Vec<Vec<N>>,
+    pub origin: Vector<N>,
+    pub basis: Vec<Vector<N>>,
     /// Operations so far.
     pub steps: usize,
 }
@@ -30,14 +35,15 @@ impl<N: Whole> Solutions<N> {
     /// All points in which the fixed variables have their values.
     pub fn unconstrained(program: &Program) -> Self {
         let count = program.bounds.len();
-        let unit = |variable: usize| {
-            let mut vector = vec![N::zero(); count];
-            vector[variable] = N::one();
-            vector
-        };
+        let mut basis = Vec::with_capacity(count);
+        for variable in (0..count).filter(|&variable| !program.bounds[variable].is_fixed()) {
+            let mut unit: Vector<N> = smallvec![N::zero(); count];
+            unit[variable] = N::one();
+            basis.push(unit);
+        }
         Solutions {
             origin: program.bounds.iter().map(|interval| interval.low.max(interval.high.min(0)).into()).collect(),
-            basis: (0..count).filter(|&variable| !program.bounds[variable].is_fixed()).map(unit).collect(),
+            basis,
             steps: count * count,
         }
     }
@@ -119,7 +125,7 @@ struct Gram<N> {
 }
 
 impl<N: Whole> Gram<N> {
-    fn new(basis: &[Vec<N>], weights: &[N]) -> Option<Self> {
+    fn new(basis: &[Vector<N>], weights: &[N]) -> Option<Self> {
         let mut gram = Gram { determinants: vec![N::one()], shares: Vec::with_capacity(basis.len()) };
         for (index, vector) in basis.iter().enumerate() {
             gram.shares.push(Vec::with_capacity(index + 1));

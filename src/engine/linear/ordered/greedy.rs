@@ -19,7 +19,7 @@ const MAX_RUNS: usize = 1 << 24;
 pub(super) fn order(game: &Game, row: &[u32], counts: &[i64], budget: &Budget) -> Option<Vec<Move>> {
     let due = counts.iter().enumerate().filter(|(_, count)| **count != 0);
     let mut due: Vec<Move> = due.map(|(switch, &count)| Move::new(switch, count)).collect();
-    if game.problem.never_blocks() {
+    if game.never_blocks {
         return Some(due);
     }
     if let Some(moves) = attempt(game, row, due.clone(), &mut budget.meter()).ok()? {

@@ -3,9 +3,11 @@
 //! A program needs a bound on every count. Caps, periods and clocks that move one way give some.
 //! The others get a box, which is widened until nothing outside it can be cheaper.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use num_integer::Integer;
+use smallvec::{SmallVec, smallvec};
 
 use super::targets::blocks;
 use crate::algebra::program::{Program, ProgramSearch};
@@ -16,13 +18,17 @@ use crate::problem::{Action, Ordered};
 
 const WIDEST_BOX: i64 = 1 << 40;
 
+/// A switch's net count, as variables with their signs.
+type Count = SmallVec<[(usize, i64); 2]>;
+
 /// The cheapest counts for any of the target's patterns.
 ///
 /// A program takes each clock's allowed positions as one range, from the first to the last. If its
 /// solution ends in a gap, the positions on either side of the gap make two new patterns.
 pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
-    let mut open: Vec<Option<Vec<Term>>> = match game.problem.finish.outlines() {
-        Some(patterns) => patterns.iter().map(|pattern| Some(pattern.terms().to_vec())).collect(),
+    let outlines = game.problem.finish.outlines();
+    let mut open: Vec<Option<Cow<[Term]>>> = match &outlines {
+        Some(patterns) => patterns.iter().map(|pattern| Some(pattern.terms().into())).collect(),
         None => vec![None],
     };
     let mut best: Option<Solution> = None;
@@ -31,12 +37,15 @@ pub(super) fn cheapest(game: &Game, row: &[u32], budget: &Budget) -> Outcome {
         let ceiling = best.as_ref().map(Solution::cost);
         let outcome = Formulation::new(game, row, terms.as_deref()).cheapest(ceiling, budget);
         let counts = outcome.best().filter(|counts| ceiling.is_none_or(|ceiling| counts.cost() < ceiling));
-        let halves = counts.and_then(|counts| split_at_gap(terms.as_deref()?, &end_of(&game.problem, row, counts)));
+        let gapped = terms.as_deref().filter(|terms| terms.iter().any(|term| term.allowed.ranges().len() > 1));
+        let halves = counts.and_then(|counts| split_at_gap(gapped?, &end_of(&game.problem, row, counts)));
         if halves.is_none() {
             best = counts.cloned().or(best);
         }
         match outcome {
-            Outcome::Solved(_) | Outcome::Unsolvable(_) => open.extend(halves.into_iter().flatten().map(Some)),
+            Outcome::Solved(_) | Outcome::Unsolvable(_) => {
+                open.extend(halves.into_iter().flatten().map(|half| Some(half.into())))
+            }
             Outcome::Stopped(unproved) => {
                 // Nothing is known about the patterns that remain.
                 let lower_bound = if open.is_empty() { unproved.lower_bound() } else { 0 };
@@ -117,7 +126,7 @@ impl<'a> Formulation<'a> {
             }
             let ended = search.run(budget);
             let best = search.best().map(|point| {
-                let net = |terms: &Vec<(usize, i64)>| terms.iter().map(|&(at, sign)| sign * point.values[at]).sum();
+                let net = |terms: &Count| terms.iter().map(|&(at, sign)| sign * point.values[at]).sum();
                 Solution::from_counts(
                     u64::try_from(point.cost).unwrap_or(u64::MAX),
                     variables.iter().map(net).collect(),
@@ -176,10 +185,10 @@ impl<'a> Formulation<'a> {
         rows.min(variables * variables * constants.max().unwrap_or(1) as f64 * determinant)
     }
 
-    /// With each switch's net count as signed variables.
-    fn program(&self, size: i64) -> (Program, Vec<Vec<(usize, i64)>>) {
+    /// With each switch's net count.
+    fn program(&self, size: i64) -> (Program, Vec<Count>) {
         let problem = &self.game.problem;
-        let mut program = Program::default();
+        let mut program = Program::with_capacity(problem.switches.len(), problem.moduli.len());
         let mut counts = Vec::with_capacity(problem.switches.len());
         let room = problem.switches.len().min(16);
         let mut sums: Vec<Vec<(usize, i64)>> = problem.moduli.iter().map(|_| Vec::with_capacity(room)).collect();
@@ -190,16 +199,17 @@ impl<'a> Formulation<'a> {
             let count = self.add_count(&mut program, action, most);
             for step in &action.steps {
                 let clock = step.clock as usize;
-                let step = if blocks(problem.overflows[clock]) {
-                    step.step
-                } else {
-                    least_residue(step.step, problem.moduli[clock])
-                };
-                sums[clock].extend(count.iter().filter(|_| step != 0).map(|&(variable, sign)| (variable, sign * step)));
-                let ahead = i128::from(most) * i128::from(step);
-                let behind = if action.turn == Turn::Forward { 0 } else { -ahead };
-                reach[clock].0 += ahead.min(behind);
-                reach[clock].1 += ahead.max(behind);
+                let mut step = step.step;
+                if !blocks(problem.overflows[clock]) {
+                    step = least_residue(step, problem.moduli[clock]);
+                    let ahead = i128::from(most) * i128::from(step);
+                    let behind = if action.turn == Turn::Forward { 0 } else { -ahead };
+                    reach[clock].0 += ahead.min(behind);
+                    reach[clock].1 += ahead.max(behind);
+                }
+                for &(variable, sign) in count.as_slice() {
+                    sums[clock].push((variable, sign * step));
+                }
             }
             counts.push(count);
         }
@@ -229,21 +239,21 @@ impl<'a> Formulation<'a> {
         (program, counts)
     }
 
-    fn add_count(&self, program: &mut Program, action: &Action, most: i64) -> Vec<(usize, i64)> {
+    fn add_count(&self, program: &mut Program, action: &Action, most: i64) -> Count {
         let problem = &self.game.problem;
         let cost = i64::try_from(action.cost).unwrap_or(i64::MAX);
         // Half a period either way leads to the same state, and is written as forwards.
         let max_back = period(problem, action).map_or(most, |own| most.min((own - 1) / 2));
         match action.turn {
-            Turn::Forward => vec![(program.variable(0..=most, cost), 1)],
-            Turn::Both => vec![(program.variable(0..=most, cost), 1), (program.variable(0..=max_back, cost), -1)],
+            Turn::Forward => smallvec![(program.variable(0..=most, cost), 1)],
+            Turn::Both => smallvec![(program.variable(0..=most, cost), 1), (program.variable(0..=max_back, cost), -1)],
             Turn::Any => {
                 let run = longest_run(problem, action).min(most);
                 let count = program.variable(-max_back..=most, 0);
                 let moves = program.variable(0..=if run == 0 { 0 } else { Integer::div_ceil(&most, &run) }, cost);
                 program.row([(count, 1), (moves, -run.max(1))], i64::MIN..=0);
                 program.row([(count, 1), (moves, run.max(1))], 0..=i64::MAX);
-                vec![(count, 1)]
+                smallvec![(count, 1)]
             }
         }
     }

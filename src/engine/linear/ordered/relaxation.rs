@@ -42,8 +42,8 @@ impl Relaxation {
                 // A program settles a few switches sooner than equations are set up. Those repay it only
                 // where a search for a legal order asks again and again.
                 let switch_count = game.problem.switches.len();
-                let is_quick = switch_count == 1
-                    || (switch_count <= MAX_SWITCHES_WITHOUT_EQUATIONS && game.problem.never_blocks());
+                let is_quick =
+                    switch_count == 1 || (switch_count <= MAX_SWITCHES_WITHOUT_EQUATIONS && game.never_blocks);
                 let forced = if is_quick { None } else { self.forced(game, budget) };
                 let outcome = forced.and_then(|forced| forced.solve(game, row, budget));
                 outcome.unwrap_or_else(|| budget.measure("integer-program", || integer::cheapest(game, row, budget)))
