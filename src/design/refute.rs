@@ -72,12 +72,12 @@ pub(super) fn highest_cost(brief: &Brief) -> u64 {
 
 fn too_few_switches(brief: &Brief, candidates: Option<usize>) -> Reason {
     let count = candidates.filter(|&count| count < brief.space.switch_count)?;
-    Some(match brief.space.sizes.is_empty() {
-        true => (
-            Demand::new("the number of wires", None),
-            format!("only {} can be turned", counted(brief.space.sizes.end(), "clock")),
-        ),
-        false => {
+    Some(match (brief.space.sizes.is_empty(), brief.space.sizes.end()) {
+        (true, 0) => (Demand::new("the list of steps", None), "none of them can turn any clock".into()),
+        (true, most) => {
+            (Demand::new("the number of wires", None), format!("only {} can be turned", counted(most, "clock")))
+        }
+        (false, _) => {
             (Demand::no_warnings(None), format!("only {} would duplicate no other", counted(count, "such switch")))
         }
     })

@@ -96,12 +96,13 @@ impl<'a> Space<'a> {
         let mut steps: Vec<i32> = self.steps.iter().flatten().copied().collect();
         steps.sort_unstable_by_key(|&step| (step.unsigned_abs(), step < 0));
         steps.dedup();
+        let by = if steps.is_empty() { "" } else { " by " };
         let steps = listed(steps.iter().map(i32::to_string), 8, ", ", " or ");
         let clocks = match (*self.sizes.start(), *self.sizes.end()) {
             (fewest, most) if fewest >= most => counted(fewest, "clock"),
             (fewest, most) => format!("{fewest} to {most} clocks"),
         };
-        format!("{}, each turning {clocks} by {steps}", counted(self.switch_count, "new switch"))
+        format!("{}, each turning {clocks}{by}{steps}", counted(self.switch_count, "new switch"))
     }
 
     /// The puzzle with these switches after those that were given.

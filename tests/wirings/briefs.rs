@@ -125,6 +125,7 @@ fn what_is_impossible_is_exit_1_and_names_the_requirement() {
         ),
         ("[[case]]\n[require]\nnot_greedy = true", "4 --wires 1", "`not_greedy`", "every wiring was tried"),
         ("", "7 --wires 2", "`check --deny-warnings`", "only 6 such switches"),
+        ("", "2 --wires 2 --steps 4", "the list of steps", "none of them can turn"),
         ("", "2 --wires 5..6", "the number of wires", "only 4 clocks"),
     ];
     for (keys, options, requirement, reason) in briefs {

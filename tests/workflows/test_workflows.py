@@ -11,7 +11,8 @@ import yaml
 
 ROOT = Path(__file__).parents[2]
 WORKFLOWS = {path.name: path.read_text() for path in (ROOT / ".github/workflows").iterdir()}
-RECIPES = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text(), re.DOTALL)
+PAGES = "".join((ROOT / "docs" / name).read_text() for name in ("ci.md", "design.md"))
+RECIPES = re.findall(r"```yaml\n(.*?)```", PAGES, re.DOTALL)
 GITHUB = [recipe for recipe in RECIPES if "jobs" in yaml.safe_load(recipe)]
 GITLAB = [recipe for recipe in RECIPES if "levels" in yaml.safe_load(recipe)]
 (PRE_COMMIT,) = (recipe for recipe in RECIPES if "repos" in yaml.safe_load(recipe))
