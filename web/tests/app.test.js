@@ -169,14 +169,14 @@ test("a game with stamps, uses and a formula is won only by its rules, and help 
   const file = `modulus = 2\nclocks = 20\nstart = 0\ntarget = "= sum(x) % 4 == 2"
     switch = [{ name = "pair", stamp = "##", uses = 3 }]`;
   const page = await open(t, linkTo(file, "view=play&"), LAPTOP);
-  await page.click('[data-switch="0"]');
+  await page.click('[data-name="0"]');
   assert.match(await page.textContent("#status"), /The target shows, but .* must be pressed 3 times/);
   for (const cost of ["2", "3"]) {
     await page.click("#step");
     await page.locator("#cost", { hasText: cost }).waitFor();
   }
   assert.match(await page.textContent("#status"), /Solved at the least cost/);
-  await page.click('[data-switch="0"]');
+  await page.click('[data-name="0"]');
   assert.match(await page.textContent("#status"), /Refused: pair r0c0 is used up/);
 });
 
