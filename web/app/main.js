@@ -10,7 +10,7 @@ import { takeUpRelease2 } from "./model/release-2.js";
 import { Shelf } from "./model/shelf.js";
 import { fileWork, gameKeyOf, questionOf, textOf } from "./model/work.js";
 import { Rejection, messageOf } from "./solver.js";
-import { build, openPuzzle } from "./views.js";
+import { MISFIT, build, openPuzzle } from "./views.js";
 
 /** @import { Place } from "./model/link.js" */
 /** @import { Project } from "./model/project.js" */
@@ -43,7 +43,8 @@ function place() {
   const question = project && questionOf(project.work);
   if (!question || view.startsWith("new-")) return { view };
   const { games } = project.work;
-  return { view, question, game: Object.keys(games).length > 0 ? games[gameKeyOf(question)] : "" };
+  const game = Object.keys(games).length > 0 ? games[gameKeyOf(question)] : "";
+  return { view: view === MISFIT ? "file" : view, question, game };
 }
 
 // The entry holds the work too, so that it outlasts a reload where storage is refused or a link would be too long.
@@ -96,7 +97,8 @@ async function projectOfLink({ view, question, game }, signal) {
   }
   await openPuzzle(question, signal).catch((error) => {
     if (!(error instanceof Rejection)) throw error;
-    if (error.findings[0].code === "damaged-link") throw new BadLink(error.message);
+    // A file that is being edited need not fit the board that was tapped in before.
+    if (error.findings[0].code === "damaged-link" && view !== "file") throw new BadLink(error.message);
   });
   const games = game ? { [gameKeyOf(question)]: game } : {};
   /** @param {Work} work */

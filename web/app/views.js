@@ -31,6 +31,9 @@ const PUZZLE_SCREENS = new Map(
   }),
 );
 
+/** The view that stands in for any other while the board doesn't fit the file. */
+export const MISFIT = "misfit";
+
 /** @type {{text: string, opened: Opened} | null} */
 let lastOpened = null;
 
@@ -111,7 +114,7 @@ export async function build(wanted, project, ways) {
   } catch (error) {
     if (!(error instanceof Rejection)) throw error;
     if (error.findings[0].code !== "damaged-link" || wanted === "file") return rules();
-    return { view: wanted, title: titleOf(work), screen: misfitScreen(visitOf(wanted)) };
+    return { view: MISFIT, title: titleOf(work), screen: misfitScreen(visitOf(wanted)) };
   }
   const { puzzle, level, has_start } = opened;
   if (wanted === "file") return { view: wanted, title: puzzle.name, screen: await fileScreen(visitOf(wanted)) };

@@ -96,11 +96,28 @@ test("a change in File keeps the board, and asks where that no longer fits", asy
   await page.click("#change-rules");
   await page.fill("#toml", "modulus = 2\nstart = 1\n[grid]\nrows = 1\ncolumns = 2");
   await page.click("#solve");
+  await page.waitForSelector("#misfit");
+  const elsewhere = await open(t, await address(page));
+  assert.match(await elsewhere.inputValue("#toml"), /columns = 2$/);
   await page.getByText("Back to the file").press("Enter");
   await page.fill("#toml", `${ROW}\ncost = 2`);
   await page.click("#solve");
   assert.match(await verdict(page), /cost 8 /);
   assert.equal(await faces(page), "1 1 0 1 1");
+});
+
+test("a file that is opened replaces nothing, and is saved as it came", async (t) => {
+  const page = await open(t, linkTo(ROW, "view=file&"));
+  const file = 'name = "Mine"\r\nmodulus = 5\r\nmatrix = [[1]]\r\nstart = 2\r\n';
+  await settled(page);
+  await page.setInputFiles("[type=file]", { name: "mine.toml", mimeType: "text/plain", buffer: Buffer.from(file) });
+  await page.locator("h1", { hasText: "Mine" }).waitFor();
+  await page.press("#solve", "Enter");
+  assert.equal(await verdict(page), "Total: 3 presses, proved cheapest.");
+  assert.equal(await savedFile(page), file);
+  await goHome(page);
+  await choose(page, "Puzzle file", "#recent");
+  assert.equal(await faces(page), "1 0 0 1 1");
 });
 
 test("a link holds the game, and from disk says that it works only here", async (t) => {

@@ -56,6 +56,7 @@ function instrument() {
         ),
         shape: lit("#shape"),
         stencil: lit("#stencil"),
+        pieces: all(".piece").map((_, index) => lit(`.piece:nth-child(${index + 1}) .toggles`)),
       },
     };
   };
@@ -136,16 +137,29 @@ function assertGridIsSolved({ fields, shape, stencil }, puzzle) {
   );
 }
 
+/** Each piece that is drawn is used once, and covers as many cells as are marked. */
+function assertPiecesAreSolved({ pieces }, { uses, switches }) {
+  assert.equal(uses.length, pieces.length);
+  for (const [index, quota] of uses.entries()) {
+    assert.deepEqual([quota.min, quota.max], [1, 1]);
+    for (const place of quota.switches)
+      assert.equal(switches[place].clocks.length, pieces[index].filter(Boolean).length);
+  }
+}
+
 function assertShownIsSolved({ view, work, hash, screen, solved, verdict }) {
   const question = questionOf(work);
   if (!question) return assert.match(view, /^new-/);
   const puzzle = puzzleOf(question.toml, ["--start", work.faces?.style === "numbers" ? "1" : "0"]);
   if (view === "new-lock") return assertLockIsSolved(screen.fields, puzzle);
-  if (view === "new-board") return assertGridIsSolved(screen, puzzle);
+  if (view === "new-board") return (work.moves === "taps" ? assertGridIsSolved : assertPiecesAreSolved)(screen, puzzle);
 
   const linked = readLink(hash);
   const game = work.games[gameKeyOf(question)] ?? "";
-  assert.deepEqual([linked.view, textOf(linked.question), linked.game], [view, textOf(question), game]);
+  assert.deepEqual(
+    [linked.view, textOf(linked.question), linked.game],
+    [view === "misfit" ? "file" : view, textOf(question), game],
+  );
   if (view === "file") return work.kind === "file" && assert.equal(screen.fields.toml, question.toml);
   if (screen.faces.length === 0) return;
 
@@ -193,9 +207,11 @@ function entriesOf({ view, screen }, random) {
       ["#highest", random.pick(["4", "5", "6"]), 1],
     ],
     "new-board": [
-      [".toggles button", null, 3],
+      [":is(#shape, #stencil) button", null, 3],
       ["#rows, #columns", random.pick(["2", "3", "4"]), 2],
       ["#pattern", any(), 2],
+      ["#add, .remove", null, 1],
+      [".piece:last-child .toggles button:is(:nth-child(1), :nth-child(2), :nth-child(6))", null, 3],
       [".tick input", null, 1],
     ],
   };
@@ -308,8 +324,8 @@ class Walk {
       return this.move("second tab", () => this.#openAnother());
     if (roll < 12) return this.move("Back", () => this.#turn(-1));
     if (roll < 18 || !this.now.work) return this.move("Forward", () => this.#turn(1));
-    if (roll < 28) return this.travel(-1);
-    if (roll < 34) return this.travel(1);
+    if (roll < 28) return (await this.travel(-1)) && this.#random.oneIn(3) && this.travel(1);
+    if (roll < 32) return this.travel(1);
     if (roll < 56 || entries.length === 0) {
       const ways = "nav button:not(#tab-analysis, #tab-file), #tab-answer, #finish, #change-rules, [id^=enter-]";
       const isFile = this.now.work.kind === "file" || this.#random.oneIn(20);
@@ -346,6 +362,11 @@ const WAYS_IN = {
     await choose("Set up a board");
     await walk.enter("#rows", "3");
     await walk.enter("#columns", "3");
+  },
+  async "a board with pieces"(walk, choose) {
+    await WAYS_IN["a board"](walk, choose);
+    await walk.enter("#moves-pieces", null);
+    await walk.enter(".piece .toggles button:first-child", null);
   },
   "a bundled puzzle": (_, choose) => choose("Magic squares"),
   "a link to a file": (walk) => walk.move("a link", () => walk.page.goto(linkTo(FILES[0], "view=file&"))),

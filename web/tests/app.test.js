@@ -23,7 +23,7 @@ test("totals match the command line on every bundled puzzle and on random ones",
     const shown = await verdict(page);
     if (status === "unsolvable") assert.match(shown, /^Unsolvable/, file);
     else assert.match(shown, new RegExp(`^Total: (cost )?${cost} .*proved cheapest`), file);
-    await assertInSight(page, [".board", "#verdict", ".toolbar"], file);
+    await assertInSight(page, [".stage", "#verdict", ".toolbar"], file);
   }
 });
 
