@@ -40,6 +40,20 @@ test("a board is still there after Back and Next, and after Forward", async (t) 
   assert.equal(await faces(page), entered);
 });
 
+test("a reload that finds an older link and no state, as in WebKit, shows the latest board", async (t) => {
+  const link = linkTo(ROW, "view=board&");
+  const page = await open(t, link);
+  await tapClocks(page, 1, 2);
+  await address(page);
+  await page.evaluate((link) => history.replaceState(null, "", link), link);
+  await page.reload();
+  assert.equal(await shown(page), "1 1 1 1 1");
+  await page.goto(`${APP}#tom`);
+  await page.waitForSelector("#problem");
+  await page.reload();
+  await page.waitForSelector("#problem");
+});
+
 test("an edit in File is still there after Back, and Undo leads to it from another screen", async (t) => {
   const page = await open(t, linkTo(ROW, "view=board&"));
   await tab(page, "file", "#toml");
