@@ -64,6 +64,8 @@ function dropStrayClick(event) {
 }
 
 addEventListener("click", dropStrayClick, { capture: true });
+// Two clicks with typing between them are both meant, however the browser counts them.
+addEventListener("input", () => (hasShifted = false), { capture: true });
 
 /**
  * A link to Home, which can be opened in another tab too.

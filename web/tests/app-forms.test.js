@@ -74,6 +74,17 @@ test("the second half of a double click or tap lands on nothing else", async (t)
   }
 });
 
+test("two quick clicks on one spot both count if something is typed between them", async (t) => {
+  const page = await open(t, NEW_LOCK, LAPTOP);
+  const click = (detail) =>
+    page.$eval("#add", (add, detail) => add.dispatchEvent(new MouseEvent("click", { detail })), detail);
+  await settled(page);
+  await click(1);
+  await page.fill("#after-0-0", "2");
+  await click(2);
+  assert.deepEqual(await readings(page), ["1 1 1", "2 1 1", "2 1 1"]);
+});
+
 test("a dial at its end stays there if it stops, and says so if it goes round", async (t) => {
   const page = await open(t, NEW_LOCK);
   await teach(page, ["4 1 1", "4 1 1"]);
