@@ -41,6 +41,18 @@ fn swapped_wires_fail_the_check_unless_a_note_says_otherwise() {
 }
 
 #[test]
+fn one_more_empty_case_shows_every_swap() {
+    let text = designed(&format!("{LOCK}[[case]]\n"), "--switches 5 --wires 2..3");
+    let lines: Vec<&str> = text.lines().collect();
+    let wires: Vec<usize> = (0..lines.len()).filter(|&line| lines[line].starts_with("clocks = [")).collect();
+    for (first, second) in (0..5).flat_map(|second| (0..second).map(move |first| (first, second))) {
+        let mut swapped = lines.clone();
+        swapped.swap(wires[first], wires[second]);
+        run_with(swapped.join("\n"), "check -").exits(1).says("wrong-solution");
+    }
+}
+
+#[test]
 fn a_lock_is_in_one_part_with_no_twin_dials_and_no_second_solution() {
     for seed in 0..4 {
         let text = designed(LOCK, &format!("--switches 5 --wires 2..3 --seed {seed}"));

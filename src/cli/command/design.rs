@@ -96,6 +96,9 @@ fn comment_on(design: &Design) {
     }
     if !pairs.is_empty() {
         let pairs = pairs.join(", or of ");
-        messages::note(&format!("`check` would miss a swap of the wires of {pairs}; another case can tell them apart"));
+        messages::note(&format!(
+            "`check` would miss a swap of the wires of {pairs}, since every case's solution would still be right; \
+             to catch it, add one more [[case]] to the brief, which can be empty"
+        ));
     }
 }
