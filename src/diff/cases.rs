@@ -115,6 +115,13 @@ fn pinned<'a>(frame: &Frame, switches: &Pairing, side: usize, written: &'a str) 
     Pinned::Runs(moves.chunk_by(is_one_run).map(run).collect())
 }
 
+/// Moves of the old file as the new one would write them, if it has their switches.
+fn in_new_names(frame: &Frame, switches: &Pairing, written: &str) -> Option<String> {
+    let [old, new] = frame.puzzles;
+    let in_new = |step: &Move| Some(new.format_move(Move::new(switches.partner(OLD, step.switch)?, step.times)));
+    Some(old.parse_moves(written).ok()?.iter().map(in_new).collect::<Option<Vec<_>>>()?.join(", "))
+}
+
 fn claims<'a>(frame: &Frame, switches: &Pairing, side: usize, case: &'a Case) -> Claims<'a> {
     Claims {
         expect: case.expect(),
@@ -126,7 +133,12 @@ fn claims<'a>(frame: &Frame, switches: &Pairing, side: usize, case: &'a Case) ->
 
 fn claim_details(frame: &Frame, switches: &Pairing, cases: [&Case; 2]) -> Vec<Detail> {
     let [old, new] = SIDES.map(|side| claims(frame, switches, side, cases[side]));
-    let solutions = || Detail::new("solution", cases.map(|case| case.solution().unwrap_or("none").into()));
+    let solutions = || {
+        let [before, after] = cases.map(|case| case.solution().unwrap_or("none"));
+        let renumbered = (before == after).then(|| in_new_names(frame, switches, before)).flatten();
+        let before = renumbered.map_or(before.into(), |moves| format!("{moves}, as the switches are now listed"));
+        Detail::new("solution", [before, after.into()])
+    };
     let details = [
         Detail::of("expect", [old.expect, new.expect], expectation),
         Detail::of("unique", [old.is_unique, new.is_unique], |flag| flag.to_string()),

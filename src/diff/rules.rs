@@ -122,6 +122,7 @@ pub(super) fn presentation(
         ("layout", !frame.has_changes && layout(OLD) != layout(NEW)),
         ("captions", captions[OLD] != captions[NEW]),
         ("directions", old.puzzle().switches.directions != new.puzzle().switches.directions),
+        ("the order of the cases", !cases.pairs().map(|pair| pair[OLD]).is_sorted()),
         (
             "clock names",
             is_alike && frame.pairs.pairs().any(|pair| clocks[OLD].name(pair[OLD]) != clocks[NEW].name(pair[NEW])),

@@ -148,6 +148,24 @@ fn a_pinned_solution_goes_by_its_moves() {
 }
 
 #[test]
+fn another_order_of_the_cases_is_told() {
+    let pack = |cases: &str| parse(&format!("modulus = 4\nmatrix = [[1]]\ncase = [{cases}]"));
+    let (old, new) = (pack("{ start = 3 }, { start = 1 }"), pack("{ start = 1 }, { start = 3 }"));
+    let diff = compare(&old, &new);
+    assert!(diff.is_same());
+    assert_eq!(diff.presentation(), ["the order of the cases"]);
+}
+
+#[test]
+fn a_solution_that_unnamed_switches_have_moved_under_is_respelt() {
+    let lock =
+        |rows: &str| parse(&format!("modulus = 3\nmatrix = [{rows}]\n[[case]]\nstart = '0 2'\nsolution = '0*2, 1'"));
+    let (old, new) = (lock("[1, 0], [1, 1]"), lock("[1, 1], [1, 0]"));
+    let diff = compare(&old, &new);
+    assert_eq!(diff.cases()[0].details[0].old.as_deref(), Some("1*2, 0, as the switches are now listed"));
+}
+
+#[test]
 fn what_only_shows_is_told_but_is_no_difference() {
     let edits = [
         (lock_with("Vault", "Safe"), "name"),
