@@ -128,6 +128,7 @@ pub fn generate(
         .unique(options.unique)
         .no_mirrors(options.no_mirrors)
         .not_greedy(options.not_greedy)
+        .meeting(&source.file)
         .seed(options.seed);
     if let Some((least, most)) = options.cost {
         request = request.cost(least..=most);

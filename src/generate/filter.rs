@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::levels::RuledOut;
 use super::request::LevelRequest;
-use crate::analysis::{Symmetry, greedy_win, symmetries};
+use crate::analysis::{Mirrors, Symmetry, greedy_win, symmetries};
 use crate::budget::{Budget, Reservation, Stop};
 use crate::diagnostic::Error;
 use crate::model::{Puzzle, State, Target};
@@ -47,6 +47,8 @@ pub(super) struct Filter<'a> {
     /// How many were since the last level.
     undecided: usize,
     symmetries: Vec<Symmetry>,
+    /// The earlier cases with other targets, if there are any and their images are ruled out.
+    other_levels: Option<Mirrors<'a, ()>>,
     /// The levels of the pack, each with the answer to its coming up again.
     pack: FxHashMap<State, Rejection>,
     memory: Reservation,
@@ -59,14 +61,19 @@ impl<'a> Filter<'a> {
         target: &'a Target,
         budget: &'a Budget,
     ) -> Result<Self, Stop> {
+        let mut other_levels = None;
+        for (start, own) in request.earlier.iter().filter(|(_, own)| request.rejects_mirrors() && own != target) {
+            other_levels.get_or_insert_with(|| Mirrors::new(puzzle, budget)).insert(start, own, ())?;
+        }
         Ok(Filter {
             puzzle,
             target,
             budget,
-            rejects_greedy: request.not_greedy,
+            rejects_greedy: request.rejects_greedy(),
             has_doubts: false,
             undecided: 0,
-            symmetries: if request.no_mirrors { symmetries(puzzle, target, budget)? } else { Vec::new() },
+            symmetries: if request.rejects_mirrors() { symmetries(puzzle, target, budget)? } else { Vec::new() },
+            other_levels,
             pack: request.existing.iter().map(|start| (start.clone(), Rejection::Existing)).collect(),
             memory: budget.empty_reservation(),
         })
@@ -101,6 +108,11 @@ impl<'a> Filter<'a> {
             return Ok(Some(rejection));
         }
         if self.symmetries.iter().any(|symmetry| self.pack.contains_key(&symmetry.image(start))) {
+            return Ok(Some(Rejection::Mirror));
+        }
+        if let Some(others) = &mut self.other_levels
+            && others.find(start, self.target)?.is_some()
+        {
             return Ok(Some(Rejection::Mirror));
         }
         self.memory.grow(bytes_to_keep(start))?;

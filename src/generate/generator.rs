@@ -148,7 +148,9 @@ impl<'a> Generator<'a> {
     pub fn offer(&mut self, start: &State, cost: Option<u64>, sink: &mut Sink) -> Result<Option<Rejection>, Error> {
         let lower_bound = match cost {
             // On a large board, only a bound shows in good time that greed fails.
-            None if self.request.not_greedy => self.solver.solve_briefly(start, self.target, &|_| true)?.lower_bound(),
+            None if self.request.rejects_greedy() => {
+                self.solver.solve_briefly(start, self.target, &|_| true)?.lower_bound()
+            }
             cost => cost.unwrap_or(0),
         };
         let rejection = self.filter.admit_solvable(start, lower_bound)?;

@@ -17,6 +17,7 @@ mod levels;
 mod pack;
 mod ramp;
 mod request;
+mod rising;
 mod solvable;
 mod unsolvable;
 mod walk;

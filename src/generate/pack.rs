@@ -9,7 +9,7 @@ use super::filter::{Filter, bytes_to_keep};
 use super::generator::{Generator, Quota};
 use super::levels::{Level, LevelKind, LevelSummary, Levels, RuledOut, Shortfall};
 use super::request::LevelRequest;
-use super::{ramp, unsolvable};
+use super::{ramp, rising, unsolvable};
 use crate::analysis::check_states_quickly;
 use crate::budget::{Budget, Limits, Stop};
 use crate::diagnostic::Error;
@@ -35,7 +35,7 @@ impl LevelRequest {
         Ok(Levels { found, summary })
     }
 
-    /// Hands each level to `sink` as soon as it is made.
+    /// Hands each level to `sink` as soon as it is made or, if they must be sorted for `rising`, at the end.
     ///
     /// # Errors
     /// Those of [`generate`](Self::generate), or what `sink` returns.
@@ -52,6 +52,7 @@ impl LevelRequest {
         let mut pack = Pack {
             sink: &mut sink,
             unsolvable: Vec::new(),
+            unsorted: (self.required.rising && !self.ramp).then(Vec::new),
             solvable_left: self.count - self.unsolvable,
             random: Pcg64::seed_from_u64(self.seed),
             summary: LevelSummary::default(),
@@ -59,6 +60,8 @@ impl LevelRequest {
         let made = pack.make(self, puzzle, target, limits);
         pack.note_stop(made)?;
         let emitted = pack.emit_unsolvable(pack.unsolvable.len());
+        pack.note_stop(emitted)?;
+        let emitted = pack.emit_sorted();
         pack.note_stop(emitted)?;
         Ok(pack.summary)
     }
@@ -68,6 +71,8 @@ struct Pack<'s> {
     sink: &'s mut dyn FnMut(Level) -> Result<(), Error>,
     /// These are found first, and wait for their random places among the solvable ones.
     unsolvable: Vec<State>,
+    /// All levels so far, if they wait to be sorted.
+    unsorted: Option<Vec<Level>>,
     solvable_left: usize,
     random: Pcg64,
     summary: LevelSummary,
@@ -75,6 +80,7 @@ struct Pack<'s> {
 
 impl Pack<'_> {
     fn make(&mut self, request: &LevelRequest, puzzle: &Puzzle, target: &Target, limits: &Limits) -> Result<(), Error> {
+        let request = &*rising::narrowed(request, puzzle, limits)?;
         let budget = Budget::new(limits);
         let mut filter = Filter::new(request, puzzle, target, &budget)?;
         if request.unsolvable > 0 {
@@ -151,7 +157,17 @@ impl Pack<'_> {
         Ok(())
     }
 
+    fn emit_sorted(&mut self) -> Result<(), Error> {
+        let mut levels = self.unsorted.take().unwrap_or_default();
+        rising::sort(&mut levels);
+        levels.into_iter().try_for_each(|level| self.emit(level))
+    }
+
     fn emit(&mut self, level: Level) -> Result<(), Error> {
+        if let Some(unsorted) = &mut self.unsorted {
+            unsorted.push(level);
+            return Ok(());
+        }
         (self.sink)(level)?;
         self.summary.made += 1;
         Ok(())

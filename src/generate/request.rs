@@ -3,7 +3,8 @@
 use std::ops::RangeInclusive;
 
 use crate::diagnostic::Diagnostic;
-use crate::model::State;
+use crate::file::PuzzleFile;
+use crate::model::{State, Target};
 
 /// What levels to make. Within one release, the same request gives the same levels on every platform.
 #[derive(Clone, Debug)]
@@ -17,7 +18,18 @@ pub struct LevelRequest {
     pub(super) no_mirrors: bool,
     pub(super) not_greedy: bool,
     pub(super) existing: Vec<State>,
+    /// The keys of a file's `[require]` that the levels must meet, beside the options.
+    pub(crate) required: Required,
+    /// The solvable cases that the levels will follow, each with its target.
+    pub(crate) earlier: Vec<(State, Target)>,
     pub(crate) seed: u64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Required {
+    pub no_mirrors: bool,
+    pub not_greedy: bool,
+    pub rising: bool,
 }
 
 impl LevelRequest {
@@ -32,6 +44,8 @@ impl LevelRequest {
             no_mirrors: false,
             not_greedy: false,
             existing: Vec::new(),
+            required: Required::default(),
+            earlier: Vec::new(),
             seed: 0,
         }
     }
@@ -79,6 +93,25 @@ impl LevelRequest {
         self
     }
 
+    /// Only levels that meet the `no_mirrors`, `not_greedy` and `rising` of the file's `[require]`.
+    pub fn meeting(mut self, file: &PuzzleFile) -> Self {
+        let required = &file.requirements;
+        self.required = Required {
+            no_mirrors: required.no_mirrors.is_some(),
+            not_greedy: required.not_greedy.is_some(),
+            rising: required.rising.is_some(),
+        };
+        self
+    }
+
+    /// The same for levels with this `target` that will follow the file's own cases, and repeat none of them.
+    pub fn following(mut self, file: &PuzzleFile, target: &Target) -> Self {
+        let cases = file.cases().iter();
+        let solvable = cases.clone().filter(|case| case.expect.is_some());
+        self.earlier = solvable.map(|case| (case.start.clone(), case.target.clone())).collect();
+        self.meeting(file).existing(cases.filter(|case| case.target == *target).map(|case| case.start.clone()))
+    }
+
     /// Sets the seed.
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = seed;
@@ -87,6 +120,14 @@ impl LevelRequest {
 
     pub(super) fn cost_range(&self) -> RangeInclusive<u64> {
         self.costs.clone().unwrap_or(0..=u64::MAX)
+    }
+
+    pub(super) fn rejects_mirrors(&self) -> bool {
+        self.no_mirrors || self.required.no_mirrors
+    }
+
+    pub(super) fn rejects_greedy(&self) -> bool {
+        self.not_greedy || self.required.not_greedy
     }
 
     /// Fails if the options contradict one another.

@@ -75,8 +75,8 @@ fn explain(request: &LevelRequest, shortfall: &Shortfall) -> String {
     };
     let options = [
         ("--unique", ruled_out.not_unique),
-        ("--not-greedy", ruled_out.greedy),
-        ("--no-mirrors", ruled_out.mirrors),
+        (if request.required.not_greedy { "the file's `not_greedy`" } else { "--not-greedy" }, ruled_out.greedy),
+        (if request.required.no_mirrors { "the file's `no_mirrors`" } else { "--no-mirrors" }, ruled_out.mirrors),
         ("the file's own cases", ruled_out.existing),
     ];
     for (option, count) in options {
@@ -87,6 +87,10 @@ fn explain(request: &LevelRequest, shortfall: &Shortfall) -> String {
         }
     }
     match kind {
+        LevelKind::Solvable if request.required.rising && !request.earlier.is_empty() => {
+            let cost = if request.costs.is_some() { "--cost and " } else { "" };
+            format!("{note}; {cost}the file's `rising` ruled out any other solvable starts")
+        }
         LevelKind::Solvable if request.costs.is_some() => note + "; --cost ruled out the other solvable starts",
         LevelKind::OfCost(_) => note + "; --ramp allows no other cost there",
         LevelKind::Unsolvable if options.iter().all(|&(_, count)| count == 0) => {

@@ -81,6 +81,45 @@ fn each_run_adds_new_levels_or_else_none() {
 }
 
 #[test]
+fn new_levels_meet_the_requirements_of_the_file() {
+    for key in ["no_mirrors", "not_greedy", "rising"] {
+        let folder = Folder::with(&[("a.toml", &format!("{BOARD}[require]\n{key} = true\n"))]);
+        for (format, field) in [("csv", "expect"), ("json", "cost")] {
+            let levels = folder.run(&format!("generate a.toml --count 40 --format {format}")).exits(0).stdout;
+            folder.write(&format!("levels.{format}"), levels);
+            folder.run(&format!("check a.toml --levels levels.{format} --expect-field {field}")).exits(0);
+        }
+        for options in ["--cost 2..4 --count 12", "--cost 3..6 --count 4 --ramp", "--count 3"] {
+            folder.run(&format!("generate a.toml {options} --append")).exits(0);
+        }
+        assert!(folder.run("check a.toml").exits(0).stdout.contains("19 of 19"), "{key}");
+    }
+}
+
+#[test]
+fn rising_levels_follow_the_last_solvable_case() {
+    // Half of the states are solvable. The first case takes 4 presses, and only 5 other starts take as many or more.
+    let cases = "case = [{ start = '1 3 0' }, { start = '0 0 1', expect = 'unsolvable' }]";
+    let file = format!("modulus = [4, 4, 2]\nmatrix = [[1, 0, 0], [0, 1, 0]]\n{cases}\n[require]\nrising = true\n");
+    let folder = Folder::with(&[("a.toml", &file)]);
+    folder.run("generate a.toml --cost 1..3 --append").exits(2).says("its last solvable case costs 4");
+    folder.run("generate a.toml --count 6 --append").exits(1).says("only 5 such levels").says("`rising`");
+    assert_eq!(folder.read("a.toml"), file.as_bytes());
+    folder.run("generate a.toml --count 8 --unsolvable 3 --append").exits(0);
+    assert!(folder.run("check a.toml").exits(0).stdout.contains("10 of 10"));
+}
+
+#[test]
+fn no_level_mirrors_a_case_with_another_target() {
+    let case = "[[case]]\nstart = '0 2'\ntarget = '1 0'\n";
+    let file = format!("modulus = 3\nmatrix = [[1, 0], [0, 1]]\ntarget = '0 1'\n[require]\nno_mirrors = true\n{case}");
+    let folder = Folder::with(&[("a.toml", &file)]);
+    folder.run("generate a.toml --count 9 --append").exits(1).says("the file's `no_mirrors` ruled out 1");
+    folder.run("generate a.toml --count 8 --append").exits(0);
+    folder.run("check a.toml").exits(0);
+}
+
+#[test]
 fn levels_keep_their_target_in_tables_in_a_list_and_in_json() {
     let file = "modulus = 7\nmatrix = [[1, 0], [0, 1]]\n";
     for target in ["1", "1?", "[1,2]", "same", "{0=[1,2]}", "{0={min=1,max=2},1=3}", "[{0=1},{1=2}]", "['1?',{1=2}]"] {

@@ -83,16 +83,16 @@ fn cost_range(text: &str) -> Result<RangeInclusive<u64>, &'static str> {
 
 impl Args {
     fn request(&self, file: &PuzzleFile, target: &Target) -> LevelRequest {
-        // Only these levels are meant to join the file's own.
-        let joined = if self.append || self.format == Some(Format::Toml) { file.cases() } else { &[] };
         let request = LevelRequest::new(self.count.unwrap_or(self.unsolvable.max(1)))
             .unsolvable(self.unsolvable)
             .ramp(self.ramp)
             .unique(self.unique)
             .no_mirrors(self.no_mirrors)
             .not_greedy(self.not_greedy)
-            .existing(joined.iter().filter(|case| case.target() == target).map(|case| case.start().clone()))
             .seed(self.seed);
+        // Only these levels are meant to join the file's own.
+        let joins = self.append || self.format == Some(Format::Toml);
+        let request = if joins { request.following(file, target) } else { request.meeting(file) };
         match &self.cost {
             Some(costs) => request.cost(costs.clone()),
             None => request,
