@@ -14,6 +14,7 @@ mod race;
 mod route;
 mod runs;
 mod shares;
+mod terms;
 mod theory;
 
 use std::sync::atomic::AtomicU64;
@@ -28,8 +29,8 @@ pub(crate) use collected::{Collected, Renderer};
 use engines::Engines;
 pub(crate) use estimate::Size;
 use findings::{Findings, Question};
-use race::Terms;
 use route::{Request, Route};
+use terms::Terms;
 
 /// How many shapes of target stay prepared.
 const SHAPES_KEPT: usize = 4;

@@ -4,34 +4,19 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use super::answer::Engine;
 use super::contenders::Contender;
-use super::engines::Engines;
-use super::findings::{Findings, Question};
+use super::findings::Findings;
 use super::lookout::Lookout;
+use super::terms::Terms;
 use super::theory::Decision;
-use crate::budget::{Budget, Limit, UNLIMITED};
+use crate::budget::{Limit, UNLIMITED};
 use crate::diagnostic::Error;
 use crate::engine::Report;
 use crate::model::Outcome;
-use crate::problem::{Ordered, Problem};
+use crate::problem::Problem;
 use crate::schedule::{self, Contest};
 use crate::scout::FIRST_SOLUTION;
 use crate::tuning::{BRIEF_WORK, ENGINE_FIRST_ROUND, ENGINE_GROWTH, ENGINE_ROUND_DIVISOR};
 use crate::verify::Checker;
-
-/// The terms of a race. They are fixed before its first turn, so nothing that a turn changes can upset it.
-#[derive(Clone, Copy)]
-pub(super) struct Terms<'a> {
-    pub engines: &'a Engines,
-    pub budget: &'a Budget,
-    pub question: Question<'a>,
-    pub contenders: &'static [Contender],
-    /// The engine that lists cheapest solutions, and how many.
-    pub listing: Option<(Engine, usize)>,
-    /// The problem, if some solution is looked for between the turns. Even an engine with no rival then has turns.
-    pub scouted: Option<&'a Ordered>,
-    /// Tells whether an unproved outcome will do, once [`BRIEF_WORK`] is spent. Without it none does.
-    pub is_enough: Option<&'a dyn Fn(&Outcome) -> bool>,
-}
 
 /// A race after its first turn.
 pub(super) struct Standing {

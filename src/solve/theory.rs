@@ -1,7 +1,7 @@
 //! What group theory says of a start, before and beside the engines.
 
 use super::findings::Question;
-use super::race::Terms;
+use super::terms::Terms;
 use crate::diagnostic::Error;
 use crate::group::{GROUP_THEORY, Group, Verdict};
 use crate::model::{Outcome, PieceProof};
