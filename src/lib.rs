@@ -79,7 +79,7 @@
 //!
 //! # The commands
 //!
-//! The command-line tool and the browser app use nothing but this API.
+//! The command-line tool, the browser app and the Python package use nothing but this API.
 //!
 //! | Command | Asks | And prints with `render::` |
 //! |---|---|---|

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import operator
-from collections.abc import Iterable, Mapping
+import re
+import sys
+from collections.abc import Iterable, Mapping, Reversible
 from collections.abc import Set as AbstractSet
 from typing import Any, Literal, SupportsFloat, SupportsIndex, TypeAlias, TypedDict
 
@@ -46,8 +49,24 @@ def optional_whole(value: Any, name: str, least: int = 0, most: int = MAX_U64) -
     return None if value is None else whole(value, name, least, most)
 
 
+def is_list(value: object) -> bool:
+    """Whether it gives its items in an order. Text, a dict and a table give something else than their items."""
+    if isinstance(value, AbstractSet):
+        return isinstance(value, Reversible)
+    is_other = isinstance(value, str | bytes | bytearray | Mapping) or hasattr(value, "columns")
+    return isinstance(value, Iterable) and not is_other and getattr(value, "ndim", 1) > 0
+
+
+def _items(value: object, name: str) -> list[Any]:
+    """As lists, text and numbers."""
+    items = json.loads(_native.to_json(value, name))
+    if not isinstance(items, list):
+        raise bad_input(f"{name} must be a list, not {type(value).__name__}")
+    return items
+
+
 def pair(value: Any, name: str, example: str) -> tuple[Any, Any]:
-    items = () if isinstance(value, str | bytes) or not isinstance(value, Iterable) else tuple(value)
+    items = tuple(value) if is_list(value) else ()
     if len(items) != 2:
         raise bad_input(f"{name} must be a pair such as {example}, not {value!r}")
     return items
@@ -60,22 +79,23 @@ def refuse_unknown(keywords: Mapping[str, object], known: frozenset[str]) -> Non
 
 def limits(given: Limits) -> _native.Limits:
     refuse_unknown(given, Limits.__optional_keys__)
-    time = given.get("time_limit")
-    if time is not None and not (isinstance(time, SupportsFloat) and float(time) >= 0):
+    time: Any = given.get("time_limit")
+    is_number = isinstance(time, SupportsFloat) and not isinstance(time, str) and not is_list(time)
+    if time is not None and not (is_number and time >= 0):
         raise bad_input(f"time_limit must be a number of seconds, from 0 up, not {time!r}")
     return _native.Limits(
-        None if time is None else float(time),
+        None if time is None else float(min(time, MAX_U64)),
         optional_whole(given.get("memory_limit"), "memory_limit"),
         optional_whole(given.get("threads"), "threads", 1, MAX_THREADS),
     )
 
 
 def target(value: State | None) -> str | None:
-    return None if value is None else _native.to_json(value, "target", is_state=True)
+    return None if value is None else _native.to_json(value, "target")
 
 
 def moves(value: Moves) -> list[tuple[str, int | None]]:
-    if isinstance(value, AbstractSet | Mapping) or not isinstance(value, Iterable):
+    if not (isinstance(value, str) or is_list(value)):
         raise bad_input(f"moves must be text or a list, not {type(value).__name__}")
     return [_move(item) for item in ([value] if isinstance(value, str) else value)]
 
@@ -88,15 +108,34 @@ def _move(item: Any) -> tuple[str, int | None]:
     if isinstance(item, Mapping) and item.keys() == {"switch", "times"}:
         item = item["switch"], item["times"]
     switch, times = pair(item, "a move", "('red', 2)")
-    return str(switch), whole(times, "a move's presses", -MAX_I64, MAX_I64)
+    name = switch if isinstance(switch, str) else str(whole(switch, "a switch that is no text"))
+    return name, whole(times, "a move's presses", -MAX_I64, MAX_I64)
 
 
 def counts(value: Iterable[Any]) -> list[int]:
     """Flat, or in the rows of a board."""
-    if isinstance(value, str | AbstractSet | Mapping) or not isinstance(value, Iterable):
-        raise bad_input(f"counts must be a list of numbers, not {type(value).__name__}")
-    rows = (item if isinstance(item, Iterable) else [item] for item in value)
+    rows = (item if isinstance(item, list) else [item] for item in _items(value, "counts"))
     return [whole(count, "a count", -MAX_I64, MAX_I64) for row in rows for count in row]
+
+
+def faces(value: str | Iterable[str | int]) -> str:
+    """As the command takes them."""
+    if isinstance(value, str):
+        return value
+    names = [
+        face if isinstance(face, str) else str(whole(face, "a face that is no text", -MAX_I64))
+        for face in _items(value, "faces")
+    ]
+    for name in names:
+        # Joined to the others, it would be no face or several.
+        if not re.fullmatch(r"[^\s,;/|\[\](){}]+", name):
+            raise bad_input(f"the face {name!r} is empty or holds a separator", "bad-face")
+    return " ".join(names)
+
+
+def solutions(value: object) -> int | None:
+    is_all = isinstance(value, str) and value.lower() == "all"
+    return sys.maxsize if is_all else optional_whole(value, "solutions", 1, sys.maxsize)
 
 
 def costs(value: Cost) -> tuple[int, int]:
@@ -108,6 +147,6 @@ def costs(value: Cost) -> tuple[int, int]:
             raise bad_input("a range of costs must have the step 1")
         least, most = value.start, value.stop - 1
     else:
-        least, most = pair(value, "cost", "(3, 9)") if isinstance(value, Iterable) else (value, value)
+        least, most = pair(value, "cost", "(3, 9)") if is_list(value) else (value, value)
     least = 0 if least is None else whole(least, "cost")
     return least, MAX_U64 if most is None else whole(most, "the highest cost", least)

@@ -6,7 +6,7 @@ import json
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, SupportsIndex, TypedDict
 
 from . import _arguments, _native
@@ -54,7 +54,7 @@ class Puzzle:
 
     def __init__(self, /, **keys: Any) -> None:
         # With a key to a line, an error can show just that key.
-        lines = (f"\n{json.dumps(key)}: {_native.to_json(value, f'`{key}`', False)}" for key, value in keys.items())
+        lines = (f"\n{json.dumps(key)}: {_native.key_to_json(key, value)}" for key, value in keys.items())
         self.__setstate__(Recipe(f"{{{','.join(lines)}\n}}".encode(), "<keys>", is_json=True))
         _warn(self._file.warnings())
 
@@ -119,7 +119,7 @@ class Puzzle:
         **limits: Unpack[Limits],
     ) -> Answer:
         """Finds the cheapest solution, or proves that there is none. A limit gives the status `stopped`."""
-        most = sys.maxsize if solutions == "all" else optional_whole(solutions, "solutions", 1, sys.maxsize)
+        most = _arguments.solutions(solutions)
         wishes = {"solutions": most, "explain": bool(explain), "steps": bool(steps), "stats": bool(stats)}
         target_json = _arguments.target(target)
         level = self._level(start, target_json, case, scramble)
@@ -135,7 +135,7 @@ class Puzzle:
         **limits: Unpack[Limits],
     ) -> list[Answer]:
         """An answer for each start, in order. It is far faster than a loop, since they share their work."""
-        if isinstance(starts, str | bytes | Mapping) or not isinstance(starts, Iterable) or hasattr(starts, "columns"):
+        if not _arguments.is_list(starts):
             raise bad_input(f"starts must be a list or an array of states, not {type(starts).__name__}")
         target_json = _arguments.target(target)
         found = _native.solve_many(self._file, starts, target_json, engine, _arguments.limits(limits))
@@ -282,7 +282,7 @@ def _read(recipe: Recipe, changes: Changes) -> Puzzle:
         rows, columns = (whole(side, "a side", 1, sys.maxsize) for side in _arguments.pair(size, "size", "(6, 8)"))
         recipe = recipe._replace(size=(rows, columns))
     if (faces := changes.get("faces")) is not None:
-        recipe = recipe._replace(faces=faces if isinstance(faces, str) else " ".join(map(str, faces)))
+        recipe = recipe._replace(faces=_arguments.faces(faces))
     modulus = optional_whole(changes.get("modulus"), "modulus", 2, 2**31 - 1)
     memory_limit = optional_whole(changes.get("memory_limit"), "memory_limit")
     puzzle = Puzzle.__new__(Puzzle)

@@ -25,7 +25,7 @@ mod _native {
     #[pymodule_export]
     use crate::reports::{analyze, check, diff, generate, verify};
     #[pymodule_export]
-    use crate::values::to_json;
+    use crate::values::{key_to_json, to_json};
     #[pymodule_export]
     use crate::work::Limits;
 

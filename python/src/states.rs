@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use clocksolve::{Error, Move, Puzzle, State, Target};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyString};
+use pyo3::types::{PyFloat, PyInt, PyString};
 use serde_json::value::RawValue;
 
 use crate::errors::{bad_input, bug, exception_in};
@@ -17,6 +17,9 @@ fn read_json<T>(json: &str, name: &str, read: impl FnOnce(&RawValue) -> Result<T
 }
 
 pub fn read_target(puzzle: &Puzzle, json: &str) -> PyResult<Target> {
+    if let Ok(text) = serde_json::from_str::<String>(json) {
+        return puzzle.parse_target(&text).map_err(|error| exception_in(error, "target", &text));
+    }
     read_json(json, "target", |value| puzzle.target_from_json(value))
 }
 
@@ -27,7 +30,7 @@ pub fn read_state(puzzle: &Puzzle, value: &Bound<PyAny>, name: &str) -> PyResult
         let text = text.to_str()?;
         return puzzle.parse_state(text).map_err(|error| exception_in(error, name, text));
     }
-    let json = to_json(value, name, true)?;
+    let json = to_json(value, name)?;
     if !json.starts_with('{') {
         return read_json(&json, name, |value| puzzle.state_from_json(value));
     }
@@ -42,19 +45,34 @@ pub fn read_states(puzzle: &Puzzle, values: &Bound<PyAny>) -> PyResult<Vec<State
         values.py().check_signals()?;
         let value = unwrapped(&value?)?;
         let mut quick = QuickReader { puzzle, positions: Vec::with_capacity(puzzle.clocks().len()) };
-        let is_usual = quick.read(&value).is_some();
-        if is_usual && quick.positions.len() == puzzle.clocks().len() {
+        if quick.read(&value).is_some() && quick.positions.len() == puzzle.clocks().len() {
             states.push(State::new(quick.positions));
             continue;
         }
         let name = format!("starts[{index}]");
         // One state that is given for a list of them would be read as many, each with all clocks alike.
-        if !is_list(&value) && (quick.positions.len() == 1 && is_usual || value.extract::<f64>().is_ok()) {
-            return Err(bad_input("bad-state", format!("{name} is a single face; give a list of whole states")));
+        let single_face = || bad_input("bad-state", format!("{name} is a single face; give a list of whole states"));
+        if puzzle.clocks().len() > 1 && (value.is_instance_of::<PyInt>() || value.is_instance_of::<PyFloat>()) {
+            return Err(single_face());
         }
-        states.push(read_state(puzzle, &value, &name)?);
+        let state = read_state(puzzle, &value, &name)?;
+        if let Ok(text) = value.cast::<PyString>()
+            && is_one_face_for_all(puzzle, text.to_str()?, &state)
+        {
+            return Err(single_face());
+        }
+        states.push(state);
     }
     Ok(states)
+}
+
+/// Whether `text`, which was read as `state`, is too short without that rule. In brackets it doesn't hold.
+fn is_one_face_for_all(puzzle: &Puzzle, text: &str, state: &State) -> bool {
+    let mut faces = puzzle.clocks().zip(state.positions()).map(|(clock, &position)| clock.face(position));
+    let first = faces.next().unwrap_or_default();
+    // This spares nearly every state a second reading.
+    let are_alike = faces.all(|face| face == first || face.to_lowercase() == first.to_lowercase());
+    are_alike && puzzle.parse_state(&format!("[{text}]")).is_err()
 }
 
 /// Reads the usual states many times faster than the library's general reader: faces in one line of text, in a

@@ -23,26 +23,63 @@ pub fn is_list(value: &Bound<PyAny>) -> bool {
     value.is_instance_of::<PyList>() || value.is_instance_of::<PyTuple>()
 }
 
-/// `name` says what the value is, in an error. `is_state` holds for a target too.
+/// A state, a target or a list of numbers. `name` says what it is, in an error.
 #[pyfunction]
-pub fn to_json(value: &Bound<PyAny>, name: &str, is_state: bool) -> PyResult<String> {
-    let mut writer = Writer { name, is_state, text: String::new(), depth: 0 };
-    writer.write(value, false)?;
-    Ok(writer.text)
+pub fn to_json(value: &Bound<PyAny>, name: &str) -> PyResult<String> {
+    Writer::json(value, name, Booleans::Numbers)
+}
+
+/// The value of a file's top-level `key`.
+#[pyfunction]
+pub fn key_to_json(key: &str, value: &Bound<PyAny>) -> PyResult<String> {
+    Writer::json(value, &format!("`{key}`"), Booleans::ByKey.under(key))
+}
+
+/// What `False` and `True` stand for. Where clocks are listed they are kept, and so refused: as numbers, a mask
+/// would be taken for clocks 0 and 1.
+#[derive(Clone, Copy, PartialEq)]
+enum Booleans {
+    /// Faces or steps, 0 and 1.
+    Numbers,
+    /// The same, but only inside a list or a dict. A bare one is no pattern.
+    NumbersInside,
+    /// Themselves, until a key says otherwise.
+    ByKey,
+    /// Themselves, since the keys here are the user's names.
+    Kept,
+}
+
+impl Booleans {
+    fn under(self, key: &str) -> Self {
+        match (self, key) {
+            (Self::ByKey, "start" | "target" | "faces" | "matrix" | "seen" | "set" | "step") => Self::Numbers,
+            (Self::ByKey, "avoid" | "if" | "targets") => Self::NumbersInside,
+            (Self::ByKey, "captions" | "let" | "switches") => Self::Kept,
+            _ => self.inside(),
+        }
+    }
+
+    fn inside(self) -> Self {
+        if self == Self::NumbersInside { Self::Numbers } else { self }
+    }
 }
 
 struct Writer<'a> {
     name: &'a str,
-    is_state: bool,
     text: String,
     depth: usize,
 }
 
 impl Writer<'_> {
-    fn write(&mut self, value: &Bound<PyAny>, is_in_list: bool) -> PyResult<()> {
+    fn json(value: &Bound<PyAny>, name: &str, booleans: Booleans) -> PyResult<String> {
+        let mut writer = Writer { name, text: String::new(), depth: 0 };
+        writer.write(value, booleans)?;
+        Ok(writer.text)
+    }
+
+    fn write(&mut self, value: &Bound<PyAny>, booleans: Booleans) -> PyResult<()> {
         let value = &unwrapped(value)?;
-        // In a state or a list, booleans are lamps or wires. Elsewhere they are the value of a key such as `wrap`.
-        if value.is_instance_of::<PyBool>() && !is_in_list && !self.is_state {
+        if value.is_instance_of::<PyBool>() && booleans != Booleans::Numbers {
             self.text += &value.is_truthy()?.to_string();
         } else if value.is_none() {
             self.text += "null";
@@ -62,22 +99,32 @@ impl Writer<'_> {
         } else if !is_list(value)
             && let Ok(table) = value.cast::<PyMapping>()
         {
-            self.write_table(table)?;
+            self.write_table(table, booleans)?;
         } else {
-            self.write_list(value)?;
+            self.write_list(value, booleans.inside())?;
         }
         Ok(())
     }
 
-    fn write_table(&mut self, table: &Bound<PyMapping>) -> PyResult<()> {
+    fn write_table(&mut self, table: &Bound<PyMapping>, booleans: Booleans) -> PyResult<()> {
         self.write_between(['{', '}'], table.items()?.as_any(), |writer, entry| {
             let (key, value): (Bound<PyAny>, Bound<PyAny>) = entry.extract()?;
-            writer.text += &format!("{}: ", json!(key.str()?.to_str()?));
-            writer.write(&value, false)
+            let key = writer.key(&unwrapped(&key)?)?;
+            writer.text += &format!("{}: ", json!(key));
+            writer.write(&value, booleans.under(&key))
         })
     }
 
-    fn write_list(&mut self, list: &Bound<PyAny>) -> PyResult<()> {
+    /// By its value, since `str` spells a member of an enum in another way.
+    fn key(&self, key: &Bound<PyAny>) -> PyResult<String> {
+        if let Ok(text) = key.cast::<PyString>() {
+            return Ok(text.to_str()?.into());
+        }
+        let number = key.extract::<i64>().map_err(|_| self.refusal(&format!("the key {key:?}; give text or a number")));
+        Ok(number?.to_string())
+    }
+
+    fn write_list(&mut self, list: &Bound<PyAny>, booleans: Booleans) -> PyResult<()> {
         if !is_list(list) {
             let kind = list.get_type().name()?;
             if list.hasattr("isdisjoint")? && !list.hasattr("__reversed__")? {
@@ -93,14 +140,14 @@ impl Writer<'_> {
                 return Err(self.refusal(&format!("a value of type {kind}; give text, numbers, lists or dicts")));
             }
         }
-        self.write_between(['[', ']'], list, |writer, item| writer.write(item, true))
+        self.write_between(['[', ']'], list, |writer, item| writer.write(item, booleans))
     }
 
     fn write_between(
         &mut self,
         [open, close]: [char; 2],
         items: &Bound<PyAny>,
-        write_item: fn(&mut Self, &Bound<PyAny>) -> PyResult<()>,
+        write_item: impl Fn(&mut Self, &Bound<PyAny>) -> PyResult<()>,
     ) -> PyResult<()> {
         self.depth += 1;
         self.text.push(open);

@@ -2,6 +2,7 @@
 
 from collections import deque
 from decimal import Decimal
+from enum import Enum
 from pathlib import Path
 
 import numpy as np
@@ -56,6 +57,7 @@ BAD_STATES = [
     (b"1011", "bytes"),
     ({"a": 1}, "each clock one face"),
     ({"e": 1}, "`e`"),
+    ({(0, 0): 1}, "the key"),
     (ENDLESS, "nested"),
 ]
 
@@ -76,11 +78,17 @@ def test_a_bad_state_names_its_fault(square, state, words):
     assert "starts[1]" in str(caught.value)
 
 
-@pytest.mark.parametrize("face", [1, "1", True, np.int64(1), np.True_, np.array(1)], ids=repr)
+@pytest.mark.parametrize("face", [1, "1", " 1\n", "1,", 1.0, True, np.int64(1), np.True_, np.array(1)], ids=repr)
 def test_one_face_stands_for_all_clocks_but_not_among_many_starts(square, face):
     assert square.solve(face).cost == square.solve(0, target=face).cost == 4
     with pytest.raises(PuzzleError, match="single face"):
         square.solve_many([face] * 4)
+
+
+def test_whole_states_are_not_taken_for_single_faces(square):
+    assert [answer.cost for answer in square.solve_many(["1111\n", "11/11", "1 1\n1 1", "[[1, 1], [1, 1]]"])] == [4] * 4
+    dial = Puzzle(clocks=1, modulus=5, switches=[[0]])
+    assert [answer.cost for answer in dial.solve_many([1, "2\n", [3]])] == [4, 3, 2]
 
 
 def test_many_starts_come_from_any_iterable_but_text(square):
@@ -94,7 +102,16 @@ def test_many_starts_come_from_any_iterable_but_text(square):
 
 @pytest.mark.parametrize(
     ("target", "cost"),
-    [([1, None, "?", 1], 2), ("1?/?1", 2), ({"b": 1}, 1), ({2: 1}, 1), ("same", 0), ("= sum(x) == 3", 3)],
+    [
+        ([1, None, "?", 1], 2),
+        ("1?/?1", 2),
+        ({"b": 1}, 1),
+        ({2: 1}, 1),
+        ("{ b = 1 }", 1),
+        ([{"a": 1, "b": 1, "c": 1}, {"c": True, "d": 1}], 2),
+        ("same", 0),
+        ("= sum(x) == 3", 3),
+    ],
 )
 def test_targets(square, target, cost):
     assert square.solve(0, target=target).cost == square.solve_many(["0000"], target=target)[0].cost == cost
@@ -137,6 +154,41 @@ def test_keys_take_pythons_values():
     assert puzzle.solve().presses == [0, 4, 3]
     torus = Puzzle(modulus=2, grid={"rows": 3, "columns": 3, "wrap": np.True_, "self": True})
     assert torus.solve("111/100/100").moves == [("r0c0", 1)]
+
+
+def test_booleans_are_faces_in_every_key_that_holds_faces():
+    light = {"if": {0: False}, "set": {1: True}}
+    puzzle = Puzzle(clocks=2, modulus=2, start=False, target={1: True}, avoid={0: True}, switch=[light])
+    assert puzzle.solve().cost == 1
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"switches": [[True, False]]},
+        {"switches": {"set": np.array([True, False])}},
+        {"switch": [{"clocks": [True, False]}]},
+        {"switch": [{"cycle": [True, False]}]},
+        {"switch": [{"clocks": [0], "if": True}]},
+        {"graph": {"edges": [[True, False]]}},
+    ],
+    ids=repr,
+)
+def test_a_mask_is_not_read_as_clocks_0_and_1(keys):
+    with pytest.raises(PuzzleError, match="true"):
+        Puzzle(clocks=2, modulus=2, **keys)
+
+
+def test_members_of_an_enum_go_by_their_values():
+    red = Enum("Button", {"RED": "red"}, type=str).RED
+    puzzle = Puzzle(clocks=[red], modulus=2, switches={red: [red]})
+    assert puzzle.switches == ["red"] and puzzle.verify([(red, 1)], start={red: 1})
+
+
+def test_counts_and_faces_take_booleans_and_arrays(square):
+    assert square.verify(counts=np.array([[True, False], [True, True]]), start="1011")
+    for faces in [False, True], np.array([0.0, 1.0]):
+        assert clocksolve.load("lights-out", faces=faces).solve(True).cost == 15
 
 
 def test_changes_for_one_run():
@@ -196,6 +248,17 @@ def test_a_switch_may_have_any_name():
         (lambda puzzle: puzzle.verify(start=0), "either moves or counts"),
         (lambda _: clocksolve.load("hanoi").verify(counts=[]), "order of presses"),
         (lambda _: clocksolve.load("lights-out", size=5), "pair"),
+        (lambda _: clocksolve.load("lights-out", size={4, 3}), "pair"),
+        (lambda _: clocksolve.load("lights-out", faces={"off", "on"}), "no order"),
+        (lambda _: clocksolve.load("lights-out", faces=b"-x"), "bytes"),
+        (lambda _: clocksolve.load("lights-out", faces=["", "dark red"]), "separator"),
+        (lambda puzzle: puzzle.solve_many({"0001", "1111"}), "not set"),
+        (lambda puzzle: puzzle.solve(0, solutions=np.array([1, 2])), "whole number"),
+        (lambda puzzle: puzzle.solve(0, time_limit=np.array([1, 2])), "number of seconds"),
+        (lambda puzzle: puzzle.verify(counts=b"1011", start=0), "bytes"),
+        (lambda puzzle: puzzle.verify(counts=[{1, 0}, {1, 0}], start=0), "no order"),
+        (lambda puzzle: puzzle.verify(counts=[{0: 1, 1: 1}] * 2, start=0), "whole number"),
+        (lambda puzzle: puzzle.verify([{1: 3, 2: 1}], start=0), "pair"),
     ],
 )
 def test_bad_arguments(square, call, words):

@@ -41,13 +41,20 @@ impl Puzzle {
         self.read(&document, |scope| scope.state(Field::new(document.root())))
     }
 
-    /// Reads what a file's `target` may be, written in JSON. Null in a list leaves a clock free.
+    /// Reads what a file's `target` may be, or a list of tables of which any will do, written in JSON. Null in a
+    /// list leaves a clock free.
     ///
     /// # Errors
     /// [`Error::Invalid`], with spans in `value`.
     pub fn target_from_json(&self, value: &RawValue) -> Result<Target, Error> {
         let document = Document::from_json(value.get())?;
-        self.read(&document, |scope| scope.goal(Some(Field::new(document.root())), None))
+        self.read(&document, |scope| {
+            let (reader, list) = (scope.reader, Field::<Vec<shape::Pattern>>::new(document.root()));
+            match reader.kind(list).is_list() && reader.items(list).any(|item| reader.kind(item) == Kind::Table) {
+                true => scope.goal(None, Some(list)),
+                false => scope.goal(Some(Field::new(document.root())), None),
+            }
+        })
     }
 
     /// A pattern or a formula, or a list of them, as a file would write it.
