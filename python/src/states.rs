@@ -85,7 +85,8 @@ struct QuickReader<'a> {
 impl QuickReader<'_> {
     fn read(&mut self, value: &Bound<PyAny>) -> Option<()> {
         if let Ok(text) = value.cast::<PyString>() {
-            return text.to_str().ok()?.split(' ').filter(|face| !face.is_empty()).try_for_each(|face| self.push(face));
+            let faces = text.to_str().ok()?.trim_ascii_end().split(' ');
+            return faces.filter(|face| !face.is_empty()).try_for_each(|face| self.push(face));
         }
         if !is_list(value) {
             return None;
