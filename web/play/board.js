@@ -2,6 +2,7 @@
 
 import { Cell } from "./cell.js";
 import { element, roveFocus, styled } from "./dom.js";
+import { foldingOf } from "./folding.js";
 import { centreIn } from "./motion.js";
 import { faceOf } from "./words.js";
 
@@ -13,8 +14,6 @@ import { faceOf } from "./words.js";
 /** A board with more clocks is drawn in patches of so many, each when it comes into sight. */
 const MAX_UNPATCHED = 400;
 const PATCH = 32;
-/** On a narrow screen, a row of more dials than this is folded. */
-const LONGEST_NARROW_ROW = 4;
 
 /**
  * A line between the centres of two clocks.
@@ -65,10 +64,14 @@ export class Board {
 
     const board = element("div", { class: `board ${picture.tiling}`, role: "group", "aria-label": "Board" });
     this.#board = board;
-    for (const { text, x, y, width, height } of picture.captions) {
-      board.append(styled(element("span", { class: "caption" }, text), { x, y, wide: width, tall: height }));
-    }
-    board.append(...this.pegs, ...picture.edges.map(([from, to]) => edgeBetween(clocks[from], clocks[to])));
+    const captions = picture.captions.map(({ text, x, y, width, height }) =>
+      styled(element("span", { class: "caption" }, text), { x, y, wide: width, tall: height }),
+    );
+    board.append(
+      ...captions,
+      ...this.pegs,
+      ...picture.edges.map(([from, to]) => edgeBetween(clocks[from], clocks[to])),
+    );
     for (const { text, x, y } of picture.labels) {
       board.append(styled(element("span", { class: "ruler", "aria-hidden": "true" }, text), { x, y }));
     }
@@ -79,7 +82,7 @@ export class Board {
       "name-lines": picture.name_lines,
     });
     if (clocks.length > MAX_UNPATCHED) this.#addPatches();
-    else this.#addCells();
+    else this.#addCells(captions);
 
     // Asking the browser for the places would make it lay out every patch.
     const pressable = [...clocks.keys()].filter(isButton);
@@ -88,20 +91,18 @@ export class Board {
     roveFocus(board, buttons, staysPut ? (index) => clocks[pressable[index]].picture : undefined);
   }
 
-  #addCells() {
-    const { clocks, picture } = this.#puzzle;
+  /** @param {HTMLElement[]} captions */
+  #addCells(captions) {
     for (const cell of this.#cells) cell.draw();
     this.#board.append(...this.controls);
 
-    const longest = Math.max(LONGEST_NARROW_ROW, Math.ceil(Math.sqrt(clocks.length)));
-    const rows = Math.ceil(clocks.length / longest);
-    const columns = Math.ceil(clocks.length / rows);
-    if (!picture.folds || picture.edges.length > 0 || picture.width <= columns) return;
-    const pitch = picture.height / new Set(clocks.map((clock) => clock.picture.y)).size;
+    const folding = foldingOf(this.#puzzle);
+    if (!folding) return;
     this.element.classList.add("folds");
-    styled(this.element, { "narrow-width": columns, "narrow-height": rows * pitch });
-    for (const [index, control] of this.controls.entries()) {
-      styled(control, { "narrow-x": (index % columns) + 0.5, "narrow-y": Math.floor(index / columns) * pitch + 0.5 });
+    styled(this.element, { "narrow-width": folding.width, "narrow-height": folding.height });
+    const centres = [...folding.clocks, ...folding.captions];
+    for (const [index, part] of [...this.controls, ...captions].entries()) {
+      styled(part, { "narrow-x": centres[index].x, "narrow-y": centres[index].y });
     }
   }
 

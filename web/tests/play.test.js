@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { bundled, open, verdict } from "./app.js";
-import { LAPTOP, faces, linkTo } from "./browser.js";
+import { LAPTOP, PHONE, faces, linkTo } from "./browser.js";
 import { Random } from "./random.js";
 
 test("Next move, a press and Next move again give a hint for the new board", async (t) => {
@@ -69,4 +69,29 @@ test("on a phone, eight dials take two rows, and their badges leave the faces cl
   assert.ok(dials.every(({ width }) => width > 70));
   assert.equal(badges.length, 8);
   assert.ok(badges.every((badge, dial) => badge.bottom <= numbers[dial].top));
+});
+
+test("on a phone, captioned panels of dials close up, and stack where that makes the dials larger", async (t) => {
+  const boxes = (page, selector) =>
+    page.$$eval(selector, (all) => all.map((at) => at.getBoundingClientRect().toJSON()));
+  const holds = (panel) => (dial) =>
+    dial.left >= panel.left && dial.right <= panel.right && dial.top >= panel.top && dial.bottom <= panel.bottom;
+  const rows = `modulus = 12
+clocks = ["a", "b", "c", "d", "e", "f", "g", "h"]
+layout = "a b c d . e f g h"
+start = 1
+captions = { Right = ["e", "f", "g", "h"], Left = ["a", "b", "c", "d"] }
+switch = [{ clocks = ["a", "b", "c", "d", "e", "f", "g", "h"] }]`;
+  // Side by side as laid out, these have 45 and 35 pixels.
+  for (const [file, least, counts] of [
+    [bundled("rubiks-clock"), 50, [9, 5]],
+    [rows, 70, [4, 4]],
+  ]) {
+    const page = await open(t, linkTo(file), { ...PHONE, viewport: { width: 360, height: 780 } });
+    await verdict(page);
+    const [dials, panels] = [await boxes(page, ".clock"), await boxes(page, ".caption")];
+    assert.ok(dials[0].width > least, `${dials[0].width} pixels`);
+    const held = panels.map((panel) => dials.filter(holds(panel)).length);
+    assert.deepEqual(held, counts);
+  }
 });

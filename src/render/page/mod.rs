@@ -17,7 +17,7 @@ use crate::{Challenge, PuzzleFile};
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 const STYLE: &str = concat!(include_str!("../../../web/play/base.css"), include_str!("../../../web/play/board.css"));
 /// The last one starts the page.
-const MODULES: [&str; 20] = [
+const MODULES: [&str; 21] = [
     include_str!("../../../web/play/puzzle.js"),
     include_str!("../../../web/play/values.js"),
     include_str!("../../../web/play/setting.js"),
@@ -33,6 +33,7 @@ const MODULES: [&str; 20] = [
     include_str!("../../../web/play/guide.js"),
     include_str!("../../../web/play/dom.js"),
     include_str!("../../../web/play/cell.js"),
+    include_str!("../../../web/play/folding.js"),
     include_str!("../../../web/play/board.js"),
     include_str!("../../../web/play/controls.js"),
     include_str!("../../../web/play/hand.js"),
