@@ -42,7 +42,7 @@ export class Gestures {
   #near = new Map();
   /** @type {number[]} Those that may be found through any. */
   #roaming = [];
-  /** @type {Set<number>} The switches that can be played on the board, other than those that sit on it. */
+  /** @type {Set<number>} The switches that need no button, other than those that sit on the board. */
   #found = new Set();
 
   /** @param {Puzzle} puzzle */
@@ -65,7 +65,7 @@ export class Gestures {
     for (const index of loose.filter((index) => !this.#found.has(index))) {
       const reach = clocksInReach(switches[index]);
       if (onlySteps(switches[index]) && reach?.size !== 1 && !hasSliders && loose.length <= MAX_BUTTONS) continue;
-      if (reach?.size !== 0) this.#found.add(index);
+      this.#found.add(index);
       if (!reach) this.#roaming.push(index);
       for (const clock of reach ?? []) {
         if (!this.#near.get(clock)?.push(index)) this.#near.set(clock, [index]);

@@ -191,6 +191,22 @@ test("a switch that only sets faces is pressed, though one of them seems to trav
   assert.match(await status(page), /^Pressed paint/);
 });
 
+test("switches that never move anything are no wall of buttons either", async (t) => {
+  const sliding = `modulus = 2
+start = "100 / 000 / 000"
+target = "000 / 000 / 001"
+grid = { rows = 3, columns = 3, pattern = "none" }
+[[switch]]
+for = "r, c in cells for dr, dc in [(0, 1), (1, 0), (0, -1), (-1, 0)]"
+let = { far = "= min(k for k in range(3) if x[r + (k + 1) * dr, c + (k + 1) * dc] != 0)" }
+if = "= x[r, c] == 1 and far > 0"
+cycle = "= [(r, c), (r + far * dr, c + far * dc)]"`;
+  const page = await open(t, sliding);
+  assert.equal(await page.locator(".switch").count(), 0);
+  await drag(page, clock(page, "r0c0"), clock(page, "r0c2"));
+  assert.equal(await faces(page), "0 0 1 0 0 0 0 0 0");
+});
+
 test("among many switches, taps on the dials narrow the choice down", async (t) => {
   const page = await open(t, "rubiks-clock");
   assert.deepEqual(await page.locator(".caption").allTextContents(), ["Front", "Back, 12 still on top"]);
