@@ -161,6 +161,19 @@ test("a lock has named faces, and a target that is tapped in", async (t) => {
   assert.match(await savedFile(page), /^target = "E N \?"$/m);
 });
 
+test("a face with a leading zero is not taken for one without", async (t) => {
+  const page = await open(t, NEW_LOCK);
+  await page.fill("#dials", "1");
+  await page.selectOption("#faces", "names");
+  await page.fill("#names", "01 10 1");
+  await page.selectOption("#target", "01");
+  await page.click("#add");
+  await page.fill("#after-0-0", "10");
+  await page.click("#finish");
+  assert.equal(await verdict(page), "Total: 2 presses, proved cheapest.");
+  assert.match(await savedFile(page), /target = "01"/);
+});
+
 test("a lock's board is tapped in anew, and stays when a reading is corrected", async (t) => {
   const page = await open(t, NEW_LOCK);
   await page.selectOption("#target", "All 1");

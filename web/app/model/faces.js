@@ -96,7 +96,7 @@ export function facesOf(faces, dial = 0) {
  */
 export function positionOf(faces, text) {
   const wanted = text.trim().replace(/^0+(?=\d+$)/, "");
-  const exact = Math.max(faces.indexOf(text), faces.indexOf(wanted));
+  const exact = faces.indexOf(faces.includes(text.trim()) ? text.trim() : wanted);
   if (exact >= 0) return exact;
   const alike = faces.filter((face) => face.toLowerCase() === wanted.toLowerCase());
   if (alike.length === 1) return faces.indexOf(alike[0]);
