@@ -2,6 +2,7 @@
 
 import { button, element } from "../play/dom.js";
 import { savedGame } from "../play/game.js";
+import { taskOf } from "../play/puzzle.js";
 import { sheet } from "./frame.js";
 import { ledgerOf } from "./model/ledger.js";
 import { questionOf, rulesViewOf, textOf, titleOf, withLevel, withStart } from "./model/work.js";
@@ -54,8 +55,9 @@ export async function openPuzzle(question, signal) {
  * @param {Opened} opened
  */
 function nextLevelOf(visit, question, { puzzle, level }) {
-  const task = (/** @type {typeof level} */ { start, goal, target }) => JSON.stringify([start, goal, target]);
-  const index = puzzle.levels.findIndex((other, index) => index > (question.level ?? 0) && task(other) !== task(level));
+  const index = puzzle.levels.findIndex(
+    (other, index) => index > (question.level ?? 0) && taskOf(other) !== taskOf(level),
+  );
   if (index < 0 || question.start || question.target) return undefined;
   const { name } = puzzle.levels[index];
   const open = () => {

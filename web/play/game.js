@@ -82,16 +82,7 @@ function movesOfSave({ actions, standing }) {
 }
 
 /**
- * The game that a `StoredLedger` has of a level.
- * @param {Puzzle} puzzle
- * @param {Level} level
- */
-export function savedMoves(puzzle, level) {
-  return movesOfSave(readSave(saveKeyOf(puzzle, level)));
-}
-
-/**
- * The same with its history: the moves at the start and after each action, and which of those is the present.
+ * The game that a `StoredLedger` has of a level: the moves at the start and after each action, and which are present.
  * @param {Puzzle} puzzle
  * @param {Level} level
  */

@@ -4,10 +4,10 @@ import { element, fill } from "./dom.js";
 import { StoredLedger } from "./game.js";
 import { Guide } from "./guide.js";
 import { Player } from "./player.js";
-import { parseExactly } from "./puzzle.js";
+import { parseExactly, taskOf } from "./puzzle.js";
 import { fingerprint, recall, remember } from "./store.js";
 
-/** @import { Level, Puzzle } from "./puzzle.js" */
+/** @import { Puzzle } from "./puzzle.js" */
 
 /** @param {Puzzle[]} puzzles */
 function levelList(puzzles) {
@@ -19,14 +19,6 @@ function levelList(puzzles) {
   }
   list.hidden = list.length === 1;
   return list;
-}
-
-/**
- * Equal for two levels that ask the same, as a file's start and one of its cases often do.
- * @param {Level} level
- */
-function taskOf({ start, goal, target }) {
-  return JSON.stringify([start, goal, target]);
 }
 
 /**

@@ -175,3 +175,11 @@ export function solutionOf(puzzle, level) {
 export function leastCost(level) {
   return level.status === "solved" ? (level.cost ?? null) : null;
 }
+
+/**
+ * Equal for two levels that ask the same, as a file's start and one of its cases often do.
+ * @param {Level} level
+ */
+export function taskOf({ start, goal, target }) {
+  return JSON.stringify([start, goal, target]);
+}
