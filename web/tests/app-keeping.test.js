@@ -223,6 +223,45 @@ for (const [how, refuse] of Object.entries(REFUSALS)) {
   });
 }
 
+test("where storage takes a board and then no more, a reload shows the latest", async (t) => {
+  const page = await open(t, linkTo(ROW, "view=board&"));
+  await tapClocks(page, 0);
+  await page.evaluate(REFUSALS.full);
+  await tapClocks(page, 1);
+  await address(page);
+  await page.reload();
+  assert.equal(await shown(page), "0 1 0 1 1");
+});
+
+test("a Home that another tab has outrun opens, removes and puts back the latest board", async (t) => {
+  const page = await open(t, linkTo(ROW, "view=board&"));
+  await settled(page);
+  const home = await secondTab(page, APP);
+  await tapClocks(page, 0);
+  await home.click("#recent .remove");
+  await home.getByText("Put it back").press("Enter");
+  await choose(home, "Puzzle file", "#recent");
+  assert.equal(await faces(home), "0 0 0 1 1");
+
+  await goHome(home);
+  await home.click("#recent .remove");
+  await tapClocks(page, 1);
+  await home.getByText("Put it back").press("Enter");
+  await choose(home, "Puzzle file", "#recent");
+  assert.equal(await faces(home), "0 1 0 1 1");
+});
+
+test("a file is pasted in from Home, played, and listed there", async (t) => {
+  const page = await open(t);
+  await page.getByText("Write or paste one").click();
+  await page.fill("#toml", ROW);
+  await tab(page, "play", "#cost");
+  await press(page, 0);
+  await goHome(page);
+  await choose(page, "Puzzle file", "#recent");
+  assert.equal(await shown(page), "0 0 0 1 1");
+});
+
 test("where storage fills up, an older puzzle gives up its Undo and no board is lost", async (t) => {
   const page = await open(t, linkTo(ROW, "view=board&"));
   await tapClocks(page, 0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3);
@@ -297,6 +336,24 @@ test("the game, the board and the forms that release 2 stored all open, with the
   await page.reload();
   await settled(page);
   assert.equal(await page.locator("#recent .choice, #all-recent").count(), 3);
+});
+
+test("what release 2 stored is taken up later if there is no room for it at first", async (t) => {
+  const page = await open(t, "about:blank");
+  await page.addInitScript((stored) => {
+    if (localStorage.length > 0) return;
+    Object.assign(localStorage, stored);
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = function (key, value) {
+      if (value.length > 100) throw new DOMException("", "QuotaExceededError");
+      setItem.call(this, key, value);
+    };
+  }, STORED_BY_RELEASE_2);
+  await page.goto(APP);
+  await page.getByText("won't store your work").waitFor();
+  await page.reload();
+  await settled(page);
+  assert.equal(await page.locator("#recent .choice").count(), 3);
 });
 
 test("damaged and oversized links get a message, and are not kept", async (t) => {

@@ -26,8 +26,6 @@ import { fileWork, rulesViewOf } from "./work.js";
  * @property {{name: string, isBackwards: boolean, shown: (number | null)[]}[]} presses
  */
 
-const TAKEN_UP = "release 2 taken up";
-
 /**
  * @param {OldLock} old
  * @returns {Lock}
@@ -84,19 +82,19 @@ const READERS = {
 
 /** @param {Shelf} shelf */
 export function takeUpRelease2(shelf) {
-  const keys = Object.keys(READERS).filter((key) => recall(key) !== null);
-  if (keys.length === 0 || recall(TAKEN_UP)) return;
-  for (const key of keys) {
+  for (const [key, read] of Object.entries(READERS)) {
+    const mark = `${key} taken up`;
+    if (recall(key) === null || recall(mark)) continue;
     try {
-      const versions = READERS[key](recall(key));
+      const versions = read(recall(key));
       const [work] = versions.splice(-1);
       const view = work.kind === "file" ? "board" : rulesViewOf(work);
       const project = shelf.begin(work);
       project.backdate(versions, "an earlier change", view);
-      shelf.keep(project);
+      // What there is no room for now is tried again on the next visit.
+      if (shelf.keep(project)) remember(mark, true);
     } catch {
       // It is not what release 2 wrote, so there is nothing to take up.
     }
   }
-  remember(TAKEN_UP, true);
 }

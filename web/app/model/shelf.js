@@ -16,7 +16,7 @@ import { Project } from "./project.js";
  */
 
 /** @typedef {History & Label} Stored */
-/** @typedef {{id: string, key: string}} Ticket By which an entry of the browser's history finds its project. */
+/** @typedef {{id: string, key: string, time: number}} Ticket By which an entry of the browser's history finds its project. */
 /** @typedef {"localStorage" | "sessionStorage"} Area */
 
 const PREFIX = "clocksolve work ";
@@ -97,12 +97,18 @@ export class Shelf {
   /** @returns {Stored[]} The latest first. */
   list() {
     const keys = new Set([...storedKeys(), ...this.#refused.keys()]);
-    const all = [...keys].flatMap((key) => this.#refused.get(key) ?? read("localStorage", key) ?? []);
+    const all = [...keys].flatMap((key) => this.#latest(key) ?? []);
     return all.sort((ours, theirs) => theirs.time - ours.time);
   }
 
-  /** @param {Stored} stored */
-  open(stored) {
+  /** @param {string} key */
+  #latest(key) {
+    return this.#refused.get(key) ?? read("localStorage", key);
+  }
+
+  /** @param {Stored} listed Another tab may have gone on with it since. */
+  open(listed) {
+    const stored = this.#latest(listed.key) ?? listed;
     const [known] = [...this.#open].find(([, { key, stamp }]) => key === stored.key && stamp === stored.stamp) ?? [];
     if (known) return known;
     const id = randomName();
@@ -115,31 +121,41 @@ export class Shelf {
    * @returns {Ticket}
    */
   ticketOf(project) {
-    const { id, key } = this.#labelOf(project);
-    return { id, key };
+    const { id, key, time } = this.#labelOf(project);
+    return { id, key, time };
   }
 
   /**
    * @param {Ticket} ticket
-   * @param {Work} work Serves where nothing was stored.
+   * @param {Work} work Serves where nothing was stored, or only an older version.
    */
-  find({ id, key }, work) {
+  find({ id, key, time }, work) {
     const [known] = [...this.#open].find(([, label]) => label.id === id) ?? [];
-    const unstored = { work, past: [], future: [], key, stamp: "", time: 0, origin: null };
-    return known ?? this.#follow(read("sessionStorage", id) ?? read("localStorage", key) ?? unstored, id);
+    if (known) return known;
+    const stored = read("sessionStorage", id) ?? read("localStorage", key);
+    if (stored && stored.time >= time) return this.#follow(stored, id);
+    return this.#follow({ key, stamp: "", origin: null, ...stored, work, past: [], future: [], time }, id);
   }
 
-  /** @param {Stored} stored */
-  remove({ key }) {
+  /**
+   * @param {Stored} listed
+   * @returns {() => void} Puts back what was removed, unless another tab has stored it again.
+   */
+  remove(listed) {
+    const { key } = listed;
+    const removed = this.#latest(key) ?? listed;
     this.#refused.delete(key);
     write("localStorage", key, null);
+    return () => {
+      if (!this.#latest(key) && !this.#put(removed)) this.#warn("refused");
+    };
   }
 
   /**
    * @param {Stored} stored
    * @returns {boolean} Whether the browser took it.
    */
-  put(stored) {
+  #put(stored) {
     const { key } = stored;
     const isKept = write("localStorage", key, stored) || this.#squeezeIn(stored);
     if (isKept) this.#refused.delete(key);
@@ -161,10 +177,13 @@ export class Shelf {
     return write("localStorage", stored.key, { ...stored, past: [], future: [] });
   }
 
-  /** @param {Project} project */
+  /**
+   * @param {Project} project
+   * @returns {boolean} Whether the browser took it.
+   */
   keep(project) {
     const label = this.#labelOf(project);
-    const last = this.#refused.get(label.key) ?? read("localStorage", label.key);
+    const last = this.#latest(label.key);
     const isTaken = last !== null && last.stamp !== label.stamp;
     Object.assign(label, { key: isTaken ? randomName() : label.key, stamp: randomName(), time: Date.now() });
 
@@ -173,8 +192,10 @@ export class Shelf {
     const stored = { ...rest, work, past: nearest(past), future: nearest(future) };
     // An older copy would be taken for the present one.
     if (!write("sessionStorage", id, stored)) write("sessionStorage", id, null);
-    if (!this.put(stored)) this.#warn("refused");
+    const isKept = this.#put(stored);
+    if (!isKept) this.#warn("refused");
     else if (isTaken) this.#warn("forked");
+    return isKept;
   }
 
   /** @param {Project} project */

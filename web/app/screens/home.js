@@ -101,20 +101,22 @@ function recentChoice({ shelf, go, signal }, stored) {
   const when = new Date(time).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
   const state = isFinished ? (view === "play" ? "In play, " : "") : "Unfinished, ";
   const card = choice(undefined, title, state + when, () => go(view, shelf.open(stored)));
-  /** @type {(action: () => void, ...content: HTMLElement[]) => void} */
-  const swap = (action, ...content) => {
-    action();
+  /** @param {HTMLElement[]} content */
+  const swap = (...content) => {
     fill(item, ...content);
     guardDoubleClick();
     item.querySelector("button")?.focus();
   };
-  const removed = element("span", { class: "faint" }, `${title} was removed.`);
-  const restore = button("Put it back", () => swap(() => shelf.put(stored), card, remove));
-  const remove = button("✕", () => swap(() => shelf.remove(stored), removed, restore), {
-    class: "remove",
-    "aria-label": `Remove ${title}`,
-  });
-  const item = element("div", { class: "recent" }, card, remove);
+  const remove = () => {
+    const putBack = shelf.remove(stored);
+    const restore = () => {
+      putBack();
+      swap(card, remover);
+    };
+    swap(element("span", { class: "faint" }, `${title} was removed.`), button("Put it back", restore));
+  };
+  const remover = button("✕", remove, { class: "remove", "aria-label": `Remove ${title}` });
+  const item = element("div", { class: "recent" }, card, remover);
   drawLater(stored, card.querySelector(".thumbnail"), signal);
   return item;
 }
@@ -169,6 +171,7 @@ export async function homeScreen(ways) {
     };
     return choice(puzzle, puzzle.name, puzzle.description, open);
   });
+  const write = () => go("file", shelf.begin(fileWork({ toml: "" })));
   return sheet([
     element(
       "div",
@@ -182,6 +185,6 @@ export async function homeScreen(ways) {
     element("div", { class: "choices", id: "bundled" }, ...known),
     element("h2", {}, "For designers and students"),
     element("p", {}, "Every puzzle is a short text file, which its File tab lets you edit, check and save."),
-    element("div", { class: "row" }, openFileButton(ways, "Open a file")),
+    element("div", { class: "row" }, openFileButton(ways, "Open a file"), button("Write or paste one", write)),
   ]);
 }
