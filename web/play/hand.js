@@ -313,7 +313,12 @@ export class Hand {
   #listenForDrags(signal) {
     const board = this.#board;
     const { width, height } = this.#puzzle.picture;
-    board.element.classList.toggle("draggable", Math.max(width, height) <= LONGEST_DRAGGED_SIDE);
+    if (Math.max(width, height) <= LONGEST_DRAGGED_SIDE) {
+      board.element.classList.add("draggable");
+      // Chromium takes a flick for a fling even where nothing scrolls, and spends the next tap on stopping it.
+      const keepStill = (/** @type {Event} */ event) => this.#grip?.isDragging && event.preventDefault();
+      board.element.addEventListener("touchmove", keepStill, { passive: false });
+    }
     board.element.addEventListener("pointerdown", ({ target, x, y, button, isPrimary }) => {
       const clock = this.#clockOf.get(target instanceof Element ? target.closest("button") : null);
       this.#hasDragged = false;

@@ -79,6 +79,20 @@ test("a tile slides when it is tapped or dragged, and one that is hemmed in says
 const PEGS = `faces = [".", "o"]\nstart = "oo. / o.. / ..."\ntarget = "??o / ??? / ???"
   switch = [{ stamp = "o o . -> . . o", rotate = true }]`;
 
+test("a tap that follows a flick of the finger counts", async (t) => {
+  const page = await open(t, "eight-puzzle");
+  const session = await page.context().newCDPSession(page);
+  const [x, y] = await centreOf(clock(page, "r0c1"));
+  const start = Date.now() / 1000;
+  for (const [step, type] of ["touchStart", "touchMove", "touchMove", "touchMove", "touchEnd"].entries()) {
+    const touchPoints = type === "touchEnd" ? [] : [{ x, y: y + 30 * step }];
+    await session.send("Input.dispatchTouchEvent", { type, touchPoints, timestamp: start + step / 100 });
+  }
+  await page.getByText("Slid tile 1 down").waitFor();
+  await clock(page, "r0c0").tap();
+  await page.getByText("Slid tile 4 right").waitFor();
+});
+
 test("a peg that could jump two ways offers both, by button, by its landing place and by key", async (t) => {
   const page = await open(t, PEGS);
   await tap(page, "r0c0");
