@@ -1,6 +1,7 @@
 // The rules in a sentence, which stays in sight. It is read off the puzzle that is solved, so it can't be stale.
 
 import { button, element } from "../play/dom.js";
+import { onlySteps } from "../play/rules.js";
 import { counted, labelled, nameOfClock, nounOf, signed } from "../play/words.js";
 import { describeFaces } from "./model/faces.js";
 import { PATTERNS } from "./model/grid.js";
@@ -18,8 +19,8 @@ const MAX_DRAWN = 7;
  * Whether a press only adds steps, whatever the board shows.
  * @param {Switch} pressed
  */
-function isPlain({ if: condition, cycle, set, also, computed }) {
-  return !condition && !computed && cycle.length + set.length + also.length === 0;
+function isPlain(pressed) {
+  return !pressed.if && onlySteps(pressed);
 }
 
 /**
@@ -154,7 +155,8 @@ function listSwitches(puzzle) {
 export function ruleStrip(puzzle, change) {
   const pattern = patternOf(puzzle);
   const tap = pattern && `A tap on a ${nounOf(puzzle)} changes ${pattern.words}.`;
-  const sentences = [tap ?? describeMoves(puzzle), pattern?.wraps && "The edges join up.", describeTurning(puzzle)];
+  const edges = (pattern ?? puzzle.picture).wraps && "The edges join up.";
+  const sentences = [tap ?? describeMoves(puzzle), edges, describeTurning(puzzle)];
   const rules = sentences.filter(Boolean).join(" ");
   const { description } = puzzle;
   // Where the rules can't be put in a sentence, their author's words say more than a count.

@@ -2,7 +2,7 @@
 
 import { agreement, magnitude, motionOf } from "./motion.js";
 import { piecesOf } from "./pieces.js";
-import { clocksInReach, play } from "./rules.js";
+import { clocksInReach, onlySteps, play } from "./rules.js";
 
 /** @import { Motion } from "./motion.js" */
 /** @import { Move, Point, Puzzle, Switch } from "./puzzle.js" */
@@ -14,11 +14,6 @@ const MAX_BUTTONS = 16;
 const FEW_BUTTONS = 6;
 /** A drag fits a way that is within 40 degrees of it. */
 const LEAST_AGREEMENT = 0.76;
-
-/** @param {Switch} pressed */
-function onlySteps({ cycle, set, also, computed }) {
-  return !computed && cycle.length + set.length + also.length === 0;
-}
 
 /**
  * Whether each clock has a switch of the same number that turns it, as where rings or plates drag others along.

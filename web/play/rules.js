@@ -79,6 +79,11 @@ export function actingParts(puzzle, pressed, positions) {
   return [pressed, ...further].map((part) => workedOut(puzzle, part, positions));
 }
 
+/** @param {Switch} pressed */
+export function onlySteps({ cycle, set, also, computed }) {
+  return !computed && cycle.length + set.length + also.length === 0;
+}
+
 /**
  * The clocks that a switch may change. Null if only a formula can tell.
  * @param {Switch} pressed

@@ -338,3 +338,12 @@ test("a board with pieces is entered by drawing them", async (t) => {
   assert.match(await verdict(page), /^Total: 2 .*proved cheapest/);
   assert.match(await page.textContent("#rule"), /Place each of 2 pieces once/);
 });
+
+test("joined edges are in sight for pieces too", async (t) => {
+  const page = await open(t, NEW_BOARD);
+  await page.getByText("The edges join up").click();
+  await page.click("#moves-pieces");
+  await page.click(".piece .toggles button");
+  await page.click("#finish");
+  assert.equal(await page.textContent("#rule summary"), "Place the piece once. The edges join up.");
+});

@@ -105,6 +105,7 @@ class Editor {
     id: "toml",
     "aria-label": "The puzzle's file",
     "aria-describedby": "status",
+    placeholder: "Write or paste a puzzle file here.",
     autocomplete: "off",
     autocapitalize: "off",
     spellcheck: "false",
