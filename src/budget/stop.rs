@@ -10,7 +10,7 @@ pub enum Stop {
     Time,
     /// Going on would have passed the memory limit.
     Memory,
-    /// [`Watch::interrupt`] was called.
+    /// [`Watch::interrupt`](crate::Watch::interrupt) was called.
     Interrupted,
     /// A fixed allowance of work ran out, as for a cross-check or a search for rare levels. It never
     /// stops an [`Answer`](crate::Answer).
