@@ -1,6 +1,7 @@
 //! What is known of each rank's cost: 0 for nothing, or else one more than the cost modulo a period.
 
 use super::space::Rank;
+use crate::algebra::ones;
 use crate::budget::{Budget, Reservation, Stop};
 use crate::platform::Pages;
 
@@ -54,22 +55,44 @@ impl Labels {
         }
     }
 
-    /// Gives a cost to an unknown rank. No rank may have a higher one.
-    #[inline]
-    pub fn record_one(&mut self, Rank { block, word }: Rank, cost: u64) -> Result<(), Stop> {
-        self.record(block, word / 64, &[1 << (word % 64)], cost)
-    }
-
-    /// The same for some ranks of a block, as a bit set that lacks its first `skipped` words.
-    #[inline(always)]
-    pub fn record(&mut self, block: usize, skipped: usize, found: &[u64], cost: u64) -> Result<(), Stop> {
+    /// Makes the planes that a cost's label needs, and returns that.
+    fn make_label(&mut self, cost: u64) -> Result<u64, Stop> {
         let label = self.of_cost(cost);
         while label >> self.planes.len() != 0 {
             self.add_plane()?;
         }
+        Ok(label)
+    }
+
+    /// Gives a cost to those of `ranks` that are unknown, and drops the others. No rank may have a higher cost.
+    pub fn record_unknown(&mut self, ranks: &mut Vec<Rank>, cost: u64) -> Result<(), Stop> {
+        let (label, ceiling) = (self.make_label(cost)?, u32::try_from(cost + 1).or(Err(Stop::Memory))?);
+        let block_words = self.block_words;
+        let place = |rank: &Rank| (rank.block * block_words + rank.word / 64, 1 << (rank.word % 64));
+        for words in self.planes.iter().map(Pages::cells::<u64>) {
+            ranks.retain(|rank| words[place(rank).0] & place(rank).1 == 0);
+        }
+        for plane in ones(label) {
+            // A rank that is listed twice finds its bit set.
+            let words = self.planes[plane].cells_mut::<u64>();
+            ranks.retain(|rank| {
+                let (index, bit) = place(rank);
+                let before = words[index];
+                words[index] |= bit;
+                before & bit == 0
+            });
+        }
+        ranks.iter().for_each(|rank| self.ceilings[rank.block] = ceiling);
+        self.known += ranks.len() as u64;
+        Ok(())
+    }
+
+    /// The same for a set of a block's ranks, all of them unknown.
+    pub fn record(&mut self, block: usize, found: &[u64], cost: u64) -> Result<(), Stop> {
+        let label = self.make_label(cost)?;
         for (bit, plane) in self.planes.iter_mut().enumerate() {
             if label >> bit & 1 == 1 {
-                let words = &mut plane.cells_mut::<u64>()[block * self.block_words + skipped..];
+                let words = &mut plane.cells_mut::<u64>()[block * self.block_words..];
                 words.iter_mut().zip(found).for_each(|(word, found)| *word |= found);
             }
         }

@@ -14,6 +14,9 @@ use super::words::MAX_WORDS;
 use crate::algebra::ones;
 use crate::budget::Stop;
 
+/// So many scattered ranks are labelled together, which lets their loads from memory overlap.
+const SCATTER_BATCH: usize = 256;
+
 /// The members of a bit set, in rising order.
 #[inline]
 pub(super) fn members(set: &[u64]) -> impl Iterator<Item = usize> {
@@ -41,7 +44,11 @@ fn sources(space: &Space, labels: &Labels, counts: &[u64]) -> Vec<Option<Source>
 /// The period is above every price, so the new label is never that of a source.
 pub(super) fn scatter(space: &Space, labels: &mut Labels, counts: &[u64]) -> Result<Option<Rank>, Stop> {
     let (sources, cost) = (sources(space, labels, counts), counts.len() as u64 - 1);
-    let (mut set, mut words, mut last) = (vec![0; labels.block_words], Vec::new(), None);
+    let (mut set, mut words, mut reached) = (vec![0; labels.block_words], Vec::new(), Vec::new());
+    let mut last = None;
+    let mut record = |labels: &mut Labels, reached: &mut Vec<Rank>| {
+        labels.record_unknown(reached, cost).map(|()| last = reached.drain(..).next_back().or(last))
+    };
     for block in 0..space.blocks.count() {
         let ceiling = u64::from(labels.ceilings[block]);
         if ceiling == 0 {
@@ -56,15 +63,13 @@ pub(super) fn scatter(space: &Space, labels: &mut Labels, counts: &[u64]) -> Res
                 words.clear();
                 members(&set).for_each(|word| words.push(word));
             }
-            for &word in &words {
-                let before = space.follow(Rank { block, word }, edge);
-                if labels.get(before) == 0 {
-                    labels.record_one(before, cost)?;
-                    last = Some(before);
-                }
-            }
+            reached.extend(words.iter().map(|&word| space.follow(Rank { block, word }, edge)));
+        }
+        if reached.len() >= SCATTER_BATCH {
+            record(labels, &mut reached)?;
         }
     }
+    record(labels, &mut reached)?;
     Ok(last)
 }
 

@@ -18,7 +18,7 @@ pub(super) fn recognise(problem: &Ordered) -> Option<Arc<Tiles>> {
     Tiles::recognise(problem).filter(|tiles| tiles.gap.is_none_or(|gap| gap.allows_any_number)).map(Arc::new)
 }
 
-/// Ranks are tried once the search has taken half of what they are likely to take, and may take thrice as much.
+/// Ranks are tried once the search has taken a quarter of what they are likely to take, and may take six times as much.
 pub(crate) struct Ranker {
     next_try: u64,
     tiles: Option<Arc<Tiles>>,
@@ -52,13 +52,13 @@ impl Ranker {
         let Some(tiles) = &self.tiles else { return Ok(None) };
         let mut arrangements = goals.filter_map(|goal| tiles.arrangement(&goal)).peekable();
         let Some(first) = arrangements.peek() else { return Ok(None) };
-        let due = (space::estimate_work(tiles, first) / 2.0) as u64;
+        let due = (space::estimate_work(tiles, first) / 4.0) as u64;
         if work < due {
             self.next_try = due;
             return Ok(None);
         }
         let goals: Vec<Vec<Tile>> = arrangements.collect();
-        let allowance = budget.allowing(work.saturating_mul(3));
+        let allowance = budget.allowing(work.saturating_mul(6));
         let make = || {
             // With prices or one-way moves, labels grow to several bits.
             let space = Space::new(tiles, &goals, unit, budget.memory_left(), &allowance)?;

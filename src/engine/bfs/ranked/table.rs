@@ -57,13 +57,8 @@ impl Table {
         };
         let period = span.map_or(u64::MAX, |span| (span + 2).next_power_of_two() - 1);
         let mut labels = Labels::new(space.blocks.count(), space.words.count(), period, budget)?;
-        let mut goal_count = 0;
-        for goal in &space.goals {
-            if labels.get(*goal) == 0 {
-                labels.record_one(*goal, 0)?;
-                goal_count += 1;
-            }
-        }
+        labels.record_unknown(&mut space.goals.clone(), 0)?;
+        let goal_count = labels.known;
         let hardest = space.goals.first().copied().unwrap_or(Rank { block: 0, word: 0 });
         Ok(Table { space, labels, counts: vec![goal_count, 0], blocks_done: 0, hardest, highest_price, work: 0 })
     }
@@ -160,7 +155,7 @@ impl Table {
         for task in tasks {
             operations += task.operations as u64;
             for (&block, found) in task.blocks.iter().zip(task.words.chunks(block_words)) {
-                self.labels.record(block, 0, found, cost)?;
+                self.labels.record(block, found, cost)?;
             }
             let last_words = task.words.rchunks(block_words).next().unwrap_or_default();
             if let Some((&block, word)) = task.blocks.last().zip(layer::members(last_words).last()) {

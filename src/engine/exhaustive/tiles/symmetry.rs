@@ -8,17 +8,17 @@ use super::heuristic::build;
 use crate::budget::{Budget, Stop};
 use crate::tuning::{MAX_SYMMETRIES, SYMMETRY_WORK};
 
-/// Some of the symmetries, the identity first.
-pub(super) fn find(board: &Board, budget: &Budget) -> Result<Vec<Layout>, Stop> {
+/// Those symmetries that `max_work` suffices to find, the identity first, and whether more work would find no more.
+pub(super) fn find(board: &Board, max_work: u64, budget: &Budget) -> Result<(Vec<Layout>, bool), Stop> {
     let found = build("symmetric-lookups", budget, |budget| {
-        let (found, work) = backtrack(board);
-        budget.spend(work).map(|()| found)
+        let (found, work) = backtrack(board, max_work.min(SYMMETRY_WORK));
+        budget.spend(work).map(|()| (found, work <= max_work || work > SYMMETRY_WORK))
     })?;
-    Ok(found.unwrap_or_else(|| vec![identity()]))
+    Ok(found.unwrap_or_else(|| (vec![identity()], true)))
 }
 
 /// Returns its work too.
-fn backtrack(board: &Board) -> (Vec<Layout>, u64) {
+fn backtrack(board: &Board, max_work: u64) -> (Vec<Layout>, u64) {
     let count = board.sites.len();
     let mut senders = vec![Steps::EMPTY; count * count];
     for (index, step) in board.steps.iter().enumerate() {
@@ -33,6 +33,7 @@ fn backtrack(board: &Board) -> (Vec<Layout>, u64) {
         images: vec![None; count],
         found: vec![identity()],
         work: 0,
+        max_work,
     };
     search.extend(0, &partners);
     (search.found, search.work)
@@ -62,6 +63,7 @@ struct Backtracking<'a> {
     images: Vec<Option<usize>>,
     found: Vec<Layout>,
     work: u64,
+    max_work: u64,
 }
 
 impl Backtracking<'_> {
@@ -74,7 +76,7 @@ impl Backtracking<'_> {
         };
         let mut narrowed = Vec::new();
         for image in self.candidates(location, partners).iter() {
-            if self.work > SYMMETRY_WORK || self.found.len() >= MAX_SYMMETRIES {
+            if self.work > self.max_work || self.found.len() >= MAX_SYMMETRIES {
                 return;
             }
             self.work += 1;

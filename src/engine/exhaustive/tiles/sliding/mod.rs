@@ -14,7 +14,7 @@ use super::costs::Costs;
 use super::heuristic::{Effort, Heuristic, Scene, build, is_paid_for};
 use super::symmetry;
 use super::task::{Progress, Task};
-use crate::budget::{Budget, Stop};
+use crate::budget::{Budget, Stop, UNLIMITED};
 use crate::platform::threads;
 
 use database::{Demands, MAX_GROUP, MAX_PLACES};
@@ -90,7 +90,7 @@ impl Heuristic for Sliding {
         self.views = vec![View::new(board, &groups, identity())];
         if size > 1 && budget.allows("symmetric-lookups") {
             if self.symmetries.is_empty() {
-                self.symmetries = symmetry::find(board, budget)?;
+                self.symmetries = symmetry::find(board, UNLIMITED, budget)?.0;
             }
             let view =
                 |symmetry| Some(View::new(board, &groups::mirrored(board, goal, gap, &groups, symmetry)?, *symmetry));

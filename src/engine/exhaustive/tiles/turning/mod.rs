@@ -39,6 +39,8 @@ pub(super) struct Turning {
     /// [`perimeter::sequence_counts`].
     backwards: Option<(Automaton, usize, Vec<f64>)>,
     symmetries: Vec<Layout>,
+    /// The work at which to look for them, or to look further.
+    next_look: u64,
     /// The number of tiles in each of the next databases, and their plan if there can be any.
     next: (usize, Option<Plan>),
 }
@@ -56,7 +58,8 @@ impl Turning {
             tried: Vec::new(),
             backwards: None,
             symmetries: Vec::new(),
-            next: (0, None),
+            next_look: FIRST_TILE_DATABASE_WORK,
+            next: (1, None),
         }
     }
 
@@ -110,10 +113,14 @@ impl Turning {
     /// Builds the largest databases that the work so far has paid for.
     fn enlarge_databases(&mut self, scene: Scene, root: &Layout, effort: &Effort, budget: &Budget) -> Result<(), Stop> {
         let Scene { board, goal, .. } = scene;
-        if self.is_due("pattern-databases", FIRST_TILE_DATABASE_WORK, effort, budget) {
+        if effort.work >= self.next_look && budget.allows("pattern-databases") {
+            // Where symmetries are hard to find, a short search must not wait for them.
             let may_mirror = budget.allows("symmetric-lookups");
-            self.symmetries = if may_mirror { symmetry::find(board, budget)? } else { vec![identity()] };
-            self.next = (1, Plan::new(board, goal, &self.symmetries, 1));
+            let is_final;
+            (self.symmetries, is_final) =
+                if may_mirror { symmetry::find(board, effort.work / 4, budget)? } else { (vec![identity()], true) };
+            self.next_look = if is_final { u64::MAX } else { 4 * effort.work };
+            self.next.1 = Plan::new(board, goal, &self.symmetries, self.next.0);
         }
         // Databases that say no more than the other bounds seldom cut anything off.
         let reach = self.bounds.perimeter.as_ref().map_or(0, Perimeter::reach) as u64;
