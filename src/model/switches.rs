@@ -139,7 +139,7 @@ impl Switches {
         self.wires.len()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn wires(&self, switch: usize) -> &[Wire] {
         let start = if switch == 0 { 0 } else { self.wire_ends[switch - 1] };
         &self.wires[start as usize..self.wire_ends[switch] as usize]

@@ -47,7 +47,10 @@ fn first_met<'a>(all: &'a [Alternative], state: &mut Evaluation<'_, 'a>) -> Resu
 pub(crate) fn holds(condition: &Condition, positions: &[u32]) -> Result<bool, Diagnostic> {
     match condition {
         // Setting up an evaluation would take longer than the test.
-        Condition::AnyOf(patterns) => Ok(matching_pattern(patterns, positions).is_some()),
+        Condition::AnyOf(patterns) => match &patterns[..] {
+            [pattern] => Ok(unmet_term(pattern, positions).is_none()),
+            _ => Ok(matching_pattern(patterns, positions).is_some()),
+        },
         Condition::Formulas(_) | Condition::Both(_) => evaluates_true(condition, positions),
     }
 }
@@ -70,16 +73,23 @@ pub(crate) fn is_forbidden(puzzle: &Puzzle, positions: &[u32]) -> bool {
     matches!(forbidding(puzzle, positions), Ok(Some(_)))
 }
 
-#[inline(always)]
 pub(super) fn matching_pattern<'a>(patterns: &'a [Pattern], positions: &[u32]) -> Option<&'a Pattern> {
     patterns.iter().find(|pattern| unmet_term(pattern, positions).is_none())
 }
 
 #[inline(always)]
 pub(super) fn unmet_term<'a>(pattern: &'a Pattern, positions: &[u32]) -> Option<&'a Term> {
-    let is_met =
-        |term: &Term| term.allowed.ranges().iter().any(|range| range.contains(&positions[term.clock as usize]));
-    pattern.terms().iter().find(|term| !is_met(term))
+    // A solution can have millions of moves, and only as loops is this inlined.
+    'terms: for term in pattern.terms() {
+        let position = positions[term.clock as usize];
+        for range in term.allowed.ranges() {
+            if range.contains(&position) {
+                continue 'terms;
+            }
+        }
+        return Some(term);
+    }
+    None
 }
 
 /// Works out `avoid` in a state and, unless that forbids it, the target.

@@ -138,17 +138,15 @@ pub(super) fn make_move<'a>(
             return Err(unmet_if(puzzle, step.switch, positions));
         }
         // A clock moves one way throughout such a move, so it is enough to look at where it ends.
-        let end = |wire: &Wire, positions: &[u32]| {
-            let clock = wire.clock as usize;
-            turned(puzzle, clock, positions[clock], i128::from(step.times) * i128::from(wire.step))
-        };
         let wires = puzzle.wires(step.switch);
-        let is_blocking = |wire: &&Wire| puzzle.overflow_of(wire.clock as usize) == Overflow::Block;
-        if let Some(wire) = wires.iter().filter(is_blocking).find(|wire| end(wire, positions).is_none()) {
-            return Err(Refusal::PastEnd { clock: wire.clock as usize });
+        for wire in wires {
+            let clock = wire.clock as usize;
+            if puzzle.overflow_of(clock) == Overflow::Block && end_of(puzzle, wire, step, positions).is_none() {
+                return Err(Refusal::PastEnd { clock });
+            }
         }
         for wire in wires {
-            if let Some(position) = end(wire, positions) {
+            if let Some(position) = end_of(puzzle, wire, step, positions) {
                 positions[wire.clock as usize] = position;
             }
         }
@@ -157,7 +155,13 @@ pub(super) fn make_move<'a>(
     make_any_move(puzzle, behaviour, positions, step, patience, scratch)
 }
 
-/// The same under every rule.
+#[inline(always)]
+fn end_of(puzzle: &Puzzle, wire: &Wire, step: Move, positions: &[u32]) -> Option<u32> {
+    let clock = wire.clock as usize;
+    turned(puzzle, clock, positions[clock], i128::from(step.times) * i128::from(wire.step))
+}
+
+/// [`make_move`] under every rule.
 fn make_any_move<'a>(
     puzzle: &'a Puzzle,
     behaviour: &'a Behaviour,
