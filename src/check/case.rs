@@ -62,7 +62,7 @@ pub(crate) fn faults(
 ) -> Result<Vec<Diagnostic>, Error> {
     let mut faults = Vec::from_iter(judge(puzzle, subject, case, attempt));
     faults.extend(pinned::wrong_solution(puzzle, subject, case, attempt.outcome())?);
-    faults.extend(pinned::spare_switch(puzzle, subject, case, attempt, limits)?);
+    faults.extend(pinned::spare_switch(puzzle, subject, case, attempt.outcome(), attempt.solutions(), limits)?);
     Ok(faults)
 }
 

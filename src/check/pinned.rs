@@ -1,6 +1,5 @@
 //! Decides what a case pins of its presses: `solution` and `needs_every_switch`.
 
-use super::case::Attempt;
 use super::evidence;
 use crate::budget::{Limits, Stop};
 use crate::diagnostic::{Diagnostic, Error};
@@ -66,12 +65,13 @@ pub(super) fn spare_switch(
     puzzle: &Puzzle,
     subject: &str,
     case: &Case,
-    attempt: &Attempt,
+    outcome: &Outcome,
+    solutions: &[Solution],
     limits: &Limits,
 ) -> Result<Option<Diagnostic>, Error> {
     let Some(span) = &case.needs_every_switch else { return Ok(None) };
-    let found = match attempt.outcome() {
-        Outcome::Solved(solution) => cheapest_with_spare(puzzle, case, solution, attempt.solutions(), limits),
+    let found = match outcome {
+        Outcome::Solved(solution) => cheapest_with_spare(puzzle, case, solution, solutions, limits),
         Outcome::Stopped(unproved) => Err(unproved.reason().into()),
         Outcome::Unsolvable(_) => Ok(None),
     };

@@ -35,7 +35,7 @@ struct Best {
     work: u64,
 }
 
-struct Search<'a> {
+struct WiringSearch<'a> {
     brief: &'a Brief<'a>,
     random: Pcg64,
     planter: Option<Planter<'a>>,
@@ -52,7 +52,7 @@ struct Search<'a> {
 
 pub(super) fn run(brief: &Brief) -> Result<DesignOutcome, Error> {
     let bound = brief.file.requirements.worst_case.as_ref().map_or(u64::MAX, |(most, _)| *most);
-    let mut search = Search {
+    let mut search = WiringSearch {
         brief,
         random: Pcg64::seed_from_u64(brief.request.seed),
         planter: Planter::new(brief),
@@ -70,7 +70,7 @@ pub(super) fn run(brief: &Brief) -> Result<DesignOutcome, Error> {
     }
 }
 
-impl Search<'_> {
+impl WiringSearch<'_> {
     fn run(&mut self) -> Result<(), Error> {
         let space = &self.brief.space;
         let all_work = if self.brief.budget.time_left().is_some() { UNLIMITED } else { DESIGN_WORK };

@@ -3,9 +3,8 @@
 use toml::de::{DeTable, DeValue};
 use toml::{Spanned, Value};
 
-use super::space::Wires;
 use crate::diagnostic::Error;
-use crate::model::{Move, Puzzle, Solution, State};
+use crate::model::{Move, Puzzle, Solution, State, Wire};
 use crate::sort;
 
 /// Text to insert, and before which byte.
@@ -60,7 +59,7 @@ impl<'t> Template<'t> {
     }
 
     /// The last switches of `puzzle` are `wiring`, and there is one of `additions` for each case.
-    pub fn filled(&self, puzzle: &Puzzle, wiring: &[Wires], additions: &[Addition]) -> String {
+    pub fn filled(&self, puzzle: &Puzzle, wiring: &[Vec<Wire>], additions: &[Addition]) -> String {
         let cases = self.root.get("case").and_then(|cases| cases.get_ref().as_array());
         let mut insertions = Vec::new();
         for (case, addition) in cases.into_iter().flatten().zip(additions) {
@@ -82,10 +81,10 @@ impl<'t> Template<'t> {
         filled + &self.text[copied..]
     }
 
-    fn add_switches(&self, puzzle: &Puzzle, wiring: &[Wires]) -> Option<Insertion> {
+    fn add_switches(&self, puzzle: &Puzzle, wiring: &[Vec<Wire>]) -> Option<Insertion> {
         let first = puzzle.rules().len() - wiring.len();
         let name = |index: usize| puzzle.switches.name(&puzzle.clocks, first + index).into_owned();
-        let keys = |(index, wires): (usize, &Wires)| {
+        let keys = |(index, wires): (usize, &Vec<Wire>)| {
             let mut keys =
                 vec![("name".into(), Value::from(name(index)).to_string()), ("clocks".into(), clocks(puzzle, wires))];
             if wires.iter().any(|wire| wire.step != 1) {
@@ -167,7 +166,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
     format!("[{}]", items.collect::<Vec<_>>().join(", "))
 }
 
-fn clocks(puzzle: &Puzzle, wires: &Wires) -> String {
+fn clocks(puzzle: &Puzzle, wires: &[Wire]) -> String {
     let clocks = &puzzle.clocks;
     list(wires.iter().map(|wire| wire.clock as usize).map(|clock| {
         let name = clocks.name(clock).into_owned();
@@ -175,7 +174,7 @@ fn clocks(puzzle: &Puzzle, wires: &Wires) -> String {
     }))
 }
 
-fn row(puzzle: &Puzzle, wires: &Wires) -> String {
+fn row(puzzle: &Puzzle, wires: &[Wire]) -> String {
     let mut steps = vec![0; puzzle.clocks.count()];
     wires.iter().for_each(|wire| steps[wire.clock as usize] = wire.step);
     list(steps.iter().map(i32::to_string))

@@ -1,4 +1,4 @@
-//! Where the clocks stand in a picture and on the page. Lengths count cells, the room for one clock.
+//! Where the clocks stand in a picture and on the page.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::f64::consts::TAU;
@@ -6,6 +6,7 @@ use std::f64::consts::TAU;
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
+use super::geometry::{Label, Point, RULER, Size, Tiling};
 use super::look::{Look, has_places};
 use super::sized::{self, Placed};
 use crate::Puzzle;
@@ -22,54 +23,11 @@ const MAX_EDGES: usize = 200;
 /// The letters of a name that fit in one line under a clock.
 pub const NAME_LETTERS: usize = 9;
 const NAME_LINE: f64 = 0.24;
-/// The room for the labels of rows, and of columns.
-const RULER: f64 = 0.5;
-/// Half the width of a letter in a label.
-const HALF_LETTER: f64 = 0.09;
 /// The room for a caption above its clocks, and the margin on their other sides.
 const CAPTION_LINE: f64 = 0.42;
 const CAPTION_MARGIN: f64 = 0.08;
 /// From one row of hexagons to the next: half the root of three.
 const HEXAGON_PITCH: f64 = 0.866;
-
-#[derive(Clone, Copy, Default, Serialize)]
-pub struct Point {
-    pub x: f64,
-    pub y: f64,
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-pub struct Size {
-    pub width: f64,
-    pub height: f64,
-}
-
-impl Size {
-    pub const CELL: Size = Size { width: 1.0, height: 1.0 };
-}
-
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Tiling {
-    Square,
-    Hexagonal,
-    Loose,
-}
-
-/// The name of a row, a column, a slider or a peg.
-#[derive(Serialize)]
-pub struct Label {
-    pub text: String,
-    #[serde(flatten)]
-    pub centre: Point,
-}
-
-impl Label {
-    /// Half its width.
-    pub fn radius(&self) -> f64 {
-        (HALF_LETTER * self.text.width().saturating_sub(2) as f64 + HALF_LETTER).max(RULER / 2.0)
-    }
-}
 
 /// A panel behind some clocks, with a line of text above them.
 #[derive(Serialize)]

@@ -2,8 +2,8 @@
 
 use maud::{Markup, html};
 
-use super::arrangement::Size;
 use super::block::{ACCENT, CELL, INK, fitted_text};
+use super::geometry::Size;
 use super::look::Look;
 use crate::Clock;
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use unicode_width::UnicodeWidthStr;
 
-use super::arrangement::Tiling;
+use super::geometry::Tiling;
 use super::habits;
 use crate::model::EffectFormula;
 use crate::{Effect, Overflow, Puzzle};

@@ -3,6 +3,7 @@
 pub(super) mod arrangement;
 mod block;
 mod dial;
+pub(super) mod geometry;
 pub(super) mod goal;
 mod habits;
 pub(super) mod look;
@@ -10,8 +11,9 @@ mod sized;
 
 use maud::{Markup, html};
 
-use self::arrangement::{Arrangement, NAME_LETTERS, Point, Size, Tiling};
+use self::arrangement::{Arrangement, NAME_LETTERS};
 use self::block::{ACCENT, Block, CELL, FAINT, INK, fitted_text, text_lines};
+use self::geometry::{Point, Size, Tiling};
 use self::look::Look;
 use crate::model::{Goal, Order};
 use crate::render::words;

@@ -1,6 +1,6 @@
 //! Where clocks stand that take more room than a cell, or less: sliders, jugs and discs.
 
-use super::arrangement::{Label, Point, Size};
+use super::geometry::{Label, Point, Size};
 use super::look::Look;
 use crate::Puzzle;
 

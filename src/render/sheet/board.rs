@@ -3,7 +3,8 @@
 use maud::{Markup, html};
 use unicode_width::UnicodeWidthStr;
 
-use crate::render::picture::arrangement::{Arrangement, Caption, NAME_LETTERS, Point, Tiling};
+use crate::render::picture::arrangement::{Arrangement, Caption, NAME_LETTERS};
+use crate::render::picture::geometry::{Point, Tiling};
 use crate::render::picture::look::{Look, has_places};
 use crate::{Puzzle, State};
 

@@ -56,7 +56,7 @@ impl Settling {
 
     pub fn solve(&self, start: &[u32], listed: Option<usize>, budget: &Budget) -> Report {
         budget.measure("settling", || {
-            let mut search = Search::new(self, start, listed, budget);
+            let mut search = Descent::new(self, start, listed, budget);
             let mut bound = 0;
             while bound != IMPOSSIBLE && search.found.is_empty() {
                 match search.pass(bound) {
@@ -85,7 +85,7 @@ struct Frame {
     entry: Option<usize>,
 }
 
-struct Search<'a> {
+struct Descent<'a> {
     plan: &'a Settling,
     diagram: Option<&'a Diagram>,
     start: &'a [u32],
@@ -103,7 +103,7 @@ struct Search<'a> {
     meter: Meter<'a>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> Descent<'a> {
     fn new(plan: &'a Settling, start: &'a [u32], listed: Option<usize>, budget: &'a Budget) -> Self {
         let diagram = plan.test.diagram();
         let mut distances = vec![u32::MAX; diagram.map_or(2, Diagram::size)];
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             distances[node as usize] = (0..).zip(children).map(through).min().unwrap_or(u32::MAX);
         }
         let open = plan.open.iter().map(Range::len).max().unwrap_or(0);
-        Search {
+        Descent {
             plan,
             diagram,
             start,

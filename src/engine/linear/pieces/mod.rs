@@ -118,7 +118,7 @@ impl Pieces {
         }
         let Pieces { kit, distances, least_costs, .. } = self;
         let tree = Tree::new(kit, distances, least_costs, found.is_listing(), budget)?;
-        let mut search = Search {
+        let mut search = PieceSearch {
             pieces: self,
             start,
             budget,
@@ -148,7 +148,7 @@ enum Method {
     Beam,
 }
 
-struct Search<'a, 'k> {
+struct PieceSearch<'a, 'k> {
     pieces: &'a Pieces,
     start: &'a [u32],
     budget: &'a Budget,
@@ -161,7 +161,7 @@ struct Search<'a, 'k> {
     may_try_parities: bool,
 }
 
-impl Search<'_, '_> {
+impl PieceSearch<'_, '_> {
     fn backtrack(&mut self, work: u64) -> Result<(), Stop> {
         // Nothing else can prove a start unsolvable, so switching it off only makes it wait for the beam.
         if self.beam.is_some() && !self.budget.allows("piece-backtracking") {
@@ -176,7 +176,7 @@ impl Search<'_, '_> {
     }
 
     fn try_parities(&mut self) {
-        let Search { pieces, start, budget, .. } = *self;
+        let PieceSearch { pieces, start, budget, .. } = *self;
         if std::mem::take(&mut self.may_try_parities) {
             let is_open = |needs: &Vec<u8>| !pieces.is_refuted_by_parities(start, needs, budget);
             budget.measure("piece-parities", || self.open.retain(is_open));
@@ -199,7 +199,7 @@ impl Search<'_, '_> {
     }
 }
 
-impl Contest for Search<'_, '_> {
+impl Contest for PieceSearch<'_, '_> {
     type Entrant = Method;
     type Error = Stop;
 

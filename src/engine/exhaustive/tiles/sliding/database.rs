@@ -81,7 +81,7 @@ impl Direction {
 }
 
 /// Dijkstra's search back from the goal, with a list for each cost.
-struct Search<'a> {
+struct Dijkstra<'a> {
     directions: &'a [Direction],
     /// The value of each tile's digit.
     values: Vec<u32>,
@@ -100,7 +100,7 @@ pub(super) fn build(board: &Board, goal: &Goal, gap: usize, tiles: &[usize], bud
     let (mut costs, mut reached) = (Costs::new(len, budget)?, Pages::new(reached_bytes).ok_or(Stop::Memory)?);
     let directions = &Direction::all(board);
     let values = (0..tiles.len() as u32).map(|slot| (place_count as u32).pow(slot)).collect();
-    let mut search = Search { directions, values, reached: reached.cells_mut(), words, entries: costs.entries_mut() };
+    let mut search = Dijkstra { directions, values, reached: reached.cells_mut(), words, entries: costs.entries_mut() };
 
     let (mut layer, mut next) = (Vec::new(), Vec::new());
     let mut meter = budget.meter();
@@ -144,7 +144,7 @@ pub(super) fn build(board: &Board, goal: &Goal, gap: usize, tiles: &[usize], bud
     Ok(costs)
 }
 
-impl Search<'_> {
+impl Dijkstra<'_> {
     #[inline(always)]
     fn index(&self, places: u64) -> u32 {
         self.values.iter().zip(places.to_le_bytes()).map(|(value, place)| value * u32::from(place)).sum()

@@ -43,7 +43,7 @@ pub(super) struct Groups<'a> {
 enum Stage<'a> {
     Unexamined,
     Unsuited,
-    Searching(Box<Search<'a>>),
+    Searching(Box<GroupSearch<'a>>),
 }
 
 impl<'a> Groups<'a> {
@@ -61,7 +61,7 @@ impl<'a> Groups<'a> {
         let unit = unit(&columns, partition.groups.len());
         let priced = Priced { coset, partition, columns, unit, lists: Vec::new(), least_cost: 0 };
         let progress = partition.sets.iter().map(|set| Progress::new(set, incumbent.budget.empty_reservation()));
-        Ok(Stage::Searching(Box::new(Search { priced, progress: progress.collect(), extensions: 0 })))
+        Ok(Stage::Searching(Box::new(GroupSearch { priced, progress: progress.collect(), extensions: 0 })))
     }
 }
 
@@ -105,7 +105,7 @@ fn unit(columns: &[Column], group_count: usize) -> u64 {
     common.max(variance.isqrt() / 24)
 }
 
-struct Search<'a> {
+struct GroupSearch<'a> {
     priced: Priced<'a>,
     /// One for each set.
     progress: Vec<Progress<'a>>,
@@ -119,7 +119,7 @@ enum Step {
     Level(usize),
 }
 
-impl Search<'_> {
+impl GroupSearch<'_> {
     /// The step that raises the bound for the least work, and that work.
     fn next_step(&mut self, incumbent: &Incumbent) -> (Step, f64) {
         let Priced { partition, lists, .. } = &self.priced;

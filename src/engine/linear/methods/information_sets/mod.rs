@@ -123,12 +123,12 @@ impl<L: Lanes> Progress<L> {
 impl<L: Lanes> AnyLanes for Sets<L> {
     fn method<'a>(&'a self, block: &'a Block, offset: &'a [u64]) -> Box<dyn Method + 'a> {
         let next_set_work = Partition::work_of_first(block);
-        Box::new(Search { sets: self, block, offset, progress: Vec::new(), next_set_work })
+        Box::new(SetSearch { sets: self, block, offset, progress: Vec::new(), next_set_work })
     }
 }
 
 /// Each step makes a set, or does one level of a set.
-struct Search<'a, L: Lanes> {
+struct SetSearch<'a, L: Lanes> {
     sets: &'a Sets<L>,
     block: &'a Block,
     offset: &'a [u64],
@@ -138,7 +138,7 @@ struct Search<'a, L: Lanes> {
     next_set_work: f64,
 }
 
-impl<L: Lanes> Search<'_, L> {
+impl<L: Lanes> SetSearch<'_, L> {
     fn add_set(&mut self, incumbent: &Incumbent) -> Result<(), Stop> {
         match self.sets.get(self.progress.len(), self.block, incumbent)? {
             Some(set) => {
@@ -163,7 +163,7 @@ impl<L: Lanes> Search<'_, L> {
     }
 }
 
-impl<L: Lanes> Method for Search<'_, L> {
+impl<L: Lanes> Method for SetSearch<'_, L> {
     fn name(&self) -> &'static str {
         "information-sets"
     }
