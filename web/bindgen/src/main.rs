@@ -24,7 +24,10 @@ fn main() -> anyhow::Result<()> {
         .generate(folder)?;
 
     let folder = Path::new(folder);
-    let mut packed = XzWriter::new(File::create(folder.join("solver_bg.wasm.xz"))?, XzOptions::with_preset(6))?;
+    let mut options = XzOptions::with_preset(6);
+    // Instructions have any length, so a byte is foretold by the one before it and not by its position.
+    (options.lzma_options.lc, options.lzma_options.pb, options.lzma_options.nice_len) = (4, 0, 273);
+    let mut packed = XzWriter::new(File::create(folder.join("solver_bg.wasm.xz"))?, options)?;
     packed.write_all(&fs::read(folder.join("solver_bg.wasm"))?)?;
     packed.finish()?;
     Ok(())
