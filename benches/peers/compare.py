@@ -82,7 +82,7 @@ def hard_instances() -> list[Instance]:
     return [
         *(instances.random_wiring(*size, options.seed) for size in instances.HARD_SIZES),
         *(instances.rubiks_clock(options.binary, options.seed + offset) for offset in range(3)),
-        *(instances.lit_board(side, 2) for side in (19, 39)),
+        *(instances.lit_board(side, 2) for side in (19, 39, 61)),
     ]
 
 
