@@ -14,6 +14,14 @@ import pytest
 import clocksolve
 
 LONG_OUTPUT = ["export", "lights-out", "--size=60x60", "--start=1", "--to=lp"]
+BOARD = 'clocksolve.load("lights-out", size=(123, 123))'
+# The histogram of their six billion orders takes minutes.
+PANCAKES = """
+clocks = 13
+modulus = 13
+target = "0 1 2 3 4 5 6 7 8 9 10 11 12"
+switch = [{ for = "n in range(2, 14)", cycle = "= [[i, n - 1 - i] for i in range(n // 2)]" }]
+"""
 
 
 @pytest.fixture
@@ -36,7 +44,7 @@ def test_a_limit_is_no_error(hard):
     assert answer.status == "stopped" and answer.lower_bound >= 0
     assert [answer.status for answer in hard.solve_many([[1] * 123**2] * 2, time_limit=0.2)] == ["stopped"] * 2
     assert clocksolve.load("lights-out").solve(1, engine="bfs", memory_limit=1000).status == "stopped"
-    assert "time limit" in hard.analyze(full=True, time_limit=0.2).stopped
+    assert "time limit" in clocksolve.loads(PANCAKES).analyze(full=True, time_limit=0.2).stopped
     assert clocksolve.load("clocksync").check(time_limit=0).diagnostics[0]["code"] == "undecided"
     with pytest.warns(clocksolve.PuzzleWarning, match="time limit"):
         assert hard.generate(cost=7000, time_limit=0.2) == []
@@ -60,12 +68,19 @@ def test_a_forked_child_has_threads_too():
 
 
 @pytest.mark.parametrize(
-    "call", ["solve(1)", "solve_many([[1] * 123**2] * 9)", "analyze(full=True)", "generate(cost=7000)"]
+    ("puzzle", "call"),
+    [
+        (BOARD, "solve(1)"),
+        (BOARD, "solve_many([[1] * 123**2] * 9)"),
+        (f"clocksolve.loads({PANCAKES!r})", "analyze(full=True)"),
+        (BOARD, "generate(cost=7000)"),
+    ],
+    ids=["solve", "solve_many", "analyze", "generate"],
 )
-def test_ctrl_c_raises_and_ends_the_work(spawn, call):
+def test_ctrl_c_raises_and_ends_the_work(spawn, puzzle, call):
     script = f"""
 import clocksolve, os, time
-puzzle = clocksolve.load("lights-out", size=(123, 123))
+puzzle = {puzzle}
 try:
     print(flush=True)
     puzzle.{call}
